@@ -1,0 +1,1 @@
+//! CEL: checking, evaluation and blame.

@@ -1,0 +1,68 @@
+//! Finds the name that a mistyped one was meant to be.
+
+/// Longer text is no mistyped name, and comparing it would cost quadratic time.
+const LONGEST_NAME: usize = 100;
+
+/// The candidate closest to `word`, if one is close enough to offer.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest(word, candidates, |length| length.div_ceil(3))
+}
+
+/// The candidate that `word` very likely misspells. Stricter than [`nearest`], because here the
+/// likeness is the only sign that anything is wrong.
+pub fn misspelt<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest(word, candidates, |length| match length {
+        0..6 => 0,
+        6..14 => 1,
+        _ => 2,
+    })
+}
+
+/// Whether two names differ at most in case and separators, as `readOnly` and `read_only` do.
+pub fn same_letters(a: &str, b: &str) -> bool {
+    letters(a).eq(letters(b))
+}
+
+fn closest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+    edits_allowed: impl Fn(usize) -> usize,
+) -> Option<&'a str> {
+    if word.len() > LONGEST_NAME {
+        return None;
+    }
+    let word: String = letters(word).collect();
+    let allowed = edits_allowed(word.len());
+    candidates
+        .into_iter()
+        .filter_map(|candidate| {
+            let plain: String = letters(candidate).collect();
+            let comparable = plain.len().abs_diff(word.len()) <= allowed;
+            comparable.then(|| (strsim::osa_distance(&word, &plain), candidate))
+        })
+        .filter(|&(edits, _)| edits <= allowed)
+        .min_by_key(|&(edits, _)| edits)
+        .map(|(_, candidate)| candidate)
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn offers_the_closest_name_only() {
+        assert_eq!(nearest("wehn", ["help", "when"]), Some("when"));
+        assert_eq!(nearest("colour", ["help", "when"]), None);
+    }
+
+    #[test]
+    fn a_short_name_is_misspelt_only_by_its_casing() {
+        assert_eq!(misspelt("Role", ["role"]), Some("role"));
+        assert_eq!(misspelt("rule", ["role"]), None);
+        assert_eq!(misspelt("reviewr", ["reviewer"]), Some("reviewer"));
+    }
+}

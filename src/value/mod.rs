@@ -1,0 +1,215 @@
+//! The tree that every format is read into. Each value remembers where it was written.
+
+mod json;
+mod pointer;
+mod written;
+
+use compact_str::CompactString;
+
+pub use self::pointer::{Pointer, Pointers};
+pub use self::written::Quoting;
+use crate::source::Span;
+
+/// A value and its place. Two nodes are equal when their values are, wherever they were written.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub value: Value,
+    pub span: Span,
+    pub quoting: Quoting,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Null,
+    Bool(bool),
+    Int(i64),
+    /// Only for integers above `i64::MAX`.
+    UInt(u64),
+    Float(f64),
+    String(CompactString),
+    List(Vec<Node>),
+    Map(Map),
+}
+
+impl Node {
+    pub fn new(value: Value, span: Span) -> Self {
+        Self { value, span, quoting: Quoting::Verbatim }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.value {
+            Value::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_list(&self) -> Option<&[Node]> {
+        match &self.value {
+            Value::List(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub fn as_map(&self) -> Option<&Map> {
+        match &self.value {
+            Value::Map(map) => Some(map),
+            _ => None,
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.as_map()?.get(key)
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
+    }
+}
+
+/// A value that no file holds.
+impl From<Value> for Node {
+    fn from(value: Value) -> Self {
+        Self::new(value, Span::default())
+    }
+}
+
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub key: CompactString,
+    pub key_span: Span,
+    pub key_quoting: Quoting,
+    pub value: Node,
+}
+
+impl Member {
+    /// A member that no file holds.
+    pub fn new(key: &str, value: Node) -> Self {
+        Self { key: key.into(), key_span: Span::default(), key_quoting: Quoting::Verbatim, value }
+    }
+
+    /// The key as a string node of its own.
+    pub fn key_node(&self) -> Node {
+        let value = Value::String(self.key.clone());
+        Node { value, span: self.key_span, quoting: self.key_quoting }
+    }
+}
+
+/// Members in the order they were written, each key once.
+#[derive(Clone, Debug, Default)]
+pub struct Map {
+    members: Vec<Member>,
+    /// Positions in key order. Only a large map has them: a scan beats a search in a small one.
+    sorted: Box<[u32]>,
+}
+
+const LARGEST_SCANNED: usize = 48;
+
+impl Map {
+    /// Builds a map in which the last of each key wins, and hands each loser to `shadowed`
+    /// together with the span of the key that replaced it.
+    pub fn new(members: Vec<Member>, mut shadowed: impl FnMut(Member, Span)) -> Self {
+        if !may_repeat_a_key(&members) {
+            return Self { members, sorted: Box::default() };
+        }
+        let sorted = key_order(&members);
+        let mut replaced_by = vec![None; members.len()];
+        for pair in sorted.windows(2) {
+            let (earlier, later) = (pair[0] as usize, &members[pair[1] as usize]);
+            if members[earlier].key == later.key {
+                replaced_by[earlier] = Some(later.key_span);
+            }
+        }
+        let mut kept = Vec::with_capacity(members.len());
+        for (member, replacement) in members.into_iter().zip(replaced_by) {
+            match replacement {
+                Some(span) => shadowed(member, span),
+                None => kept.push(member),
+            }
+        }
+        let sorted = match kept.len() {
+            0..=LARGEST_SCANNED => Box::default(),
+            length if length == sorted.len() => sorted,
+            _ => key_order(&kept),
+        };
+        Self { members: kept, sorted }
+    }
+
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    pub fn into_members(self) -> Vec<Member> {
+        self.members
+    }
+
+    pub fn member(&self, key: &str) -> Option<&Member> {
+        if self.sorted.is_empty() {
+            return self.members.iter().find(|member| member.key == key);
+        }
+        let member = |position: u32| &self.members[position as usize];
+        let found = self.sorted.binary_search_by(|&at| member(at).key.as_str().cmp(key)).ok()?;
+        Some(member(self.sorted[found]))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.member(key).map(|member| &member.value)
+    }
+}
+
+impl FromIterator<Member> for Map {
+    fn from_iter<I: IntoIterator<Item = Member>>(members: I) -> Self {
+        Self::new(members.into_iter().collect(), |_, _| {})
+    }
+}
+
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        self.members.len() == other.members.len()
+            && self.members.iter().all(|member| other.get(&member.key) == Some(&member.value))
+    }
+}
+
+fn may_repeat_a_key(members: &[Member]) -> bool {
+    if members.len() > LARGEST_SCANNED {
+        return true;
+    }
+    let mut lengths_seen = 0_u64;
+    members.iter().enumerate().any(|(nth, member)| {
+        let length = 1 << (member.key.len() % 64);
+        let seen = lengths_seen & length != 0;
+        lengths_seen |= length;
+        seen && members[..nth].iter().any(|earlier| earlier.key == member.key)
+    })
+}
+
+fn key_order(members: &[Member]) -> Box<[u32]> {
+    let mut order: Box<[u32]> = (0..).take(members.len()).collect();
+    order.sort_by_key(|&position| members[position as usize].key.as_str());
+    order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_of_a_key_wins_in_maps_of_any_size() {
+        for size in [3, 500] {
+            let members = (0..size)
+                .chain([1])
+                .enumerate()
+                .map(|(nth, key)| Member::new(&format!("k{key}"), Value::Int(nth as i64).into()));
+            let mut losers = Vec::new();
+            let map = Map::new(members.collect(), |member, _| losers.push(member.value.value));
+            assert_eq!(map.get("k1").unwrap().value, Value::Int(size));
+            assert_eq!(map.get("k2").unwrap().value, Value::Int(2));
+            assert_eq!(losers, [Value::Int(1)]);
+        }
+    }
+}

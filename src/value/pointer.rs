@@ -1,0 +1,136 @@
+//! Paths from the root of a tree to one of its nodes.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use super::{Member, Node, Value};
+
+/// A JSON Pointer, kept as its unescaped steps.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pointer(Vec<String>);
+
+impl Pointer {
+    pub fn parse(text: &str) -> Self {
+        text.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~")).collect()
+    }
+
+    pub fn steps(&self) -> &[String] {
+        &self.0
+    }
+
+    #[must_use]
+    pub fn join(&self, step: impl ToString) -> Self {
+        self.0.iter().cloned().chain([step.to_string()]).collect()
+    }
+
+    pub fn starts_with(&self, prefix: &Self) -> bool {
+        self.0.starts_with(&prefix.0)
+    }
+
+    /// The node that this leads to, or the last one on the way that exists.
+    pub fn follow<'a>(&self, root: &'a Node) -> &'a Node {
+        let mut node = root;
+        for step in &self.0 {
+            let next = match &node.value {
+                Value::List(items) => step.parse().ok().and_then(|nth: usize| items.get(nth)),
+                _ => node.get(step),
+            };
+            let Some(next) = next else { break };
+            node = next;
+        }
+        node
+    }
+
+    /// The member whose value this leads to.
+    pub fn member<'a>(&self, root: &'a Node) -> Option<&'a Member> {
+        let (key, parent) = self.0.split_last()?;
+        Self(parent.to_vec()).follow(root).as_map()?.member(key)
+    }
+
+    /// The path as an expression spells it: `links[2].url`.
+    pub fn dotted(&self) -> String {
+        let mut path = String::new();
+        for step in &self.0 {
+            if step.parse::<usize>().is_ok() {
+                path.extend(["[", step, "]"]);
+            } else {
+                path.extend([if path.is_empty() { "" } else { "." }, step]);
+            }
+        }
+        path
+    }
+}
+
+impl<S: Into<String>> FromIterator<S> for Pointer {
+    fn from_iter<I: IntoIterator<Item = S>>(steps: I) -> Self {
+        Self(steps.into_iter().map(Into::into).collect())
+    }
+}
+
+impl fmt::Display for Pointer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0
+            .iter()
+            .try_for_each(|step| write!(f, "/{}", step.replace('~', "~0").replace('/', "~1")))
+    }
+}
+
+/// Finds the pointer of any node of one tree, by the node's identity.
+pub struct Pointers<'a> {
+    root: &'a Node,
+    parents: HashMap<usize, (&'a Node, usize)>,
+}
+
+impl<'a> Pointers<'a> {
+    pub fn of(root: &'a Node) -> Self {
+        let mut parents = HashMap::new();
+        let mut waiting = vec![root];
+        while let Some(parent) = waiting.pop() {
+            for (nth, child) in parent.children().enumerate() {
+                parents.insert(address(child), (parent, nth));
+                waiting.push(child);
+            }
+        }
+        Self { root, parents }
+    }
+
+    /// `None` for a node of another tree.
+    pub fn to(&self, mut node: &'a Node) -> Option<Pointer> {
+        let mut steps = Vec::new();
+        while !std::ptr::eq(node, self.root) {
+            let &(parent, nth) = self.parents.get(&address(node))?;
+            let key = parent.as_map().and_then(|map| map.members().get(nth));
+            steps.push(key.map_or_else(|| nth.to_string(), |member| member.key.to_string()));
+            node = parent;
+        }
+        steps.reverse();
+        Some(Pointer(steps))
+    }
+}
+
+fn address(node: &Node) -> usize {
+    std::ptr::from_ref(node).addr()
+}
+
+impl Node {
+    /// A list's elements or a map's values.
+    pub fn children(&self) -> impl Iterator<Item = &Node> {
+        let members = self.as_map().map(|map| map.members()).unwrap_or_default();
+        self.as_list().unwrap_or_default().iter().chain(members.iter().map(|member| &member.value))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pointer_leads_back_to_its_node() {
+        let root = Node::from(&serde_json::json!({"a/b": [0, {"~": true}]}));
+        let pointer = Pointer::parse("/a~1b/1/~0");
+        let node = pointer.follow(&root);
+        assert_eq!(node.value, Value::Bool(true));
+        assert_eq!(Pointers::of(&root).to(node).unwrap().to_string(), "/a~1b/1/~0");
+        assert_eq!(pointer.dotted(), "a/b[1].~");
+    }
+}
