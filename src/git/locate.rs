@@ -1,0 +1,106 @@
+//! Finds a repository, and decides which of git's inherited variables lead to it.
+
+use std::env;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::program::os_path;
+
+/// The variables by which a hook learns where its repository keeps things.
+const LOCAL_VARIABLES: [&str; 7] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_SHALLOW_FILE",
+];
+
+/// The nearest folder at or above `from` that has a real `.git`. Starts no process.
+pub fn find_root(from: &Path) -> Option<PathBuf> {
+    from.ancestors().find(|folder| git_dir(&folder.join(".git")).is_some()).map(Path::to_path_buf)
+}
+
+/// The git folder that `path` is, or that it names in a `gitdir:` line.
+fn git_dir(path: &Path) -> Option<PathBuf> {
+    let folder = if path.is_file() {
+        let text = fs::read(path).ok()?;
+        path.parent()?.join(os_path(text.strip_prefix(b"gitdir: ")?.trim_ascii_end()))
+    } else {
+        path.to_path_buf()
+    };
+    folder.join("HEAD").symlink_metadata().ok()?;
+    folder.canonicalize().ok()
+}
+
+/// Where git is started, and the values of [`LOCAL_VARIABLES`] that it gets.
+#[derive(Debug)]
+pub struct Location {
+    pub folder: PathBuf,
+    variables: Vec<(&'static str, PathBuf)>,
+}
+
+impl Location {
+    /// The repository that `folder` lies in, whatever the environment says.
+    pub fn plain(folder: &Path) -> Self {
+        Self { folder: folder.to_path_buf(), variables: Vec::new() }
+    }
+
+    pub fn inherited(folder: &Path) -> Self {
+        Self::with_environment(folder, &|name| env::var_os(name))
+    }
+
+    /// Git starts a hook at the top of the working tree, with variables that hold only there: a
+    /// relative path, or a `GIT_DIR` that implies "the tree starts here". The hook may have gone to a
+    /// subfolder since, so this finds the top again and makes every path absolute.
+    pub fn with_environment(folder: &Path, variable: &dyn Fn(&str) -> Option<OsString>) -> Self {
+        let mut location = Self::plain(folder);
+        location.variables.extend(LOCAL_VARIABLES.into_iter().filter_map(|name| {
+            Some((name, variable(name).filter(|value| !value.is_empty())?.into()))
+        }));
+        let Some(named) = location.get("GIT_DIR").map(Path::to_path_buf) else {
+            return location.anchor("GIT_WORK_TREE", folder);
+        };
+        let found =
+            folder.ancestors().find_map(|start| Some((start, git_dir(&start.join(&named))?)));
+        let Some((start, repository)) = found else { return location };
+        let owns = |top: &&Path| git_dir(&top.join(".git")).as_ref() == Some(&repository);
+        if location.get("GIT_WORK_TREE").is_none_or(|tree| tree == Path::new("."))
+            && let Some(top) = folder.ancestors().find(owns)
+        {
+            // Starting there, rather than setting the variable, leaves `core.bare` and `core.worktree` in force.
+            location.folder = top.to_path_buf();
+            return location.anchor("GIT_DIR", start).anchor("GIT_WORK_TREE", top);
+        }
+        location.anchor("GIT_DIR", start).anchor("GIT_WORK_TREE", start)
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Path> {
+        self.variables.iter().find(|(key, _)| *key == name).map(|(_, value)| value.as_path())
+    }
+
+    pub fn set(&mut self, name: &'static str, value: PathBuf) {
+        self.variables.retain(|(key, _)| *key != name);
+        self.variables.push((name, value));
+    }
+
+    fn anchor(mut self, name: &str, base: &Path) -> Self {
+        if let Some((_, value)) = self.variables.iter_mut().find(|(key, _)| *key == name) {
+            *value = base.join(&value);
+        }
+        self
+    }
+
+    pub fn apply(&self, command: &mut Command) {
+        command.current_dir(&self.folder);
+        for name in LOCAL_VARIABLES {
+            match self.get(name) {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Starts git with the settings that make it read-only and deaf to the user's preferences.
+
+use std::env;
+use std::ffi::OsStr;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::{Child, Command, Output, Stdio};
+use std::thread;
+
+use super::Error;
+use super::locate::Location;
+
+const SETTINGS: [(&str, &str); 4] = [
+    ("GIT_OPTIONAL_LOCKS", "0"),
+    // Replace refs and grafts would let local state hide a commit or swap a file.
+    ("GIT_NO_REPLACE_OBJECTS", "1"),
+    ("GIT_GRAFT_FILE", ""),
+    ("LC_ALL", "C"),
+];
+
+const PATHSPEC_VARIABLES: [&str; 4] =
+    ["GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"];
+
+/// One call of a git subcommand.
+pub struct Git {
+    name: &'static str,
+    command: Command,
+}
+
+impl Git {
+    pub fn new(location: &Location, name: &'static str) -> Self {
+        Self::configured(location, &[], name)
+    }
+
+    /// `config` holds `key=value` settings that beat every configuration file.
+    pub fn configured(location: &Location, config: &[&OsStr], name: &'static str) -> Self {
+        let mut command = Command::new("git");
+        location.apply(&mut command);
+        command.envs(SETTINGS);
+        for variable in PATHSPEC_VARIABLES {
+            command.env_remove(variable);
+        }
+        // In a partial clone git would fetch, and store, each absent file. Only the user may ask for that.
+        if env::var_os("GIT_NO_LAZY_FETCH").is_none() {
+            command.env("GIT_NO_LAZY_FETCH", "1");
+        }
+        #[cfg(test)]
+        super::tests::ignore_user_config(&mut command);
+        command.args([
+            "--no-pager",
+            "-c",
+            "core.fsmonitor=false",
+            "-c",
+            "core.useReplaceRefs=false",
+        ]);
+        command.args(config.iter().flat_map(|setting| [OsStr::new("-c"), setting]));
+        command.arg(name);
+        Self { name, command }
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        self.command.args(args);
+        self
+    }
+
+    /// The standard output of a call that must succeed.
+    pub fn run(self) -> Result<Vec<u8>, Error> {
+        self.run_with_input(&[])
+    }
+
+    pub fn run_with_input(mut self, input: &[u8]) -> Result<Vec<u8>, Error> {
+        let output = self.wait(input).map_err(cannot_run)?;
+        self.stdout(output)
+    }
+
+    /// For a call that answers "no" with exit status 1.
+    pub fn ask(mut self) -> Result<Option<Vec<u8>>, Error> {
+        let output = self.wait(&[]).map_err(cannot_run)?;
+        if output.status.code() == Some(1) { Ok(None) } else { self.stdout(output).map(Some) }
+    }
+
+    /// A process to converse with. Its standard error is dropped, since a full pipe would stall it.
+    pub fn spawn(mut self) -> Result<Child, Error> {
+        self.command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .map_err(cannot_run)
+    }
+
+    fn wait(&mut self, input: &[u8]) -> io::Result<Output> {
+        self.command.env("GIT_FLUSH", "0");
+        if input.is_empty() {
+            return self.command.output();
+        }
+        let mut child = self
+            .command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        let stdin = child.stdin.take();
+        thread::scope(|scope| {
+            // The write fails only if git has died, which its exit status tells better.
+            scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
+            child.wait_with_output()
+        })
+    }
+
+    fn stdout(&self, output: Output) -> Result<Vec<u8>, Error> {
+        if output.status.success() {
+            return Ok(output.stdout);
+        }
+        // On one line, so that a file name in git's message cannot start a line of a CI log.
+        let said = String::from_utf8_lossy(&output.stderr);
+        let words: Vec<_> = said
+            .split(|c: char| c == ' ' || c.is_control())
+            .filter(|word| !matches!(*word, "" | "fatal:" | "error:"))
+            .collect();
+        let reason = if words.is_empty() { output.status.to_string() } else { words.join(" ") };
+        Err(Error::Failed { command: self.name, reason })
+    }
+}
+
+fn cannot_run(cause: io::Error) -> Error {
+    Error::CannotRun { program: "git", cause }
+}
+
+/// A path as git prints it.
+pub fn os_path(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}

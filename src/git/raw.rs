@@ -1,0 +1,63 @@
+//! Reads the `--raw -z` output of `diff-tree` and `diff-index`.
+
+use std::fmt::Write;
+
+use super::{Blob, Change, Error, Oid};
+
+/// The options that yield this format, for every file and with no pairing of renames.
+pub const OPTIONS: [&str; 5] = ["-r", "-z", "--raw", "--no-renames", "--no-abbrev"];
+
+pub enum Record {
+    /// The changes that follow are those of this commit.
+    Commit(Oid),
+    Change(Change),
+    Unmerged(String),
+}
+
+/// Leaves out what changes no content: submodules, and the executable bit.
+pub fn parse(command: &'static str, output: &[u8]) -> Result<Vec<Record>, Error> {
+    records(output).ok_or(Error::UnexpectedOutput(command))
+}
+
+fn records(output: &[u8]) -> Option<Vec<Record>> {
+    let mut fields = output.split(|&byte| byte == 0).filter(|field| !field.is_empty());
+    let mut records = Vec::new();
+    while let Some(field) = fields.next() {
+        let Some(header) = field.strip_prefix(b":") else {
+            records.push(Record::Commit(oid(field)?));
+            continue;
+        };
+        let path = path_text(fields.next()?);
+        let mut words = header.split(|&byte| byte == b' ');
+        let (old_mode, new_mode) = (words.next()?, words.next()?);
+        let old = blob(old_mode, oid(words.next()?)?);
+        let new = blob(new_mode, oid(words.next()?)?);
+        if words.next()? == b"U" {
+            records.push(Record::Unmerged(path));
+        } else if old != new {
+            records.push(Record::Change(Change { path, old, new }));
+        }
+    }
+    Some(records)
+}
+
+fn blob(mode: &[u8], oid: Oid) -> Option<Blob> {
+    let is_link = mode == b"120000";
+    (is_link || mode.starts_with(b"100")).then_some(Blob { oid, is_link })
+}
+
+pub fn oid(hex: &[u8]) -> Option<Oid> {
+    let valid = matches!(hex.len(), 40 | 64) && hex.iter().all(u8::is_ascii_hexdigit);
+    str::from_utf8(hex).ok().filter(|_| valid).map(Oid::from)
+}
+
+fn path_text(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}

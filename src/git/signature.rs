@@ -1,0 +1,117 @@
+//! Who signed a commit, by git's own check of SSH signatures.
+//!
+//! Git starts `ssh-keygen` for each signed commit, and judges a key's validity at the commit's own date.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::Command;
+
+use tempfile::NamedTempFile;
+
+use super::program::Git;
+use super::{Error, Oid, Repository, raw};
+
+impl Repository {
+    /// The principals of each commit that has a good signature by a key of `allowed_signers`.
+    pub fn signers(
+        &self,
+        commits: &[Oid],
+        allowed_signers: &[u8],
+    ) -> Result<HashMap<Oid, Vec<String>>, Error> {
+        // Without the program, git would call every signature bad and the fault would be blamed on the commits.
+        require_program("ssh-keygen")?;
+        let mut signed = String::new();
+        self.read_blobs(&commits.iter().collect::<Vec<_>>(), &mut |position, _, commit| {
+            if has_only_ssh_signatures(commit) {
+                signed.extend([&commits[position], "\n"]);
+            }
+        })?;
+        let mut signers: HashMap<Oid, Vec<String>> = HashMap::new();
+        if signed.is_empty() {
+            return Ok(signers);
+        }
+        for layer in layers(&String::from_utf8_lossy(allowed_signers)) {
+            for (commit, principal) in self.verify(&signed, &layer)? {
+                let principals = signers.entry(commit).or_default();
+                if !principals.contains(&principal) {
+                    principals.push(principal);
+                }
+            }
+        }
+        Ok(signers)
+    }
+
+    fn verify(&self, commits: &str, allowed_signers: &str) -> Result<Vec<(Oid, String)>, Error> {
+        let mut file = NamedTempFile::new().map_err(Error::SignersFile)?;
+        file.write_all(allowed_signers.as_bytes()).map_err(Error::SignersFile)?;
+        let mut allowed = OsString::from("gpg.ssh.allowedSignersFile=");
+        allowed.push(file.path());
+        // No commit with another kind of signature gets here, so the other `gpg.*.program` never run.
+        let config = [&*allowed, "gpg.ssh.program=ssh-keygen".as_ref()];
+        let output = Git::configured(&self.location, &config, "log")
+            .args([
+                "--no-walk=unsorted",
+                "--stdin",
+                "-z",
+                "--no-show-signature",
+                "--encoding=UTF-8",
+            ])
+            .args(["--format=%G? %H %GS"])
+            .run_with_input(commits.as_bytes())?;
+        let good = |verdict: &str| {
+            let (commit, principal) = verdict.strip_prefix("G ")?.split_once(' ')?;
+            Some((raw::oid(commit.as_bytes())?, principal.to_owned()))
+        };
+        Ok(String::from_utf8_lossy(&output).split('\0').filter_map(good).collect())
+    }
+}
+
+pub(super) fn require_program(program: &'static str) -> Result<(), Error> {
+    // Incomplete on purpose: it only prints a complaint, where a call with no arguments would make a key.
+    let called = Command::new(program).args(["-Y", "verify"]).output();
+    called.map(drop).map_err(|cause| Error::CannotRun { program, cause })
+}
+
+/// Git would start gpg for another kind of signature, and gives up on the whole list at a malformed one.
+fn has_only_ssh_signatures(commit: &mut dyn Read) -> bool {
+    let headers = BufReader::new(commit)
+        .split(b'\n')
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty());
+    let mut signatures = headers.filter(|line| line.starts_with(b"gpgsig")).peekable();
+    signatures.peek().is_some()
+        && signatures.all(|line| {
+            line.splitn(2, |&byte| byte == b' ').nth(1) == Some(b"-----BEGIN SSH SIGNATURE-----")
+        })
+}
+
+/// Git names only the first principal of a key. This deals the file out into files in which each key
+/// has one, so that git can be asked about them all. Most files make a single layer.
+fn layers(allowed_signers: &str) -> Vec<String> {
+    let mut layers: Vec<String> = Vec::new();
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    for line in allowed_signers.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
+        let fields = match line.strip_prefix('"') {
+            Some(quoted) => quoted.split_once('"'),
+            None => line.split_once([' ', '\t']),
+        };
+        let Some((principals, rest)) = fields else { continue };
+        // A key starts with the length of its type's name in four bytes, the first three of them zero.
+        let Some(key) = rest.split_whitespace().find(|word| word.starts_with("AAAA")) else {
+            continue;
+        };
+        // A negated pattern limits the others of its list, so such a list stays whole.
+        let negates = principals.contains('!');
+        for principal in principals.split(|c| c == ',' && !negates) {
+            let layer = uses.entry(key).or_default();
+            if *layer == layers.len() {
+                layers.push(String::new());
+            }
+            let quote = if principal.contains([' ', '\t']) { "\"" } else { "" };
+            layers[*layer].extend([quote, principal, quote, " ", rest, "\n"]);
+            *layer += 1;
+        }
+    }
+    layers
+}
