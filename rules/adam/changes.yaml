@@ -1,0 +1,67 @@
+# How a proposal may change between commits. These rules need --staged, --base or --history.
+version: 1
+pack: adam
+
+rules:
+  - id: skips-review
+    summary: An agent is built only after its proposal was approved
+    kind: proposal
+    event: [add, modify]
+    when: self.status in ['in_development', 'deployed']
+    require: old != null && (!has(old.status) || old.status != 'pending_review')
+    at: self.status
+    message: "this proposal is {{ self.status }} without having been approved first"
+    help: Have it approved in a change of its own before the work starts.
+    reason: Approval is the one step at which a person decides whether the system gets a new agent.
+    basis: inferred
+    examples:
+      pass:
+        - {old: {status: approved}, new: {status: in_development}}
+        - {old: {status: approved}, new: {status: deployed}}
+        - {new: {status: approved}}
+      fail:
+        - {old: {status: pending_review}, new: {status: in_development}}
+        - {new: {status: deployed}}
+
+  - id: status-transition
+    summary: A rejected or deployed proposal keeps its status
+    kind: proposal
+    event: modify
+    when: has(old.status) && old.status in ['rejected', 'deployed']
+    require: self.status == old.status
+    message: "a proposal that was {{ old.status }} cannot become {{ self.status }}"
+    help: Restore the status, and write a new proposal with its own id.
+    reason: Both end a proposal's life. Changing them revives what was refused, or hides an agent that is running.
+    basis: inferred
+    examples:
+      pass:
+        - {old: {status: in_development}, new: {status: rejected}}
+        - {old: {status: deployed}, new: {status: deployed, estimated_impact: Finds breaches a week sooner}}
+      fail:
+        - {old: {status: rejected}, new: {status: pending_review}}
+        - {old: {status: deployed}, new: {status: rejected}}
+
+  - id: edited-after-approval
+    summary: An approved agent's details do not change
+    kind: proposal
+    event: modify
+    when: approved && has(old.status) && old.status in ['approved', 'in_development', 'deployed']
+    require: sameExceptSecrets(old.?agent_details.orValue(null), self.agent_details)
+    message: the agent's details changed after the proposal was approved
+    help: >-
+      Undo the change, or {{ old.status == 'deployed' ? 'write a new proposal'
+      : 'put the status back to `pending_review`' }}.
+    reason: >-
+      The approval covers the role, duties, data and partners that the reviewer saw.
+      Taking out a secret needs no new approval.
+    basis: inferred
+    examples:
+      pass:
+        - {old: {status: approved}, new: {status: in_development, estimated_impact: Finds breaches a week sooner}}
+        - old: {status: approved}
+          new: {status: pending_review, agent_details: {name: Trader, role: Trades, responsibilities: [Sell loans]}}
+        - old: {status: pending_review}
+          new: {status: approved, agent_details: {name: Trader, role: Trades, responsibilities: [Sell loans]}}
+      fail:
+        - old: {status: approved}
+          new: {status: in_development, agent_details: {name: Trader, role: Trades, responsibilities: [Sell loans]}}

@@ -1,0 +1,52 @@
+# A knowledge graph is consistent. Each file is a graph of its own.
+version: 1
+pack: memory
+
+rules:
+  - id: duplicate-entity
+    summary: A graph has each entity once
+    kind: graph
+    severity: warning
+    when: entity && has(self.entityType)
+    group_by: "[file.path, self.name]"
+    require: size(group) == 1
+    at: self.name
+    message: "the graph has the entity {{ self.name }} {{ size(group) }} times"
+    help: Merge their observations into one line.
+    reason: An entity is known by its name, so the server adds new observations to one copy and the other goes stale.
+    basis: spec
+    examples:
+      pass:
+        - - {type: entity, name: atlas, entityType: service, $path: a/memory.jsonl}
+          - {type: entity, name: atlas, entityType: service, $path: b/memory.jsonl}
+        - - {type: fact, name: atlas, $path: memory.jsonl}
+          - {type: fact, name: atlas, $path: memory.jsonl}
+      fail:
+        - - {type: entity, name: atlas, entityType: service, $path: memory.jsonl}
+          - {type: entity, name: atlas, entityType: project, $path: memory.jsonl}
+
+  - id: dangling-relation
+    summary: A relation joins entities that the graph has
+    kind: graph
+    severity: warning
+    when: entity || relation
+    # Each name gathers the entity that has it and the relations that use it.
+    each: "entity ? [self.name] : [self.from, self.to].distinct()"
+    group_by: "[file.path, item]"
+    require: group.exists(member, member.type == 'entity')
+    at: item
+    message: a relation names an entity that the graph does not have
+    help: Add the entity, correct the name, or remove the relation.
+    reason: The agent follows the relation and finds nothing at its end.
+    basis: spec
+    examples:
+      pass:
+        - - {type: relation, from: atlas, to: tiles, relationType: reads, $path: memory.jsonl}
+          - {type: entity, name: atlas, entityType: service, $path: memory.jsonl}
+          - {type: entity, name: tiles, entityType: database, $path: memory.jsonl}
+        - - {type: relation, source: atlas, target: tiles, $path: memory.jsonl}
+      fail:
+        - - {type: entity, name: atlas, entityType: service, $path: memory.jsonl}
+          - {type: relation, from: atlas, to: tiles, relationType: reads, $path: memory.jsonl}
+        - - {type: entity, name: atlas, entityType: service, $path: a/memory.jsonl}
+          - {type: relation, from: atlas, to: atlas, relationType: calls, $path: b/memory.jsonl}
