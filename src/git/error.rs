@@ -50,7 +50,8 @@ impl Error {
             Self::MissingIndex(_) => "Run `unset GIT_INDEX_FILE` to check the repository's own index.".into(),
             Self::Unmerged(_) => "Resolve the conflicts that `git status` lists, then `git add` those files.".into(),
             Self::MissingRef { reference, shallow } => {
-                let branch = reference.strip_prefix("origin/").unwrap_or("BRANCH");
+                let short = reference.strip_prefix("refs/remotes/").unwrap_or(reference);
+                let branch = short.strip_prefix("origin/").unwrap_or("BRANCH");
                 let refspec = format!("{branch}:refs/remotes/origin/{branch}");
                 if *shallow {
                     format!("Fetch it with its history: `git fetch --unshallow origin {refspec}`. {UNSHALLOW}")
