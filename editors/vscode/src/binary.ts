@@ -1,0 +1,42 @@
+// Finds the candlint binary, or says why it cannot. Does not import `vscode`, so that plain Node can test it.
+
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+
+export type Lookup = { path: string } | { problem: string };
+
+export const PROGRAM = process.platform === "win32" ? "candlint.exe" : "candlint";
+
+/** Relative paths never count: they would let the opened folder choose what runs. */
+export function findBinary(setting: string, searchPath: string, home: string): Lookup {
+  if (setting !== "") {
+    const path = /^~[/\\]/.test(setting) ? join(home, setting.slice(2)) : setting;
+    if (!isAbsolute(path)) {
+      return { problem: `the setting candlint.path must be an absolute path, but is "${setting}".` };
+    }
+    return isProgram(path) ? { path } : { problem: `the setting candlint.path names ${path}, which is not an executable file.` };
+  }
+  // An editor started from the desktop often lacks the folders that cargo and pipx add to the shell's PATH.
+  const folders = [...searchPath.split(delimiter), join(home, ".cargo", "bin"), join(home, ".local", "bin")];
+  const path = folders
+    .filter((folder) => isAbsolute(folder))
+    .map((folder) => join(folder, PROGRAM))
+    .find(isProgram);
+  if (path === undefined) {
+    return {
+      problem:
+        "the candlint binary is not on the PATH. " +
+        "Run `cargo install --locked --path .` in a clone of candlint, or set candlint.path.",
+    };
+  }
+  return { path };
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

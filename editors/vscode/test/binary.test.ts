@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join, relative } from "node:path";
+import { after, test } from "node:test";
+
+import { findBinary, type Lookup, PROGRAM } from "../src/binary";
+
+const root = mkdtempSync(join(tmpdir(), "candlint-"));
+after(() => rmSync(root, { recursive: true }));
+
+function install(folder: string, mode = 0o755): string {
+  const path = join(root, folder, PROGRAM);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, "", { mode });
+  return path;
+}
+
+const problem = (lookup: Lookup) => ("problem" in lookup ? lookup.problem : "");
+const onPath = install("bin");
+const inHome = install("home/.cargo/bin");
+const home = join(root, "home");
+
+test("the setting beats the PATH, which beats cargo's folder", () => {
+  const searchPath = [root, dirname(onPath)].join(delimiter);
+  assert.deepEqual(findBinary(`~/.cargo/bin/${PROGRAM}`, searchPath, home), { path: inHome });
+  assert.deepEqual(findBinary("", searchPath, home), { path: onPath });
+  assert.deepEqual(findBinary("", "", home), { path: inHome });
+});
+
+test("a missing binary comes with the way to install it", () => {
+  assert.match(problem(findBinary("", root, root)), /not on the PATH.*cargo install.*candlint\.path/);
+});
+
+test("a wrong setting is named, and nothing else runs in its place", () => {
+  const wrong = [join(root, "absent"), root];
+  if (process.platform !== "win32") {
+    wrong.push(install("plain", 0o644));
+  }
+  for (const setting of wrong) {
+    assert.ok(problem(findBinary(setting, dirname(onPath), home)).includes(`names ${setting},`));
+  }
+});
+
+test("a relative path is never run", () => {
+  const nearby = relative(process.cwd(), onPath);
+  assert.match(problem(findBinary(nearby, "", home)), /must be an absolute path/);
+  assert.match(problem(findBinary("", dirname(nearby), root)), /not on the PATH/);
+});
