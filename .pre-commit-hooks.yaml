@@ -1,0 +1,21 @@
+# pre-commit skips a hook that takes file names when a commit only deletes, and splits long lists
+# into batches, which would blind the set rules. So both hooks always run, and ask git themselves.
+- id: candlint
+  name: candlint
+  description: Checks the staged memory candidates. Builds candlint on first use.
+  entry: candlint check --staged
+  language: rust
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: candlint-system
+  name: candlint
+  description: Checks the staged memory candidates with the candlint on your PATH.
+  entry: candlint check --staged
+  language: system
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -1,0 +1,97 @@
+name: candlint
+description: Checks the memory that AI agents propose against the policy of the base branch.
+branding:
+  icon: shield
+  color: yellow
+
+inputs:
+  base:
+    description: The ref to compare with and to take the policy from. By default it follows from the event.
+    default: ""
+  args:
+    description: More arguments for `candlint check`, such as paths or `--changed-only`, one a line.
+    default: ""
+  sarif:
+    description: A file to write a SARIF report to, beside the annotations.
+    default: ""
+  working-directory:
+    description: The folder to run in.
+    default: .
+
+runs:
+  using: composite
+  steps:
+    - name: Identify the source of candlint
+      id: source
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: |
+        files=$(find "$PWD"/{Cargo.toml,Cargo.lock,build.rs,src,rules} -type f | LC_ALL=C sort)
+        digest=$({ echo "$files"; git hash-object --stdin-paths <<< "$files"; } | git hash-object --stdin)
+        echo "digest=$digest" >> "$GITHUB_OUTPUT"
+
+    - name: Restore the binary
+      id: restore
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/candlint/bin
+        key: candlint-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
+
+    # In the action's own folder, so that the checked repository's Cargo and rustup settings have no say.
+    - name: Build candlint
+      if: steps.restore.outputs.cache-hit != 'true'
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: |
+        toolchain=$(sed -n 's/^rust-version = "\(.*\)".*/\1/p' Cargo.toml)
+        rustup toolchain install "$toolchain" --profile minimal --no-self-update
+        rustup run "$toolchain" cargo install --locked --force --path . --root "$RUNNER_TEMP/candlint"
+
+    # Now rather than when the job ends, since a job with findings fails and would save nothing.
+    - name: Save the binary
+      if: steps.restore.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/candlint/bin
+        key: ${{ steps.restore.outputs.cache-primary-key }}
+
+    - name: Run candlint
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        BASE: ${{ inputs.base }}
+        ARGS: ${{ inputs.args }}
+        SARIF: ${{ inputs.sarif }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        BEFORE: ${{ github.event.before }}
+        QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
+      run: |
+        if [[ -n $BASE ]]; then
+          range="--base=$BASE"
+        elif [[ $GITHUB_EVENT_NAME == pull_request ]]; then
+          range="--base=refs/remotes/origin/$GITHUB_BASE_REF"
+        elif [[ $GITHUB_EVENT_NAME == pull_request_target ]]; then
+          echo "::error::pull_request_target checks out the base by default, so no change would be checked. Use pull_request, or check out the head and set the input 'base'."
+          exit 2
+        elif [[ $GITHUB_EVENT_NAME == merge_group ]]; then
+          range="--base=$QUEUE_BASE"
+        elif [[ -n $DEFAULT_BRANCH && $GITHUB_REF != "refs/heads/$DEFAULT_BRANCH" ]]; then
+          # Not the branch's previous push, which could have weakened the policy.
+          range="--base=refs/remotes/origin/$DEFAULT_BRANCH"
+        elif [[ $GITHUB_EVENT_NAME == push && $BEFORE == *[!0]* ]]; then
+          range="--base=$BEFORE"
+        else
+          range=--history
+        fi
+
+        args=("$range")
+        while read -r arg; do
+          if [[ -n $arg ]]; then args+=("$arg"); fi
+        done <<< "$ARGS"
+
+        candlint="$RUNNER_TEMP/candlint/bin/candlint"
+        if [[ -n $SARIF ]]; then
+          # Findings (status 1) are left for the run below to show.
+          "$candlint" check --format=sarif --output="$SARIF" "${args[@]}" || [[ $? == 1 ]] || exit 2
+        fi
+        "$candlint" check --format=github "${args[@]}"
