@@ -1,1 +1,5 @@
 //! Text detectors and redaction.
+
+mod text;
+
+pub use text::{DetectorSpec, Detectors, Hit, SECRETS, SetId, is_placeholder, made_up};

@@ -1,0 +1,346 @@
+# Secrets that have no prefix, known by the key or the syntax round them.
+version: 1
+pack: content
+detectors:
+  - id: password-field
+    set: secrets
+    name: a password
+    generic: true
+    keys: [password, passwords, passwd, passphrase, passcode, pwd, _pass, _pw, password_confirmation, mnemonic, seed_phrase, recovery_phrase]
+    not_keys: &not-password [forgot_password, reset_password, has_password, requires_password, hashed_password, encrypted_password, oldpwd, first_pass, second_pass, last_pass, single_pass, render_pass, test_pass, tests_pass, must_pass]
+    checks: [real]
+    # A path, a short number, or a sentence about the password.
+    except: '(?i)^(?:[~.]*/[\w./-]*|https?://[^\s@]*|.{1,3})$|(?:^|\s)(?:the|a|an|is|in|on|to|for|from|of|by|at|see|ask|must|not)\s'
+    examples:
+      fail:
+        - {key: password, value: swordfish}
+        - {key: DB_PASSWORD, value: <<password>>}
+        - {key: adminPwd, value: '48151623'}
+      pass:
+        - {key: password, value: '${DB_PASSWORD}'}
+        - {key: password, value: ask the owner for it}
+        - {key: password, value: required}
+        - {key: password_policy, value: strict12}
+        - {key: PWD, value: /srv/app}
+
+  - id: secret-field
+    set: secrets
+    name: a credential
+    generic: true
+    keys: [secret, secrets, api_key, api_keys, access_key, secret_key, private_key, signing_key, encryption_key, master_key, license_key, secret_key_base, secret_value, access_token, refresh_token, auth_token, api_token, session_token, bearer_token, id_token, bot_token, bearer]
+    checks: [real]
+    pattern: '^\S{6,}$'
+    # The name of a variable or a file.
+    except: '^(?:[A-Z]+(?:_[A-Z0-9]+)+|[~.]*/[a-z./_-][\w./-]*|https?://[^@]*|[a-z]+(?:[/_-][a-z]+)*/[a-z_-]+|[\w/-]+\.(?:pem|key|json|txt))$'
+    examples:
+      fail:
+        - {key: client_secret, value: <<alnum 20>>}
+        - {key: X-Api-Key, value: <<uuid>>}
+        - {key: apiKey, value: blue7giraffe}
+      pass:
+        - {key: api_key, value: your-key-here}
+        - {key: api_key, value: BILLING_API_KEY}
+        - {key: private_key, value: ~/.ssh/deploy.pem}
+
+  - id: token-field
+    set: secrets
+    name: a credential
+    generic: true
+    keys: &token-keys [token, tokens, _key, auth, credential, credentials, creds, jwt, pat, sessid, sessionkey, hmac]
+    not_keys: &not-token [page_token, next_token, continuation_token, pagination_token, cursor_token, sync_token, resume_token, cancellation_token, idempotency_token, request_token_id, client_token, lock_token, change_token, delta_token, public_token, public_key, public_key_token, pub_key, publishable_key, anon_key, site_key, idempotency_key, cache_key, primary_key, foreign_key, partition_key, sort_key, row_key, range_key, hash_key, object_key, s3_key, file_key, storage_key, dedup_key, dedupe_key, unique_key, lookup_key, issue_key, project_key, group_key, item_key, record_key, message_key, shard_key, host_key, gpg_key, verify_key, verification_key, correlation_key, trace_key, node_key, component_key, index_key, content_key, lock_key, map_key]
+    pattern: &one-token '^[\w.+/=~:|%$!@#*^&-]{12,}$'
+    checks: [random]
+    # An address on a chain, a path or a URL.
+    except: &not-a-token '^0x[0-9a-fA-F]{40}$|^(?:[~.]*/[a-z]+/|[a-z]+://|[a-z_-]{3,}/[a-z\d_-]+/)|\.[a-z]{2,4}$'
+    examples:
+      fail:
+        - {key: token, value: <<hex 32>>}
+        - {key: stripeKey, value: <<alnum 24>>}
+      pass:
+        - {key: token, value: USDC}
+        - {key: token, value: 0x<<hex 40>>}
+        - {key: max_tokens, value: '4096'}
+        - {key: key, value: <<hex 32>>}
+        - {key: public_key, value: <<base64 43>>=}
+        - {key: idempotency_key, value: <<uuid>>}
+        - {key: nextPageToken, value: <<alnum 40>>}
+        - {key: session_id, value: <<uuid>>}
+
+  - id: authorization-field
+    set: secrets
+    name: an Authorization header's credential
+    generic: true
+    keys: [authorization]
+    pattern: '^(?:[A-Za-z-]+ +)?(\S{6,})$'
+    group: 1
+    checks: [password]
+    examples:
+      fail: [{key: Authorization, value: Bearer <<alnum 24>>}]
+      pass:
+        - {key: Authorization, value: 'Bearer [redacted]'}
+        - {key: authorization, value: owner only}
+
+  - id: cookie-field
+    set: secrets
+    name: a session cookie
+    generic: true
+    keys: [cookie, cookies]
+    pattern: '(?:^|=)([^\s;=]{8,}=*)(?:;|$)'
+    group: 1
+    checks: [password]
+    not_after: &idle-cookie '(?i)\b(?:_ga\w*|_gid|_gcl\w*|_fbp|_hj\w*|__utm\w|ajs_\w+|\w*consent\w*|expires|max-age|domain|path|lang|locale|theme|tz|timezone|version|variant|ab\w{0,6})=$'
+    examples:
+      fail:
+        - {key: cookie, value: theme=dark; sid=<<alnum 24>>}
+        - {key: Set-Cookie, value: <<hex 32>>}
+      pass:
+        - {key: cookie, value: theme=dark; lang=en-GB}
+        - {key: cookie, value: dismiss the banner first}
+
+  - id: password-assignment
+    set: secrets
+    name: a password
+    generic: true
+    shape: assignment
+    keys: [password, passwd, passphrase, passcode, pwd, pw, _pass, secret, psk, passwort, contrasena, senha, mot_de_passe]
+    not_keys: *not-password
+    checks: [password]
+    examples:
+      fail:
+        - Filled the form with password=<<password>> and went on.
+        - '{"user":"ops","password":"<<password>>"}'
+        - 'body: "{\"password\":\"<<password>>\"}"'
+        - '**Password:** `Winter2031`'
+        - Server=db;Uid=sa;Pwd=<<alnum 12>>;Encrypt=true
+        - <password><<password>></password>
+        - PGPASSWORD=orbit-velvet-canyon-maple psql
+      pass:
+        - 'Forgot password: the link is in the footer.'
+        - password = getPassword()
+        - 'password: z.string().min(8)'
+        - 'password: req.body.password2'
+        - "password: 'SecurePass123!'"
+        - password=P@ssw0rd
+        - 'POSTGRES_PASSWORD: postgres'
+        - 'password: cGFzc3dvcmQxMjM='
+        - 'Password: 12-character minimum'
+        - 'password: Argon2id'
+        - password=[redacted]
+
+  - id: secret-assignment
+    set: secrets
+    name: a credential
+    generic: true
+    shape: assignment
+    keys: [api_key, access_key, secret_key, private_key, app_key, account_key, license_key, secret_key_base, secret_id, token, _key, auth, credential, credentials, jwt, _pat, bearer]
+    not_keys: *not-token
+    checks: [random]
+    except: '^0x[0-9a-fA-F]{40}$|^(?:[~.]*/[a-z]+/|[a-z]+://|[a-z_-]{3,}/[a-z\d_-]+/)|\.[a-z]{2,4}$|[^\w.+/=~:|%$!@#*^&-]|::|^.{0,11}$'
+    examples:
+      fail:
+        - export BILLING_API_KEY=<<alnum 32>>
+        - 'X-Auth-Token: <<uuid>>'
+        - https://example.com/export?access_token=<<alnum 32>>&page=2
+        - "'apiKey' => '<<hex 32>>',"
+      pass:
+        - 'apiKey: process.env.OPENAI_API_KEY'
+        - 'token: string'
+        - api_key=abc123def456ghi789
+        - token=<<alnum 12>>...
+        - ?page_token=<<alnum 32>>
+        - 'Idempotency-Key: <<uuid>>'
+
+  - id: authorization-header
+    set: secrets
+    name: an Authorization header's credential
+    generic: true
+    keywords: [bearer, authorization]
+    pattern: '(?i)(?:\bbearer|authorization\W{1,6}(?:[a-z-]{3,12} )?)[\s"''`]*([\w.+/~|:%-]{11,}[\w+/-]=*)'
+    group: 1
+    checks: [random]
+    except: *not-a-token
+    examples:
+      fail: ['Authorization: Bearer <<alnum 40>>', 'Authorization: Token <<hex 40>>', Sent bearer <<uuid>> along.]
+      pass: ['Authorization: Bearer <token>', 'Authorization: Bearer $API_TOKEN', The API uses bearer tokens.]
+
+  - id: basic-authorization
+    set: secrets
+    name: a Basic authorization credential
+    keywords: ['basic ']
+    pattern: '(?i)\bbasic (?:auth\w* )?(?:header )?["''`]?([a-z0-9+/]{10,}=*)'
+    group: 1
+    checks: [basic-auth]
+    examples:
+      fail: ['Authorization: Basic <<basic>>']
+      pass: ['Authorization: Basic dXNlcjpwYXNzd29yZA==', Basic authentication is off.]
+
+  - id: cookie-header
+    set: secrets
+    name: a session cookie
+    generic: true
+    keywords: [cookie, ' -b ']
+    pattern: '\w=([\w.%+/|:~-]{14,}[\w+/-]=*)'
+    group: 1
+    checks: [random]
+    after: '(?i)(?:cookies?\b|\s-b\s)(?:[^.]|\.\S)*$'
+    not_after: *idle-cookie
+    examples:
+      fail: ['Cookie: theme=dark; shop=<<alnum 26>>', "curl -b 'li=<<uuid>>' example.com"]
+      pass: ['Cookie: theme=dark; lang=en-GB', 'Cookie: _ga=GA1.2.<<digits 10>>.<<digits 10>>']
+
+  - id: session-cookie
+    set: secrets
+    name: a session cookie
+    generic: true
+    keywords: [sess, sid=, remember, clearance]
+    pattern: '(?i)(?:sess(?:ion)?_?(?:id|key)?|\bsid|_sid|remember_?\w*|cf_clearance)=([\w.%+/|:~-]{14,}[\w+/-]=*)'
+    group: 1
+    checks: [random]
+    # Agents and checkouts name their sessions too, by a UUID or a prefixed id.
+    except: '^(?:[0-9a-f]{8}-[0-9a-f-]{27}$|(?:cs|sess|ses|session)_)'
+    examples:
+      fail: [PHPSESSID=<<lower 26>>, connect.sid=s%3A<<alnum 32>>.<<alnum 43>>]
+      pass: [Resume with session_id=<<uuid>>.]
+
+  - id: url-password
+    set: secrets
+    name: a password in a URL
+    generic: true
+    keywords: ['://', '@tcp(', 'jdbc:']
+    near: ['@']
+    pattern: '://[^\s:/@"''`]*:([^\s/"''`]+)@[\w\[$<{]|\w:([^\s/"''`:]+)@tcp\(|:thin:\w+/(\S+)@'
+    group: 1
+    checks: [password]
+    examples:
+      fail: ['postgres://app:<<alnum 14>>@db.example.com:5432/shop', 'redis://:<<password>>@cache:6379', 'app:<<password>>@tcp(db:3306)/shop']
+      pass:
+        - postgres://postgres:postgres@localhost/db
+        - postgres://user:password@localhost:5432/db
+        - 'postgres://app:[redacted]@host/db'
+        - https://example.com:8443/@team
+
+  - id: url-token
+    set: secrets
+    name: a credential in a URL
+    generic: true
+    keywords: ['://']
+    near: ['@']
+    pattern: '\b(?:https?|git)://([\w-]{20,})(?::[\w-]*)?@\w[\w.-]*'
+    group: 1
+    checks: [random]
+    examples:
+      fail: ['git clone https://<<hex 40>>@git.example.com/shop.git']
+
+  - id: signed-url
+    set: secrets
+    name: the signature or key of a URL
+    generic: true
+    keywords: [sig=, signature=, key=, code=, hmac=, ticket=, otp=]
+    pattern: '(?i)[?&;](?:sig|(?:x-amz-|x-goog-|oauth_)?signature|key|rlkey|code|hmac|ticket|otp)=([\w%+/.~-]{18,}[\w+/~-]=*)'
+    group: 1
+    checks: [random]
+    examples:
+      fail:
+        - https://b.s3.amazonaws.com/a.pdf?X-Amz-Expires=900&X-Amz-Signature=<<hex 64>>
+        - https://a.blob.core.windows.net/c?sv=2024-11-04&sig=<<alnum 43>>%3D
+      pass: ['https://example.com/?key=quarterly-revenue-report']
+
+  - id: link-token
+    set: secrets
+    name: a link that signs its holder in
+    generic: true
+    keywords: [reset, magic, /invit, /verify, /confirm, /login, hook]
+    pattern: '(?i)/(?:(?:password[/_-])?reset(?:[_-]password)?|magic(?:[_-]?link)?|invit(?:e|ation)s?|verify|confirm|login|(?:web)?hooks?)/([\w-]{24,})'
+    group: 1
+    checks: [random]
+    except: '^[0-9a-f]{8}-[0-9a-f-]{27}$'
+    examples:
+      fail: ['https://example.com/reset-password/<<alnum 40>>']
+      pass: ['https://example.com/login/two-factor-authentication-setup']
+
+  - id: password-flag
+    set: secrets
+    name: a password on a command line
+    generic: true
+    keywords: [-pass, -pw, -secret, 'pass:', storepass, keypass, identified, requirepass, masterauth]
+    pattern: '(?:\s--?(?:[a-z]+-)*(?:pass(?:word|wd|phrase)?|pwd?|secret|storepass|keypass) +|-pass(?:in|out)? pass:|(?i:identified (?:with \w+ )?by|requirepass|masterauth) +)["'']?([^\s"''`]*[^\s"''`.,;)])'
+    group: 1
+    checks: [password]
+    examples:
+      fail: [deploy --password <<password>> now, "CREATE USER ops IDENTIFIED BY '<<password>>';"]
+      pass: [docker login --password-stdin, deploy --password $PASSWORD]
+
+  - id: short-password-flag
+    set: secrets
+    name: a password on a command line
+    generic: true
+    keywords: [mysql, mariadb, sshpass, mongo, login, redis-cli, sqlcmd, ldap, zip, 7z, mosquitto, htpasswd]
+    near: [' -p', ' -a', ' -w', ' -b']
+    pattern: '(?:\b(?:mysql\w*|mariadb[\w-]*|7z)\b[^\n|;]*? -p|\b(?:sshpass|mongo\w*|login|mosquitto_\w+)\b[^\n|;]*? -p ?|\bredis-cli\b[^\n|;]*? -a |\b(?:sqlcmd|zip|unzip)\b[^\n|;]*? -P ?|\bldap\w+[^\n|;]*? -w |\bhtpasswd -\w*b\w* \S+ \S+ )["'']?([^\s"''`]*[^\s"''`.,;)])'
+    group: 1
+    checks: [password]
+    examples:
+      fail: [mysql -u ops -p<<password>> shop, sshpass -p '<<password>>' ssh ops@host, redis-cli -h cache -a <<alnum 16>>]
+      pass: [mysql -u root -p shop2031, 'docker run --name mongo -p 27017:27017 mongo']
+
+  - id: user-flag
+    set: secrets
+    name: a password on a command line
+    generic: true
+    keywords: [' -u', '-user', ' -a ', '-auth']
+    near: [':', '%']
+    pattern: '\s(?:-u ?|-a |--(?:proxy-)?(?:user|auth)[ =])["'']?[\w.@+-]+:([^\s"''`]*[^\s"''`.,;)])|\s-U [\w\\/.-]+%(\S+)'
+    group: 1
+    checks: [password]
+    examples:
+      fail: ['curl -u ops:<<password>> https://example.com']
+      pass: ['curl -u user:pass https://example.com', 'docker run -u 1000:1000 app']
+
+  - id: private-key
+    set: secrets
+    name: a private key
+    keywords: ['private key']
+    near: ['--begin', '- begin']
+    needs: value
+    pattern: 'BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-+(?:[\s"'',>#*+]|\\+[nr]|[A-Z][\w-]+: [^\n\\]*)*(?:([\w+/=]{16,}(?:(?:[\s"'',>#*]|\\+[nr])+[\w+/=]+)*)(?:[\s"'',>#*]|\\+[nr])*-+ ?END|([\w+/=]{32,}(?:(?:[\s"'',>#*+]|\\+[nr])+[\w+/=]{20,})*(?:(?:\r?\n[ \t]*|\\+n)[\w+/=]+(?m:$))?))'
+    group: 1
+    entropy: 3.5
+    except: '(?i)^[^0-9]*(?:your|private|base64|key_)[^0-9]*$'
+    examples:
+      fail:
+        - "-----BEGIN PRIVATE KEY-----\n<<base64 64>>\n<<base64 10>>==\n-----END PRIVATE KEY-----"
+        - '"-----BEGIN RSA PRIVATE KEY-----\n<<base64 64>>\n<<base64 30>>'
+      pass:
+        - "-----BEGIN PRIVATE KEY-----\n[redacted]\n-----END PRIVATE KEY-----"
+        - The file starts with -----BEGIN OPENSSH PRIVATE KEY----- as usual.
+
+  - id: putty-private-key
+    set: secrets
+    name: a private key
+    keywords: [private-lines]
+    pattern: 'Private-Lines: \d+\s+([\w+/=]{20,}(?:\s+[\w+/=]+(?m:\r?$))*)'
+    group: 1
+    checks: [random]
+    examples:
+      fail: ["Private-Lines: 1\n<<base64 48>>\nPrivate-MAC: 00"]
+
+  - id: json-web-token
+    set: secrets
+    name: a JSON Web Token
+    keywords: [eyj, ewog]
+    pattern: '\be(?:yJ|wog)[\w-]{10,}=*\.[\w-]*=*\.[\w-]{16,}(?:\.[\w-]{8,})*'
+    checks: [jwt, real]
+    examples:
+      fail: [localStorage held <<jwt>> after login.]
+      pass: [The bundle is keyjs.min.js., 'Bearer eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9...']
+
+  - id: recovery-phrase
+    set: secrets
+    name: a wallet's recovery phrase
+    shape: recovery-phrase
+    examples:
+      fail: [The wallet came back from <<words 12>>., <<words 24>>]
+      pass:
+        - test test test test test test test test test test test junk
+        - abandon ability able about above absent absorb abstract absurd abuse access accident
+        - Ask for a fresh quote when the old one is more than a minute old, then try again.

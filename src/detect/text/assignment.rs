@@ -1,0 +1,98 @@
+//! Reads `key = value` out of running text, as JSON, YAML, XML, shell, code and URLs write it.
+
+use std::ops::Range;
+
+use super::keys::Key;
+
+/// How far before its `=` a key may begin.
+const LONGEST_KEY: usize = 80;
+/// A longer value is not searched for assignments of its own, which keeps the time linear.
+const LONGEST_NEST: usize = 200;
+
+/// Calls `found` with the key and the value's range of each assignment whose key is `wanted`.
+pub fn find(text: &str, wanted: impl Fn(Key) -> bool, mut found: impl FnMut(Key, Range<usize>)) {
+    let bytes = text.as_bytes();
+    let mut done = 0;
+    for sign in memchr::memchr3_iter(b'=', b':', b'>', bytes) {
+        if sign < done {
+            continue;
+        }
+        let Some(key) = key_before(bytes, sign).filter(|&key| wanted(key)) else { continue };
+        let Some(value) = value_after(text, sign) else { continue };
+        if value.len() > LONGEST_NEST {
+            done = value.end;
+        }
+        found(key, value);
+    }
+}
+
+fn key_before(text: &[u8], sign: usize) -> Option<Key<'_>> {
+    let before = &text[sign.saturating_sub(LONGEST_KEY)..sign];
+    if text[sign] == b'>' {
+        let name = before.iter().rposition(|&byte| !is_name_byte(byte))?;
+        return Key::new(&before[name + 1..]).filter(|_| before[name] == b'<');
+    }
+    let last = before.iter().rposition(|byte| !b" \t\"'`*]\\".contains(byte))?;
+    Key::new(&before[..=last])
+}
+
+fn value_after(text: &str, sign: usize) -> Option<Range<usize>> {
+    let rest = &text[sign..];
+    if rest.starts_with("::") || rest.starts_with("://") {
+        return None;
+    }
+    let rest = ["===", "==", ":=", "=>", ":**"]
+        .iter()
+        .find_map(|sign| rest.strip_prefix(sign))
+        .unwrap_or(&rest[1..])
+        .trim_start_matches([' ', '\t', '“', '‘']);
+    let rest = rest.strip_prefix('\\').filter(|rest| rest.starts_with('"')).unwrap_or(rest);
+    let (rest, value) = match rest.chars().next()? {
+        quote @ ('"' | '\'' | '`') => {
+            (&rest[1..], quoted(&rest[1..], quote).unwrap_or_else(|| bare(&rest[1..])))
+        }
+        _ => (rest, bare(rest)),
+    };
+    let start = text.len() - rest.len();
+    Some(start..start + value.len())
+}
+
+fn quoted(text: &str, quote: char) -> Option<&str> {
+    let mut escaped = false;
+    let end = text.find(|c| {
+        let ends = c == '\n' || (c == quote && !escaped);
+        escaped = c == '\\' && !escaped;
+        ends
+    })?;
+    // A string inside a string ends at its escaped quote, before the outer one does.
+    let inner = ["\\\",", "\\\"}"].iter().filter_map(|close| text[..end].find(close)).min();
+    text[end..].starts_with(quote).then(|| &text[..inner.unwrap_or(end)])
+}
+
+/// A value without quotes, less the punctuation of the sentence or code round it.
+fn bare(text: &str) -> &str {
+    let ends_value = |&(at, c): &(usize, char)| match c {
+        '"' | '\'' | '`' | '”' | '’' | '—' | '。' | '，' | '）' => true,
+        '&' | ';' | ',' => starts_assignment(&text[at + 1..]),
+        '<' => text[at + 1..].starts_with('/'),
+        '\\' => text[at + 1..].starts_with(['n', 'r', '"']),
+        _ => c.is_whitespace(),
+    };
+    let end = text.char_indices().find(ends_value).map_or(text.len(), |(at, _)| at);
+    let value = &text[..end];
+    if value.ends_with("...") {
+        return value;
+    }
+    let opened = |open| value.contains(open);
+    let unopened = [(')', opened('(')), (']', opened('[')), ('}', opened('{'))];
+    value.trim_end_matches(|c| matches!(c, '.' | ',' | ';' | ':') || unopened.contains(&(c, false)))
+}
+
+fn starts_assignment(text: &str) -> bool {
+    let name = text.bytes().take_while(|&byte| is_name_byte(byte) || byte == b' ').count();
+    name > 0 && text[name..].starts_with('=')
+}
+
+fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
+}

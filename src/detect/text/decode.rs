@@ -1,0 +1,121 @@
+//! Takes one layer of encoding off a text, and remembers where each part was written.
+
+use std::ops::Range;
+
+use base64::Engine;
+use base64::alphabet::{STANDARD, URL_SAFE};
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+
+use super::shapes::{is_invisible, is_token_byte, runs};
+
+const SHORTEST_BASE64: usize = 20;
+/// The widths at which tools wrap base64.
+const WRAP_WIDTHS: [usize; 3] = [60, 64, 76];
+
+const LENIENT: GeneralPurposeConfig = GeneralPurposeConfig::new()
+    .with_decode_allow_trailing_bits(true)
+    .with_decode_padding_mode(DecodePaddingMode::Indifferent);
+static PLAIN: GeneralPurpose = GeneralPurpose::new(&STANDARD, LENIENT);
+static IN_URL: GeneralPurpose = GeneralPurpose::new(&URL_SAFE, LENIENT);
+
+/// What `encoded` stands for, if it is base64 and that is printable text.
+pub fn base64_text(encoded: &str) -> Option<String> {
+    let engine = if encoded.contains(['-', '_']) { &IN_URL } else { &PLAIN };
+    let is_binary = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    // A few bytes turn most names and hashes away before anything is allocated.
+    let mut head = [0; 6];
+    if let Some(start) = encoded.get(..8) {
+        let length = engine.decode_slice(start, &mut head).ok()?;
+        let broken = str::from_utf8(&head[..length]).is_err_and(|it| it.error_len().is_some());
+        if broken || head[..length].iter().any(is_binary) {
+            return None;
+        }
+    }
+    let bytes = engine.decode(encoded).ok().filter(|bytes| !bytes.iter().any(is_binary))?;
+    String::from_utf8(bytes).ok()
+}
+
+/// Each run of base64 that stands for text, with that text. A run may be wrapped over lines.
+pub fn base64_runs(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
+    let mut done = 0;
+    runs(text.as_bytes(), SHORTEST_BASE64, is_token_byte).filter_map(move |mut run| {
+        if run.start < done {
+            return None;
+        }
+        // In a URL, the encoded part may be the last step of the path.
+        let mut decoded = base64_text(&text[run.clone()]).or_else(|| {
+            run.start += text[run.clone()].rfind('/')? + 1;
+            base64_text(&text[run.clone()])
+        })?;
+        let mut line = run.clone();
+        while WRAP_WIDTHS.contains(&line.len()) {
+            let rest = text[line.end..].trim_ascii_start();
+            let start = text.len() - rest.len();
+            line = start..start + rest.bytes().take_while(|&byte| is_token_byte(byte)).count();
+            let Some(more) = base64_text(&text[line.clone()]).filter(|it| !it.is_empty()) else {
+                break;
+            };
+            decoded.push_str(&more);
+            run.end = line.end;
+        }
+        run.end += text[run.end..].bytes().take(2).take_while(|&byte| byte == b'=').count();
+        done = run.end;
+        Some((run, decoded))
+    })
+}
+
+/// A text without its percent escapes, backslash escapes and invisible characters.
+pub struct Unescaped {
+    pub text: String,
+    /// Where each escape ends, in `text` and as written.
+    shifts: Vec<(usize, usize)>,
+}
+
+impl Unescaped {
+    /// `None` if there is nothing to take off.
+    pub fn of(written: &str) -> Option<Self> {
+        let (mut text, mut shifts, mut done) = (String::new(), Vec::new(), 0);
+        for (at, found) in written.match_indices(|c| c == '%' || c == '\\' || is_invisible(c)) {
+            let escape = match found {
+                _ if at < done => None,
+                "%" | "\\" => escape(&written[at..]).map(|(c, length)| (Some(c), length)),
+                _ => Some((None, found.len())),
+            };
+            let Some((meant, length)) = escape else { continue };
+            text.push_str(&written[done..at]);
+            text.extend(meant);
+            done = at + length;
+            shifts.push((text.len(), done));
+        }
+        (done > 0).then(|| Self { text: text + &written[done..], shifts })
+    }
+
+    /// Where a range of `self.text` is in `written`.
+    pub fn as_written(&self, range: Range<usize>, written: &str) -> Range<usize> {
+        let locate = |offset| {
+            let earlier = self.shifts.partition_point(|&(end, _)| end <= offset);
+            let (end, written_end) = self.shifts[..earlier].last().copied().unwrap_or_default();
+            written_end + (offset - end)
+        };
+        let start = locate(range.start);
+        start..start + written[start..locate(range.end)].trim_end_matches(is_invisible).len()
+    }
+}
+
+/// The ASCII character that the escape at the start of `text` means, and the escape's length.
+fn escape(text: &str) -> Option<(char, usize)> {
+    let hex = |digits: Range<usize>| {
+        let code = text.get(digits.clone()).filter(|code| !code.starts_with('+'))?;
+        let byte = u8::from_str_radix(code, 16).ok().filter(u8::is_ascii)?;
+        Some((char::from(byte), digits.end))
+    };
+    match text.as_bytes() {
+        [b'%', ..] => hex(1..3),
+        [_, b'u', ..] => hex(2..6),
+        [_, b'x', ..] => hex(2..4),
+        [_, b'n' | b'r', ..] => Some(('\n', 2)),
+        [_, b't', ..] => Some(('\t', 2)),
+        [_, same @ (b'"' | b'/' | b'\\' | b'_'), ..] => Some((char::from(*same), 2)),
+        _ => None,
+    }
+}

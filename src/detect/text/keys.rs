@@ -1,0 +1,97 @@
+//! Tells whether a key ends in one of a list of names, whatever its casing and separators.
+
+use serde::Deserialize;
+
+/// A name this long is unlikely to end another word, as `pass` ends `bypass`.
+const UNMISTAKABLE: usize = 5;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "Vec<String>")]
+pub struct KeyNames {
+    names: Vec<String>,
+    /// A bit for the last two letters of each name, which turns most keys away at once.
+    endings: [u64; 2],
+}
+
+impl From<Vec<String>> for KeyNames {
+    fn from(names: Vec<String>) -> Self {
+        let mut endings = [0; 2];
+        for Ending(bit) in names.iter().filter_map(|name| Ending::of(name.as_bytes())) {
+            endings[bit / 64] |= 1 << (bit % 64);
+        }
+        Self { names, endings }
+    }
+}
+
+impl KeyNames {
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
+    /// The positions of names that no key can match.
+    pub fn unusable(&self) -> impl Iterator<Item = usize> {
+        let names = self.names.iter().enumerate();
+        names.filter(|(_, name)| Ending::of(name.as_bytes()).is_none()).map(|(nth, _)| nth)
+    }
+
+    #[inline]
+    pub fn has(&self, key: Key) -> bool {
+        let Ending(bit) = key.ending;
+        self.endings[bit / 64] >> (bit % 64) & 1 == 1
+            && self.names.iter().any(|name| ends_in(key.text, name))
+    }
+}
+
+/// A key without the number that may follow it, as in `API_KEY_2`.
+#[derive(Clone, Copy)]
+pub struct Key<'t> {
+    text: &'t [u8],
+    ending: Ending,
+}
+
+impl<'t> Key<'t> {
+    #[inline]
+    pub fn new(text: &'t [u8]) -> Option<Self> {
+        let last = text.iter().rposition(|byte| !matches!(byte, b'0'..=b'9' | b'_' | b'-'))?;
+        let text = &text[..=last];
+        Some(Self { text, ending: Ending::of(text)? })
+    }
+}
+
+/// A hash, below 128, of the last two letters of a name.
+#[derive(Clone, Copy)]
+struct Ending(usize);
+
+impl Ending {
+    fn of(name: &[u8]) -> Option<Self> {
+        let &[a, b] = name.last_chunk()?;
+        let letters = a.is_ascii_alphabetic() && b.is_ascii_alphabetic();
+        letters.then(|| Self((usize::from(a & 31) * 27 + usize::from(b & 31)) % 128))
+    }
+}
+
+fn ends_in(key: &[u8], name: &str) -> bool {
+    let mut start = key.len();
+    let mut letters = 0;
+    for wanted in name.bytes().rev().filter(|byte| !is_separator(byte)) {
+        match key[..start].iter().rposition(|byte| !is_separator(byte)) {
+            Some(at) if key[at].eq_ignore_ascii_case(&wanted) => start = at,
+            _ => return false,
+        }
+        letters += 1;
+    }
+    let (Some(&before), Some(first)) = (key[..start].last(), key.get(start)) else {
+        return !name.starts_with('_');
+    };
+    let hump =
+        first.is_ascii_uppercase() && (before.is_ascii_lowercase() || before.is_ascii_digit());
+    if name.starts_with('_') {
+        hump || matches!(before, b'_' | b'-' | b'.')
+    } else {
+        hump || letters >= UNMISTAKABLE || !before.is_ascii_alphabetic()
+    }
+}
+
+fn is_separator(byte: &u8) -> bool {
+    matches!(byte, b'_' | b'-' | b'.' | b' ')
+}

@@ -1,0 +1,93 @@
+//! Finds many keywords at once, in any ASCII case.
+//!
+//! An Aho-Corasick automaton of the built-in keywords takes longer to build than a small run may
+//! take in all. This is a hash table of each keyword's first bytes, which is ready in microseconds.
+
+/// How many of a keyword's first bytes are hashed.
+const HEAD: usize = 3;
+const BUCKET_BITS: u32 = 12;
+
+pub struct Keywords {
+    /// Whether any keyword has each hash. Most bytes of a text get no further than this.
+    in_use: Box<[bool; 1 << BUCKET_BITS]>,
+    /// In order of hash.
+    hashed: Vec<(u16, Place)>,
+    /// Those too short to hash.
+    short: Vec<Place>,
+}
+
+/// Which keyword of which detector.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub detector: usize,
+    pub nth: usize,
+}
+
+impl Keywords {
+    pub fn new<'k>(keywords: impl Iterator<Item = (Place, &'k str)>) -> Self {
+        let mut in_use = Box::new([false; 1 << BUCKET_BITS]);
+        let (mut hashed, mut short) = (Vec::new(), Vec::new());
+        for (place, keyword) in keywords {
+            if let Some(head) = keyword.as_bytes().get(..HEAD) {
+                let hash = hash(head.iter().copied().fold(0, shift_in));
+                in_use[usize::from(hash)] = true;
+                hashed.push((hash, place));
+            } else {
+                short.push(place);
+            }
+        }
+        hashed.sort_unstable_by_key(|&(hash, _)| hash);
+        Self { in_use, hashed, short }
+    }
+
+    /// Calls `found` with the detector and offset of each keyword in `text`, in no set order.
+    pub fn find<'k>(
+        &self,
+        text: &[u8],
+        spelling: impl Fn(Place) -> &'k str,
+        mut found: impl FnMut(usize, usize),
+    ) {
+        let mut try_at = |at: usize, place: Place| {
+            if starts_with(&text[at..], spelling(place)) {
+                found(place.detector, at);
+            }
+        };
+        let mut window = 0;
+        for (last, &byte) in text.iter().enumerate() {
+            window = shift_in(window, byte);
+            let hash = hash(window);
+            if self.in_use[usize::from(hash)] && last + 1 >= HEAD {
+                let first = self.hashed.partition_point(|&(other, _)| other < hash);
+                let alike = self.hashed[first..].iter().take_while(|&&(other, _)| other == hash);
+                alike.for_each(|&(_, place)| try_at(last + 1 - HEAD, place));
+            }
+        }
+        for &place in &self.short {
+            starts_of(text, spelling(place)).for_each(|at| try_at(at, place));
+        }
+    }
+}
+
+/// Whether `text` holds `word` in any ASCII case.
+pub fn holds(text: &[u8], word: &str) -> bool {
+    starts_of(text, word).any(|at| starts_with(&text[at..], word))
+}
+
+/// The offsets at which the first letter of `word` stands.
+fn starts_of<'t>(text: &'t [u8], word: &str) -> impl Iterator<Item = usize> + use<'t> {
+    let first = word.bytes().next().unwrap_or_default();
+    memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text)
+}
+
+pub fn starts_with(text: &[u8], word: &str) -> bool {
+    text.get(..word.len()).is_some_and(|head| head.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+fn shift_in(window: u32, byte: u8) -> u32 {
+    window << 8 | u32::from(byte)
+}
+
+/// Hashes the last three bytes of a window, less the bit that tells the cases apart.
+fn hash(window: u32) -> u16 {
+    ((window & 0x00df_dfdf).wrapping_mul(0x9e37_79b1) >> (32 - BUCKET_BITS)) as u16
+}

@@ -1,0 +1,148 @@
+//! Runs one detector's pattern round the places where its search began, and judges each match.
+
+use std::ops::Range;
+
+use regex::bytes::Regex;
+
+use super::keys::Key;
+use super::keywords::holds;
+use super::randomness::entropy;
+use super::spec::DetectorSpec;
+
+/// How far `near` and `needs: token` look from a keyword.
+pub const NEARBY: usize = 120;
+/// How far from its keyword a match may begin, and by where it must be recognisable.
+const REACH: usize = 4096;
+/// A match that ends this close to the end of its window may go on beyond it.
+const EDGE: usize = 256;
+/// How much of its line `after` and `not_after` see.
+const LEAD: usize = 300;
+/// What `--fix` and reports put for a secret. It must never be found in turn.
+const REDACTED: &str = "[redacted]";
+
+/// `range` and `by` bytes on each side of it, within a text of `length` bytes.
+pub fn widen(range: Range<usize>, by: usize, length: usize) -> Range<usize> {
+    range.start.saturating_sub(by)..length.min(range.end + by)
+}
+
+/// Joins those of ordered ranges that touch.
+pub fn joined(ranges: impl Iterator<Item = Range<usize>>) -> impl Iterator<Item = Range<usize>> {
+    let mut ranges = ranges.peekable();
+    std::iter::from_fn(move || {
+        let mut range = ranges.next()?;
+        while let Some(next) = ranges.next_if(|next| next.start <= range.end) {
+            range.end = range.end.max(next.end);
+        }
+        Some(range)
+    })
+}
+
+impl DetectorSpec {
+    #[inline]
+    pub(super) fn wants(&self, key: Key) -> bool {
+        self.keys.has(key) && !self.not_keys.has(key)
+    }
+
+    pub(super) fn has_company(&self, text: &str, keyword: usize) -> bool {
+        let nearby = &text.as_bytes()[widen(keyword..keyword, NEARBY, text.len())];
+        self.near.is_empty() || self.near.iter().any(|word| holds(nearby, word))
+    }
+
+    /// The hits round `places`, which are in order. With no pattern, each place may be a hit.
+    pub(super) fn find_round(
+        &self,
+        text: &str,
+        places: impl Iterator<Item = Range<usize>>,
+        found: &mut dyn FnMut(Range<usize>),
+    ) {
+        let Some(pattern) = &self.pattern else {
+            return places.filter(|place| self.accepts(text, place.clone())).for_each(found);
+        };
+        let mut done = 0;
+        for window in joined(places.map(|place| widen(place, REACH, text.len()))) {
+            let Ok(regex) = pattern.regex() else { return };
+            done = self.search(regex, text, window.start.max(done)..window.end, found);
+        }
+    }
+
+    /// The hits in the value of a key. The pattern sees that value alone.
+    pub(super) fn find_in_value(
+        &self,
+        text: &str,
+        value: Range<usize>,
+        found: &mut dyn FnMut(Range<usize>),
+    ) {
+        let Some(pattern) = &self.pattern else {
+            return self.find_round(text, std::iter::once(value), found);
+        };
+        let Ok(regex) = pattern.regex() else { return };
+        let hits = regex.captures_iter(text[value.clone()].as_bytes()).filter_map(|groups| {
+            let hit = groups.iter().skip(self.group).flatten().next()?;
+            Some(whole_characters(text, value.start + hit.start()..value.start + hit.end()))
+        });
+        hits.filter(|hit| self.accepts(text, hit.clone())).for_each(found);
+    }
+
+    /// Searches a window, which grows to hold a long match. Returns where the last match ended.
+    fn search(
+        &self,
+        regex: &Regex,
+        text: &str,
+        Range { start: mut from, mut end }: Range<usize>,
+        found: &mut dyn FnMut(Range<usize>),
+    ) -> usize {
+        let mut groups = regex.capture_locations();
+        let last_start = end;
+        while from < last_start {
+            let window = &text.as_bytes()[..end];
+            let Some(whole) = regex.captures_read_at(&mut groups, window, from) else { break };
+            if whole.end() + EDGE > end && end < text.len() {
+                end = text.len().min(end + whole.len().max(REACH));
+                continue;
+            }
+            from = whole.end().max(whole.start() + 1);
+            let hit = (self.group..groups.len()).find_map(|group| groups.get(group));
+            let Some(hit) = hit.map(|(start, end)| whole_characters(text, start..end)) else {
+                continue;
+            };
+            if self.accepts(text, hit.clone()) {
+                // What ends one match may have to begin the next.
+                from = hit.end.max(whole.start() + 1);
+                found(hit);
+            } else if hit.start > whole.start() && whole.len() < EDGE {
+                // In "password: token: x", the rejected value is the start of the real match.
+                from = hit.start;
+            }
+        }
+        from
+    }
+
+    /// The tests that need no pattern come first, so that fewer patterns are ever compiled.
+    fn accepts(&self, text: &str, range: Range<usize>) -> bool {
+        let hit = &text[range.clone()];
+        let is_cut_short =
+            || ["...", "…", "***"].iter().any(|it| text[range.end..].starts_with(it));
+        let lead = || {
+            let lead = &text.as_bytes()[range.start.saturating_sub(LEAD)..range.start];
+            &lead[memchr::memrchr2(b'\n', b'\r', lead).map_or(0, |at| at + 1)..]
+        };
+        !(hit.is_empty() || is_redacted(text, &range) || (self.generic && is_cut_short()))
+            && self.checks.iter().all(|check| check.passes(hit))
+            && self.entropy.is_none_or(|least| entropy(hit) >= least)
+            && self.after.as_ref().is_none_or(|after| after.is_match(lead()))
+            && self.except.as_ref().is_none_or(|except| !except.is_match(hit.as_bytes()))
+            && self.not_after.as_ref().is_none_or(|not_after| !not_after.is_match(lead()))
+    }
+}
+
+/// Whether a hit is the mark of a redaction, perhaps less a bracket or with punctuation after it.
+fn is_redacted(text: &str, hit: &Range<usize>) -> bool {
+    let word = text[hit.clone()].trim_matches(|c: char| c.is_ascii_punctuation());
+    let round = &text.as_bytes()[widen(hit.clone(), 1, text.len())];
+    word == REDACTED.trim_matches(['[', ']']) && holds(round, REDACTED)
+}
+
+/// A pattern over bytes can stop inside a character.
+fn whole_characters(text: &str, range: Range<usize>) -> Range<usize> {
+    text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end)
+}

@@ -1,0 +1,209 @@
+//! Tells a password from the words, code and samples that also follow the word "password".
+
+use super::decode::base64_text;
+use super::placeholder::is_placeholder;
+use super::randomness::{is_filler, is_random, is_word, pieces};
+
+/// What the passwords of tutorials and tests are made of.
+const STOCK_WORDS: &[&str] = &[
+    "admin", "change", "default", "demo", "dev", "fake", "foo", "guest", "hash", "hello", "hunter",
+    "invalid", "letmein", "local", "login", "mock", "mongo", "mysql", "neo", "pass", "postgres",
+    "pwd", "qwerty", "rabbit", "redis", "root", "secret", "secure", "strong", "temp", "test",
+    "token", "user", "valid", "weak", "welcome", "wrong",
+];
+
+/// Terms of the trade that mix letters and digits.
+const TERMS: &[&str] = &[
+    "1password",
+    "2fa",
+    "aes",
+    "argon2",
+    "auth0",
+    "base32",
+    "base58",
+    "base64",
+    "bcrypt",
+    "bip39",
+    "blake",
+    "chacha",
+    "cve-",
+    "cwe-",
+    "ed25519",
+    "fido2",
+    "hmac",
+    "hs256",
+    "http",
+    "i18n",
+    "iso",
+    "k8s",
+    "md5",
+    "nist",
+    "oauth",
+    "pbkdf",
+    "pkcs",
+    "rfc",
+    "rs256",
+    "rsa",
+    "scram",
+    "sha-",
+    "sha1",
+    "sha2",
+    "sha3",
+    "sha5",
+    "tls",
+    "utf",
+    "varchar",
+    "x509",
+];
+
+/// Symbols that passwords have and names do not.
+const SYMBOLS: &[char] = &['!', '@', '#', '$', '%', '^', '&', '*', '?', '+', '~'];
+
+/// Whether `text` is a believable password, given that it stands where one would.
+pub fn is_password(text: &str) -> bool {
+    let foreign = text.chars().filter(|c| !c.is_ascii()).count();
+    if text.len() < 6 || foreign > 2 || text.contains(char::is_whitespace) {
+        return false;
+    }
+    let inner =
+        text.trim_end_matches(['!', '?', '*']).trim_start_matches(['*', '#', '@', '&', '!']);
+    let unlike_a_word = text.contains(|c: char| c.is_ascii_digit())
+        || inner.contains(SYMBOLS)
+        || is_random(text)
+        || is_passphrase(text);
+    unlike_a_word && !is_placeholder(text) && !is_sample(text) && !is_something_else(text)
+}
+
+/// Whether `text` can hardly be anything but a password.
+pub fn is_strong_password(text: &str) -> bool {
+    let has = |is: fn(&u8) -> bool| text.as_bytes().iter().any(is);
+    let both_cases = has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase);
+    let drawn =
+        both_cases && text.bytes().all(|byte| byte.is_ascii_alphanumeric()) && is_random(text);
+    (8..=64).contains(&text.len())
+        && has(u8::is_ascii_digit)
+        && has(u8::is_ascii_lowercase)
+        && (drawn || text.trim_matches(['*', '?', '~']).contains(SYMBOLS))
+        && !text.contains(['/', '=', '(', '[', '{', '<', '|', '\\', ','])
+        && is_password(text)
+}
+
+/// Whether `text` is a tutorial's password, such as `SecurePass123!`, or the base64 of one.
+pub fn is_sample(text: &str) -> bool {
+    let decoded = base64_text(text).filter(|plain| plain.len() >= 4 && plain.is_ascii());
+    is_plain_sample(text)
+        || decoded.is_some_and(|it| is_placeholder(&it) || is_plain_sample(it.trim()))
+}
+
+fn is_plain_sample(text: &str) -> bool {
+    let spelt = without_leet(text);
+    let lower = spelt.to_ascii_lowercase();
+    let parts = || pieces(spelt.as_bytes()).filter(|piece| piece[0].is_ascii_alphanumeric());
+    let is_counting =
+        |piece: &[u8]| piece[0].is_ascii_digit() && str::from_utf8(piece).is_ok_and(is_filler);
+    let is_stock =
+        |piece: &[u8]| STOCK_WORDS.iter().any(|word| super::keywords::holds(piece, word));
+    let is_idle = |piece: &[u8]| match piece {
+        [b'0'..=b'9'] | [b'1', b'2'] => true,
+        [b'0'..=b'9', ..] => is_counting(piece),
+        _ => piece.len() <= 3 || is_word(piece) || is_stock(piece),
+    };
+    let scraps = parts().filter(|piece| piece.len() <= 2 && !piece.eq_ignore_ascii_case(b"my"));
+    let telltale = STOCK_WORDS.iter().any(|word| lower.contains(word))
+        || parts().any(|piece| piece.starts_with(b"123"));
+    telltale && parts().all(is_idle) && scraps.count() <= 2
+}
+
+/// Reads `P@ssw0rd` as `Password`.
+fn without_leet(text: &str) -> String {
+    let bytes = text.as_bytes();
+    let is_letter = |at: Option<usize>| {
+        at.and_then(|at| bytes.get(at))
+            .is_some_and(|&byte| byte.is_ascii_alphabetic() || byte == b'$')
+    };
+    let read = |(at, c): (usize, char)| {
+        let inside = is_letter(at.checked_sub(1)) && is_letter(Some(at + 1));
+        match c {
+            '@' | '4' if inside => 'a',
+            '3' if inside => 'e',
+            '1' if inside => 'i',
+            '0' if inside => 'o',
+            '$' | '5' if inside => 's',
+            _ => c,
+        }
+    };
+    text.char_indices().map(read).collect()
+}
+
+/// `correct-horse-battery-staple`, with or without its hyphens.
+fn is_passphrase(text: &str) -> bool {
+    let is_long_word = |word: &str| word.len() >= 4 && word.bytes().all(|b| b.is_ascii_lowercase());
+    let words = text.split('-');
+    words.clone().all(is_long_word) && matches!((words.count(), text.len()), (4.., _) | (1, 18..))
+}
+
+/// Code, a path, an address, a measure or a term.
+fn is_something_else(text: &str) -> bool {
+    let lower = text.to_ascii_lowercase();
+    let is_term = |word: &str| TERMS.iter().any(|term| word.starts_with(term));
+    is_code(text)
+        || is_location(&lower)
+        || is_measure(&lower)
+        || (!text.contains(SYMBOLS) && !is_random(text) && lower.split(['-', '_']).any(is_term))
+        || (is_term(&lower) && !text.contains(SYMBOLS) && text.len() < 20)
+}
+
+fn is_code(text: &str) -> bool {
+    let text = text.trim_start_matches(['&', '*', '!', '$', '@', '(', '[', '{']);
+    let is_name_char = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | ':');
+    let (name, rest) = text.split_at(text.find(|c| !is_name_char(c)).unwrap_or(text.len()));
+    let digits = name.bytes().filter(u8::is_ascii_digit).count();
+    let spoken = pieces(name.as_bytes()).any(is_word) && !is_random(name);
+    let called =
+        ["(", "[", "<", "?.", "!(", "!.", "->", "={", "{"].iter().any(|it| rest.starts_with(it));
+    let qualified = name.contains("::") || name.contains(['.', '_']) && digits <= 1;
+    let constant = name.contains('_') && name == name.to_ascii_uppercase();
+    let is_regex = ["(?", "[a-z", "[A-Z", "[0-9", "\\d", "\\w", "\\s", "\\S", ".*"]
+        .iter()
+        .any(|it| text.contains(it));
+    is_regex || (spoken && (called || ((qualified || constant) && matches!(rest, "" | "!" | "?"))))
+}
+
+/// A URL, a path, a file name, an e-mail address, a package's version or an issue's number.
+fn is_location(lower: &str) -> bool {
+    let has_ending = |name: &str| {
+        name.rsplit_once('.').is_some_and(|(_, ending)| {
+            (2..=8).contains(&ending.len()) && ending.bytes().all(|byte| byte.is_ascii_lowercase())
+        })
+    };
+    let plain = |c: char| c.is_ascii_alphanumeric() || "._-+@/:".contains(c);
+    let spoken =
+        lower.split(['/', '.', '@']).any(|part| part.len() > 3 && is_word(part.as_bytes()));
+    let versioned = lower.split_once('@').is_some_and(|(_, version)| {
+        version.contains('.') && is_measure(version.trim_start_matches(['^', '~']))
+    });
+    lower.contains("://")
+        || ["./", "../", "~/", "--", "#"]
+            .iter()
+            .any(|start| lower.starts_with(start) && !lower[1..].contains(SYMBOLS))
+        || versioned
+        || (lower.chars().all(plain)
+            && spoken
+            && (lower.contains('/')
+                || has_ending(lower.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit()))))
+}
+
+/// `12-character`, `v2.4.1`, `2026-01-31`, `90days`. A bare number is none.
+fn is_measure(lower: &str) -> bool {
+    let text = lower.trim_start_matches(['v', '<', '>', '=', '~', '(']);
+    let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || ".,:/+-%_".contains(c));
+    let number = &text[..text.len() - unit.len()];
+    let is_unit = unit.split(['-', '/']).all(|word| {
+        word.bytes().all(|byte| byte.is_ascii_lowercase())
+            && (word.len() <= 3 || is_word(word.as_bytes()))
+    });
+    let is_time = number.len() == 10 && unit.starts_with('t') && unit.contains(':');
+    number.starts_with(|c: char| c.is_ascii_digit())
+        && (is_unit || is_time)
+        && !lower.bytes().all(|byte| byte.is_ascii_digit())
+}

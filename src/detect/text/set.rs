@@ -1,0 +1,276 @@
+//! The detectors of one set, grouped so that those which start alike share one pass over a text.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::decode::{Unescaped, base64_runs};
+use super::keys::Key;
+use super::keywords::{Keywords, Place};
+use super::matching::{NEARBY, joined, widen};
+use super::shapes::{self, Shape};
+use super::spec::{DetectorSpec, Start};
+use super::survey::{Need, Sorts};
+use super::{assignment, phrase};
+
+/// A keyword speaks for this many bytes after it, so that a text full of them takes little memory.
+const STRETCH: usize = 1024;
+/// How many of the latest stretches are looked at for one that covers a keyword.
+const RECENT: usize = 64;
+
+/// One detector's hit, which may overlap another's.
+pub struct Found<'d> {
+    pub range: Range<usize>,
+    pub by: &'d DetectorSpec,
+}
+
+#[derive(Default)]
+pub struct Set {
+    finders: Vec<Group>,
+    /// Those that start from the key of a value.
+    keyed: Vec<usize>,
+    look_alikes: Vec<Group>,
+    /// A text with none of these has no hit, unless by its key.
+    sorts: Sorts,
+}
+
+/// Detectors with the same start, as positions in the list of all.
+struct Group {
+    start: Start,
+    sorts: Sorts,
+    members: Vec<usize>,
+    keywords: OnceLock<Keywords>,
+}
+
+/// A text and what is known about it.
+#[derive(Clone, Copy)]
+struct Subject<'t> {
+    text: &'t str,
+    sorts: Sorts,
+}
+
+impl<'t> Subject<'t> {
+    #[inline]
+    fn new(text: &'t str) -> Self {
+        Self { text, sorts: Sorts::of(text) }
+    }
+}
+
+impl Set {
+    pub fn new(specs: &[DetectorSpec], name: &str) -> Self {
+        let mut set = Self::default();
+        for (member, spec) in specs.iter().enumerate().filter(|(_, spec)| spec.set == name) {
+            let start = spec.start();
+            let sorts = match start {
+                Start::Keywords(need) => need.sorts(),
+                Start::Shape(shape) => shape.sorts(),
+                Start::Key => {
+                    set.keyed.push(member);
+                    continue;
+                }
+            };
+            let groups = if spec.harmless { &mut set.look_alikes } else { &mut set.finders };
+            match groups.iter_mut().find(|group| group.start == start) {
+                Some(group) => group.members.push(member),
+                None => groups.push(Group {
+                    start,
+                    sorts,
+                    members: vec![member],
+                    keywords: OnceLock::new(),
+                }),
+            }
+        }
+        set.sorts = set.finders.iter().fold(Sorts::default(), |all, group| all | group.sorts);
+        if set.sorts != Sorts::NON_ASCII {
+            // Any ASCII may come out of an encoding.
+            set.sorts = set.sorts | Sorts::CAPITAL | Sorts::ESCAPE | Sorts::NON_ASCII;
+        }
+        set
+    }
+
+    #[inline]
+    pub fn find<'d>(
+        &self,
+        specs: &'d [DetectorSpec],
+        text: &str,
+        key: Option<&str>,
+    ) -> Vec<Found<'d>> {
+        let mut found = Vec::new();
+        if self.sorts != Sorts::NON_ASCII || !text.is_ascii() {
+            let subject = Subject::new(text);
+            if subject.sorts.has_any(self.sorts) {
+                self.find_in_any_encoding(specs, subject, &mut found);
+            }
+        }
+        if let Some(key) =
+            key.filter(|_| !self.keyed.is_empty()).and_then(|it| Key::new(it.as_bytes()))
+        {
+            self.find_by_key(specs, key, text, &mut found);
+        }
+        if !found.is_empty() {
+            self.drop_look_alikes(specs, text, &mut found);
+        }
+        found
+    }
+
+    fn find_by_key<'d>(
+        &self,
+        specs: &'d [DetectorSpec],
+        key: Key,
+        text: &str,
+        found: &mut Vec<Found<'d>>,
+    ) {
+        for by in self.keyed.iter().map(|&member| &specs[member]).filter(|spec| spec.wants(key)) {
+            let start = text.len() - text.trim_start().len();
+            let value = start..start + text.trim().len();
+            by.find_in_value(text, value, &mut |range| found.push(Found { range, by }));
+        }
+    }
+
+    fn find_in_any_encoding<'d>(
+        &self,
+        specs: &'d [DetectorSpec],
+        subject: Subject,
+        found: &mut Vec<Found<'d>>,
+    ) {
+        let Subject { text, sorts } = subject;
+        run(&self.finders, specs, subject, found);
+        if sorts.has_any(Sorts::ESCAPE | Sorts::NON_ASCII)
+            && let Some(plain) = Unescaped::of(text)
+        {
+            let inner = self.find_in_decoded(specs, &plain.text).into_iter();
+            found.extend(inner.map(|it| Found { range: plain.as_written(it.range, text), ..it }));
+        }
+        if sorts.has_any(Sorts::CAPITAL) {
+            for (range, plain) in base64_runs(text) {
+                let inner = self.find_in_decoded(specs, &plain).into_iter();
+                found.extend(inner.map(|it| Found { range: range.clone(), ..it }));
+            }
+        }
+    }
+
+    fn find_in_decoded<'d>(&self, specs: &'d [DetectorSpec], text: &str) -> Vec<Found<'d>> {
+        let mut found = Vec::new();
+        run(&self.finders, specs, Subject::new(text), &mut found);
+        if !found.is_empty() {
+            self.drop_look_alikes(specs, text, &mut found);
+        }
+        found
+    }
+
+    fn drop_look_alikes(&self, specs: &[DetectorSpec], text: &str, found: &mut Vec<Found>) {
+        let mut harmless = Vec::new();
+        run(&self.look_alikes, specs, Subject::new(text), &mut harmless);
+        harmless.sort_by_key(|it| it.range.start);
+        let harmless: Vec<_> = joined(harmless.into_iter().map(|it| it.range)).collect();
+        found.retain(|Found { range, .. }| {
+            let earlier = harmless.partition_point(|it| it.start <= range.start);
+            harmless[..earlier].last().is_none_or(|it| it.end < range.end)
+        });
+    }
+}
+
+fn run<'d>(
+    groups: &[Group],
+    specs: &'d [DetectorSpec],
+    subject: Subject,
+    found: &mut Vec<Found<'d>>,
+) {
+    let Subject { text, sorts } = subject;
+    for group in groups.iter().filter(|group| sorts.has_any(group.sorts)) {
+        match group.start {
+            Start::Keywords(Need::Token) => {
+                let regions = shapes::tokens(text).map(|token| widen(token, NEARBY, text.len()));
+                group.by_keywords(specs, text, joined(regions), found);
+            }
+            Start::Keywords(_) => {
+                group.by_keywords(specs, text, std::iter::once(0..text.len()), found)
+            }
+            Start::Shape(Shape::Assignment) => group.by_assignments(specs, text, found),
+            Start::Shape(Shape::LongToken) => {
+                group.by_places(specs, text, shapes::long_tokens(text), found)
+            }
+            Start::Shape(Shape::LongNumber) => {
+                group.by_places(specs, text, shapes::long_numbers(text), found)
+            }
+            Start::Shape(Shape::Invisible) => {
+                group.by_places(specs, text, shapes::invisible_runs(text), found)
+            }
+            Start::Shape(Shape::RecoveryPhrase) => {
+                group.by_places(specs, text, phrase::recovery_phrases(text), found)
+            }
+            Start::Key => {}
+        }
+    }
+}
+
+impl Group {
+    fn specs<'d>(&self, specs: &'d [DetectorSpec]) -> impl Iterator<Item = &'d DetectorSpec> {
+        self.members.iter().map(|&member| &specs[member])
+    }
+
+    fn by_keywords<'d>(
+        &self,
+        specs: &'d [DetectorSpec],
+        text: &str,
+        regions: impl Iterator<Item = Range<usize>>,
+        found: &mut Vec<Found<'d>>,
+    ) {
+        // The stretches of text in which each detector has keywords.
+        let mut places: Vec<(usize, Range<usize>)> = Vec::new();
+        for region in regions {
+            let keywords = self.keywords.get_or_init(|| self.index(specs));
+            let spelling = |place: Place| specs[place.detector].keywords[place.nth].as_str();
+            keywords.find(&text.as_bytes()[region.clone()], spelling, |detector, at| {
+                let at = region.start + at;
+                let mut recent = places.iter().rev().take(RECENT);
+                let covered =
+                    recent.any(|(other, place)| *other == detector && place.contains(&at));
+                if !covered && specs[detector].has_company(text, at) {
+                    places.push((detector, at..at + STRETCH));
+                }
+            });
+        }
+        places.sort_unstable_by_key(|(detector, place)| (*detector, place.start));
+        for of_one in places.chunk_by(|a, b| a.0 == b.0) {
+            let by = &specs[of_one[0].0];
+            let places = of_one.iter().map(|(_, place)| place.clone());
+            by.find_round(text, places, &mut |range| found.push(Found { range, by }));
+        }
+    }
+
+    fn index(&self, specs: &[DetectorSpec]) -> Keywords {
+        Keywords::new(self.members.iter().flat_map(|&detector| {
+            let keywords = specs[detector].keywords.iter().enumerate();
+            keywords.map(move |(nth, keyword)| (Place { detector, nth }, keyword.as_str()))
+        }))
+    }
+
+    fn by_assignments<'d>(
+        &self,
+        specs: &'d [DetectorSpec],
+        text: &str,
+        found: &mut Vec<Found<'d>>,
+    ) {
+        let wanted = |key: Key| self.specs(specs).any(|spec| spec.wants(key));
+        assignment::find(text, wanted, |key, value| {
+            for by in self.specs(specs).filter(|spec| spec.wants(key)) {
+                by.find_in_value(text, value.clone(), &mut |range| found.push(Found { range, by }));
+            }
+        });
+    }
+
+    fn by_places<'d>(
+        &self,
+        specs: &'d [DetectorSpec],
+        text: &str,
+        places: impl Iterator<Item = Range<usize>>,
+        found: &mut Vec<Found<'d>>,
+    ) {
+        let places: Vec<_> = places.collect();
+        for by in self.specs(specs).take_while(|_| !places.is_empty()) {
+            by.find_round(text, places.iter().cloned(), &mut |range| {
+                found.push(Found { range, by })
+            });
+        }
+    }
+}

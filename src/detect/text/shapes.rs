@@ -1,0 +1,113 @@
+//! Searches for text that no keyword gives away.
+
+use std::ops::Range;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::randomness::has_noise;
+use super::survey::{Need, Sorts};
+
+const SHORTEST_TOKEN: usize = 12;
+const SHORTEST_LONG_TOKEN: usize = 24;
+const LONG_NUMBER_DIGITS: usize = 13;
+
+/// A built-in search that a detector starts from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Shape {
+    /// The value of one of `keys`, written in the text as `key = value` or `key: value`.
+    Assignment,
+    /// A random-looking run of 24 or more letters, digits and `_-+/`.
+    LongToken,
+    /// 13 or more digits, perhaps grouped by spaces or hyphens.
+    LongNumber,
+    /// Twelve or more words of the English BIP-39 list in a row.
+    RecoveryPhrase,
+    /// A run of characters that are not drawn.
+    Invisible,
+}
+
+impl Shape {
+    /// A text with none of these does not hold the shape.
+    pub fn sorts(self) -> Sorts {
+        match self {
+            Self::Assignment => Sorts::ASSIGNER,
+            Self::LongToken => Need::Token.sorts(),
+            Self::LongNumber => Sorts::DIGIT,
+            Self::RecoveryPhrase => Sorts::SPACE | Sorts::SYMBOL,
+            Self::Invisible => Sorts::NON_ASCII,
+        }
+    }
+}
+
+/// The longest runs of bytes that are `inside`, if they have at least `shortest` bytes.
+pub fn runs(
+    text: &[u8],
+    shortest: usize,
+    inside: impl Fn(u8) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        // Looking from the far end of the shortest run skips most bytes of ordinary words.
+        while let Some(gap) = text.get(start..start + shortest)?.iter().rposition(|&b| !inside(b)) {
+            start += gap + 1;
+        }
+        let more = text[start + shortest..].iter().take_while(|&&byte| inside(byte)).count();
+        let run = start..start + shortest + more;
+        start = run.end;
+        Some(run)
+    })
+}
+
+/// A byte of either base64 alphabet.
+pub fn is_token_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'+' | b'/')
+}
+
+pub fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+    noisy_runs(text.as_bytes(), SHORTEST_TOKEN)
+}
+
+pub fn long_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+    noisy_runs(text.as_bytes(), SHORTEST_LONG_TOKEN)
+}
+
+fn noisy_runs(text: &[u8], shortest: usize) -> impl Iterator<Item = Range<usize>> {
+    runs(text, shortest, is_token_byte).filter(|run| has_noise(&text[run.clone()]))
+}
+
+pub fn long_numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let bytes = text.as_bytes();
+    let inside = |byte: u8| byte.is_ascii_digit() || matches!(byte, b' ' | b'-');
+    runs(bytes, LONG_NUMBER_DIGITS, inside).filter_map(|run| {
+        let mut digits = run.filter(|&at| bytes[at].is_ascii_digit());
+        let (first, last) = (digits.next()?, digits.next_back()?);
+        (digits.count() + 2 >= LONG_NUMBER_DIGITS).then_some(first..last + 1)
+    })
+}
+
+pub fn is_invisible(c: char) -> bool {
+    matches!(c,
+        '\u{ad}' | '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{3164}' | '\u{feff}' | '\u{ffa0}'
+        | '\u{200b}'..='\u{200f}'
+        | '\u{202a}'..='\u{202e}'
+        | '\u{2060}'..='\u{206f}'
+        | '\u{fe00}'..='\u{fe0f}'
+        | '\u{e0000}'..='\u{e01ef}')
+}
+
+/// Leaves out the joiner or selector that emoji and many scripts put after a character.
+pub fn invisible_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut done = 0;
+    let all = std::iter::from_fn(move || {
+        let start = done + text[done..].find(is_invisible)?;
+        done = text.len() - text[start..].trim_start_matches(is_invisible).len();
+        Some(start..done)
+    });
+    all.filter(|run| {
+        let joins =
+            matches!(&text[run.clone()], "\u{fe0f}" | "\u{200c}" | "\u{200d}" | "\u{fe0f}\u{200d}");
+        !joins || text[..run.start].ends_with(|c: char| c.is_ascii())
+    })
+}

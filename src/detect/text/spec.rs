@@ -1,0 +1,192 @@
+//! A detector as it is written in a policy, and the mistakes that one can hold.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::checks::Check;
+use super::keys::KeyNames;
+use super::pattern::Pattern;
+use super::shapes::Shape;
+use super::survey::Need;
+use crate::value::Pointer;
+
+/// Finds one kind of unwanted text. It starts from `keywords`, a `shape` or `keys`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DetectorSpec {
+    /// A name that no other detector has.
+    pub id: String,
+    /// The set that it joins, for a rule to `forbid`: `secrets`, `private-data`, `hidden-text`,
+    /// `injection` or a new one.
+    pub set: String,
+    /// What it finds, to complete "… holds": for example "an Acme deploy token".
+    pub(super) name: Option<String>,
+    /// The pattern runs only round these, which match in any ASCII case.
+    #[serde(default)]
+    pub(super) keywords: Vec<String>,
+    /// A keyword counts only with one of these within 120 bytes, in any ASCII case.
+    #[serde(default)]
+    pub(super) near: Vec<String>,
+    /// What a text must hold for its keywords to be looked for. By default `checks` decide.
+    pub(super) needs: Option<Need>,
+    /// A built-in search to start from, for text that has no keyword.
+    pub(super) shape: Option<Shape>,
+    /// Starts from the value of each key that ends in one of these, in any casing. With a leading
+    /// `_`, a name must be joined to another word.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub(super) keys: KeyNames,
+    /// Endings that rule a key out.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub(super) not_keys: KeyNames,
+    /// A regular expression. Its classes are ASCII unless it says `(?u)`.
+    pub(super) pattern: Option<Pattern>,
+    /// The capture group that is the hit, or if it took no part, the next that did. The default
+    /// is the whole match.
+    #[serde(default)]
+    #[schemars(skip_serializing_if = "is_whole_match")]
+    pub(super) group: usize,
+    /// The least Shannon entropy of a hit, in bits a byte.
+    pub(super) entropy: Option<f32>,
+    /// Built-in tests that a hit must all pass.
+    #[serde(default)]
+    pub(super) checks: Vec<Check>,
+    /// A hit that this pattern matches is dropped.
+    pub(super) except: Option<Pattern>,
+    /// This pattern must match the line before a hit, of which it sees up to 300 bytes.
+    pub(super) after: Option<Pattern>,
+    /// This pattern must not match the line before a hit.
+    pub(super) not_after: Option<Pattern>,
+    /// It judges by context alone: any other detector names a shared hit, and a value that an
+    /// ellipsis cuts short is no hit.
+    #[serde(default)]
+    pub(super) generic: bool,
+    /// It finds look-alikes: hits of its set that lie within its own are dropped.
+    #[serde(default)]
+    pub(super) harmless: bool,
+    /// Texts for `candlint test`. A mark such as `<<hex 32>>` stands for a made-up value.
+    pub(super) examples: Option<Box<Examples>>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "DetectorExamples")]
+pub(super) struct Examples {
+    /// Texts in which no detector of the set finds anything.
+    #[serde(default)]
+    pub pass: Vec<Example>,
+    /// Texts in which this detector finds something.
+    #[serde(default)]
+    pub fail: Vec<Example>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields, expecting = "a text, or a map of `key` and `value`")]
+#[schemars(rename = "DetectorExample")]
+pub(super) enum Example {
+    Text(String),
+    Member { key: String, value: String },
+}
+
+impl Example {
+    pub fn key_and_text(&self) -> (Option<&str>, &str) {
+        match self {
+            Self::Text(text) => (None, text),
+            Self::Member { key, value } => (Some(key), value),
+        }
+    }
+}
+
+/// Where a detector's search begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Start {
+    Keywords(Need),
+    Shape(Shape),
+    Key,
+}
+
+fn is_whole_match(group: &usize) -> bool {
+    *group == 0
+}
+
+impl DetectorSpec {
+    pub(super) fn start(&self) -> Start {
+        match self.shape {
+            Some(shape) => Start::Shape(shape),
+            None if !self.keys.is_empty() => Start::Key,
+            None => {
+                let implied = || self.checks.iter().find_map(|check| check.need());
+                Start::Keywords(self.needs.or_else(implied).unwrap_or(Need::Nothing))
+            }
+        }
+    }
+
+    /// What is wrong with this detector, each with a pointer within it. Compiles its patterns.
+    pub fn mistakes(&self) -> Vec<(Pointer, String)> {
+        let mut mistakes: Vec<_> = self
+            .misfits()
+            .map(|(field, message)| (Pointer::parse(field), message.to_owned()))
+            .collect();
+        for (field, words) in [("/keywords", &self.keywords), ("/near", &self.near)] {
+            let empty = words.iter().enumerate().filter(|(_, word)| word.is_empty());
+            let at = |nth| Pointer::parse(field).join(nth);
+            mistakes.extend(empty.map(|(nth, _)| (at(nth), "a keyword cannot be empty".into())));
+        }
+        for (field, names) in [("/keys", &self.keys), ("/not_keys", &self.not_keys)] {
+            let message = "a key name must end in two ASCII letters";
+            let at = |nth| Pointer::parse(field).join(nth);
+            mistakes.extend(names.unusable().map(|nth| (at(nth), message.into())));
+        }
+        for (field, pattern) in [
+            ("/pattern", &self.pattern),
+            ("/except", &self.except),
+            ("/after", &self.after),
+            ("/not_after", &self.not_after),
+        ] {
+            let error = pattern.as_ref().and_then(|pattern| pattern.regex().err());
+            mistakes.extend(error.map(|error| (Pointer::parse(field), error.to_owned())));
+        }
+        let groups =
+            self.pattern.as_ref().map_or(Ok(1), |it| it.regex().map(|it| it.captures_len()));
+        if groups.is_ok_and(|groups| self.group >= groups) {
+            let message = format!("the pattern has no group {}", self.group);
+            mistakes.push((Pointer::parse("/group"), message));
+        }
+        mistakes
+    }
+
+    /// Fields that are missing, or that do not go with the others.
+    fn misfits(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let by_keywords = matches!(self.start(), Start::Keywords(_));
+        let by_assignment = self.shape == Some(Shape::Assignment);
+        let (has_keywords, has_keys) = (!self.keywords.is_empty(), !self.keys.is_empty());
+        [
+            (self.id.is_empty(), "/id", "a detector needs an id"),
+            (self.set.is_empty(), "/set", "a detector needs a set"),
+            (
+                by_keywords && !has_keywords,
+                "/keywords",
+                "a detector needs at least one keyword: a piece of text that each match holds",
+            ),
+            (by_keywords && self.pattern.is_none(), "/pattern", "`keywords` need a `pattern`"),
+            (!by_keywords && has_keywords, "/keywords", "`keywords` go with no `shape` or `keys`"),
+            (!by_keywords && !self.near.is_empty(), "/near", "`near` needs `keywords`"),
+            (!by_keywords && self.needs.is_some(), "/needs", "`needs` needs `keywords`"),
+            (by_assignment && !has_keys, "/shape", "the shape `assignment` needs `keys`"),
+            (
+                has_keys && self.shape.is_some() && !by_assignment,
+                "/keys",
+                "`keys` go with no shape but `assignment`",
+            ),
+            (!has_keys && !self.not_keys.is_empty(), "/not_keys", "`not_keys` need `keys`"),
+            (
+                self.entropy.is_some_and(|bits| !(0.0..=8.0).contains(&bits)),
+                "/entropy",
+                "entropy is between 0 and 8 bits a byte",
+            ),
+        ]
+        .into_iter()
+        .filter_map(|(wrong, field, message)| wrong.then_some((field, message)))
+    }
+}

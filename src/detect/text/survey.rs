@@ -1,0 +1,90 @@
+//! One quick pass over a text that tells which searches it can be spared.
+
+use std::ops::BitOr;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// The sorts of byte that a text holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sorts(u8);
+
+impl Sorts {
+    /// Every text has this sort.
+    pub const ANY: Self = Self(1);
+    pub const SPACE: Self = Self(2);
+    pub const DIGIT: Self = Self(4);
+    /// A capital letter that is not the text's first byte.
+    pub const CAPITAL: Self = Self(8);
+    /// ASCII punctuation but for `.`, `,` and `_`.
+    pub const SYMBOL: Self = Self(16);
+    /// `=`, `:` or `>`.
+    pub const ASSIGNER: Self = Self(32);
+    /// `%` or `\`.
+    pub const ESCAPE: Self = Self(64);
+    pub const NON_ASCII: Self = Self(128);
+
+    #[inline]
+    pub fn of(text: &str) -> Self {
+        let Some((&first, rest)) = text.as_bytes().split_first() else { return Self::ANY };
+        let first = SORTS[usize::from(first)] & !Self::CAPITAL.0 | Self::ANY.0;
+        Self(rest.iter().fold(first, |sorts, &byte| sorts | SORTS[usize::from(byte)]))
+    }
+
+    pub fn has_any(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for Sorts {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+static SORTS: [u8; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 0;
+    while byte < table.len() {
+        table[byte] = match byte as u8 {
+            b'a'..=b'z' | b'.' | b',' | b'_' => 0,
+            ..=b' ' => Sorts::SPACE.0,
+            b'0'..=b'9' => Sorts::DIGIT.0,
+            b'A'..=b'Z' => Sorts::CAPITAL.0,
+            b'=' | b':' | b'>' => Sorts::SYMBOL.0 | Sorts::ASSIGNER.0,
+            b'%' | b'\\' => Sorts::SYMBOL.0 | Sorts::ESCAPE.0,
+            0x80.. => Sorts::NON_ASCII.0,
+            _ => Sorts::SYMBOL.0,
+        };
+        byte += 1;
+    }
+    table
+};
+
+/// What a text must hold for a detector's keywords to be looked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Need {
+    /// Any text will do.
+    Nothing,
+    /// White space.
+    Words,
+    /// More than plain words: a digit, a symbol, or a capital after the start.
+    Value,
+    /// A random-looking run of 12 or more characters, within 120 bytes of the keyword.
+    Token,
+}
+
+impl Need {
+    /// A text with none of these does not meet the need.
+    pub fn sorts(self) -> Sorts {
+        match self {
+            Self::Nothing => Sorts::ANY,
+            Self::Words => Sorts::SPACE,
+            Self::Value => Sorts::DIGIT | Sorts::CAPITAL | Sorts::SYMBOL | Sorts::NON_ASCII,
+            Self::Token => Sorts::DIGIT | Sorts::CAPITAL,
+        }
+    }
+}
