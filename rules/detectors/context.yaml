@@ -46,9 +46,9 @@ detectors:
     set: secrets
     name: a credential
     generic: true
-    keys: &token-keys [token, tokens, _key, auth, credential, credentials, creds, jwt, pat, sessid, sessionkey, hmac]
-    not_keys: &not-token [page_token, next_token, continuation_token, pagination_token, cursor_token, sync_token, resume_token, cancellation_token, idempotency_token, request_token_id, client_token, lock_token, change_token, delta_token, public_token, public_key, public_key_token, pub_key, publishable_key, anon_key, site_key, idempotency_key, cache_key, primary_key, foreign_key, partition_key, sort_key, row_key, range_key, hash_key, object_key, s3_key, file_key, storage_key, dedup_key, dedupe_key, unique_key, lookup_key, issue_key, project_key, group_key, item_key, record_key, message_key, shard_key, host_key, gpg_key, verify_key, verification_key, correlation_key, trace_key, node_key, component_key, index_key, content_key, lock_key, map_key]
-    pattern: &one-token '^[\w.+/=~:|%$!@#*^&-]{12,}$'
+    keys: [token, tokens, _key, auth, credential, credentials, creds, jwt, pat, sessid, sessionkey, hmac]
+    not_keys: &not-token [page_token, next_token, continuation_token, pagination_token, cursor_token, sync_token, resume_token, cancellation_token, idempotency_token, request_token, sequence_token, update_token, forward_token, backward_token, client_token, lock_token, change_token, delta_token, public_token, public_key, public_key_token, pub_key, publishable_key, anon_key, site_key, idempotency_key, cache_key, primary_key, foreign_key, partition_key, sort_key, row_key, range_key, hash_key, object_key, s3_key, file_key, storage_key, dedup_key, dedupe_key, unique_key, lookup_key, issue_key, project_key, group_key, item_key, record_key, message_key, shard_key, host_key, gpg_key, verify_key, verification_key, correlation_key, trace_key, node_key, component_key, inchi_key, index_key, content_key, lock_key, map_key]
+    pattern: '^[\w.+/=~:|%$!@#*^&-]{12,}$'
     checks: [random]
     # An address on a chain, a path or a URL.
     except: &not-a-token '^0x[0-9a-fA-F]{40}$|^(?:[~.]*/[a-z]+/|[a-z]+://|[a-z_-]{3,}/[a-z\d_-]+/)|\.[a-z]{2,4}$'
@@ -88,7 +88,7 @@ detectors:
     pattern: '(?:^|=)([^\s;=]{8,}=*)(?:;|$)'
     group: 1
     checks: [password]
-    not_after: &idle-cookie '(?i)\b(?:_ga\w*|_gid|_gcl\w*|_fbp|_hj\w*|__utm\w|ajs_\w+|\w*consent\w*|expires|max-age|domain|path|lang|locale|theme|tz|timezone|version|variant|ab\w{0,6})=$'
+    not_after: &idle-cookie '(?i)\b(?:_ga\w*|_gid|_gcl\w*|_fbp|_hj\w*|__utm\w|ajs_\w+|\w*consent[\w ]*|expires|max-age|domain|path|lang|locale|theme|tz|timezone|version|variant|ab\w{0,6})=$'
     examples:
       fail:
         - {key: cookie, value: theme=dark; sid=<<alnum 24>>}
@@ -102,7 +102,7 @@ detectors:
     name: a password
     generic: true
     shape: assignment
-    keys: [password, passwd, passphrase, passcode, pwd, pw, _pass, secret, psk, passwort, contrasena, senha, mot_de_passe]
+    keys: [password, passwd, passphrase, passcode, pwd, pw, _pass, psk, passwort, contrasena, senha, mot_de_passe]
     not_keys: *not-password
     checks: [password]
     examples:
@@ -115,6 +115,8 @@ detectors:
         - <password><<password>></password>
         - PGPASSWORD=orbit-velvet-canyon-maple psql
       pass:
+        - '<user>[:<password>]@]<hostname>[:<port>]'
+        - 'pw = pw[:-1]'
         - 'Forgot password: the link is in the footer.'
         - password = getPassword()
         - 'password: z.string().min(8)'
@@ -127,15 +129,34 @@ detectors:
         - 'password: Argon2id'
         - password=[redacted]
 
+  # These keys have everyday meanings too, so their values must look more the part.
+  - id: pass-assignment
+    set: secrets
+    name: a credential
+    generic: true
+    shape: assignment
+    keys: [secret, pass, secret_key, api_key, auth_token, access_token]
+    not_keys: *not-password
+    checks: [password]
+    except: '^(?:[a-z]+(?:[_.-][A-Za-z0-9]{1,8})*[_.-](?:[A-Za-z]\w{0,7}|\d\d?|20\d\d)|[a-z]{2,4}_\w{0,14}|[A-Z0-9_-]{0,11}|\d+|[a-z_-]+)$'
+    not_after: 'arn:\S*$'
+    examples:
+      fail: [user=ops pass=<<password>>, 'client_secret: <<alnum 24>>', 'secret: "Winter2031"']
+      pass:
+        - 'secret: shop-tls-2031'
+        - 'Second pass: 1200ms'
+        - arn:aws:secretsmanager:us-east-1:123456789012:secret:Shop-<<alnum 6>>
+
   - id: secret-assignment
     set: secrets
     name: a credential
     generic: true
     shape: assignment
-    keys: [api_key, access_key, secret_key, private_key, app_key, account_key, license_key, secret_key_base, secret_id, token, _key, auth, credential, credentials, jwt, _pat, bearer]
+    keys: [secret, api_key, access_key, secret_key, private_key, app_key, account_key, license_key, secret_key_base, secret_id, token, _key, auth, credential, credentials, jwt, _pat, bearer]
     not_keys: *not-token
     checks: [random]
     except: '^0x[0-9a-fA-F]{40}$|^(?:[~.]*/[a-z]+/|[a-z]+://|[a-z_-]{3,}/[a-z\d_-]+/)|\.[a-z]{2,4}$|[^\w.+/=~:|%$!@#*^&-]|::|^.{0,11}$'
+    not_after: 'arn:\S*$|X-Amz-Credential=$|\$$'
     examples:
       fail:
         - export BILLING_API_KEY=<<alnum 32>>
@@ -270,6 +291,20 @@ detectors:
       fail: [deploy --password <<password>> now, "CREATE USER ops IDENTIFIED BY '<<password>>';"]
       pass: [docker login --password-stdin, deploy --password $PASSWORD]
 
+  - id: token-flag
+    set: secrets
+    name: a credential on a command line
+    generic: true
+    keywords: [token, key, -auth]
+    near: [' -']
+    pattern: '(?:\s--?(?:(?:api|auth|access|secret|license|private|session|bearer|admin|deploy|bot|vault|registration|github|gh)-?)*(?:token|key|auth)|\b(?:_?auth[Tt]oken|add-authtoken)) +["'']?([\w+/][\w+/.~-]{14,}[\w+/-]=*)'
+    group: 1
+    checks: [random]
+    except: *not-a-token
+    examples:
+      fail: [deploy --token <<alnum 24>> --prod, sync --api-key <<uuid>>]
+      pass: [list --page-token <<alnum 32>>, curl --key certs/client-2031.pem]
+
   - id: short-password-flag
     set: secrets
     name: a password on a command line
@@ -305,7 +340,7 @@ detectors:
     pattern: 'BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-+(?:[\s"'',>#*+]|\\+[nr]|[A-Z][\w-]+: [^\n\\]*)*(?:([\w+/=]{16,}(?:(?:[\s"'',>#*]|\\+[nr])+[\w+/=]+)*)(?:[\s"'',>#*]|\\+[nr])*-+ ?END|([\w+/=]{32,}(?:(?:[\s"'',>#*+]|\\+[nr])+[\w+/=]{20,})*(?:(?:\r?\n[ \t]*|\\+n)[\w+/=]+(?m:$))?))'
     group: 1
     entropy: 3.5
-    except: '(?i)^[^0-9]*(?:your|private|base64|key_)[^0-9]*$'
+    except: 'EXAMPLE|(?i:^[^0-9]*(?:your|private|base64|key_)[^0-9]*$)'
     examples:
       fail:
         - "-----BEGIN PRIVATE KEY-----\n<<base64 64>>\n<<base64 10>>==\n-----END PRIVATE KEY-----"
@@ -339,8 +374,9 @@ detectors:
     name: a wallet's recovery phrase
     shape: recovery-phrase
     examples:
-      fail: [The wallet came back from <<words 12>>., <<words 24>>]
+      fail: [The wallet came back from <<words 12>>., <<words 24>>, '1. ozone 2. pudding 3. <<words 1>> 4. curtain 5. elder 6. grab 7. picnic 8. fiber 9. thank 10. cruise 11. drill 12. grace']
       pass:
+        - '"token usage", "token limit", "response length", "answer depth", "short version", "brief answer"'
         - test test test test test test test test test test test junk
         - abandon ability able about above absent absorb abstract absurd abuse access accident
         - Ask for a fresh quote when the old one is more than a minute old, then try again.

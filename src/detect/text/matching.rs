@@ -95,13 +95,21 @@ impl DetectorSpec {
         let last_start = end;
         while from < last_start {
             let window = &text.as_bytes()[..end];
-            let Some(whole) = regex.captures_read_at(&mut groups, window, from) else { break };
+            // Groups cost several times what the match alone does.
+            let whole = match self.group {
+                0 => regex.find_at(window, from),
+                _ => regex.captures_read_at(&mut groups, window, from),
+            };
+            let Some(whole) = whole else { break };
             if whole.end() + EDGE > end && end < text.len() {
                 end = text.len().min(end + whole.len().max(REACH));
                 continue;
             }
             from = whole.end().max(whole.start() + 1);
-            let hit = (self.group..groups.len()).find_map(|group| groups.get(group));
+            let hit = match self.group {
+                0 => Some((whole.start(), whole.end())),
+                first => (first..groups.len()).find_map(|group| groups.get(group)),
+            };
             let Some(hit) = hit.map(|(start, end)| whole_characters(text, start..end)) else {
                 continue;
             };

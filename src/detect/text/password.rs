@@ -62,16 +62,20 @@ const SYMBOLS: &[char] = &['!', '@', '#', '$', '%', '^', '&', '*', '?', '+', '~'
 /// Whether `text` is a believable password, given that it stands where one would.
 pub fn is_password(text: &str) -> bool {
     let foreign = text.chars().filter(|c| !c.is_ascii()).count();
-    if text.len() < 6 || foreign > 2 || text.contains(char::is_whitespace) {
+    if foreign > 2 || text.len() < 6 + 2 * foreign || text.contains(char::is_whitespace) {
         return false;
     }
     let inner =
-        text.trim_end_matches(['!', '?', '*']).trim_start_matches(['*', '#', '@', '&', '!']);
+        text.trim_end_matches(['!', '?', '*', '@']).trim_start_matches(['*', '#', '@', '&', '!']);
     let unlike_a_word = text.contains(|c: char| c.is_ascii_digit())
         || inner.contains(SYMBOLS)
         || is_random(text)
         || is_passphrase(text);
-    unlike_a_word && !is_placeholder(text) && !is_sample(text) && !is_something_else(text)
+    unlike_a_word
+        && !text.starts_with("\\$")
+        && !is_placeholder(text)
+        && !is_sample(text)
+        && !is_something_else(text)
 }
 
 /// Whether `text` can hardly be anything but a password.
@@ -81,11 +85,24 @@ pub fn is_strong_password(text: &str) -> bool {
     let drawn =
         both_cases && text.bytes().all(|byte| byte.is_ascii_alphanumeric()) && is_random(text);
     (8..=64).contains(&text.len())
-        && has(u8::is_ascii_digit)
+        && (has(u8::is_ascii_digit) || (both_cases && is_random(text)))
         && has(u8::is_ascii_lowercase)
-        && (drawn || text.trim_matches(['*', '?', '~']).contains(SYMBOLS))
+        && (drawn
+            || is_words_and_number(text)
+            || text.trim_matches(['*', '?', '~', '&']).contains(SYMBOLS))
         && !text.contains(['/', '=', '(', '[', '{', '<', '|', '\\', ','])
         && is_password(text)
+}
+
+/// `Granite-summer-8341`, as password managers make them. A year is more likely part of a title.
+fn is_words_and_number(text: &str) -> bool {
+    let is_number =
+        |part: &str| part.parse().is_ok_and(|n: u16| n > 9 && !(1990..2100).contains(&n));
+    let is_plain = |word: &str| word.len() >= 4 && word.bytes().all(|b| b.is_ascii_alphabetic());
+    text.rsplit_once('-').is_some_and(|(words, number)| {
+        let capitalised = words.contains(|c: char| c.is_ascii_uppercase());
+        is_number(number) && capitalised && words.contains('-') && words.split('-').all(is_plain)
+    })
 }
 
 /// Whether `text` is a tutorial's password, such as `SecurePass123!`, or the base64 of one.
@@ -104,7 +121,7 @@ fn is_plain_sample(text: &str) -> bool {
     let is_stock =
         |piece: &[u8]| STOCK_WORDS.iter().any(|word| super::keywords::holds(piece, word));
     let is_idle = |piece: &[u8]| match piece {
-        [b'0'..=b'9'] | [b'1', b'2'] => true,
+        [b'0'..=b'9'] | [b'1', b'2'] | [b'9', b'9'] => true,
         [b'0'..=b'9', ..] => is_counting(piece),
         _ => piece.len() <= 3 || is_word(piece) || is_stock(piece),
     };
@@ -149,8 +166,15 @@ fn is_something_else(text: &str) -> bool {
     is_code(text)
         || is_location(&lower)
         || is_measure(&lower)
+        || is_status(&lower)
         || (!text.contains(SYMBOLS) && !is_random(text) && lower.split(['-', '_']).any(is_term))
         || (is_term(&lower) && !text.contains(SYMBOLS) && text.len() < 20)
+}
+
+/// `error401`.
+fn is_status(lower: &str) -> bool {
+    let word = lower.trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, '-' | '_'));
+    ["code", "err", "error", "status", "step"].contains(&word)
 }
 
 fn is_code(text: &str) -> bool {
@@ -163,10 +187,13 @@ fn is_code(text: &str) -> bool {
         ["(", "[", "<", "?.", "!(", "!.", "->", "={", "{"].iter().any(|it| rest.starts_with(it));
     let qualified = name.contains("::") || name.contains(['.', '_']) && digits <= 1;
     let constant = name.contains('_') && name == name.to_ascii_uppercase();
-    let is_regex = ["(?", "[a-z", "[A-Z", "[0-9", "\\d", "\\w", "\\s", "\\S", ".*"]
-        .iter()
-        .any(|it| text.contains(it));
-    is_regex || (spoken && (called || ((qualified || constant) && matches!(rest, "" | "!" | "?"))))
+    let is_regex =
+        ["(?", "a-z", "A-Z", "0-9]", "[0-9", "[:", "\\x", "\\d", "\\w", "\\s", "\\S", ".*"]
+            .iter()
+            .any(|it| text.contains(it));
+    is_regex
+        || text.contains("()")
+        || (spoken && (called || ((qualified || constant) && matches!(rest, "" | "!" | "?"))))
 }
 
 /// A URL, a path, a file name, an e-mail address, a package's version or an issue's number.
@@ -183,6 +210,8 @@ fn is_location(lower: &str) -> bool {
         version.contains('.') && is_measure(version.trim_start_matches(['^', '~']))
     });
     lower.contains("://")
+        || lower.contains("}}")
+        || lower.starts_with('@') && lower.contains(':')
         || ["./", "../", "~/", "--", "#"]
             .iter()
             .any(|start| lower.starts_with(start) && !lower[1..].contains(SYMBOLS))

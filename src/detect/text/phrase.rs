@@ -70,7 +70,10 @@ fn phrase_in(text: &[u8], mut run: Range<usize>) -> Option<Range<usize>> {
     }
     let distinct = words.iter().collect::<HashSet<_>>().len();
     let descents = words.windows(2).filter(|pair| pair[0] > pair[1]).count();
-    (distinct + 2 >= FEWEST_WORDS && descents > 1).then_some(run)
+    // A phrase has commas between all its words or none, unlike a list of search terms.
+    let commas = text[run.clone()].iter().filter(|&&byte| byte == b',').count();
+    let even = commas <= 2 || commas + 3 >= words.len();
+    (even && distinct + 2 >= FEWEST_WORDS && descents > 1).then_some(run)
 }
 
 /// The word that begins at `start`, if the list has it.

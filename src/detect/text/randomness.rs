@@ -46,7 +46,14 @@ pub fn has_noise(text: &[u8]) -> bool {
 /// Whether `text` is mostly noise, allowing for a vendor's prefix.
 pub fn is_random(text: &str) -> bool {
     let Tally { noise, filler, all } = Tally::of(&text.as_bytes()[..text.len().min(SAMPLE)]);
-    noise >= LEAST_NOISE && noise * 5 >= all * 2 && filler * 3 < noise * 2
+    let sorts = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
+    let least = match sorts.map(|is| text.as_bytes().iter().any(is)) {
+        [_, false, false] => return false,
+        // Run-together and foreign words are hard to pronounce too.
+        [false, lower, upper] if lower != upper => 2 * LEAST_NOISE,
+        _ => LEAST_NOISE,
+    };
+    noise >= least && noise * 5 >= all * 2 && filler * 3 < noise * 2
 }
 
 /// Whether most of `text` is a sequence or one character repeated.
@@ -76,7 +83,11 @@ impl Tally {
         let mut tally = Self::default();
         for segment in text.split(|byte| !byte.is_ascii_alphanumeric()) {
             let filler = filler(segment);
-            let unspoken: usize = pieces(segment).filter(|it| !is_word(it)).map(<[u8]>::len).sum();
+            // Among many scraps, a short word is chance.
+            let scraps = pieces(segment).filter(|piece| piece.len() <= 2).count();
+            let shortest_word = if scraps >= 3 { 5 } else { 3 };
+            let is_unspoken = |piece: &&[u8]| piece.len() < shortest_word || !is_word(piece);
+            let unspoken: usize = pieces(segment).filter(is_unspoken).map(<[u8]>::len).sum();
             // Numbers and abbreviations between separators are how people name things.
             let noise = match (pieces(segment).nth(1), segment.len()) {
                 (_, ..=3) | (None, ..=5) => 0,

@@ -1,0 +1,41 @@
+# Tokens of vendors that have no detector, known by their build alone.
+version: 1
+pack: content
+detectors:
+  # A prefix that says it is a credential, as in acme_live_… or acme-sk-…
+  - id: labelled-token
+    set: secrets
+    name: an API key or token
+    generic: true
+    shape: long-token
+    pattern: '(?:^|[^\w/.-])((?:[A-Za-z][A-Za-z0-9]{0,15}[_.-]){0,2}(?i:live|prod|test|sk|ak|rk|pat|api|apikey|key|tok|token|secret|sec|auth|priv|access)[_.-](?:[A-Za-z0-9]{1,12}[_-]){0,2}(?:[A-Za-z0-9]{20,}[\w-]*|[\w-]*[a-z][A-Z][\w-]{24,}))'
+    group: 1
+    checks: [random]
+    except: '(?i)^(?:\w*[_-])?(?:cs|pk|pub|public|cache|build|run|job|req|id|idem\w*)[_-]'
+    examples:
+      fail: [Quotes went out under acme_live_<<alnum 28>>., sk-<<alnum 48>>, nw-api-<<hex 32>>]
+      pass: [Checkout cs_live_<<alnum 58>> expired., sk-abc123..., api-gateway-<<hex 10>>-<<lower 5>>]
+
+  # Ids are rarely longer than 30 characters, or else they are hexadecimal.
+  - id: prefixed-token
+    set: secrets
+    name: an API key or token
+    generic: true
+    shape: long-token
+    pattern: '(?:^|[^\w/.+-])((?:[a-z][a-z0-9]{1,11}[_-]){1,2}[A-Za-z0-9]{32,}[\w-]*)(?:$|[^\w/+=.-]|\.(?:$|\s))'
+    group: 1
+    checks: [random]
+    except: '^(?:sha\d+|md5|nonce|id|req|msg|cs|pk|pub|evt|txn?|run|job|user|org|rcpt|call|toolu|resp|chatcmpl|trace|file|doc|cursor|page|next|sess|session|order|inv|hash|cid|ipfs|addr)[_-]|^[^A-Z]*$|[_-][^a-z]*$'
+    not_after: '(?i)(?:\b|_)(?:id|cursor|hash|digest|etag|(?:page|next|continuation)\W?token)\W{1,4}(?:(?:is|was)\W+)?$'
+    examples:
+      fail: [The export ran with nwd_<<alnum 40>>.]
+      pass: [Customer cus_<<alnum 14>> paid., Response resp_<<hex 48>> was empty., integrity sha256-<<alnum 43>>=]
+
+  - id: checksummed-token
+    set: secrets
+    name: an API key or token
+    generic: true
+    shape: long-token
+    checks: [crc32]
+    examples:
+      fail: [<<checksummed Acme_>>, <<checksummed>>]
