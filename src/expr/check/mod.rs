@@ -1,0 +1,346 @@
+//! Finds mistakes before a rule runs. It reports only what is wrong for every record: an unknown
+//! type fits anywhere, and so does the result of a mistake.
+
+mod calls;
+mod operators;
+mod schema;
+mod types;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use self::types::Others;
+pub use self::types::Type;
+use super::sorts::*;
+use super::syntax::{
+    self, Binder, Element, Expr, Fold, Index, Kind, Loop, Select, Tree, Unresolved,
+};
+use super::{Mistake, Program, Variable, did_you_mean};
+use crate::suggest::nearest;
+
+/// What the result of an expression is used as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expect {
+    Any,
+    Bool,
+    /// A list or a map, which may be optional.
+    List,
+    /// A string or a container that may hold some, which may be optional.
+    Text,
+}
+
+/// The types of the variables, and which of them there are.
+#[derive(Clone, Debug)]
+pub struct Types {
+    pub record: Type,
+    pub params: Type,
+    pub item: Option<Type>,
+    pub group: bool,
+    /// `old` and `versions`.
+    pub change: bool,
+    pub found: bool,
+}
+
+impl Types {
+    /// A variable's type, or where it is available.
+    fn of(&self, variable: Variable) -> Result<Type, &'static str> {
+        const CHANGE_RULE: &str = "a change rule, which has `event`";
+        let record = || self.record.clone();
+        let strings = || Type::list(Type::string());
+        match variable {
+            Variable::Old | Variable::Versions if !self.change => Err(CHANGE_RULE),
+            Variable::Group if !self.group => Err("a set rule, which has `group_by`"),
+            Variable::Found if !self.found => Err("the message of a text rule, which has `forbid`"),
+            Variable::Item => self.item.clone().ok_or("a rule that has `each`"),
+            Variable::Record | Variable::Old => {
+                let mut of = record();
+                of.sorts = of.sorts.or(NULL);
+                Ok(of)
+            }
+            Variable::Group => Ok(Type::list(record())),
+            Variable::Versions => Ok(Type::list(Type::record([
+                ("record", self.of(Variable::Record)?),
+                ("signer", STRING.or(NULL).into()),
+            ]))),
+            Variable::Params => Ok(self.params.clone()),
+            Variable::Body => Ok(Type::record([
+                ("text", Type::string()),
+                ("lines", strings()),
+                ("links", Type::list(DATA.into())),
+            ])),
+            Variable::Found => Ok(Type::string()),
+        }
+    }
+}
+
+pub fn check(tree: &Tree, types: &Types, expect: Expect) -> (Type, Vec<Mistake>) {
+    let text = &tree.text;
+    let mut checker =
+        Checker { text, types, locals: Vec::new(), lets: HashMap::new(), mistakes: Vec::new() };
+    let of = checker.infer(&tree.root);
+    let held = if of.sorts == OPTIONAL { of.inner() } else { of.clone() };
+    match expect {
+        Expect::Any => true,
+        Expect::Bool => checker.require(&tree.root, &of, BOOL),
+        Expect::List => checker.require(&tree.root, &held, CONTAINER),
+        Expect::Text => checker.require(&tree.root, &held, STRING.or(CONTAINER)),
+    };
+    let mut mistakes = checker.mistakes;
+    mistakes.iter_mut().for_each(|mistake| mistake.span = syntax::balanced(text, &mistake.span));
+    mistakes.sort_by_key(|mistake| mistake.span.start);
+    (of, mistakes)
+}
+
+struct Checker<'c> {
+    text: &'c str,
+    types: &'c Types,
+    locals: Vec<Type>,
+    lets: HashMap<usize, Type>,
+    mistakes: Vec<Mistake>,
+}
+
+const OPTIONAL_HELP: &str =
+    "Give the optional a default with `.orValue(…)`, or test it with `.hasValue()`.";
+
+impl Checker<'_> {
+    fn report(&mut self, span: &Range<usize>, message: String, help: Option<String>) -> Type {
+        self.mistakes.push(Mistake::new(span, message).help(help));
+        Type::unknown()
+    }
+
+    /// What a message calls an operand.
+    fn quoted(&self, expr: &Expr) -> String {
+        match self.text.get(syntax::balanced(self.text, &expr.span)) {
+            Some(text) if text.len() <= 48 && !text.contains('\n') => format!("`{text}`"),
+            _ => "this".to_owned(),
+        }
+    }
+
+    /// Reports an operand that cannot be of the `wanted` sorts, and tells whether it can.
+    fn require(&mut self, expr: &Expr, of: &Type, wanted: Sorts) -> bool {
+        if !of.may_be(wanted) {
+            let help = match (of.sorts, wanted) {
+                (OPTIONAL, _) => Some(OPTIONAL_HELP),
+                (_, OPTIONAL) => {
+                    Some("Read a field that may be missing with `.?`, as in `self.?name`.")
+                }
+                _ if of.sorts.meets(STRING) && wanted.meets(TIMESTAMP) => {
+                    Some("Read the text with `timestamp(…)` first.")
+                }
+                _ => None,
+            };
+            let message = format!("expected {wanted}, but {} is {}", self.quoted(expr), of.sorts);
+            self.report(&expr.span, message, help.map(str::to_owned));
+        }
+        of.may_be(wanted)
+    }
+
+    fn operand(&mut self, expr: &Expr, wanted: Sorts) -> Type {
+        let of = self.infer(expr);
+        if self.require(expr, &of, wanted) { of } else { Type::unknown() }
+    }
+
+    fn conditions<'x>(&mut self, all: impl IntoIterator<Item = &'x Expr>) -> Type {
+        for condition in all {
+            self.operand(condition, BOOL);
+        }
+        BOOL.into()
+    }
+
+    fn infer(&mut self, expr: &Expr) -> Type {
+        match &expr.kind {
+            Kind::Literal(node) => Type::one_of(vec![node.clone()], false),
+            Kind::UInt(_) => UINT.into(),
+            Kind::Bytes(_) => BYTES.into(),
+            Kind::Type(_) => TYPE.into(),
+            Kind::Variable(variable) => self.types.of(*variable).unwrap_or_else(|place| {
+                let message = format!("`{}` is available only in {place}", variable.name());
+                self.report(&expr.span, message, None)
+            }),
+            Kind::Local(back) => self.locals[self.locals.len() - 1 - back].clone(),
+            Kind::Let(name, program) => self.named(name, program, &expr.span),
+            Kind::Unresolved(unresolved) => self.unresolved(unresolved),
+            Kind::List(elements, _) => Type::list(self.elements(elements)),
+            Kind::Map(entries) => self.map(entries),
+            Kind::Select(select) => self.select(select),
+            Kind::Has(select) => {
+                self.select(select);
+                BOOL.into()
+            }
+            Kind::Index(index) => self.index(index),
+            Kind::Not(operand) => self.conditions([&**operand]),
+            Kind::Negate(operand) => {
+                self.operand(operand, INT.or(DOUBLE).or(DURATION)).sorts.into()
+            }
+            Kind::Logic { operands, .. } => self.conditions(operands),
+            Kind::Compare(comparison, pair) => self.compare(*comparison, pair),
+            Kind::Compute(op, pair) => self.compute(*op, pair, &expr.span),
+            Kind::Ternary(parts) => {
+                self.conditions(&parts[..1]);
+                self.infer(&parts[1]).or(self.infer(&parts[2]))
+            }
+            Kind::Call(call) => self.call(call),
+            Kind::Loop(repeat) => self.repeat(repeat),
+            Kind::Bind(binder, pair) => self.bind(*binder, pair),
+        }
+    }
+
+    fn named(&mut self, name: &str, program: &Program, span: &Range<usize>) -> Type {
+        let mut used = Variable::ALL.into_iter().filter(|variable| program.uses(*variable));
+        if let Some((variable, place)) = used.find_map(|it| Some((it, self.types.of(it).err()?))) {
+            let variable = variable.name();
+            let message = format!("`{name}` uses `{variable}`, which is available only in {place}");
+            return self.report(span, message, None);
+        }
+        if let Some(known) = self.lets.get(&program.identity()) {
+            return known.clone();
+        }
+        // The body's own mistakes are reported where it is defined.
+        let before = self.mistakes.len();
+        let of = self.infer(&program.0.root);
+        self.mistakes.truncate(before);
+        self.lets.insert(program.identity(), of.clone());
+        of
+    }
+
+    fn unresolved(&mut self, unresolved: &Unresolved) -> Type {
+        let mut mistake = unresolved.mistake.clone();
+        if let Some(name) = &unresolved.name
+            && let Some(field) = nearest(name, self.types.record.field_names())
+            && (field == name || mistake.help.is_none())
+        {
+            mistake.help = Some(did_you_mean(&format!("self.{field}")));
+        }
+        self.mistakes.push(mistake);
+        for operand in &unresolved.operands {
+            self.infer(operand);
+        }
+        Type::unknown()
+    }
+
+    fn elements<'x>(&mut self, all: impl IntoIterator<Item = &'x Element>) -> Type {
+        all.into_iter().fold(NOTHING.into(), |before: Type, element| {
+            before.or(match element.optional {
+                true => self.operand(&element.value, OPTIONAL).inner(),
+                false => self.infer(&element.value),
+            })
+        })
+    }
+
+    fn map(&mut self, entries: &[(Expr, Element)]) -> Type {
+        let keys = entries.iter().map(|(key, _)| self.operand(key, KEY).sorts);
+        let keys = keys.fold(NOTHING, Sorts::or);
+        Type::map(keys, self.elements(entries.iter().map(|(_, value)| value)).without_literals())
+    }
+
+    /// Reads from a container that may be optional, which makes the result optional too.
+    fn access(
+        &mut self,
+        operand: &Expr,
+        optional: bool,
+        read: impl FnOnce(&mut Self, &Type) -> Type,
+    ) -> Type {
+        let of = self.infer(operand);
+        let chained = of.sorts == OPTIONAL;
+        let before = self.mistakes.len();
+        let result = read(self, &if chained { of.inner() } else { of.clone() });
+        match optional || chained {
+            _ if self.mistakes.len() > before => Type::unknown(),
+            true => Type::optional(result),
+            false if of.sorts.meets(OPTIONAL) => Type::unknown(),
+            false => result,
+        }
+    }
+
+    fn select(&mut self, select: &Select) -> Type {
+        self.access(&select.operand, select.optional, |this, of| {
+            match (of.field(&select.field), &of.detail().object.others) {
+                _ if !of.may_be(MAP.or(OPTIONAL)) => this.no_fields(select, of),
+                (Some(field), _) | (None, Others::Typed(field)) => field.clone(),
+                (None, Others::Unstated) => Type::unknown(),
+                (None, Others::Refused) => this.undeclared(select, of),
+            }
+        })
+    }
+
+    fn no_fields(&mut self, select: &Select, of: &Type) -> Type {
+        let Select { operand, field, field_span, .. } = select;
+        let message =
+            format!("{} is {}, so it has no field `{field}`", self.quoted(operand), of.sorts);
+        let counts = matches!(field.as_str(), "size" | "length" | "count");
+        self.report(field_span, message, counts.then(|| did_you_mean("size()")))
+    }
+
+    fn undeclared(&mut self, select: &Select, of: &Type) -> Type {
+        let Select { operand, field, field_span, .. } = select;
+        let owner = self.quoted(operand);
+        let meant = nearest(field, of.field_names()).map(did_you_mean);
+        let other = match operand.kind {
+            Kind::Variable(Variable::Params | Variable::Body) => {
+                let names = of.field_names().collect::<Vec<_>>().join(", ");
+                (meant.is_none() && !names.is_empty()).then(|| format!("It has: {names}."))
+            }
+            _ => {
+                let owner = if owner == "this" { "…" } else { owner.trim_matches('`') };
+                Some(format!(
+                    "To read a field that the schema does not declare, write `{owner}['{field}']`."
+                ))
+            }
+        };
+        let help = meant.into_iter().chain(other).reduce(|a, b| format!("{a} {b}"));
+        self.report(field_span, format!("{owner} has no field `{field}`"), help)
+    }
+
+    fn index(&mut self, index: &Index) -> Type {
+        let key = self.infer(&index.key);
+        self.access(&index.operand, index.optional, |this, of| {
+            if of.sorts.meets(OPTIONAL) || !this.require(&index.operand, of, CONTAINER) {
+                return Type::unknown();
+            }
+            let keys = of.by_container(Some(NUMBER.into()), of.key()).sorts.comparable();
+            if keys != NOTHING {
+                this.require(&index.key, &key, keys);
+            }
+            let declared = index.key.literal_text().and_then(|name| of.field(name));
+            declared.cloned().unwrap_or_else(|| of.member().without_literals())
+        })
+    }
+
+    fn repeat(&mut self, repeat: &Loop) -> Type {
+        let range = self.operand(&repeat.range, CONTAINER);
+        let key = range.by_container(Some(INT.into()), range.key());
+        let outer = self.locals.len();
+        match repeat.pairs {
+            true => self.locals.extend([key.clone(), range.member()]),
+            false => self.locals.push(range.element()),
+        }
+        self.conditions(&repeat.filter);
+        let of = match repeat.fold {
+            Fold::All | Fold::Exists | Fold::ExistsOne => self.conditions([&repeat.body]),
+            Fold::Filter => {
+                self.conditions([&repeat.body]);
+                Type::list(range.element().without_literals())
+            }
+            Fold::List => Type::list(self.infer(&repeat.body)),
+            Fold::Map => Type::map(key.sorts, self.infer(&repeat.body).without_literals()),
+            Fold::Entries => Type::map(KEY, self.operand(&repeat.body, MAP).member()),
+        };
+        self.locals.truncate(outer);
+        of
+    }
+
+    fn bind(&mut self, binder: Binder, [value, body]: &[Expr; 2]) -> Type {
+        let local = match binder {
+            Binder::Bind => self.infer(value),
+            Binder::OptMap | Binder::OptFlatMap => self.operand(value, OPTIONAL).inner(),
+        };
+        self.locals.push(local);
+        let of = match binder {
+            Binder::Bind => self.infer(body),
+            Binder::OptMap => Type::optional(self.infer(body)),
+            Binder::OptFlatMap => Type::optional(self.operand(body, OPTIONAL).inner()),
+        };
+        self.locals.pop();
+        of
+    }
+}

@@ -1,0 +1,187 @@
+//! Reads a type out of a JSON Schema. What it cannot follow it leaves open, so that no valid rule
+//! is refused.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use serde_json::{Map as Keywords, Value as Json};
+
+use super::types::{Choices, Others, Type};
+use crate::expr::sorts::*;
+use crate::value::Node;
+
+/// References can make a small schema describe a huge type.
+const MOST_WORK: usize = 50_000;
+const DEEPEST: usize = 40;
+/// How many levels of a recursive schema are known.
+const UNROLLED: usize = 2;
+
+impl Type {
+    /// `resolve` gives the schema in a file beside this one.
+    pub fn of_schema(schema: &Json, resolve: &dyn Fn(&str) -> Option<Json>) -> Self {
+        let mut reader =
+            Reader { resolve, files: HashMap::new(), following: Vec::new(), work: 0, depth: 0 };
+        reader.read(schema, schema)
+    }
+}
+
+struct Reader<'r> {
+    resolve: &'r dyn Fn(&str) -> Option<Json>,
+    files: HashMap<String, Option<Rc<Json>>>,
+    /// The targets of the references that led here.
+    following: Vec<*const Json>,
+    work: usize,
+    depth: usize,
+}
+
+/// Any value, with any fields, whatever the schemas beside it declare.
+fn open() -> Type {
+    let mut of = Type::from(DATA);
+    of.edit().object.others = Others::Typed(DATA.into());
+    of
+}
+
+fn array<'j>(keywords: &'j Keywords<String, Json>, name: &str) -> &'j [Json] {
+    keywords.get(name).and_then(Json::as_array).map(Vec::as_slice).unwrap_or_default()
+}
+
+impl Reader<'_> {
+    fn read(&mut self, schema: &Json, root: &Json) -> Type {
+        let Some(keywords) = schema.as_object() else { return DATA.into() };
+        self.work += 1 + keywords.len();
+        if self.work > MOST_WORK || self.depth == DEEPEST {
+            return open();
+        }
+        self.depth += 1;
+        let mut of = Type::from(DATA);
+        for (keyword, value) in keywords {
+            if let Some(part) = self.keyword(keyword, value, keywords, root) {
+                of = of.and(part);
+            }
+        }
+        self.depth -= 1;
+        if keywords.get("nullable") == Some(&Json::Bool(true)) {
+            of.sorts = of.sorts.or(NULL);
+        }
+        if of.sorts.without(NULL) == MAP {
+            of.edit().object.key = Some(Type::string());
+        }
+        of
+    }
+
+    /// What one keyword says of the type.
+    fn keyword(
+        &mut self,
+        keyword: &str,
+        value: &Json,
+        beside: &Keywords<String, Json>,
+        root: &Json,
+    ) -> Option<Type> {
+        let mut of = Type::from(DATA);
+        match keyword {
+            "type" => of.sorts = named_sorts(value),
+            "const" => of = self.choices(std::slice::from_ref(value)),
+            "enum" => of = self.choices(value.as_array()?),
+            "properties" => of = self.properties(value.as_object()?, root)?,
+            "required" => {
+                let names = value.as_array()?.iter().filter_map(Json::as_str);
+                of.edit().object.fields = names.map(|name| (name.into(), DATA.into())).collect();
+                self.work += of.weight();
+            }
+            "additionalProperties" | "unevaluatedProperties" | "patternProperties" => {
+                let patterned = beside.get("patternProperties").and_then(Json::as_object);
+                let typed = |schema: &&Json| schema.as_object().is_some_and(|it| !it.is_empty());
+                let schemas = (patterned.into_iter().flat_map(Keywords::values))
+                    .chain(beside.get("additionalProperties").filter(typed))
+                    .chain(beside.get("unevaluatedProperties").filter(typed));
+                of.edit().object.others = Others::Typed(self.any_of(schemas, root)?);
+            }
+            "items" if value.is_object() && array(beside, "prefixItems").is_empty() => {
+                of.edit().element = Some(self.read(value, root));
+            }
+            "$ref" => of = self.follow(value.as_str()?, root).unwrap_or_else(open),
+            "$dynamicRef" | "$recursiveRef" => of = open(),
+            "allOf" => {
+                of = value.as_array()?.iter().map(|it| self.read(it, root)).reduce(Type::and)?
+            }
+            "anyOf" | "oneOf" => of = self.any_of(value.as_array()?, root)?,
+            "if" | "then" | "else" => of = self.read(value, root).names_only(),
+            "dependencies" | "dependentSchemas" => {
+                let schemas = value.as_object()?.values();
+                of = schemas.map(|it| self.read(it, root).names_only()).reduce(Type::and)?;
+            }
+            _ => return None,
+        }
+        Some(of)
+    }
+
+    fn properties(&mut self, properties: &Keywords<String, Json>, root: &Json) -> Option<Type> {
+        self.work += properties.len();
+        let mut of = Type::from(DATA);
+        let object = &mut of.edit().object;
+        object.fields =
+            properties.iter().map(|(name, it)| (name.into(), self.read(it, root))).collect();
+        object.others = Others::Refused;
+        (!properties.is_empty()).then_some(of)
+    }
+
+    fn choices(&mut self, values: &[Json]) -> Type {
+        self.work += values.len();
+        if values.len() > Choices::MOST {
+            return DATA.into();
+        }
+        let mut of = Type::one_of(values.iter().map(Node::from).collect(), true);
+        of.sorts = of.sorts.comparable();
+        of
+    }
+
+    fn any_of<'j>(&mut self, all: impl IntoIterator<Item = &'j Json>, root: &Json) -> Option<Type> {
+        let mut merged: Option<Type> = None;
+        for schema in all {
+            if self.work > MOST_WORK {
+                return Some(open());
+            }
+            let of = self.read(schema, root);
+            self.work += merged.as_ref().map_or(0, Type::weight) / 8;
+            merged = merged.into_iter().chain([of]).reduce(Type::or);
+        }
+        merged
+    }
+
+    fn follow(&mut self, reference: &str, root: &Json) -> Option<Type> {
+        let (name, pointer) = reference.split_once('#').unwrap_or((reference, ""));
+        let file = match name.trim_start_matches("./") {
+            "" => None,
+            name => {
+                let load = || (self.resolve)(name).map(Rc::new);
+                Some(self.files.entry(name.to_owned()).or_insert_with(load).clone()?)
+            }
+        };
+        let root = file.as_deref().unwrap_or(root);
+        let target =
+            root.pointer(&percent_encoding::percent_decode_str(pointer).decode_utf8().ok()?)?;
+        if self.following.iter().filter(|it| std::ptr::eq(**it, target)).count() == UNROLLED {
+            return None;
+        }
+        self.following.push(target);
+        let of = self.read(target, root);
+        self.following.pop();
+        Some(of)
+    }
+}
+
+fn named_sorts(names: &Json) -> Sorts {
+    if let Some(names) = names.as_array() {
+        return names.iter().map(named_sorts).fold(NOTHING, Sorts::or);
+    }
+    match names.as_str() {
+        Some("null") => NULL,
+        Some("boolean") => BOOL,
+        Some("integer") => INT,
+        Some("number") => NUMBER,
+        Some("string") => STRING,
+        Some("array") => LIST,
+        Some("object") => MAP,
+        _ => DATA,
+    }
+}

@@ -1,0 +1,84 @@
+//! Why an evaluation stops, and the budget that makes sure it does.
+//!
+//! A message names types and quotes the expression's literals. It never holds a record's data,
+//! which could be a secret.
+
+use super::val::Val;
+use crate::value::Node;
+
+#[derive(Debug)]
+pub struct EvalError<'a> {
+    pub message: String,
+    pub cause: Cause<'a>,
+}
+
+#[derive(Debug)]
+pub enum Cause<'a> {
+    Budget,
+    Missing {
+        parent: &'a Node,
+        key: String,
+    },
+    /// The input nodes whose type or value was at fault, if any.
+    Operands(Vec<&'a Node>),
+}
+
+/// Boxed, so that the result of a step that succeeds stays small.
+pub type Failure<'a> = Box<EvalError<'a>>;
+pub type Outcome<'a, T> = Result<T, Failure<'a>>;
+
+#[cold]
+pub fn fault<'a: 'v, 'v>(
+    message: impl Into<String>,
+    operands: impl IntoIterator<Item = &'v Val<'a>>,
+) -> Failure<'a> {
+    let nodes = operands.into_iter().filter_map(|operand| operand.origin).collect();
+    Box::new(EvalError { message: message.into(), cause: Cause::Operands(nodes) })
+}
+
+#[cold]
+pub fn expected<'a>(what: &str, found: &Val<'a>) -> Failure<'a> {
+    fault(format!("expected {what}, found {}", found.sort()), [found])
+}
+
+#[cold]
+pub fn over_budget<'a>(message: &str) -> Failure<'a> {
+    Box::new(EvalError { message: message.to_owned(), cause: Cause::Budget })
+}
+
+/// A step is about the work of one node of the tree. What is built costs steps too, at rates
+/// that keep one evaluation's memory to a few hundred megabytes.
+pub struct Budget(usize);
+
+const STEPS: usize = 40_000_000;
+const STEPS_PER_ELEMENT: usize = 8;
+const BYTES_SCANNED_PER_STEP: usize = 64;
+const BYTES_BUILT_PER_STEP: usize = 8;
+
+impl Budget {
+    pub fn full() -> Self {
+        Self(STEPS)
+    }
+
+    #[inline]
+    pub fn spend<'a>(&mut self, steps: usize) -> Outcome<'a, ()> {
+        let enough = steps <= self.0;
+        self.0 = self.0.saturating_sub(steps);
+        if enough { Ok(()) } else { Err(over_budget("the expression takes too many steps")) }
+    }
+
+    /// For bytes that are compared or counted in bulk.
+    #[inline]
+    pub fn scan<'a>(&mut self, bytes: usize) -> Outcome<'a, ()> {
+        self.spend(bytes / BYTES_SCANNED_PER_STEP)
+    }
+
+    /// For bytes that are written, or read one by one.
+    pub fn text<'a>(&mut self, bytes: usize) -> Outcome<'a, ()> {
+        self.spend(2 + bytes / BYTES_BUILT_PER_STEP)
+    }
+
+    pub fn elements<'a>(&mut self, count: usize) -> Outcome<'a, ()> {
+        self.spend(count.saturating_mul(STEPS_PER_ELEMENT))
+    }
+}

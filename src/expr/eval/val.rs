@@ -1,0 +1,273 @@
+//! Values at run time. They borrow from the input, and remember which node they came from.
+
+use std::ops::Deref;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::containers::{List, Map};
+use super::error::{Outcome, over_budget};
+use crate::expr::sorts::{self, Sorts};
+use crate::expr::time::Timestamp;
+use crate::value::{Node, Value};
+
+/// Values are compared and dropped by recursion.
+const DEEPEST_BUILT: u8 = 64;
+
+#[derive(Clone)]
+pub struct Val<'a> {
+    pub data: Data<'a>,
+    /// The input node that this is, or that it was computed from.
+    pub origin: Option<&'a Node>,
+}
+
+#[derive(Clone)]
+pub enum Data<'a> {
+    Null,
+    Bool(bool),
+    Int(i64),
+    UInt(u64),
+    Double(f64),
+    Str(Str<'a>),
+    Bytes(Rc<Vec<u8>>),
+    List(List<'a>),
+    Map(Map<'a>),
+    Timestamp(Timestamp),
+    /// In nanoseconds.
+    Duration(i64),
+    Type(Sorts),
+    Optional(Maybe<'a>),
+}
+
+#[derive(Clone)]
+pub enum Str<'a> {
+    Borrowed(&'a str),
+    Built(Rc<String>),
+    Neighbour(Rc<Neighbour>),
+}
+
+#[derive(Clone)]
+pub enum Maybe<'a> {
+    Absent,
+    /// Spares `self.?field` an allocation.
+    Input(&'a Node),
+    Built(Rc<Nested<Val<'a>>>),
+}
+
+/// What a value holds that the expression built, and how many such values lie within each other.
+pub struct Nested<T> {
+    pub contents: T,
+    depth: u8,
+}
+
+/// A node of another file. The host shares that tree rather than lending it, so this keeps the
+/// root and the way down.
+pub struct Neighbour {
+    root: Arc<Node>,
+    way: Vec<usize>,
+}
+
+impl<'a> From<Data<'a>> for Val<'a> {
+    fn from(data: Data<'a>) -> Self {
+        Self { data, origin: None }
+    }
+}
+
+impl From<bool> for Val<'_> {
+    fn from(flag: bool) -> Self {
+        Data::Bool(flag).into()
+    }
+}
+
+impl From<usize> for Val<'_> {
+    fn from(count: usize) -> Self {
+        Data::Int(i64::try_from(count).unwrap_or(i64::MAX)).into()
+    }
+}
+
+impl<'a> From<&'a str> for Val<'a> {
+    fn from(text: &'a str) -> Self {
+        Data::Str(Str::Borrowed(text)).into()
+    }
+}
+
+impl From<String> for Val<'_> {
+    fn from(text: String) -> Self {
+        Data::Str(Str::Built(Rc::new(text))).into()
+    }
+}
+
+impl<'a> Val<'a> {
+    pub const NULL: Self = Self { data: Data::Null, origin: None };
+    pub const ABSENT: Self = Self { data: Data::Optional(Maybe::Absent), origin: None };
+
+    /// A node of a checked file, which can be blamed.
+    #[inline]
+    pub fn input(node: &'a Node) -> Self {
+        let data = match &node.value {
+            Value::String(text) => Data::Str(Str::Borrowed(text)),
+            Value::List(items) => Data::List(List::Input(items)),
+            Value::Map(map) => Data::Map(Map::Input(map)),
+            other => Data::scalar(other),
+        };
+        Self { data, origin: Some(node) }
+    }
+
+    /// A node of the policy: a literal or a parameter.
+    #[inline]
+    pub fn given(node: &'a Node) -> Self {
+        Self::from(match &node.value {
+            Value::String(text) => Data::Str(Str::Borrowed(text)),
+            Value::List(items) => Data::List(List::Given(items)),
+            Value::Map(map) => Data::Map(Map::Given(map)),
+            other => Data::scalar(other),
+        })
+    }
+
+    /// The optional that holds `value`, if there is one.
+    pub fn optional(value: Option<Self>) -> Outcome<'a, Self> {
+        let Some(value) = value else { return Ok(Self::ABSENT) };
+        let (origin, depth) = (value.origin, value.depth());
+        Ok(Self { data: Data::Optional(Maybe::Built(Nested::new(value, depth)?)), origin })
+    }
+
+    #[must_use]
+    pub fn or_origin(mut self, origin: Option<&'a Node>) -> Self {
+        self.origin = self.origin.or(origin);
+        self
+    }
+
+    /// What an optional holds, or else the value itself.
+    pub fn present(self) -> Option<Self> {
+        match &self.data {
+            Data::Optional(maybe) => maybe.get(),
+            _ => Some(self),
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.data {
+            Data::Str(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn depth(&self) -> u8 {
+        match &self.data {
+            Data::List(List::Built(nested)) => nested.depth,
+            Data::Map(Map::Built(nested)) => nested.depth,
+            Data::Optional(Maybe::Built(nested)) => nested.depth,
+            _ => 0,
+        }
+    }
+
+    pub fn sort(&self) -> Sorts {
+        match self.data {
+            Data::Null => sorts::NULL,
+            Data::Bool(_) => sorts::BOOL,
+            Data::Int(_) => sorts::INT,
+            Data::UInt(_) => sorts::UINT,
+            Data::Double(_) => sorts::DOUBLE,
+            Data::Str(_) => sorts::STRING,
+            Data::Bytes(_) => sorts::BYTES,
+            Data::List(_) => sorts::LIST,
+            Data::Map(_) => sorts::MAP,
+            Data::Timestamp(_) => sorts::TIMESTAMP,
+            Data::Duration(_) => sorts::DURATION,
+            Data::Type(_) => sorts::TYPE,
+            Data::Optional(_) => sorts::OPTIONAL,
+        }
+    }
+}
+
+impl Data<'_> {
+    #[inline]
+    fn scalar(value: &Value) -> Self {
+        match *value {
+            Value::Bool(flag) => Self::Bool(flag),
+            Value::Int(number) => Self::Int(number),
+            Value::UInt(number) => Self::UInt(number),
+            Value::Float(number) => Self::Double(number),
+            _ => Self::Null,
+        }
+    }
+
+    /// The value of a number that has no fraction.
+    pub fn whole(&self) -> Option<i128> {
+        match *self {
+            Self::Int(number) => Some(number.into()),
+            Self::UInt(number) => Some(number.into()),
+            Self::Double(number) if number.fract() == 0.0 => Some(number as i128),
+            _ => None,
+        }
+    }
+
+    pub fn as_double(&self) -> Option<f64> {
+        match *self {
+            Self::Int(number) => Some(number as f64),
+            Self::UInt(number) => Some(number as f64),
+            Self::Double(number) => Some(number),
+            _ => None,
+        }
+    }
+}
+
+impl Deref for Str<'_> {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        match self {
+            Self::Borrowed(text) => text,
+            Self::Built(text) => text,
+            Self::Neighbour(place) => place.node().as_str().unwrap_or_default(),
+        }
+    }
+}
+
+impl<'a> Maybe<'a> {
+    #[inline]
+    pub fn get(&self) -> Option<Val<'a>> {
+        match self {
+            Self::Absent => None,
+            Self::Input(node) => Some(Val::input(node)),
+            Self::Built(nested) => Some(nested.contents.clone()),
+        }
+    }
+}
+
+impl<T> Nested<T> {
+    pub fn new<'a>(contents: T, deepest_inside: u8) -> Outcome<'a, Rc<Self>> {
+        if deepest_inside >= DEEPEST_BUILT {
+            return Err(over_budget("the expression builds a value that is nested too deeply"));
+        }
+        Ok(Rc::new(Self { contents, depth: deepest_inside + 1 }))
+    }
+}
+
+impl Neighbour {
+    pub fn root<'a>(root: Arc<Node>) -> Val<'a> {
+        Self { root, way: Vec::new() }.into_val()
+    }
+
+    /// The nth element, or the value of the nth member.
+    pub fn child<'a>(&self, nth: usize) -> Val<'a> {
+        Self { root: self.root.clone(), way: [&self.way[..], &[nth]].concat() }.into_val()
+    }
+
+    pub fn node(&self) -> &Node {
+        self.way.iter().fold(&self.root, |node, &nth| match &node.value {
+            Value::List(items) => &items[nth],
+            Value::Map(map) => &map.members()[nth].value,
+            _ => node,
+        })
+    }
+
+    fn into_val<'a>(self) -> Val<'a> {
+        Val::from(match &self.node().value {
+            Value::String(_) => Data::Str(Str::Neighbour(Rc::new(self))),
+            Value::List(_) => Data::List(List::Neighbour(Rc::new(self))),
+            Value::Map(_) => Data::Map(Map::Neighbour(Rc::new(self))),
+            other => Data::scalar(other),
+        })
+    }
+}

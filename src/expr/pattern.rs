@@ -1,0 +1,112 @@
+//! Regular expressions. CEL's are RE2's, so they are respelt where the `regex` crate differs.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::OnceLock;
+
+use regex::{Regex, RegexBuilder};
+
+/// A record may supply a computed pattern, so it gets less room than one that the policy spells out.
+const LONGEST_COMPUTED: usize = 4096;
+const LARGEST_COMPUTED: usize = 1 << 20;
+const COMPUTED_KEPT: usize = 64;
+
+/// A literal pattern, compiled when it is first matched.
+#[derive(Debug, Default)]
+pub struct Lazy(OnceLock<Option<Regex>>);
+
+impl Lazy {
+    pub fn get(&self, pattern: &str) -> Option<&Regex> {
+        self.0.get_or_init(|| Regex::new(&respell(pattern)).ok()).as_ref()
+    }
+}
+
+/// Compiles a pattern that is known only at run time. Most come from `params`, and so recur.
+pub fn computed(pattern: &str) -> Option<Rc<Regex>> {
+    thread_local!(static RECENT: RefCell<HashMap<String, Option<Rc<Regex>>>> = RefCell::default());
+    if pattern.len() > LONGEST_COMPUTED {
+        return None;
+    }
+    RECENT.with_borrow_mut(|recent| {
+        if let Some(known) = recent.get(pattern) {
+            return known.clone();
+        }
+        if recent.len() == COMPUTED_KEPT {
+            recent.clear();
+        }
+        let built = RegexBuilder::new(&respell(pattern)).size_limit(LARGEST_COMPUTED).build();
+        recent.entry(pattern.to_owned()).or_insert(built.ok().map(Rc::new)).clone()
+    })
+}
+
+/// What is wrong with a pattern's syntax, found without compiling it.
+pub fn fault(pattern: &str) -> Option<String> {
+    Some(match regex_syntax::parse(&respell(pattern)).err()? {
+        regex_syntax::Error::Parse(error) => error.kind().to_string(),
+        regex_syntax::Error::Translate(error) => error.kind().to_string(),
+        other => other.to_string(),
+    })
+}
+
+/// In RE2 `\d`, `\s`, `\w` and `\b` are ASCII, `\Q…\E` quotes, classes neither nest nor combine,
+/// and a brace that starts no count is a plain character.
+fn respell(pattern: &str) -> String {
+    let mut out = String::with_capacity(pattern.len());
+    let mut in_class = false;
+    let mut rest = pattern;
+    while let Some(first) = rest.chars().next() {
+        let mut taken = first.len_utf8();
+        match first {
+            '\\' => taken = respell_escape(rest, &mut out),
+            '[' if !in_class => {
+                in_class = true;
+                // A `]` at the start of a class is a member of it.
+                let opening = ["[^]", "[]"].into_iter().find(|start| rest.starts_with(start));
+                taken = opening.map_or(1, str::len);
+                out.push_str(&rest[..taken]);
+            }
+            '[' if rest.starts_with("[:") && rest.contains(":]") => {
+                taken = rest.find(":]").map_or(1, |at| at + 2);
+                out.push_str(&rest[..taken]);
+            }
+            '[' | '&' | '~' if in_class => out.extend(['\\', first]),
+            '{' if !rest[1..].starts_with(|c: char| c.is_ascii_digit()) => out.push_str(r"\{"),
+            _ => {
+                in_class &= first != ']';
+                out.push(first);
+            }
+        }
+        rest = &rest[taken..];
+    }
+    out
+}
+
+/// Respells the escape that `text` starts with, and gives its length.
+fn respell_escape(text: &str, out: &mut String) -> usize {
+    let letter = text.chars().nth(1);
+    let mut length = 1 + letter.map_or(0, char::len_utf8);
+    match letter {
+        Some('d') => out.push_str("[0-9]"),
+        Some('D') => out.push_str("[^0-9]"),
+        Some('s') => out.push_str(r"[\t\n\f\r ]"),
+        Some('S') => out.push_str(r"[^\t\n\f\r ]"),
+        Some('w') => out.push_str("[0-9A-Za-z_]"),
+        Some('W') => out.push_str("[^0-9A-Za-z_]"),
+        Some('b') => out.push_str(r"(?-u:\b)"),
+        Some('B') => out.push_str(r"(?-u:\B)"),
+        Some(plain @ ('<' | '>')) => out.push(plain),
+        Some('Q') => {
+            let quoted = text[2..].split(r"\E").next().unwrap_or_default();
+            out.push_str(&regex::escape(quoted));
+            length = text.len().min(quoted.len() + 4);
+        }
+        _ => {
+            if matches!(letter, Some('p' | 'P' | 'x' | 'u' | 'U')) && text[2..].starts_with('{') {
+                length += 1;
+            }
+            out.push_str(&text[..length]);
+        }
+    }
+    length
+}

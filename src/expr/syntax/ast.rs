@@ -1,0 +1,143 @@
+//! The tree that is checked and evaluated. Names are resolved, and macros are nodes of their own.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use compact_str::CompactString;
+
+use crate::expr::functions::{Arithmetic, Comparison, Signature};
+use crate::expr::sorts::Sorts;
+use crate::expr::{Mistake, Program, Variable, pattern};
+use crate::value::Node;
+
+#[derive(Debug)]
+pub struct Tree {
+    pub root: Expr,
+    pub text: Box<str>,
+    /// By variable, through lets too.
+    pub uses: [bool; Variable::ALL.len()],
+    /// Through lets too. It bounds the recursion of every walk.
+    pub depth: usize,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: Kind,
+    pub span: Range<usize>,
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    /// A null, bool, int, double or string.
+    Literal(Node),
+    UInt(u64),
+    Bytes(Vec<u8>),
+    Type(Sorts),
+    Variable(Variable),
+    /// A macro's variable, counted from the innermost.
+    Local(usize),
+    Let(Arc<str>, Program),
+    /// CEL makes a name or call that means nothing an error only if it is evaluated.
+    Unresolved(Box<Unresolved>),
+    /// With the whole list as a value, if it holds literals alone.
+    List(Vec<Element>, Option<Box<Node>>),
+    Map(Vec<(Expr, Element)>),
+    Select(Box<Select>),
+    Has(Box<Select>),
+    Index(Box<Index>),
+    Not(Box<Expr>),
+    Negate(Box<Expr>),
+    /// A chain of `||`, which `true` decides, or of `&&`, which `false` does.
+    Logic {
+        decisive: bool,
+        operands: Vec<Expr>,
+    },
+    Compare(Comparison, Box<[Expr; 2]>),
+    Compute(Arithmetic, Box<[Expr; 2]>),
+    Ternary(Box<[Expr; 3]>),
+    Call(Box<Call>),
+    Loop(Box<Loop>),
+    /// A value, and an expression that sees it as a local.
+    Bind(Binder, Box<[Expr; 2]>),
+}
+
+#[derive(Debug)]
+pub struct Unresolved {
+    pub mistake: Mistake,
+    /// Set for a bare name, which may be a field that lacks its `self.`.
+    pub name: Option<String>,
+    pub operands: Vec<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Element {
+    pub value: Expr,
+    /// Written with `?`: it is left out when absent.
+    pub optional: bool,
+}
+
+#[derive(Debug)]
+pub struct Select {
+    pub operand: Expr,
+    pub field: CompactString,
+    pub field_span: Range<usize>,
+    pub optional: bool,
+}
+
+#[derive(Debug)]
+pub struct Index {
+    pub operand: Expr,
+    pub key: Expr,
+    pub optional: bool,
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub signature: &'static Signature,
+    /// As many as the signature allows, a method's receiver first.
+    pub arguments: Vec<Expr>,
+    /// For `matches`, when its pattern is a literal.
+    pub pattern: pattern::Lazy,
+}
+
+#[derive(Debug)]
+pub struct Loop {
+    pub fold: Fold,
+    pub range: Expr,
+    /// Whether it binds two locals: an index or key, then the value.
+    pub pairs: bool,
+    pub filter: Option<Expr>,
+    pub body: Expr,
+}
+
+/// What a loop makes of its body's results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    All,
+    Exists,
+    ExistsOne,
+    Filter,
+    List,
+    Map,
+    Entries,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binder {
+    Bind,
+    OptMap,
+    OptFlatMap,
+}
+
+impl Expr {
+    pub fn literal(&self) -> Option<&Node> {
+        match &self.kind {
+            Kind::Literal(node) => Some(node),
+            _ => None,
+        }
+    }
+
+    pub fn literal_text(&self) -> Option<&str> {
+        self.literal()?.as_str()
+    }
+}

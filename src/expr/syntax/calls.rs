@@ -1,0 +1,190 @@
+//! Lowers what is written as a call: a macro or a function.
+
+use std::ops::Range;
+
+use cel_core::{Expr as Parsed, SpannedExpr};
+
+use super::ast::*;
+use super::lower::{Lowered, Lowering, unresolved};
+use crate::expr::functions::{SIGNATURES, Signature, Style};
+use crate::expr::{Mistake, did_you_mean};
+use crate::suggest::nearest;
+
+/// Each macro with the shortest way to write it.
+const MACROS: [(&str, &str); 13] = [
+    ("has", "has(self.field)"),
+    ("all", "list.all(x, condition)"),
+    ("exists", "list.exists(x, condition)"),
+    ("exists_one", "list.exists_one(x, condition)"),
+    ("existsOne", "list.existsOne(x, condition)"),
+    ("filter", "list.filter(x, condition)"),
+    ("map", "list.map(x, value)"),
+    ("transformList", "list.transformList(index, x, value)"),
+    ("transformMap", "map.transformMap(key, x, value)"),
+    ("transformMapEntry", "map.transformMapEntry(key, x, {new_key: value})"),
+    ("optMap", "self.?field.optMap(x, value)"),
+    ("optFlatMap", "self.?field.optFlatMap(x, optional)"),
+    ("cel.bind", "cel.bind(name, value, expression)"),
+];
+
+/// What other languages call our functions.
+const FOREIGN_NAMES: [(&[&str], &str); 7] = [
+    (&["len", "length", "count"], "size"),
+    (&["lower", "toLowerCase", "toLower", "lowercase"], "lowerAscii"),
+    (&["upper", "toUpperCase", "toUpper", "uppercase"], "upperAscii"),
+    (&["any", "some"], "exists"),
+    (&["every"], "all"),
+    (&["includes"], "contains"),
+    (&["unique"], "distinct"),
+];
+
+/// A call as it is written.
+struct Written<'p> {
+    name: &'p str,
+    name_span: Range<usize>,
+    receiver: Option<&'p SpannedExpr>,
+    arguments: &'p [SpannedExpr],
+}
+
+impl<'p> Lowering<'p> {
+    pub fn call(&mut self, callee: &'p SpannedExpr, arguments: &'p [SpannedExpr]) -> Lowered<Kind> {
+        let (name, name_span, receiver) = match &callee.node {
+            Parsed::Ident(name) | Parsed::RootIdent(name) => (name, callee.span.clone(), None),
+            Parsed::Member { expr, field, optional: false } => {
+                (field, self.field_span(field, &callee.span), Some(&**expr))
+            }
+            _ => return Err(Mistake::new(&callee.span, "only a function can be called")),
+        };
+        let call = Written { name, name_span, receiver, arguments };
+        if let Some(space) = receiver.and_then(|receiver| self.namespace(receiver)) {
+            return match (space, call.name, arguments) {
+                ("cel", "bind", [name, value, body]) => self.bind(Binder::Bind, name, value, body),
+                _ => self.function(
+                    &format!("{space}.{name}"),
+                    &Written { name_span: callee.span.clone(), receiver: None, ..call },
+                ),
+            };
+        }
+        match (call.name, receiver, arguments) {
+            ("has", None, [field]) => self.has(field),
+            ("optMap", Some(value), [name, body]) => self.bind(Binder::OptMap, name, value, body),
+            ("optFlatMap", Some(value), [name, body]) => {
+                self.bind(Binder::OptFlatMap, name, value, body)
+            }
+            _ => match receiver.zip(loop_shape(call.name, arguments.len())) {
+                Some((range, (fold, names))) => self.repeat(fold, range, arguments.split_at(names)),
+                None => self.function(name, &call),
+            },
+        }
+    }
+
+    fn has(&mut self, field: &'p SpannedExpr) -> Lowered<Kind> {
+        match self.expr(field)?.kind {
+            Kind::Select(select) => Ok(Kind::Has(select)),
+            _ => Err(Mistake::new(&field.span, "`has` takes a field, as in `has(self.name)`")
+                .help("To test for a key, write `'name' in self`.".to_owned())),
+        }
+    }
+
+    fn bind(
+        &mut self,
+        binder: Binder,
+        name: &'p SpannedExpr,
+        value: &'p SpannedExpr,
+        body: &'p SpannedExpr,
+    ) -> Lowered<Kind> {
+        let value = self.expr(value)?;
+        self.locals.push(local_name(name)?);
+        let body = self.expr(body)?;
+        self.locals.pop();
+        Ok(Kind::Bind(binder, Box::new([value, body])))
+    }
+
+    fn repeat(
+        &mut self,
+        fold: Fold,
+        range: &'p SpannedExpr,
+        (names, steps): (&'p [SpannedExpr], &'p [SpannedExpr]),
+    ) -> Lowered<Kind> {
+        let range = self.expr(range)?;
+        let outer = self.locals.len();
+        for name in names {
+            let local = local_name(name)?;
+            if self.locals[outer..].contains(&local) {
+                return Err(Mistake::new(&name.span, "the two variables need different names"));
+            }
+            self.locals.push(local);
+        }
+        let mut steps = self.each(steps)?;
+        self.locals.truncate(outer);
+        let body = steps.pop().ok_or_else(|| Mistake::new(&range.span, "the macro has no body"))?;
+        let pairs = names.len() == 2;
+        Ok(Kind::Loop(Box::new(Loop { fold, range, pairs, filter: steps.pop(), body })))
+    }
+
+    fn function(&mut self, name: &str, call: &Written<'p>) -> Lowered<Kind> {
+        let Some(signature) = Signature::named(name) else {
+            // The arguments may use variables that a misspelt macro was meant to bind.
+            return Ok(unresolved(unknown(name, &call.name_span), self.each(call.receiver)?));
+        };
+        let arguments = self.each(call.receiver.into_iter().chain(call.arguments))?;
+        Ok(match misuse(signature, call) {
+            Some(message) => unresolved(Mistake::new(&call.name_span, message), arguments),
+            None => {
+                Kind::Call(Box::new(Call { signature, arguments, pattern: Default::default() }))
+            }
+        })
+    }
+}
+
+/// What a looping macro does, and how many of its arguments are names.
+fn loop_shape(name: &str, arguments: usize) -> Option<(Fold, usize)> {
+    Some(match (name, arguments) {
+        ("all", 2 | 3) => (Fold::All, arguments - 1),
+        ("exists", 2 | 3) => (Fold::Exists, arguments - 1),
+        ("exists_one" | "existsOne", 2 | 3) => (Fold::ExistsOne, arguments - 1),
+        ("filter", 2) => (Fold::Filter, 1),
+        ("map", 2 | 3) => (Fold::List, 1),
+        ("transformList", 3 | 4) => (Fold::List, 2),
+        ("transformMap", 3 | 4) => (Fold::Map, 2),
+        ("transformMapEntry", 3 | 4) => (Fold::Entries, 2),
+        _ => return None,
+    })
+}
+
+fn local_name(parsed: &SpannedExpr) -> Lowered<&str> {
+    match &parsed.node {
+        Parsed::Ident(name) => Ok(name),
+        _ => Err(Mistake::new(&parsed.span, "expected a name for the macro's variable")),
+    }
+}
+
+fn unknown(name: &str, span: &Range<usize>) -> Mistake {
+    if let Some((_, usage)) = MACROS.iter().find(|(known, _)| *known == name) {
+        return Mistake::new(span, format!("`{name}` is written `{usage}`"));
+    }
+    let known = SIGNATURES.iter().map(|it| it.name).chain(MACROS.map(|(name, _)| name));
+    let foreign = FOREIGN_NAMES.iter().find(|(names, _)| names.contains(&name));
+    let meant = foreign.map(|(_, ours)| *ours).or_else(|| nearest(name, known));
+    Mistake::new(span, format!("unknown function `{name}`")).help(meant.map(did_you_mean))
+}
+
+fn misuse(signature: &Signature, call: &Written<'_>) -> Option<String> {
+    let name = signature.name;
+    let receivers = match (signature.style, call.receiver) {
+        (Style::Property, _) => return Some(format!("`{name}` is written without parentheses")),
+        (Style::Method, None) => return Some(format!("`{name}` is written `value.{name}(…)`")),
+        (Style::Global, Some(_)) => return Some(format!("`{name}` is written `{name}(…)`")),
+        (_, receiver) => usize::from(receiver.is_some()),
+    };
+    let most = signature.takes.len() - receivers;
+    let (least, given) = (most - signature.spare, call.arguments.len());
+    let wanted = match (least, most) {
+        _ if (least..=most).contains(&given) => return None,
+        (0, 0) => "no arguments".to_owned(),
+        (1, 1) => "1 argument".to_owned(),
+        _ if least == most => format!("{most} arguments"),
+        _ => format!("{least} or {most} arguments"),
+    };
+    Some(format!("`{name}` takes {wanted}, not {given}"))
+}

@@ -1,0 +1,251 @@
+//! Turns the parser's tree into ours, and resolves names on the way.
+
+use std::ops::Range;
+
+use cel_core::{BinaryOp, Expr as Parsed, SpannedExpr, UnaryOp};
+
+use super::ast::*;
+use super::scan;
+use crate::expr::functions::{Arithmetic, Comparison, SIGNATURES, Signature, Style};
+use crate::expr::sorts::Sorts;
+use crate::expr::{Lets, Mistake, Variable, did_you_mean};
+use crate::suggest::nearest;
+use crate::value::{Node, Value};
+
+const DEEPEST_TREE: usize = 80;
+
+pub type Lowered<T> = Result<T, Mistake>;
+
+pub struct Lowering<'p> {
+    text: &'p str,
+    lets: &'p Lets,
+    pub locals: Vec<&'p str>,
+    uses: [bool; Variable::ALL.len()],
+    depth: usize,
+    deepest: usize,
+}
+
+pub fn lower(parsed: &SpannedExpr, text: &str, lets: &Lets) -> Lowered<Tree> {
+    let mut lowering =
+        Lowering { text, lets, locals: Vec::new(), uses: Default::default(), depth: 0, deepest: 0 };
+    match lowering.expr(parsed) {
+        Ok(root) => {
+            Ok(Tree { root, text: text.into(), uses: lowering.uses, depth: lowering.deepest })
+        }
+        Err(mistake) => Err(Mistake { span: scan::balanced(text, &mistake.span), ..mistake }),
+    }
+}
+
+pub fn unresolved(mistake: Mistake, operands: Vec<Expr>) -> Kind {
+    Kind::Unresolved(Box::new(Unresolved { mistake, name: None, operands }))
+}
+
+impl<'p> Lowering<'p> {
+    pub fn expr(&mut self, parsed: &'p SpannedExpr) -> Lowered<Expr> {
+        self.depth += 1;
+        self.reach(self.depth, &parsed.span)?;
+        let kind = self.kind(parsed)?;
+        self.depth -= 1;
+        Ok(Expr { kind, span: parsed.span.clone() })
+    }
+
+    pub fn each(&mut self, all: impl IntoIterator<Item = &'p SpannedExpr>) -> Lowered<Vec<Expr>> {
+        all.into_iter().map(|parsed| self.expr(parsed)).collect()
+    }
+
+    fn reach(&mut self, depth: usize, span: &Range<usize>) -> Lowered<()> {
+        self.deepest = self.deepest.max(depth);
+        if depth > DEEPEST_TREE { Err(scan::too_deep(span)) } else { Ok(()) }
+    }
+
+    fn kind(&mut self, parsed: &'p SpannedExpr) -> Lowered<Kind> {
+        let literal = |value: Value| Ok(Kind::Literal(value.into()));
+        match &parsed.node {
+            Parsed::Null => literal(Value::Null),
+            Parsed::Bool(flag) => literal(Value::Bool(*flag)),
+            Parsed::Int(number) => literal(Value::Int(*number)),
+            Parsed::Float(number) => literal(Value::Float(*number)),
+            Parsed::String(text) => literal(Value::String(text.into())),
+            Parsed::UInt(number) => Ok(Kind::UInt(*number)),
+            Parsed::Bytes(bytes) => Ok(Kind::Bytes(bytes.clone())),
+            Parsed::Ident(name) => match self.locals.iter().rev().position(|local| local == name) {
+                Some(nth) => Ok(Kind::Local(nth)),
+                None => self.global(name, &parsed.span),
+            },
+            Parsed::RootIdent(name) => self.global(name, &parsed.span),
+            Parsed::List(elements) => self.list(elements),
+            Parsed::Map(entries) => self.map(entries),
+            Parsed::Unary { op, expr } => self.unary(*op, expr),
+            Parsed::Binary { op, left, right } => self.binary(*op, left, right),
+            Parsed::Ternary { cond, then_expr, else_expr } => {
+                self.ternary([cond, then_expr, else_expr])
+            }
+            Parsed::Member { expr, field, optional } => {
+                self.member(expr, field, *optional, &parsed.span)
+            }
+            Parsed::Index { expr, index, optional } => self.index(expr, index, *optional),
+            Parsed::Call { expr, args } => self.call(expr, args),
+            _ => Err(Mistake::new(&parsed.span, "protobuf messages are not supported")),
+        }
+    }
+
+    fn global(&mut self, name: &str, span: &Range<usize>) -> Lowered<Kind> {
+        if let Some(variable) = Variable::ALL.into_iter().find(|it| it.name() == name) {
+            self.uses[variable as usize] = true;
+            return Ok(Kind::Variable(variable));
+        }
+        if let Some((name, program)) = self.lets.get(name) {
+            self.reach(self.depth + program.0.depth, span)?;
+            self.uses = std::array::from_fn(|nth| self.uses[nth] || program.0.uses[nth]);
+            return Ok(Kind::Let(name.clone(), program.clone()));
+        }
+        if let Some(kind) = property(name).or_else(|| Sorts::of_type_name(name).map(Kind::Type)) {
+            return Ok(kind);
+        }
+        if name == "file" {
+            let mistake = Mistake::new(span, "`file` is no value by itself").help(file_help());
+            return Ok(unresolved(mistake, Vec::new()));
+        }
+        let known = (self.locals.iter().copied())
+            .chain(self.lets.0.iter().map(|(name, _)| &**name))
+            .chain(Variable::ALL.map(Variable::name))
+            .chain(["now", "file", "true", "false", "null"]);
+        let mistake = Mistake::new(span, format!("unknown name `{name}`"))
+            .help(nearest(name, known).map(did_you_mean));
+        let name = Some(name.to_owned());
+        Ok(Kind::Unresolved(Box::new(Unresolved { mistake, name, operands: Vec::new() })))
+    }
+
+    fn list(&mut self, parsed: &'p [cel_core::ListElement]) -> Lowered<Kind> {
+        let mut elements = Vec::with_capacity(parsed.len());
+        for element in parsed {
+            elements.push(Element { value: self.expr(&element.expr)?, optional: element.optional });
+        }
+        let literals: Option<Vec<Node>> = elements
+            .iter()
+            .map(|it| it.value.literal().filter(|_| !it.optional).cloned())
+            .collect();
+        Ok(Kind::List(elements, literals.map(|nodes| Box::new(Value::List(nodes).into()))))
+    }
+
+    fn map(&mut self, parsed: &'p [cel_core::MapEntry]) -> Lowered<Kind> {
+        let mut entries = Vec::with_capacity(parsed.len());
+        for entry in parsed {
+            let (key, value) = (self.expr(&entry.key)?, self.expr(&entry.value)?);
+            entries.push((key, Element { value, optional: entry.optional }));
+        }
+        Ok(Kind::Map(entries))
+    }
+
+    fn unary(&mut self, op: UnaryOp, operand: &'p SpannedExpr) -> Lowered<Kind> {
+        Ok(match (op, &operand.node) {
+            (UnaryOp::Neg, Parsed::Int(number @ 0..)) => Kind::Literal(Value::Int(-number).into()),
+            (UnaryOp::Neg, Parsed::Float(number)) => Kind::Literal(Value::Float(-number).into()),
+            (UnaryOp::Neg, _) => Kind::Negate(Box::new(self.expr(operand)?)),
+            (UnaryOp::Not, _) => Kind::Not(Box::new(self.expr(operand)?)),
+        })
+    }
+
+    fn binary(&mut self, op: BinaryOp, a: &'p SpannedExpr, b: &'p SpannedExpr) -> Lowered<Kind> {
+        let kind: fn(Box<[Expr; 2]>) -> Kind = match op {
+            BinaryOp::And | BinaryOp::Or => return self.logic(op, a, b),
+            BinaryOp::Add => |pair| Kind::Compute(Arithmetic::Add, pair),
+            BinaryOp::Sub => |pair| Kind::Compute(Arithmetic::Subtract, pair),
+            BinaryOp::Mul => |pair| Kind::Compute(Arithmetic::Multiply, pair),
+            BinaryOp::Div => |pair| Kind::Compute(Arithmetic::Divide, pair),
+            BinaryOp::Mod => |pair| Kind::Compute(Arithmetic::Remainder, pair),
+            BinaryOp::Eq => |pair| Kind::Compare(Comparison::Equal, pair),
+            BinaryOp::Ne => |pair| Kind::Compare(Comparison::Unequal, pair),
+            BinaryOp::Lt => |pair| Kind::Compare(Comparison::Less, pair),
+            BinaryOp::Le => |pair| Kind::Compare(Comparison::AtMost, pair),
+            BinaryOp::Gt => |pair| Kind::Compare(Comparison::Greater, pair),
+            BinaryOp::Ge => |pair| Kind::Compare(Comparison::AtLeast, pair),
+            BinaryOp::In => |pair| Kind::Compare(Comparison::In, pair),
+        };
+        Ok(kind(Box::new([self.expr(a)?, self.expr(b)?])))
+    }
+
+    fn logic(&mut self, op: BinaryOp, a: &'p SpannedExpr, b: &'p SpannedExpr) -> Lowered<Kind> {
+        let (mut first, mut later) = (a, vec![b]);
+        while let Parsed::Binary { op: inner, left, right } = &first.node
+            && *inner == op
+        {
+            later.push(right);
+            first = left;
+        }
+        let operands = self.each([first].into_iter().chain(later.into_iter().rev()))?;
+        Ok(Kind::Logic { decisive: op == BinaryOp::Or, operands })
+    }
+
+    fn ternary(&mut self, [a, b, c]: [&'p SpannedExpr; 3]) -> Lowered<Kind> {
+        Ok(Kind::Ternary(Box::new([self.expr(a)?, self.expr(b)?, self.expr(c)?])))
+    }
+
+    fn index(
+        &mut self,
+        of: &'p SpannedExpr,
+        key: &'p SpannedExpr,
+        optional: bool,
+    ) -> Lowered<Kind> {
+        Ok(Kind::Index(Box::new(Index { operand: self.expr(of)?, key: self.expr(key)?, optional })))
+    }
+
+    fn member(
+        &mut self,
+        operand: &'p SpannedExpr,
+        field: &str,
+        optional: bool,
+        span: &Range<usize>,
+    ) -> Lowered<Kind> {
+        let field_span = self.field_span(field, span);
+        if self.namespace(operand) == Some("file") {
+            return Ok(file_property(field, &field_span));
+        }
+        if let Parsed::Member { expr, field: package, .. } = &operand.node
+            && self.namespace(expr) == Some("google")
+            && let Some(sort) = Sorts::of_type_name(&format!("google.{package}.{field}"))
+        {
+            return Ok(Kind::Type(sort));
+        }
+        let operand = self.expr(operand)?;
+        Ok(Kind::Select(Box::new(Select { operand, field: field.into(), field_span, optional })))
+    }
+
+    /// Where `field` is written, at the end of `span`.
+    pub fn field_span(&self, field: &str, span: &Range<usize>) -> Range<usize> {
+        let quoted = self.text.get(span.clone()).is_some_and(|text| text.ends_with('`'));
+        span.end.saturating_sub(field.len() + if quoted { 2 } else { 0 })..span.end
+    }
+
+    /// The name that `parsed` is, if it is a built-in one that no macro's variable hides.
+    pub fn namespace(&self, parsed: &'p SpannedExpr) -> Option<&'p str> {
+        let name = match &parsed.node {
+            Parsed::Ident(name) if !self.locals.contains(&name.as_str()) => name,
+            Parsed::RootIdent(name) => name,
+            _ => return None,
+        };
+        (name != "now" && super::BUILT_IN_NAMES.contains(&name.as_str())).then_some(name)
+    }
+}
+
+fn property(name: &str) -> Option<Kind> {
+    let signature = Signature::named(name).filter(|it| it.style == Style::Property)?;
+    let call = Call { signature, arguments: Vec::new(), pattern: Default::default() };
+    Some(Kind::Call(Box::new(call)))
+}
+
+fn file_property(field: &str, span: &Range<usize>) -> Kind {
+    property(&format!("file.{field}")).unwrap_or_else(|| {
+        let meant = nearest(field, file_members()).filter(|name| *name != field);
+        let mistake = Mistake::new(span, format!("`file` has no field `{field}`"));
+        unresolved(mistake.help(meant.map_or_else(file_help, did_you_mean)), Vec::new())
+    })
+}
+
+fn file_members<'n>() -> impl Iterator<Item = &'n str> {
+    SIGNATURES.iter().filter_map(|signature| signature.name.strip_prefix("file."))
+}
+
+fn file_help() -> String {
+    format!("`file` has: {}.", file_members().collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,89 @@
+//! Tables of expressions and what comes of them, through the module's public face.
+
+mod blame;
+mod check;
+mod language;
+mod limits;
+mod messages;
+
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+use serde_json::{Value as Json, json};
+
+use super::*;
+use crate::value::Pointers;
+
+/// A host to which `hunter2` is the only secret.
+struct Made;
+
+impl Host for Made {
+    fn now(&self) -> DateTime<Utc> {
+        "2026-03-01T12:00:00Z".parse().unwrap()
+    }
+
+    fn path(&self) -> Result<&str, String> {
+        Ok("notes/a.b.json")
+    }
+
+    fn folder(&self) -> Result<&str, String> {
+        Ok("notes")
+    }
+
+    fn records(&self) -> Result<usize, String> {
+        Ok(2)
+    }
+
+    fn read(&self, path: &str) -> Result<Option<Arc<Node>>, String> {
+        match path {
+            "m.json" => Ok(Some(Arc::new(node(json!({"n": 1, "hosts": [{"name": "a"}, "b"]}))))),
+            "broken.json" => Err("it does not parse".to_owned()),
+            _ => Ok(None),
+        }
+    }
+
+    fn exists(&self, path: &str) -> Result<bool, String> {
+        Ok(path == "m.json")
+    }
+
+    fn source(&self, field: &Node) -> Result<&str, String> {
+        Ok(if field.as_str().is_some() { "text # cut" } else { "other" })
+    }
+
+    fn place(&self, _: &Node) -> Result<(usize, usize), String> {
+        Ok((3, 40))
+    }
+
+    fn redact(&self, text: &str) -> String {
+        text.replace("hunter2", "[redacted]")
+    }
+
+    fn same_except_secrets(&self, old: &Node, new: &Node) -> bool {
+        self.redact(&old.canonical()) == new.canonical()
+    }
+}
+
+fn node(json: Json) -> Node {
+    Node::from(&json)
+}
+
+fn lets(definitions: &[(&str, &str)]) -> Lets {
+    let mut lets = Lets::default();
+    for (name, text) in definitions {
+        lets.define(name, Program::compile(text, &lets).unwrap()).unwrap();
+    }
+    lets
+}
+
+fn compile(text: &str) -> Program {
+    Program::compile(text, &Lets::default()).unwrap_or_else(|mistake| panic!("{text}: {mistake:?}"))
+}
+
+fn on(record: &Node) -> Env<'_> {
+    Env { record: Some(record), ..Env::new(&Made) }
+}
+
+fn pointers<'a>(root: &'a Node, nodes: impl IntoIterator<Item = &'a Node>) -> Vec<String> {
+    let all = Pointers::of(root);
+    nodes.into_iter().map(|node| all.to(node).unwrap().to_string()).collect()
+}
