@@ -2,7 +2,15 @@
 
 mod detect;
 mod expr;
+mod finding;
+mod formats;
 mod git;
+mod globs;
+mod owner_file;
+mod paths;
+mod policy;
+mod schema;
 mod source;
 mod suggest;
 mod value;
+mod words;

@@ -65,6 +65,19 @@ pub struct Position {
 
 impl Position {
     pub const START: Self = Self { line: 1, column: 1, utf16_column: 1 };
+
+    /// The position just past `text`, which starts here.
+    #[must_use]
+    pub fn after(self, text: &[u8]) -> Self {
+        let (endings, last_line) = line_ends(text).fold((0, 0), |(count, _), end| (count + 1, end));
+        let first = if endings == 0 { self } else { Self::START };
+        let width = Width::default().plus(&text[last_line..]);
+        Self {
+            line: self.line + endings,
+            column: first.column + width.chars,
+            utf16_column: first.utf16_column + width.utf16,
+        }
+    }
 }
 
 /// The text from `start` to just before `end`.
@@ -76,6 +89,13 @@ pub struct Region {
 
 impl Region {
     pub const START: Self = Self { start: Position::START, end: Position::START };
+}
+
+/// New text for a span, or for a region once the source is gone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit<Place = Span> {
+    pub place: Place,
+    pub text: String,
 }
 
 /// The text of a file, or of one piece of a large file.
@@ -142,15 +162,38 @@ impl Source {
         Some(Span::new(start, start + length))
     }
 
+    pub fn layout(&self) -> Layout<'_> {
+        Layout(self)
+    }
+
     fn index(&self) -> &Index {
         self.index.get_or_init(|| Index::of(&self.text))
+    }
+}
+
+/// The shape of a source, for code that must not see its text.
+#[derive(Clone, Copy)]
+pub struct Layout<'a>(&'a Source);
+
+impl Layout<'_> {
+    pub fn line(self, number: u32) -> Option<Span> {
+        self.0.line(number)
+    }
+
+    pub fn offset(self, position: Position) -> Option<usize> {
+        self.0.offset(position)
+    }
+
+    /// The start of the character that holds this byte.
+    pub fn char_start(self, offset: usize) -> usize {
+        self.0.text.floor_char_boundary(offset)
     }
 }
 
 /// The lines of `text` without their endings, be those LF, CRLF or CR.
 pub fn lines(text: &str) -> impl Iterator<Item = Span> {
     let mut start = 0;
-    line_ends(text).chain([text.len()]).filter_map(move |next| {
+    line_ends(text.as_bytes()).chain([text.len()]).filter_map(move |next| {
         let line = &text[start..next];
         let span = Span::new(start, start + line.trim_end_matches(['\r', '\n']).len());
         start = next;
@@ -159,8 +202,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = Span> {
 }
 
 /// The offset just past each line ending.
-fn line_ends(text: &str) -> impl Iterator<Item = usize> {
-    let bytes = text.as_bytes();
+fn line_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
     memchr::memchr2_iter(b'\n', b'\r', bytes)
         .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'))
         .map(|at| at + 1)
@@ -198,7 +240,7 @@ impl Index {
     fn of(text: &str) -> Self {
         let mut line_starts = Vec::with_capacity(64);
         line_starts.push(0);
-        line_starts.extend(line_ends(text).map(narrow));
+        line_starts.extend(line_ends(text.as_bytes()).map(narrow));
         let mut blocks = Vec::new();
         if !text.is_ascii() {
             let mut width = Width::default();

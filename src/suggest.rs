@@ -1,11 +1,27 @@
 //! Finds the name that a mistyped one was meant to be.
 
+use crate::words::listed;
+
+const MOST_LISTED: usize = 20;
 /// Longer text is no mistyped name, and comparing it would cost quadratic time.
 const LONGEST_NAME: usize = 100;
 
 /// The candidate closest to `word`, if one is close enough to offer.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     closest(word, candidates, |length| length.div_ceil(3))
+}
+
+/// Help for a name that does not exist: the nearest one, or else all of them if they are few.
+pub fn advice<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let candidates: Vec<_> = candidates.into_iter().collect();
+    let bare = |name: &&str| name.rsplit_once('/').is_some_and(|(_, bare)| same_letters(bare, word));
+    match candidates.iter().copied().find(bare).or_else(|| nearest(word, candidates.iter().copied())) {
+        Some(meant) => Some(format!("Did you mean `{meant}`?")),
+        None if (1..=MOST_LISTED).contains(&candidates.len()) => {
+            Some(format!("Use {}.", listed(candidates.iter().map(|name| format!("`{name}`")), "or")))
+        }
+        None => None,
+    }
 }
 
 /// The candidate that `word` very likely misspells. Stricter than [`nearest`], because here the

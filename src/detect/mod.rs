@@ -1,5 +1,10 @@
 //! Text detectors and redaction.
 
+mod compare;
+mod file;
+mod redact;
 mod text;
 
-pub use text::{DetectorSpec, Detectors, Hit, SECRETS, SetId, is_placeholder, made_up};
+pub use self::file::{Contents, Found, Loose};
+pub use self::redact::{Masked, REDACTED, Redacted, Redactor, Secrets};
+pub use self::text::{DetectorSpec, Detectors, SECRETS, SetId, is_placeholder, made_up};

@@ -1,11 +1,13 @@
 //! The tree that every format is read into. Each value remembers where it was written.
 
+mod edits;
 mod json;
 mod pointer;
 mod written;
 
 use compact_str::CompactString;
 
+pub use self::edits::quote_plain;
 pub use self::pointer::{Pointer, Pointers};
 pub use self::written::Quoting;
 use crate::source::Span;
@@ -29,6 +31,15 @@ pub enum Value {
     String(CompactString),
     List(Vec<Node>),
     Map(Map),
+}
+
+impl Value {
+    /// A decimal integer: exact if it fits 64 bits, else the nearest float.
+    pub fn integer(digits: &str) -> Self {
+        (digits.parse().map(Self::Int))
+            .or_else(|_| digits.parse().map(Self::UInt))
+            .unwrap_or_else(|_| Self::Float(digits.parse().unwrap_or(f64::NAN)))
+    }
 }
 
 impl Node {

@@ -43,8 +43,13 @@ impl Pointer {
 
     /// The member whose value this leads to.
     pub fn member<'a>(&self, root: &'a Node) -> Option<&'a Member> {
-        let (key, parent) = self.0.split_last()?;
-        Self(parent.to_vec()).follow(root).as_map()?.member(key)
+        let (key, parent) = self.split_last()?;
+        parent.follow(root).as_map()?.member(key)
+    }
+
+    /// The last step, and the pointer before it.
+    pub fn split_last(&self) -> Option<(&str, Self)> {
+        self.0.split_last().map(|(last, parent)| (last.as_str(), Self(parent.to_vec())))
     }
 
     /// The path as an expression spells it: `links[2].url`.

@@ -1,0 +1,180 @@
+//! Runs a set of detectors over all that a file holds, and maps each hit back to its bytes.
+
+use std::ops::Range;
+
+use super::{Detectors, SetId};
+use crate::source::{Edit, Span};
+use crate::value::{Member, Node, Quoting, Value};
+
+/// Everything in one file that can hold words.
+pub struct Contents<'a> {
+    pub source: &'a str,
+    pub values: &'a [Node],
+    /// Members that were written but lost to a duplicate key or a merge.
+    pub lost: Vec<&'a Member>,
+    pub loose: Loose,
+}
+
+/// What the source holds outside its values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Loose {
+    Nothing,
+    /// Comments, or a Markdown body.
+    Prose,
+    /// Text that did not parse, and so may still have its escapes.
+    Unparsed,
+}
+
+#[derive(Debug)]
+pub struct Found<'a> {
+    /// Just what was detected, as it is written.
+    pub span: Span,
+    /// The same, decoded.
+    pub text: String,
+    /// What it is, such as "an e-mail address".
+    pub name: &'a str,
+    /// The value that holds it, or whose key does.
+    pub holder: Option<&'a Node>,
+    scalar: Span,
+    quoting: Quoting,
+}
+
+impl Found<'_> {
+    /// The edits that put `word` in its place and leave the file well formed.
+    pub fn replace(&self, word: &str, source: &str) -> Vec<Edit> {
+        self.quoting.replace_part(self.scalar, self.span, word, source)
+    }
+}
+
+impl Detectors {
+    /// Each hit once, in the order of the source.
+    pub fn scan_file<'a>(&'a self, set: SetId, contents: &Contents<'a>) -> Vec<Found<'a>> {
+        let covered = (contents.loose != Loose::Nothing).then(Vec::new);
+        let mut scan = Scan { detectors: self, set, source: contents.source, found: Vec::new(), covered };
+        contents.values.iter().for_each(|value| scan.node(value, None));
+        contents.lost.iter().for_each(|member| scan.member(member));
+        scan.loose_text(contents.loose);
+        let mut found = scan.found;
+        found.sort_by_key(|found| (found.span.start(), std::cmp::Reverse(found.span.end())));
+        found.dedup_by(|later, earlier| earlier.span.contains(later.span));
+        found
+    }
+}
+
+struct Scan<'a> {
+    detectors: &'a Detectors,
+    set: SetId,
+    source: &'a str,
+    found: Vec<Found<'a>>,
+    /// The spans of the scalars seen, when there is text between them to scan as well.
+    covered: Option<Vec<Span>>,
+}
+
+impl<'a> Scan<'a> {
+    fn node(&mut self, node: &'a Node, key: Option<&str>) {
+        match &node.value {
+            Value::List(items) => items.iter().for_each(|item| self.node(item, key)),
+            Value::Map(map) => map.members().iter().for_each(|member| self.member(member)),
+            Value::Null | Value::Bool(_) => {}
+            Value::String(text) => self.scalar(text, node.span, key, node, || node.clone()),
+            Value::Int(_) | Value::UInt(_) | Value::Float(_) => {
+                self.scalar(node.span.of(self.source), node.span, key, node, || node.clone());
+            }
+        }
+    }
+
+    fn member(&mut self, member: &'a Member) {
+        self.scalar(&member.key, member.key_span, None, &member.value, || member.key_node());
+        self.node(&member.value, Some(&member.key));
+    }
+
+    fn scalar(&mut self, text: &str, span: Span, key: Option<&str>, holder: &'a Node, written: impl FnOnce() -> Node) {
+        if let Some(covered) = &mut self.covered {
+            covered.push(span);
+        }
+        let hits = self.detectors.scan(self.set, text, key);
+        if hits.is_empty() {
+            return;
+        }
+        let written = written();
+        let parts: Vec<_> = hits.iter().map(|hit| hit.range.clone()).collect();
+        let found = hits.into_iter().zip(written.spans_of(&parts, self.source)).map(|(hit, part)| Found {
+            span: part,
+            text: Span::from(hit.range).of(text).to_owned(),
+            name: hit.name,
+            holder: Some(holder),
+            scalar: span,
+            quoting: written.quoting,
+        });
+        self.found.extend(found);
+    }
+
+    fn loose_text(&mut self, loose: Loose) {
+        let Some(mut covered) = self.covered.take() else { return };
+        covered.push(Span::empty(self.source.len()));
+        covered.sort_unstable();
+        let mut start = 0;
+        for next in covered {
+            let gap = Span::new(start, next.start());
+            let text = gap.of(self.source);
+            start = start.max(next.end());
+            if text.bytes().all(|byte| byte.is_ascii_punctuation() || byte.is_ascii_whitespace()) {
+                continue;
+            }
+            self.gap(text, |part| Span::new(gap.start() + part.start, gap.start() + part.end));
+            if loose == Loose::Unparsed && text.contains('\\') {
+                let unescaped = Unescaped::of(text);
+                let offset = |at| gap.start() + unescaped.written_at(at);
+                self.gap(&unescaped.text, |part| Span::new(offset(part.start), offset(part.end)));
+            }
+        }
+    }
+
+    fn gap(&mut self, text: &str, place: impl Fn(Range<usize>) -> Span) {
+        for hit in self.detectors.scan(self.set, text, None) {
+            let (span, text) = (place(hit.range.clone()), Span::from(hit.range).of(text).to_owned());
+            let quoting = Quoting::Verbatim;
+            self.found.push(Found { span, text, name: hit.name, holder: None, scalar: span, quoting });
+        }
+    }
+}
+
+/// Text with its backslash escapes read as well as can be without knowing where strings start.
+struct Unescaped {
+    text: String,
+    /// After each escape: the offset in `text`, and the offset in what was written.
+    marks: Vec<(usize, usize)>,
+}
+
+impl Unescaped {
+    fn of(written: &str) -> Self {
+        let mut unescaped = Self { text: String::with_capacity(written.len()), marks: vec![(0, 0)] };
+        let mut rest = written;
+        while let Some((plain, escape)) = rest.split_once('\\') {
+            let code = |digits: usize| {
+                let code = u32::from_str_radix(escape.get(1..=digits)?, 16).ok()?;
+                Some((char::from_u32(code)?, digits + 1))
+            };
+            let (c, length) = match escape.chars().next() {
+                Some('u') => code(4),
+                Some('x') => code(2),
+                Some('n' | 'r') => Some(('\n', 1)),
+                Some('t') => Some(('\t', 1)),
+                Some(c @ ('"' | '/' | '\\')) => Some((c, 1)),
+                _ => None,
+            }
+            .unwrap_or(('\\', 0));
+            rest = &escape[length..];
+            unescaped.text.push_str(plain);
+            unescaped.text.push(c);
+            unescaped.marks.push((unescaped.text.len(), written.len() - rest.len()));
+        }
+        unescaped.text.push_str(rest);
+        unescaped
+    }
+
+    fn written_at(&self, offset: usize) -> usize {
+        let (from, to) = self.marks[self.marks.partition_point(|&(at, _)| at <= offset) - 1];
+        to + (offset - from)
+    }
+}

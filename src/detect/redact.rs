@@ -1,0 +1,206 @@
+//! Takes secrets out of text. Reports accept only the types made here.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use serde::Serialize;
+
+use super::{Detectors, Found, SECRETS};
+use crate::source::{Source, Span};
+use crate::value::{Member, Node, Value};
+
+/// What stands for a secret in a message, and in a file after `--fix`.
+pub const REDACTED: &str = "[redacted]";
+/// What hides a secret in an excerpt. It differs from [`REDACTED`] because the file still holds it.
+const MASK: &str = "********";
+/// A shorter secret is hidden where it was found, but not in every word that happens to hold it.
+const SHORTEST_TRACED: usize = 4;
+/// The shortest line of a long secret, such as a private key, that is traced on its own.
+const SHORTEST_TRACED_LINE: usize = 16;
+
+/// Text that holds no secret.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Redacted(Box<str>);
+
+impl Redacted {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Cuts it to `most` characters. Cutting before redacting could leave half a secret unrecognised.
+    #[must_use]
+    pub fn shortened(self, most: usize) -> Self {
+        match self.0.char_indices().nth(most) {
+            Some((end, _)) => Self(format!("{}…", &self.0[..end]).into()),
+            None => self,
+        }
+    }
+}
+
+impl fmt::Display for Redacted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The secrets found in one file. Away from its key or sentence, nothing else would know a password.
+#[derive(Default)]
+pub struct Secrets {
+    spans: Vec<Span>,
+    texts: Vec<String>,
+    finder: OnceLock<Option<AhoCorasick>>,
+}
+
+impl Secrets {
+    pub fn new(found: &[Found<'_>], source: &str) -> Self {
+        let spellings = found.iter().flat_map(|found| [found.text.as_str(), found.span.of(source)]);
+        let lines = found.iter().flat_map(|found| found.text.split_whitespace());
+        let mut texts: Vec<_> = (spellings.filter(|text| text.len() >= SHORTEST_TRACED))
+            .chain(lines.filter(|line| line.len() >= SHORTEST_TRACED_LINE))
+            .map(str::to_owned)
+            .collect();
+        texts.sort_unstable();
+        texts.dedup();
+        Self { spans: found.iter().map(|found| found.span).collect(), texts, finder: OnceLock::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.spans.is_empty()
+    }
+
+    fn occurrences(&self, text: &str) -> Vec<Range<usize>> {
+        if self.texts.is_empty() {
+            return Vec::new();
+        }
+        let mut builder = AhoCorasick::builder();
+        builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::NoncontiguousNFA));
+        match self.finder.get_or_init(|| builder.build(&self.texts).ok()) {
+            Some(finder) => finder.find_iter(text).map(|found| found.range()).collect(),
+            // With too many secrets to look for, no part of the text is known to be safe.
+            None => std::iter::once(0..text.len()).collect(),
+        }
+    }
+}
+
+/// Redacts what comes from one file, or from none.
+#[derive(Clone, Copy)]
+pub struct Redactor<'a> {
+    detectors: &'a Detectors,
+    known: Option<&'a Secrets>,
+}
+
+impl Detectors {
+    pub fn redactor<'a>(&'a self, known: Option<&'a Secrets>) -> Redactor<'a> {
+        Redactor { detectors: self, known }
+    }
+
+    /// For text that comes from no checked file, or whose file is not at hand.
+    pub fn redact(&self, text: &str) -> Redacted {
+        self.redactor(None).text(text)
+    }
+
+    pub(super) fn secrets_in(&self, text: &str, key: Option<&str>) -> Vec<Range<usize>> {
+        let hits = self.set(SECRETS).map(|set| self.scan(set, text, key)).unwrap_or_default();
+        hits.into_iter().map(|hit| hit.range).collect()
+    }
+}
+
+impl Redactor<'_> {
+    pub fn text(self, text: &str) -> Redacted {
+        Redacted(self.replaced(text, None).unwrap_or_else(|| text.to_owned()).into())
+    }
+
+    /// A copy of `node` with no secret in it. A message built from the copy is safe whatever its
+    /// template does to a value.
+    pub fn tree(self, node: &Node) -> Node {
+        self.tree_under(node, None)
+    }
+
+    fn tree_under(self, node: &Node, key: Option<&str>) -> Node {
+        let scalar = |text: &str| self.replaced(text, key).map(|text| Value::String(text.into()));
+        let member = |member: &Member| Member {
+            key: self.text(&member.key).as_str().into(),
+            value: self.tree_under(&member.value, Some(&member.key)),
+            ..*member
+        };
+        let value = match &node.value {
+            Value::List(items) => Some(Value::List(items.iter().map(|item| self.tree_under(item, key)).collect())),
+            Value::Map(map) => Some(Value::Map(map.members().iter().map(member).collect())),
+            Value::String(text) => scalar(text),
+            Value::Int(_) | Value::UInt(_) | Value::Float(_) => scalar(&node.canonical()),
+            Value::Null | Value::Bool(_) => None,
+        };
+        Node { value: value.unwrap_or_else(|| node.value.clone()), ..*node }
+    }
+
+    fn replaced(self, text: &str, key: Option<&str>) -> Option<String> {
+        let mut parts = self.detectors.secrets_in(text, key);
+        parts.extend(self.known.iter().flat_map(|known| known.occurrences(text)));
+        if parts.is_empty() {
+            return None;
+        }
+        let (mut redacted, mut copied) = (String::new(), 0);
+        for part in merged(parts.into_iter().map(Span::from).collect()) {
+            redacted.extend([Span::new(copied, part.start()).of(text), REDACTED]);
+            copied = part.end();
+        }
+        Some(redacted + Span::new(copied, text.len()).of(text))
+    }
+}
+
+/// A source from which any part can be shown.
+#[derive(Debug)]
+pub struct Masked {
+    source: Source,
+    hidden: Vec<Span>,
+}
+
+impl Masked {
+    /// `secrets` are those found in this very source.
+    pub fn new(source: Source, secrets: &Secrets) -> Self {
+        let mut hidden = secrets.spans.clone();
+        hidden.extend(secrets.occurrences(source.text()).into_iter().map(Span::from));
+        Self { source, hidden: merged(hidden) }
+    }
+
+    /// Lines and positions, without the text.
+    pub fn layout(&self) -> crate::source::Layout<'_> {
+        self.source.layout()
+    }
+
+    /// The text of `span`, with a mask for each part of a secret. Line endings stay.
+    pub fn cut(&self, span: Span) -> Redacted {
+        let text = self.source.text();
+        let first = self.hidden.partition_point(|secret| secret.end() <= span.start());
+        let (mut shown, mut copied) = (String::new(), span.start());
+        for secret in self.hidden[first..].iter().take_while(|secret| secret.start() < span.end()) {
+            shown.push_str(Span::new(copied, secret.start()).of(text));
+            let part = Span::new(secret.start().max(copied), secret.end().min(span.end()));
+            for line in part.of(text).split_inclusive(['\r', '\n']) {
+                let words = line.trim();
+                shown.push_str(&if words.is_empty() { line.to_owned() } else { line.replacen(words, MASK, 1) });
+            }
+            copied = part.end();
+        }
+        Redacted((shown + Span::new(copied, span.end()).of(text)).into())
+    }
+
+    pub fn whole(&self) -> Redacted {
+        self.cut(Span::new(0, self.source.text().len()))
+    }
+}
+
+/// In order, with spans that touch joined.
+fn merged(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_unstable();
+    spans.dedup_by(|later, earlier| {
+        let touches = later.start() <= earlier.end();
+        if touches {
+            *earlier = Span::new(earlier.start(), earlier.end().max(later.end()));
+        }
+        touches
+    });
+    spans
+}

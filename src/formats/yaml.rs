@@ -1,0 +1,349 @@
+//! Builds the tree from YAML events: documents, aliases and merges.
+
+use std::collections::{HashMap, HashSet};
+
+use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, Tag};
+
+use super::{Duplicate, MAX_DEPTH, Problem, Tree, surrogates, yaml_errors, yaml_scalars};
+use crate::source::{self, Span};
+use crate::value::{Map, Member, Node, Quoting, Value};
+
+const MAX_ALIASED_NODES: usize = 1_000_000;
+/// Counting nodes alone would let a few aliases of one long string fill the memory.
+const MAX_COPIED_BYTES: usize = 256 << 20;
+
+/// Adds the documents in `part` of `text` to `tree`. A broken one hides none of the others.
+pub fn read(text: &str, mut part: Span, tree: &mut Tree) {
+    tree.has_loose_text = true;
+    let mut copied = Size::default();
+    loop {
+        let mut reader = Reader::new(text, part, &mut copied, tree);
+        let Err(stop) = reader.documents() else { return };
+        let broken_from = reader.document_start;
+        while tree.duplicates.pop_if(|found| found.later_key.start() >= broken_from).is_some() {}
+        let problem = match stop {
+            Stop::Problem(problem) => problem,
+            Stop::Invalid(error) if yaml_errors::is_lone_surrogate(&error) => {
+                if let Some(mended) = surrogates::replace_lone(text) {
+                    return read(&mended, Span::new(broken_from, part.end()), tree);
+                }
+                yaml_errors::explain(text, part, &error)
+            }
+            Stop::Invalid(error) => yaml_errors::explain(text, part, &error),
+        };
+        let rest = Span::new(problem.span.start().max(broken_from), part.end());
+        tree.fail(problem);
+        match next_document(text, rest, broken_from) {
+            Some(start) if !copied.is_over_budget() => part = Span::new(start, part.end()),
+            _ => return,
+        }
+    }
+}
+
+fn next_document(text: &str, within: Span, after: usize) -> Option<usize> {
+    let starts_one = |line: &str| {
+        line.strip_prefix("---")
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
+    };
+    source::lines(within.of(text))
+        .filter(|line| starts_one(line.of(within.of(text))))
+        .map(|line| within.start() + line.start())
+        .find(|&start| start > after && text[..start].ends_with(['\n', '\r']))
+}
+
+enum Stop {
+    Invalid(ScanError),
+    Problem(Problem),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Size {
+    nodes: usize,
+    bytes: usize,
+    height: usize,
+}
+
+impl Size {
+    fn of(node: &Node) -> Self {
+        let keys = node.as_map().map(Map::members).unwrap_or_default().iter();
+        let text: usize =
+            keys.map(|member| member.key.len()).chain(node.as_str().map(str::len)).sum();
+        let own = Self { nodes: 1, bytes: size_of::<Member>() + text, height: 0 };
+        node.children().map(Self::of).fold(own, |sum, child| Self {
+            nodes: sum.nodes + child.nodes,
+            bytes: sum.bytes + child.bytes,
+            height: sum.height.max(child.height + 1),
+        })
+    }
+
+    fn is_over_budget(self) -> bool {
+        self.nodes > MAX_ALIASED_NODES || self.bytes > MAX_COPIED_BYTES
+    }
+}
+
+/// Where a node stands.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    depth: usize,
+    in_flow: bool,
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    part: Span,
+    parser: Parser<'a, StrInput<'a>>,
+    anchors: HashMap<usize, (Node, Size)>,
+    copied: &'a mut Size,
+    tree: &'a mut Tree,
+    document_start: usize,
+    /// Where the last thing that was written ends. A block collection has no closing mark.
+    written_to: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn new(text: &'a str, part: Span, copied: &'a mut Size, tree: &'a mut Tree) -> Self {
+        let options = granit_parser::options! { strict_indentation: true };
+        let parser = Parser::new_from_str_with_options(part.of(text), options);
+        let start = part.start();
+        Self {
+            text,
+            part,
+            parser,
+            anchors: HashMap::new(),
+            copied,
+            tree,
+            document_start: start,
+            written_to: start,
+        }
+    }
+
+    fn documents(&mut self) -> Result<(), Stop> {
+        loop {
+            match self.next()? {
+                (Event::StreamEnd { .. }, _) => return Ok(()),
+                (Event::DocumentStart { .. }, span) => {
+                    self.document_start = span.start();
+                    let first = self.next()?;
+                    let value = self.node(first, Place::default())?;
+                    self.next()?;
+                    self.tree.values.push(value);
+                    self.anchors.clear();
+                    self.document_start = self.written_to;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn next(&mut self) -> Result<(Event<'a>, Span), Stop> {
+        let ended = || Stop::Problem(yaml_errors::cut_short(self.part));
+        let (event, span) = self.parser.next_event().ok_or_else(ended)?.map_err(Stop::Invalid)?;
+        let range = span.byte_range().unwrap_or_default();
+        Ok((event, Span::new(self.part.start() + range.start, self.part.start() + range.end)))
+    }
+
+    fn node(&mut self, (event, span): (Event<'a>, Span), place: Place) -> Result<Node, Stop> {
+        let inside = |style| match place.depth {
+            MAX_DEPTH => Err(Stop::Problem(Problem::too_deep(span.start()))),
+            depth => Ok(Place {
+                depth: depth + 1,
+                in_flow: place.in_flow || style == StructureStyle::Flow,
+            }),
+        };
+        let (node, anchor) = match event {
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                (self.scalar(&value, style, tag.as_deref(), span, place)?, anchor_id)
+            }
+            Event::SequenceStart { style, anchor_id, .. } => {
+                (self.list(span, inside(style)?)?, anchor_id)
+            }
+            Event::MappingStart { style, anchor_id, .. } => {
+                (self.map(span, inside(style)?)?, anchor_id)
+            }
+            Event::Alias { anchor_id, .. } => return self.alias(anchor_id, span, place),
+            _ => return Err(Stop::Problem(yaml_errors::cut_short(self.part))),
+        };
+        if anchor != 0 {
+            let size = Size::of(&node);
+            self.charge(Size { nodes: 0, ..size }, span)?;
+            self.anchors.insert(anchor, (node.clone(), size));
+        }
+        Ok(node)
+    }
+
+    fn scalar(
+        &mut self,
+        text: &str,
+        style: ScalarStyle,
+        tag: Option<&Tag>,
+        span: Span,
+        place: Place,
+    ) -> Result<Node, Stop> {
+        let text = if is_left_out(style) { "" } else { text };
+        let quoting = match style {
+            ScalarStyle::Plain { .. } if place.in_flow => Quoting::PlainInFlow,
+            ScalarStyle::Plain { .. } => Quoting::Plain,
+            ScalarStyle::SingleQuoted { .. } => Quoting::Single,
+            ScalarStyle::DoubleQuoted { .. } => Quoting::Double,
+            _ => Quoting::Block,
+        };
+        let span = match quoting {
+            _ if is_left_out(style) => self.after_indicator(),
+            Quoting::Block if text.trim().is_empty() => self.after_indicator(),
+            _ => Span::new(
+                span.start(),
+                span.start() + span.of(self.text).trim_end_matches([' ', '\t', '\r', '\n']).len(),
+            ),
+        };
+        self.written_to = self.written_to.max(span.end());
+        let mistagged = || {
+            Problem::syntax(
+                span,
+                "this value is not of the type that its tag names",
+                "Remove the tag.",
+            )
+        };
+        let value =
+            yaml_scalars::resolve(text, style, tag).ok_or_else(|| Stop::Problem(mistagged()))?;
+        Ok(Node { value, span, quoting })
+    }
+
+    /// Where a value that was left out would stand: just after its `:` or `-`.
+    fn after_indicator(&self) -> Span {
+        let rest = Span::new(self.written_to, self.part.end()).of(self.text);
+        let after = rest.trim_start().strip_prefix([':', '-']).unwrap_or(rest);
+        Span::empty(self.part.end() - after.len())
+    }
+
+    fn list(&mut self, start: Span, place: Place) -> Result<Node, Stop> {
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                (Event::SequenceEnd { .. }, end) => {
+                    return Ok(self.close(Value::List(items), start, end));
+                }
+                item => items.push(self.node(item, place)?),
+            }
+        }
+    }
+
+    fn map(&mut self, start: Span, place: Place) -> Result<Node, Stop> {
+        let mut members = Vec::new();
+        let end = loop {
+            let (key, written_key) = match self.next()? {
+                (Event::MappingEnd { .. }, end) => break end,
+                event => self.key(event, place)?,
+            };
+            let value = self.next().and_then(|event| self.node(event, place))?;
+            members.push(Member {
+                key: key.into(),
+                key_span: written_key.span,
+                key_quoting: written_key.quoting,
+                value,
+            });
+        };
+        let keep = |earlier, later_key| self.tree.duplicates.push(Duplicate { earlier, later_key });
+        let map = Map::new(members, keep);
+        let merges = map.member("<<").is_some_and(is_merge);
+        let map = if merges { self.merge(map)? } else { map };
+        Ok(self.close(Value::Map(map), start, end))
+    }
+
+    /// A scalar key is its text, so that `1`, `true` and `null` are keys like any other.
+    fn key(&mut self, event: (Event<'a>, Span), place: Place) -> Result<(String, Node), Stop> {
+        let (text, span) = (event.0.scalar().map(|(text, style)| if is_left_out(style) { String::new() } else { text.into() }), event.1);
+        let node = self.node(event, place)?;
+        let text = match (text, &node.value) {
+            (Some(text), _) => text,
+            (None, Value::String(text)) => text.to_string(),
+            (None, Value::List(_) | Value::Map(_)) => {
+                let help = "If this is text that starts with a bracket, put it in quotes.";
+                let span = super::char_at(self.text, span.start());
+                return Err(Stop::Problem(Problem::syntax(
+                    span,
+                    "a key must be text, not a list or a map",
+                    help,
+                )));
+            }
+            (None, _) => node.span.of(self.text).to_owned(),
+        };
+        Ok((text, node))
+    }
+
+    /// A written key beats a merged one in any order, and an earlier merged one beats a later.
+    fn merge(&mut self, map: Map) -> Result<Map, Stop> {
+        let (merges, mut members): (Vec<_>, Vec<_>) =
+            map.into_members().into_iter().partition(is_merge);
+        let mut taken: HashSet<_> = members.iter().map(|member| member.key.clone()).collect();
+        for merge in merges {
+            let sources = match merge.value.value {
+                Value::List(items) => items,
+                _ => vec![merge.value],
+            };
+            for source in sources {
+                let Value::Map(source) = source.value else {
+                    let message = "`<<` merges a map or a list of maps";
+                    let help = "To use it as an ordinary key, put it in quotes.";
+                    return Err(Stop::Problem(Problem::syntax(merge.key_span, message, help)));
+                };
+                for member in source.into_members() {
+                    let kept = if taken.insert(member.key.clone()) {
+                        &mut members
+                    } else {
+                        &mut self.tree.overridden
+                    };
+                    kept.push(member);
+                }
+            }
+        }
+        Ok(members.into_iter().collect())
+    }
+
+    fn close(&mut self, value: Value, start: Span, end: Span) -> Node {
+        if matches!(end.of(self.text), "]" | "}") {
+            self.written_to = end.end();
+        }
+        Node::new(value, Span::new(start.start(), self.written_to))
+    }
+
+    fn alias(&mut self, anchor: usize, span: Span, place: Place) -> Result<Node, Stop> {
+        self.written_to = span.end();
+        self.tree.has_aliases = true;
+        let circular = || {
+            Stop::Problem(Problem::syntax(
+                span,
+                "this alias lies inside the value it names",
+                "Write the value out.",
+            ))
+        };
+        let size = self.anchors.get(&anchor).ok_or_else(circular)?.1;
+        if place.depth + size.height > MAX_DEPTH {
+            return Err(Stop::Problem(Problem::too_deep(span.start())));
+        }
+        self.charge(size, span)?;
+        self.anchors.get(&anchor).map(|(node, _)| node.clone()).ok_or_else(circular)
+    }
+
+    fn charge(&mut self, size: Size, span: Span) -> Result<(), Stop> {
+        self.copied.nodes += size.nodes;
+        self.copied.bytes += size.bytes;
+        if self.copied.is_over_budget() {
+            let message = "aliases expand to more than a million values or 256 MiB";
+            return Err(Stop::Problem(Problem::limit(
+                span,
+                message,
+                "Repeat less through aliases.",
+            )));
+        }
+        Ok(())
+    }
+}
+
+fn is_merge(member: &Member) -> bool {
+    member.key == "<<" && matches!(member.key_quoting, Quoting::Plain | Quoting::PlainInFlow)
+}
+
+/// The parser stands in a `~` for a value that was not written.
+fn is_left_out(style: ScalarStyle) -> bool {
+    matches!(style, ScalarStyle::Plain { implicit: true })
+}

@@ -1,0 +1,116 @@
+//! Names the cause of a YAML error in terms of what the writer did.
+
+use granit_parser::{ErrorKind, ScanError};
+
+use super::{Problem, char_at};
+use crate::source::{self, Span};
+use crate::value::quote_plain;
+
+pub fn explain(text: &str, part: Span, error: &ScanError) -> Problem {
+    use ErrorKind::*;
+
+    let offset = error.marker().byte_offset().unwrap_or_default();
+    let at = text.floor_char_boundary((part.start() + offset).min(part.end()));
+    let line_start =
+        text[..at].rfind(['\n', '\r']).map_or(0, |ending| ending + 1).max(part.start());
+    let line = Span::new(line_start, part.end()).of(text);
+    let here = char_at(text, at);
+    let (message, help) = match error.kind() {
+        RecursionLimitExceeded => return Problem::too_deep(at),
+        _ if line.starts_with("```") => (
+            "the YAML is wrapped in a Markdown fence",
+            "Remove the fence lines before and after it.",
+        ),
+        _ if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) => {
+            ("the file holds an unresolved merge conflict", "Resolve the conflict.")
+        }
+        TabNotAllowed
+        | TabInBlockIndentation
+        | TabInIndentation
+        | TabAtBlockScalarStart
+        | TabInPlainScalar => ("YAML allows no tab in indentation", "Indent with spaces."),
+        UnknownAnchor => (
+            "this alias names no anchor",
+            "If this is text that starts with `*`, put it in quotes.",
+        ),
+        UnknownQuotedScalarEscape | InvalidQuotedScalarHexEscape => {
+            ("this is not a YAML escape", "Write a backslash as `\\\\`, or use single quotes.")
+        }
+        UnclosedQuotedScalar | InvalidQuotedScalarIndent => (
+            "a quoted value is not closed, or goes on without indentation",
+            "Close the quote, or indent the lines that continue the value.",
+        ),
+        _ => {
+            let help =
+                "Check the indentation, and put quotes round text that holds YAML punctuation.";
+            return unquoted_colon(text, part, at).unwrap_or_else(|| {
+                Problem::syntax(here, format!("this is not valid YAML: {}", error.info()), help)
+            });
+        }
+    };
+    Problem::syntax(here, message, help)
+}
+
+pub fn cut_short(part: Span) -> Problem {
+    Problem::syntax(
+        Span::empty(part.end()),
+        "the YAML ends before its value does",
+        "Restore the rest.",
+    )
+}
+
+pub fn is_lone_surrogate(error: &ScanError) -> bool {
+    use ErrorKind::*;
+    matches!(
+        error.kind(),
+        InvalidLowSurrogate | MissingLowSurrogate | UnpairedLowSurrogate | InvalidUnicodeEscape
+    )
+}
+
+/// The most common fault in YAML that an agent writes: `description: Rule: retry once`.
+fn unquoted_colon(text: &str, part: Span, at: usize) -> Option<Problem> {
+    let after = Span::new(at, part.end()).of(text).strip_prefix(':')?;
+    if after.starts_with(|c: char| !c.is_whitespace()) {
+        return None;
+    }
+    let lines = |of: Span| {
+        source::lines(of.of(text))
+            .map(move |line| Span::new(of.start() + line.start(), of.start() + line.end()))
+    };
+    let (indent, start) = lines(Span::new(part.start(), at + 1))
+        .filter_map(|line| {
+            plain_value(line.of(text)).map(|(indent, value)| (indent, line.start() + value))
+        })
+        .last()?;
+    let mut value_lines = lines(Span::new(start, part.end()));
+    let key_line = value_lines.next()?;
+    let continues = |line: &Span| indent_of(line.of(text)).is_none_or(|deeper| deeper > indent);
+    let end = value_lines.take_while(continues).last().unwrap_or(key_line).end();
+    let value = Span::new(start, start + Span::new(start, end).of(text).trim_end().len());
+    if value.end() <= at {
+        return None;
+    }
+    let message =
+        "an unquoted value holds a colon and a space (`: `), which YAML takes for another key";
+    let mut problem =
+        Problem::syntax(Span::new(at, at + 1), message, "Put the whole value in quotes.");
+    // On a later line the colon may as well belong to a key that is indented too far.
+    if key_line.end() > at {
+        problem.fix = quote_plain(value, text);
+    }
+    Some(problem)
+}
+
+/// For a line `key: unquoted value`, where the key and the value start.
+fn plain_value(line: &str) -> Option<(usize, usize)> {
+    let entry = line.trim_start_matches([' ', '-']);
+    let (key, value) = entry.split_once(": ")?;
+    let value = value.trim_start();
+    let is_key = key.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
+    let is_plain = value.starts_with(|c| !"\"'[{|>&*!#".contains(c));
+    (is_key && is_plain).then_some((line.len() - entry.len(), line.len() - value.len()))
+}
+
+fn indent_of(line: &str) -> Option<usize> {
+    line.find(|c: char| !c.is_whitespace())
+}

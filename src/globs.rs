@@ -1,0 +1,137 @@
+//! Lists of path patterns, as kinds and the configuration write them.
+
+use std::sync::OnceLock;
+
+use globset::{Glob, GlobBuilder, GlobMatcher};
+
+/// Matches a path that some pattern matches and no pattern with a leading `!` does.
+#[derive(Debug, Default)]
+pub struct Globs(Vec<Pattern>);
+
+#[derive(Debug)]
+struct Pattern {
+    text: String,
+    excludes: bool,
+    /// Text that every match holds. Compiling costs more than checking a small file, so a
+    /// pattern is only compiled once a path passes this test.
+    needle: String,
+    matcher: OnceLock<Option<GlobMatcher>>,
+}
+
+impl Globs {
+    pub fn new<'a>(patterns: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut globs = Self::default();
+        globs.extend(patterns);
+        globs
+    }
+
+    pub fn extend<'a>(&mut self, patterns: impl IntoIterator<Item = &'a str>) {
+        self.0.extend(patterns.into_iter().map(Pattern::new));
+    }
+
+    /// Why `pattern` is no glob, if it is none.
+    pub fn mistake(pattern: &str) -> Option<String> {
+        let text = Pattern::new(pattern).text;
+        if text.is_empty() {
+            return Some("this pattern names no file".to_owned());
+        }
+        parse(&text).err().map(|error| format!("this is not a valid glob: {}", error.kind()))
+    }
+
+    pub fn is_match(&self, path: &str) -> bool {
+        self.decide(|pattern| pattern.is_match(path))
+    }
+
+    /// Like [`Self::is_match`], but a pattern that starts with `**/` sees `full` for the path.
+    pub fn is_match_or_anywhere(&self, path: &str, full: &str) -> bool {
+        self.decide(|pattern| {
+            pattern.is_match(if pattern.text.starts_with("**/") { full } else { path })
+        })
+    }
+
+    /// Whether the path or a folder above it matches, so that `archive` covers all that it holds.
+    pub fn covers(&self, path: &str) -> bool {
+        let ends = || path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
+        self.decide(|pattern| ends().any(|end| pattern.is_match(&path[..end])))
+    }
+
+    /// Whether every path below `folder` is covered, so that a walk need not enter it.
+    pub fn covers_all_below(&self, folder: &str) -> bool {
+        let inside = format!("{folder}/");
+        let takes_all =
+            |pattern: &Pattern| pattern.text.ends_with("/**") && pattern.is_match(&inside);
+        !self.0.iter().any(|pattern| pattern.excludes)
+            && (self.covers(folder) || self.0.iter().any(takes_all))
+    }
+
+    fn decide(&self, matches: impl Fn(&Pattern) -> bool) -> bool {
+        let any = |excludes| {
+            self.0.iter().any(|pattern| pattern.excludes == excludes && matches(pattern))
+        };
+        any(false) && !any(true)
+    }
+}
+
+impl Pattern {
+    fn new(written: &str) -> Self {
+        let (excludes, text) =
+            written.strip_prefix('!').map_or((false, written), |text| (true, text));
+        let text = text.trim_start_matches("./").trim_start_matches('/');
+        let text = if text.ends_with('/') { format!("{text}**") } else { text.to_owned() };
+        let literal_start = text.split(['{', '[', '\\']).next().unwrap_or_default();
+        let runs = literal_start.split(['*', '?']).map(|run| run.trim_start_matches('/'));
+        let needle = runs.max_by_key(|run| run.len()).unwrap_or_default().to_owned();
+        Self { text, excludes, needle, matcher: OnceLock::new() }
+    }
+
+    /// Extensions match in any case.
+    fn is_match(&self, path: &str) -> bool {
+        let extension = path.rfind(['.', '/']).map_or("", |at| &path[at..]);
+        self.matches_as_written(path)
+            || extension.starts_with('.')
+                && extension.contains(|c: char| c.is_ascii_uppercase())
+                && self.matches_as_written(
+                    &(path[..path.len() - extension.len()].to_owned() + &extension.to_lowercase()),
+                )
+    }
+
+    fn matches_as_written(&self, path: &str) -> bool {
+        let compile = || parse(&self.text).ok().map(|glob| glob.compile_matcher());
+        path.contains(&self.needle)
+            && self.matcher.get_or_init(compile).as_ref().is_some_and(|glob| glob.is_match(path))
+    }
+}
+
+fn parse(text: &str) -> Result<Glob, globset::Error> {
+    GlobBuilder::new(text)
+        .literal_separator(true)
+        .backslash_escape(true)
+        .empty_alternates(true)
+        .build()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stars_stop_at_folders_and_extensions_ignore_case() {
+        let globs = Globs::new(["**/notes/*.{md,json}", "!**/README.md"]);
+        assert!(globs.is_match("notes/a.MD") && globs.is_match("x/notes/a.json"));
+        assert!(!globs.is_match("notes/deep/a.md") && !globs.is_match("notes/README.md"));
+    }
+
+    #[test]
+    fn a_folder_covers_what_it_holds() {
+        for pattern in ["archive", "./archive/", "archive/**"] {
+            let globs = Globs::new([pattern]);
+            assert!(
+                globs.covers("archive/2025/a.json") && globs.covers_all_below("archive"),
+                "{pattern}"
+            );
+            assert!(!globs.covers("archived/a.json"), "{pattern}");
+        }
+        assert!(!Globs::new(["archive/**", "!archive/live.json"]).covers_all_below("archive"));
+        assert!(!Globs::new(["archive/*.json"]).covers_all_below("archive"));
+    }
+}

@@ -1,0 +1,152 @@
+//! The files that the owner writes, policies and `candlint.yaml`, and the mistakes in them.
+//!
+//! `serde_yaml` reads a sound file. It keeps no positions and stops at the first error, so a file
+//! with a mistake is read again by our own reader.
+
+mod salvage;
+mod types;
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+pub use self::types::{OneOrMany, Version, json_schema};
+use crate::formats::{Decoded, Document, Encoding, Format};
+use crate::source::Span;
+use crate::value::Pointer;
+
+#[derive(Debug)]
+pub struct OwnerFile {
+    pub path: PathBuf,
+    bytes: Cow<'static, [u8]>,
+    document: OnceLock<Document>,
+}
+
+impl OwnerFile {
+    pub fn new(path: PathBuf, bytes: impl Into<Cow<'static, [u8]>>) -> Arc<Self> {
+        Arc::new(Self { path, bytes: bytes.into(), document: OnceLock::new() })
+    }
+
+    pub fn document(&self) -> &Document {
+        self.document.get_or_init(|| self.read())
+    }
+
+    pub fn read(&self) -> Document {
+        let is_json = Format::of(&self.path.to_string_lossy()) == Format::Json;
+        Document::read(if is_json { Format::Json } else { Format::Yaml }, self.bytes.to_vec())
+    }
+
+    /// The file as a `T`. If it has mistakes, as much of it as is sound, so that the caller can
+    /// find the remaining ones in the same run.
+    pub fn parse<T: DeserializeOwned + JsonSchema>(self: &Arc<Self>, mistakes: &mut Vec<Mistake>) -> Option<T> {
+        self.parse_sound().or_else(|| salvage::parse(self, mistakes))
+    }
+
+    fn parse_sound<T: DeserializeOwned>(&self) -> Option<T> {
+        let decoded = Decoded::new(self.bytes.to_vec());
+        // libyaml takes quadratic time over deep brackets, which our reader refuses at once.
+        if decoded.encoding == Encoding::Damaged || decoded.text.contains(&"[".repeat(64)) {
+            return None;
+        }
+        let mut value: serde_yaml::Value = serde_yaml::from_str(&decoded.text).ok()?;
+        value.apply_merge().ok()?;
+        serde_yaml::from_value(value).ok()
+    }
+
+    /// The file's one value, for a file that has no type of ours.
+    pub fn json(self: &Arc<Self>, mistakes: &mut Vec<Mistake>) -> Option<serde_json::Value> {
+        salvage::only_value(self, mistakes).map(|node| node.to_json())
+    }
+
+    pub fn place(self: &Arc<Self>) -> Place {
+        Place { file: Arc::clone(self), pointer: Pointer::default(), part: Part::Value }
+    }
+}
+
+/// Somewhere in an owner's file. It only becomes a span when a mistake is shown.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub file: Arc<OwnerFile>,
+    pub pointer: Pointer,
+    part: Part,
+}
+
+#[derive(Clone, Debug)]
+enum Part {
+    Value,
+    Key,
+    /// A range of the decoded string.
+    Within(Range<usize>),
+    Exactly(Span),
+}
+
+impl Place {
+    #[must_use]
+    pub fn at(&self, step: impl ToString) -> Self {
+        self.file.place().below(&self.pointer.join(step))
+    }
+
+    #[must_use]
+    pub fn below(&self, pointer: &Pointer) -> Self {
+        let pointer = self.pointer.steps().iter().chain(pointer.steps()).collect();
+        Self { file: Arc::clone(&self.file), pointer, part: Part::Value }
+    }
+
+    #[must_use]
+    pub fn key(self) -> Self {
+        Self { part: Part::Key, ..self }
+    }
+
+    #[must_use]
+    pub fn within(self, range: Range<usize>) -> Self {
+        Self { part: Part::Within(range), ..self }
+    }
+
+    pub fn mistake(self, message: impl Into<String>) -> Mistake {
+        Mistake { place: self, message: message.into(), help: None, related: None }
+    }
+
+    pub fn span(&self) -> Span {
+        let document = self.file.document();
+        let root = document.tree.values.iter().find(|value| !value.is_null());
+        match (&self.part, root) {
+            (Part::Exactly(span), _) => *span,
+            (_, None) => Span::default(),
+            (Part::Value, Some(root)) => self.pointer.follow(root).span,
+            (Part::Key, Some(root)) => {
+                self.pointer.member(root).map_or_else(|| self.pointer.follow(root).span, |member| member.key_span)
+            }
+            (Part::Within(range), Some(root)) => {
+                let node = self.pointer.follow(root);
+                let parts = node.as_str().map(|_| node.spans_of(std::slice::from_ref(range), document.text()));
+                parts.and_then(|parts| parts.first().copied()).unwrap_or(node.span)
+            }
+        }
+    }
+}
+
+/// Something in an owner's file that stops the run.
+#[derive(Clone, Debug)]
+pub struct Mistake {
+    pub place: Place,
+    pub message: String,
+    pub help: Option<String>,
+    /// Where the same thing was said before.
+    pub related: Option<Place>,
+}
+
+impl Mistake {
+    #[must_use]
+    pub fn help(self, help: impl Into<Option<String>>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    #[must_use]
+    pub fn first_at(self, place: Place) -> Self {
+        Self { related: Some(place), ..self }
+    }
+}

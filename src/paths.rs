@@ -1,0 +1,73 @@
+//! Paths as projects spell them: relative, with `/`, and never resolved through the disk.
+
+use std::fmt::Write;
+use std::path::{Component, Path, PathBuf};
+
+/// `path` without its `.` and `..` steps.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for step in path.components() {
+        match step {
+            Component::CurDir => {}
+            Component::ParentDir => drop(normal.pop()),
+            _ => normal.push(step),
+        }
+    }
+    normal
+}
+
+/// The way from `base` to `path`, both absolute and normal. It starts with `..` if it leaves `base`.
+pub fn relative(base: &Path, path: &Path) -> String {
+    // Nearly every path is text below `base`, and comparing step by step is much slower.
+    let below = || path.to_str()?.strip_prefix(base.to_str()?)?.strip_prefix('/');
+    if let Some(below) = below() {
+        return below.to_owned();
+    }
+    let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    let up = base.components().skip(shared).map(|_| "..".to_owned());
+    let down = path.components().skip(shared).map(|step| text(step.as_os_str().as_encoded_bytes()));
+    up.chain(down).collect::<Vec<_>>().join("/")
+}
+
+/// `path` as a person standing in `folder` would name it: relative if it is below, else in full.
+pub fn shown_from(folder: &Path, path: &Path) -> String {
+    if path.starts_with(folder) {
+        relative(folder, path)
+    } else {
+        text(path.as_os_str().as_encoded_bytes())
+    }
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// Empty for a file at the root.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// Bytes that are not UTF-8 become `\xNN`, so that two such names stay apart.
+fn text(name: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in name.utf8_chunks() {
+        text.push_str(chunk.valid());
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02X}");
+        }
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_relative_path_may_leave_its_base() {
+        let from_base = |path: &str| relative(Path::new("/a/b"), &normalize(Path::new(path)));
+        assert_eq!(from_base("/a/b/./c/../d/e.json"), "d/e.json");
+        assert_eq!(from_base("/a/bc/e.json"), "../bc/e.json");
+        assert_eq!(from_base("/a/b"), "");
+    }
+}

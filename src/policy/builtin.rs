@@ -1,0 +1,46 @@
+//! The packs under `rules/`, which the build script embeds.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+
+use crate::owner_file::OwnerFile;
+
+/// How much of the built-in packs a command needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Builtins {
+    #[default]
+    On,
+    /// Only their detectors, so that secrets are still redacted, and the kinds that the owner's rules name.
+    Off,
+    /// Also their examples. They are read and checked just as the owner's policies are.
+    WithExamples,
+}
+
+pub struct Embedded {
+    path: &'static str,
+    text: &'static str,
+    /// The same as JSON, without examples.
+    brief: &'static str,
+}
+
+const EMBEDDED: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+
+pub fn policies() -> impl Iterator<Item = &'static Embedded> {
+    EMBEDDED.iter().filter(|file| file.path.ends_with(".yaml"))
+}
+
+pub fn find(path: &Path) -> Option<&'static Embedded> {
+    EMBEDDED.iter().find(|file| Path::new(file.path) == path)
+}
+
+impl Embedded {
+    pub fn file(&self) -> Arc<OwnerFile> {
+        OwnerFile::new(self.path.into(), self.text.as_bytes())
+    }
+
+    pub fn brief<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_str(self.brief).ok()
+    }
+}

@@ -1,0 +1,102 @@
+//! Decides which kinds a file or a record is of.
+
+use serde_json::Value as Json;
+
+use super::spec::Marker;
+use super::{Kind, KindId, Policy};
+use crate::value::{Map, Node};
+
+/// At most one kind of each pack, so that an owner's kind never takes a record from another pack.
+pub type Kinds = Vec<KindId>;
+
+impl Policy {
+    /// `full` is the file's absolute path, when the project has no root that would stay the same
+    /// from another working folder.
+    pub fn claims_by_path(&self, path: &str, full: Option<&str>) -> Kinds {
+        let mut kinds = Kinds::new();
+        self.claim(&mut kinds, |kind| kind.files.is_match_or_anywhere(path, full.unwrap_or(path)));
+        kinds
+    }
+
+    /// Adds the kinds whose markers `record` has, for packs that `kinds` has none of yet.
+    pub fn claim_by_content(&self, record: &Node, kinds: &mut Kinds) {
+        self.claim(kinds, |kind| kind.marks(record));
+    }
+
+    /// The same for text that does not parse.
+    pub fn claim_by_text(&self, text: &str, kinds: &mut Kinds) {
+        self.claim(kinds, |kind| kind.spec.markers.iter().any(|marker| marker.appears_in(text)));
+    }
+
+    /// Puts `chosen` in place of any other kind of its pack.
+    pub fn force_claim(&self, chosen: KindId, kinds: &mut Kinds) {
+        kinds.retain(|&kind| self.kind(kind).pack != self.kind(chosen).pack);
+        kinds.insert(0, chosen);
+    }
+
+    fn claim(&self, kinds: &mut Kinds, claims: impl Fn(&Kind) -> bool) {
+        for (id, kind) in self.kinds() {
+            let pack_has_one = kinds.iter().any(|&other| self.kind(other).pack == kind.pack);
+            if kind.is_active && !pack_has_one && claims(kind) {
+                kinds.push(id);
+            }
+        }
+    }
+}
+
+impl Kind {
+    pub fn marks(&self, record: &Node) -> bool {
+        record.as_map().is_some_and(|map| self.spec.markers.iter().any(|marker| marker.is_on(map)))
+    }
+}
+
+impl Marker {
+    /// Why this marker would claim every record or none, if it would.
+    pub(super) fn mistake(&self) -> Option<&'static str> {
+        match self.at_least {
+            _ if self.values.is_empty() && self.keys.is_empty() && self.with.is_empty() => {
+                Some("this marker would claim every record: give it `values` or `keys`")
+            }
+            Some(least) if !(1..=self.keys.len()).contains(&least) => {
+                Some("`at_least` must be between 1 and the number of `keys`")
+            }
+            _ => None,
+        }
+    }
+
+    fn is_on(&self, record: &Map) -> bool {
+        let has_value = |key: &str, value: &Json| match (record.get(key), value.as_str()) {
+            (Some(found), Some(text)) => found.as_str() == Some(text),
+            (Some(found), None) => found.canonical() == Node::from(value).canonical(),
+            (None, _) => false,
+        };
+        self.holds(|key| record.get(key).is_some(), has_value)
+    }
+
+    fn appears_in(&self, text: &str) -> bool {
+        let has_value = |key: &str, value: &Json| {
+            let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            values_of(key, text).any(|rest| rest.trim_start_matches(is_padding).starts_with(&value))
+        };
+        self.holds(|key| values_of(key, text).next().is_some(), has_value)
+    }
+
+    fn holds(&self, has_key: impl Fn(&str) -> bool, has_value: impl Fn(&str, &Json) -> bool) -> bool {
+        let may_lack = self.keys.len().saturating_sub(self.at_least.unwrap_or(self.keys.len()));
+        self.with.iter().all(|key| has_key(key))
+            && self.values.iter().all(|(key, value)| has_value(key, value))
+            && self.keys.iter().filter(|key| !has_key(key)).nth(may_lack).is_none()
+    }
+}
+
+/// The text after each `key:` in any syntax.
+fn values_of<'a>(key: &'a str, text: &'a str) -> impl Iterator<Item = &'a str> {
+    memchr::memmem::find_iter(text.as_bytes(), key).filter_map(move |at| {
+        let starts_word = !text.get(..at)?.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '-');
+        text.get(at + key.len()..)?.trim_start_matches(is_padding).strip_prefix(':').filter(|_| starts_word)
+    })
+}
+
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || "\"'\\“”‘’".contains(c)
+}

@@ -1,0 +1,177 @@
+//! Compiles a rule's expressions and templates for one kind, type-checking them on request.
+
+use std::sync::Arc;
+
+use super::spec::{Event, Expression, Form, RuleSpec};
+use super::{KindId, Policy, Written};
+use crate::detect::SetId;
+use crate::expr::{self, Expect, Lets, Program, Reads, Template, Type, Types};
+use crate::owner_file::{Mistake, Place};
+use crate::suggest;
+use crate::value::{Map, Node, Value};
+
+/// A rule that is ready to run on one kind.
+pub struct Check {
+    pub params: Arc<Node>,
+    pub when: Option<Program>,
+    pub test: Test,
+    pub message: Template,
+    pub help: Option<Template>,
+}
+
+pub enum Test {
+    Record { condition: Condition, fix: Option<Program> },
+    Set { condition: Condition, group_by: Program, by_directory: bool, reads: Reads },
+    Change { condition: Condition, events: Vec<Event> },
+    Text { set: SetId, fields: Vec<Program> },
+}
+
+pub struct Condition {
+    pub each: Option<Program>,
+    pub require: Program,
+    pub at: Option<Program>,
+}
+
+pub fn rule(policy: &Policy, rule: &Written, kind: Option<KindId>, mistakes: Option<&mut Vec<Mistake>>) -> Option<Check> {
+    let (spec, kind) = (&rule.spec, kind.map(|kind| policy.kind(kind)));
+    let params = params(policy, rule.pack, kind.map_or(rule.pack, |kind| kind.pack));
+    let types = || Types {
+        record: kind.map_or_else(Type::unknown, |kind| kind.shape().clone()),
+        params: Type::of_value(&params),
+        item: None,
+        group: false,
+        change: spec.form() == Form::Change,
+        found: false,
+    };
+    let lets = kind.map(|kind| kind.lets().clone()).unwrap_or_default();
+    let mut compiler = Compiler::new(&rule.place, lets, mistakes.map(|mistakes| (types(), mistakes)));
+    let when = compiler.optional("when", spec.when.as_ref(), Expect::Bool);
+    let test = match &spec.forbid {
+        Some(set) => compiler.text_test(policy, spec, set),
+        None => compiler.condition_test(spec),
+    };
+    let message = compiler.template("message", &spec.message);
+    let help = spec.help.as_ref().and_then(|help| compiler.template("help", help));
+    let mut check = Check { params, when, test: test?, message: message?, help };
+    if let Test::Set { condition, reads, .. } = &mut check.test {
+        condition.require.note_reads(reads);
+        [&check.message].into_iter().chain(&check.help).for_each(|template| template.note_reads(reads));
+    }
+    (!compiler.failed).then_some(check)
+}
+
+/// A rule on another pack's kind also sees that pack's parameters, since the kind's names may read them.
+fn params(policy: &Policy, own: usize, of_kind: usize) -> Arc<Node> {
+    if own == of_kind {
+        return Arc::clone(&policy.packs[own].params);
+    }
+    let members = [of_kind, own].into_iter().filter_map(|pack| policy.packs[pack].params.as_map());
+    Arc::new(Value::Map(members.flat_map(Map::members).cloned().collect()).into())
+}
+
+/// Goes on after a mistake, so that one run reports them all.
+pub struct Compiler<'a> {
+    place: &'a Place,
+    lets: Lets,
+    verify: Option<(Types, &'a mut Vec<Mistake>)>,
+    /// The type of the expression compiled last.
+    last_type: Type,
+    failed: bool,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(place: &'a Place, lets: Lets, verify: Option<(Types, &'a mut Vec<Mistake>)>) -> Self {
+        Self { place, lets, verify, last_type: Type::unknown(), failed: false }
+    }
+
+    pub fn into_lets(self) -> Lets {
+        self.lets
+    }
+
+    pub fn define(&mut self, name: &str, text: &Expression) {
+        // A name that does not compile stays defined, or each use of it would be one more mistake.
+        let stand_in = || Program::compile("dyn(null)", &Lets::default()).ok();
+        let program = self.program(&["let", name], text, Expect::Any).or_else(stand_in);
+        if let Some(Err(why)) = program.map(|program| self.lets.define(name, program)) {
+            self.report(self.place.at("let").at(name).key().mistake(why));
+        }
+    }
+
+    /// `steps` lead from the rule or kind to where `text` is written.
+    pub fn program(&mut self, steps: &[&str], text: &Expression, expect: Expect) -> Option<Program> {
+        self.last_type = Type::unknown();
+        let program = Program::compile(&text.0, &self.lets).map_err(|mistake| self.report_in(steps, [mistake])).ok()?;
+        if let Some((types, _)) = &self.verify {
+            let (found, mistakes) = program.check(types, expect);
+            self.last_type = found;
+            self.report_in(steps, mistakes);
+        }
+        Some(program)
+    }
+
+    fn optional(&mut self, key: &str, text: Option<&Expression>, expect: Expect) -> Option<Program> {
+        self.program(&[key], text?, expect)
+    }
+
+    fn template(&mut self, key: &str, text: &str) -> Option<Template> {
+        let template = Template::compile(text.trim_end(), &self.lets).map_err(|found| self.report_in(&[key], found)).ok()?;
+        let mistakes = self.verify.as_ref().map(|(types, _)| template.check(types));
+        self.report_in(&[key], mistakes.unwrap_or_default());
+        Some(template)
+    }
+
+    fn text_test(&mut self, policy: &Policy, spec: &RuleSpec, set_name: &str) -> Option<Test> {
+        let set = policy.detectors.set(set_name);
+        if set.is_none() {
+            let mistake = self.place.at("forbid").mistake(format!("there is no set of detectors named `{set_name}`"));
+            self.report(mistake.help(suggest::advice(set_name, policy.detectors.set_names())));
+        }
+        let written = spec.fields.iter().flat_map(|fields| fields.as_slice()).enumerate();
+        let fields = written.filter_map(|(nth, field)| self.program(&["in", &nth.to_string()], field, Expect::Any)).collect();
+        self.widen(|types| types.found = true);
+        Some(Test::Text { set: set?, fields })
+    }
+
+    fn condition_test(&mut self, spec: &RuleSpec) -> Option<Test> {
+        let each = self.optional("each", spec.each.as_ref(), Expect::List);
+        let item = spec.each.as_ref().map(|_| self.last_type.element());
+        self.widen(|types| types.item = item);
+        let at = self.optional("at", spec.at.as_ref(), Expect::Any);
+        let fix = self.optional("fix", spec.fix.as_ref(), Expect::Any);
+        let group_by = self.optional("group_by", spec.group_by.as_ref(), Expect::Any);
+        self.widen(|types| types.group = spec.group_by.is_some());
+        if spec.require.is_none() {
+            let help = "Add `require: EXPRESSION`, or `forbid: secrets` for a text rule.".to_owned();
+            self.report(self.place.at("id").mistake("this rule demands nothing").help(help));
+        }
+        let condition = Condition { each, at, require: self.optional("require", spec.require.as_ref(), Expect::Bool)? };
+        Some(match (&spec.event, group_by) {
+            (Some(events), _) => Test::Change { condition, events: events.as_slice().to_vec() },
+            (None, Some(group_by)) => {
+                Test::Set { condition, group_by, by_directory: spec.within.is_some(), reads: Reads::default() }
+            }
+            (None, None) => Test::Record { condition, fix },
+        })
+    }
+
+    /// Makes more variables available to the expressions that follow.
+    fn widen(&mut self, change: impl FnOnce(&mut Types)) {
+        if let Some((types, _)) = &mut self.verify {
+            change(types);
+        }
+    }
+
+    fn report_in(&mut self, steps: &[&str], found: impl IntoIterator<Item = expr::Mistake>) {
+        for expr::Mistake { span, message, help } in found {
+            let place = self.place.below(&steps.iter().copied().collect());
+            self.report(place.within(span).mistake(message).help(help));
+        }
+    }
+
+    fn report(&mut self, mistake: Mistake) {
+        self.failed = true;
+        if let Some((_, mistakes)) = &mut self.verify {
+            mistakes.push(mistake);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! One rule, and what can be said about it without running it.
+
+use std::sync::{Arc, OnceLock};
+
+use super::spec::{Basis, Need, RuleSpec};
+use super::{Check, CoreRule, KindId};
+use crate::finding::Level;
+use crate::owner_file::Place;
+
+pub struct Rule {
+    /// `pack/name`.
+    pub id: Arc<str>,
+    pub definition: Definition,
+    /// False for a built-in rule under `--no-builtin`. Its name stays valid in the configuration.
+    pub is_active: bool,
+}
+
+pub enum Definition {
+    Core(CoreRule),
+    Written(Box<Written>),
+}
+
+/// A rule that a policy file defines.
+pub struct Written {
+    pub spec: RuleSpec,
+    pub place: Place,
+    pub is_builtin: bool,
+    pub(super) pack: usize,
+    pub(super) targets: Vec<Target>,
+}
+
+/// A kind that a rule judges; none for `"*"`. Each kind has its own `let` names and schema.
+pub(super) struct Target {
+    pub kind: Option<KindId>,
+    pub check: OnceLock<Option<Check>>,
+}
+
+impl Written {
+    pub fn kinds(&self) -> impl Iterator<Item = KindId> {
+        self.targets.iter().filter_map(|target| target.kind)
+    }
+
+    pub fn needs_signers(&self) -> bool {
+        self.spec.needs == Some(Need::Signers)
+    }
+}
+
+impl Rule {
+    pub fn written(&self) -> Option<&Written> {
+        match &self.definition {
+            Definition::Core(_) => None,
+            Definition::Written(written) => Some(written),
+        }
+    }
+
+    pub fn pack(&self) -> &str {
+        self.id.split('/').next().unwrap_or_default()
+    }
+
+    /// The level that it has unless the configuration says otherwise.
+    pub fn level(&self) -> Level {
+        match &self.definition {
+            Definition::Core(core) => core.text().level,
+            Definition::Written(written) => written.spec.severity,
+        }
+    }
+
+    pub fn summary(&self) -> &str {
+        match &self.definition {
+            Definition::Core(core) => core.text().summary,
+            Definition::Written(written) => written.spec.summary.as_ref().unwrap_or(&written.spec.message).trim(),
+        }
+    }
+
+    pub fn help(&self) -> Option<&str> {
+        match &self.definition {
+            Definition::Core(core) => Some(core.text().help),
+            Definition::Written(written) => written.spec.help.as_deref().map(str::trim),
+        }
+    }
+
+    pub fn reason(&self) -> Option<&str> {
+        match &self.definition {
+            Definition::Core(core) => Some(core.text().reason),
+            Definition::Written(written) => written.spec.reason.as_deref().map(str::trim),
+        }
+    }
+
+    pub fn basis(&self) -> Option<Basis> {
+        self.written().map_or(Some(Basis::Spec), |written| written.spec.basis)
+    }
+}

@@ -1,0 +1,84 @@
+//! Gathers a kind's schema and the files that it refers to.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::builtin;
+use crate::owner_file::{Mistake, OwnerFile, Place};
+use crate::paths;
+use crate::schema::{self, SchemaFiles};
+
+pub type ReadFile<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
+
+/// A schema, and where it is written.
+pub struct Gathered {
+    pub files: SchemaFiles,
+    pub place: Place,
+}
+
+/// For a built-in kind, whose schema is inline or one embedded file.
+pub fn embedded(written: &Json, place: Place) -> Option<Gathered> {
+    let root = match written.as_str() {
+        Some(name) => builtin::find(&place.file.path.with_file_name(name))?.brief()?,
+        None => written.clone(),
+    };
+    Some(Gathered { files: SchemaFiles { root, ..SchemaFiles::default() }, place })
+}
+
+pub struct Gatherer<'a> {
+    pub read: ReadFile<'a>,
+    pub opened: &'a mut Vec<std::path::PathBuf>,
+    pub mistakes: &'a mut Vec<Mistake>,
+}
+
+impl Gatherer<'_> {
+    /// `written` is the value of the kind's `schema` key, which stands at `place`.
+    pub fn gather(&mut self, written: &Json, place: Place) -> Option<Gathered> {
+        let (root, place) = match written.as_str() {
+            None => (written.clone(), place),
+            Some(name) => match self.open(&beside(&place.file.path, name)) {
+                Ok(file) => (file.json(self.mistakes)?, file.place()),
+                Err(error) => {
+                    let help = "Give a path from this policy file's folder, or write the schema here.";
+                    let message = format!("cannot read the schema `{name}`: {error}");
+                    self.mistakes.push(place.mistake(message).help(help.to_owned()));
+                    return None;
+                }
+            },
+        };
+        let folder = place.file.path.parent().unwrap_or(Path::new(""));
+        let mut others = BTreeMap::new();
+        let mut waiting: Vec<_> = references(&root, &place.file.path).collect();
+        while let Some(path) = waiting.pop() {
+            let name = paths::relative(folder, &path);
+            if others.contains_key(&name) {
+                continue;
+            }
+            // Compiling reports a missing file, unless an `$id` in the schema answers to the name.
+            let Ok(file) = self.open(&path) else { continue };
+            let schema = file.json(self.mistakes)?;
+            waiting.extend(references(&schema, &path));
+            others.insert(name, schema);
+        }
+        Some(Gathered { files: SchemaFiles { root, others: Arc::new(others) }, place })
+    }
+
+    fn open(&mut self, path: &Path) -> io::Result<Arc<OwnerFile>> {
+        let bytes = (self.read)(path)?;
+        self.opened.push(path.to_owned());
+        Ok(OwnerFile::new(path.to_owned(), bytes))
+    }
+}
+
+fn references<'a>(schema: &'a Json, file: &'a Path) -> impl Iterator<Item = std::path::PathBuf> + 'a {
+    let decoded = |name| percent_encoding::percent_decode_str(name).decode_utf8_lossy();
+    schema::referenced_files(schema).into_iter().map(move |name| beside(file, &decoded(name)))
+}
+
+fn beside(file: &Path, name: &str) -> std::path::PathBuf {
+    paths::normalize(&file.with_file_name("").join(name))
+}

@@ -1,0 +1,253 @@
+//! A policy file as it is written. The field comments are the help that editors show.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value as Json;
+
+use crate::detect::DetectorSpec;
+use crate::finding::{Level, Severity};
+use crate::owner_file::{OneOrMany, Version};
+
+/// A candlint policy: kinds of record, and the rules that they must keep.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "candlint policy")]
+pub struct PolicySpec {
+    /// The version of this file's format.
+    #[serde(default, rename = "version")]
+    _version: Version,
+    /// The pack that this file belongs to. Its kinds and rules are named `pack/name`.
+    pub pack: String,
+    /// Values that rules read as `params.name`, with their defaults. `candlint.yaml` can set them.
+    #[serde(default)]
+    pub params: IndexMap<String, Json>,
+    /// Kinds of record by name. A record is of the first that claims its path, or else its content.
+    #[serde(default)]
+    pub kinds: IndexMap<String, KindSpec>,
+    /// What the records must keep to.
+    #[serde(default)]
+    #[schemars(with = "Vec<RuleSpec>")]
+    pub rules: Vec<Option<RuleSpec>>,
+    /// Patterns for text rules to forbid.
+    #[serde(default)]
+    #[schemars(with = "Vec<DetectorSpec>")]
+    pub detectors: Vec<Option<DetectorSpec>>,
+}
+
+/// A kind of record: how to know one, and what is in it.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct KindSpec {
+    /// Globs, from the project root, for files whose records are of this kind. `!` excludes.
+    #[serde(default)]
+    pub files: Vec<String>,
+    /// Any one of these claims a record, wherever it lies.
+    #[serde(default)]
+    pub markers: Vec<Marker>,
+    /// A JSON Schema (draft 7 to 2020-12), or the path of one beside this file.
+    pub schema: Option<Json>,
+    /// The severity of `core/syntax` and `core/duplicate-key` in this kind's files.
+    pub syntax: Option<Severity>,
+    /// A record's identity across commits and renames. The default is its path.
+    pub key: Option<Expression>,
+    /// Names that every rule on this kind can use. Each can use those before it.
+    #[serde(default, rename = "let")]
+    pub lets: IndexMap<String, Expression>,
+    /// Enum values that `--fix` must never write, because they grant something.
+    #[serde(default)]
+    pub never_fix: Vec<String>,
+    /// A sound record. The fields of a rule's examples are laid over it.
+    pub sample: Option<serde_json::Map<String, Json>>,
+}
+
+/// What a record must hold to be claimed. Every part that is given must match.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Marker {
+    /// Fields with exactly these values.
+    #[serde(default)]
+    pub values: IndexMap<String, Json>,
+    /// Fields that it has: all of them, or `at_least` so many.
+    #[serde(default)]
+    pub keys: Vec<String>,
+    /// How many of `keys` are enough.
+    pub at_least: Option<usize>,
+    /// Fields that it must have besides.
+    #[serde(default)]
+    pub with: Vec<String>,
+}
+
+/// A record rule; with `group_by` a set rule, with `event` a change rule, with `forbid` a text rule.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RuleSpec {
+    /// The rule's name in its pack.
+    pub id: String,
+    /// The kind or kinds that it judges, or `"*"` for all.
+    pub kind: OneOrMany<String>,
+    /// How much a finding matters.
+    #[serde(default)]
+    pub severity: Level,
+    /// The rule applies only when this holds. Its fields become related labels.
+    pub when: Option<Expression>,
+    /// A list. The rule is judged once for each element, which is named `item`.
+    pub each: Option<Expression>,
+    /// What must hold. The field that makes it false is underlined.
+    pub require: Option<Expression>,
+    /// Records with the same value are judged together, as `group`.
+    pub group_by: Option<Expression>,
+    /// Makes groups for each folder, reading the other files in it even when they were not named.
+    pub within: Option<Within>,
+    /// The changes that the rule judges, with the record before as `old`. Needs a git mode.
+    pub event: Option<OneOrMany<Event>>,
+    /// Runs a change rule only when commit signatures are checked.
+    pub needs: Option<Need>,
+    /// The set of detectors that must find nothing, such as `secrets`.
+    pub forbid: Option<String>,
+    /// The fields that `forbid` looks at. The default is the whole file.
+    #[serde(rename = "in")]
+    pub fields: Option<OneOrMany<Expression>>,
+    /// The field to underline, instead of the one that decided.
+    pub at: Option<Expression>,
+    /// A new value for the underlined field, which `--fix` writes.
+    pub fix: Option<Expression>,
+    /// What is wrong. `{{ expression }}` puts in a value.
+    pub message: String,
+    /// What to do about it. `{{ expression }}` puts in a value.
+    pub help: Option<String>,
+    /// One line for `candlint rules`. The default is the message.
+    pub summary: Option<String>,
+    /// Why the rule exists, for `candlint explain`.
+    pub reason: Option<String>,
+    /// Where the rule comes from.
+    pub basis: Option<Basis>,
+    /// Cases for `candlint test`.
+    #[serde(default)]
+    pub examples: Examples,
+}
+
+/// The extent of a set rule's groups.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Within {
+    Directory,
+}
+
+/// What happened to a record between two versions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Event {
+    Add,
+    Modify,
+    Delete,
+}
+
+/// `signers`: `candlint.yaml` names a signers file, and the run is `--base` or `--history`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Need {
+    Signers,
+}
+
+/// `spec` if the format's owner states the rule, `inferred` if it is a reading of the format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    Spec,
+    Inferred,
+}
+
+/// Records, lists of records for a set rule, or `{old, new}` for a change rule.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Examples {
+    /// Cases on which the rule must stay quiet.
+    #[serde(default)]
+    pub pass: Vec<Json>,
+    /// Cases on which the rule must fire.
+    #[serde(default)]
+    pub fail: Vec<Json>,
+}
+
+/// CEL text. YAML reads a bare `true` or `0` as something else, and both are expressions too.
+#[derive(Clone, Debug)]
+pub struct Expression(pub String);
+
+impl<'de> Deserialize<'de> for Expression {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Json::deserialize(deserializer)? {
+            Json::String(text) => Ok(Self(text)),
+            literal @ (Json::Bool(_) | Json::Number(_)) => Ok(Self(literal.to_string())),
+            _ => Err(de::Error::custom("an expression must be text")),
+        }
+    }
+}
+
+impl JsonSchema for Expression {
+    fn schema_name() -> Cow<'static, str> {
+        "Expression".into()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        schemars::json_schema!({"type": ["string", "boolean", "number"]})
+    }
+}
+
+/// Which of the four sorts a rule is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    Record,
+    Set,
+    Change,
+    Text,
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Record => "record",
+            Self::Set => "set",
+            Self::Change => "change",
+            Self::Text => "text",
+        })
+    }
+}
+
+impl RuleSpec {
+    pub fn form(&self) -> Form {
+        match self {
+            Self { forbid: Some(_), .. } => Form::Text,
+            Self { event: Some(_), .. } => Form::Change,
+            Self { group_by: Some(_), .. } => Form::Set,
+            _ => Form::Record,
+        }
+    }
+
+    /// Keys that are given but that a rule of this form would ignore.
+    pub fn idle_keys(&self) -> impl Iterator<Item = &'static str> {
+        use Form::{Change, Record, Set, Text};
+
+        let keys: [(_, _, &[Form]); 9] = [
+            ("require", self.require.is_some(), &[Record, Set, Change]),
+            ("each", self.each.is_some(), &[Record, Set, Change]),
+            ("at", self.at.is_some(), &[Record, Set, Change]),
+            ("fix", self.fix.is_some(), &[Record]),
+            ("group_by", self.group_by.is_some(), &[Set]),
+            ("within", self.within.is_some(), &[Set]),
+            ("event", self.event.is_some(), &[Change]),
+            ("needs", self.needs.is_some(), &[Change]),
+            ("in", self.fields.is_some(), &[Text]),
+        ];
+        let form = self.form();
+        keys.into_iter().filter(move |(_, given, forms)| *given && !forms.contains(&form)).map(|(key, ..)| key)
+    }
+}

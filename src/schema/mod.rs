@@ -1,0 +1,166 @@
+//! JSON Schema over the spanned tree. A `$ref` reaches the files it was given, and nothing else.
+
+mod adapter;
+mod fault;
+mod wording;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jsonschema::{Draft, PatternOptions, Retrieve, Uri, Validator};
+use serde_json::Value as Json;
+
+use self::adapter::{Spanned, View};
+pub use self::fault::{Fault, Flaw, name_misspellings};
+use crate::value::{Node, Pointer};
+
+/// Keywords that draft 7 would ignore in silence. One of them marks a schema as draft 2020-12.
+const NEWER_KEYWORDS: [&str; 9] = [
+    "$defs",
+    "$anchor",
+    "dependentRequired",
+    "dependentSchemas",
+    "maxContains",
+    "minContains",
+    "prefixItems",
+    "unevaluatedItems",
+    "unevaluatedProperties",
+];
+
+/// A schema as it is written, with the files that it refers to by their relative paths.
+#[derive(Clone, Debug, Default)]
+pub struct SchemaFiles {
+    pub root: Json,
+    pub others: Arc<BTreeMap<String, Json>>,
+}
+
+impl SchemaFiles {
+    /// The file that a reference means, even if an `$id` has put a host in front of it.
+    pub fn resolve(&self, reference: &str) -> Option<&Json> {
+        find(&self.others, reference)
+    }
+}
+
+fn find<'a>(files: &'a BTreeMap<String, Json>, reference: &str) -> Option<&'a Json> {
+    let is_tail = |whole: &str, tail: &str| whole.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'));
+    let reference = percent_encoding::percent_decode_str(reference).decode_utf8_lossy();
+    let reference = reference.trim_start_matches(['.', '/']);
+    let longest = files.iter().filter(|(name, _)| is_tail(reference, name.trim_start_matches(['.', '/'])));
+    (longest.max_by_key(|(name, _)| name.len()))
+        .or_else(|| files.iter().find(|(name, _)| is_tail(name, reference)))
+        .map(|(_, schema)| schema)
+}
+
+/// The relative paths that the `$ref`s in `schema` name.
+pub fn referenced_files(schema: &Json) -> Vec<&str> {
+    let references = objects(schema).filter_map(|object| object.get("$ref")?.as_str());
+    let files = references.filter_map(|reference| reference.split('#').next());
+    files.filter(|file| !file.is_empty() && !file.contains(':') && !file.starts_with('/')).collect()
+}
+
+fn objects(json: &Json) -> impl Iterator<Item = &serde_json::Map<String, Json>> {
+    let mut waiting = vec![json];
+    std::iter::from_fn(move || {
+        loop {
+            match waiting.pop()? {
+                Json::Array(items) => waiting.extend(items),
+                Json::Object(members) => {
+                    waiting.extend(members.values());
+                    return Some(members);
+                }
+                _ => {}
+            }
+        }
+    })
+}
+
+pub struct Schema(Validator<Spanned>);
+
+/// Why a schema cannot be used, and where in it.
+#[derive(Debug)]
+pub struct Unusable {
+    pub pointer: Pointer,
+    pub message: String,
+}
+
+impl Schema {
+    pub fn compile(files: &SchemaFiles) -> Result<Self, Unusable> {
+        let mut options = jsonschema::options_for::<Spanned>()
+            .with_retriever(Beside(Arc::clone(&files.others)))
+            .with_pattern_options(PatternOptions::regex())
+            .should_validate_formats(true)
+            .with_format("uuid", is_uuid);
+        if files.root.get("$schema").is_none() {
+            let mut all = [&files.root].into_iter().chain(files.others.values()).flat_map(objects);
+            let is_newer = all.any(|object| NEWER_KEYWORDS.iter().any(|keyword| object.contains_key(*keyword)));
+            options = options.with_draft(if is_newer { Draft::Draft202012 } else { Draft::Draft7 });
+        }
+        options.build(&files.root).map(Self).map_err(|error| Unusable {
+            pointer: Pointer::parse(error.instance_path().as_str()),
+            message: error.to_string(),
+        })
+    }
+
+    /// One fault for each thing that is wrong with `record`.
+    pub fn faults(&self, record: &Node) -> Vec<Fault> {
+        if self.0.is_valid(View(record)) {
+            return Vec::new();
+        }
+        fault::collect(record, self.0.iter_errors(View(record)))
+    }
+}
+
+struct Beside(Arc<BTreeMap<String, Json>>);
+
+impl Retrieve for Beside {
+    fn retrieve(&self, uri: &Uri<String>) -> Result<Json, Box<dyn std::error::Error + Send + Sync>> {
+        let found = find(&self.0, uri.path().as_str()).cloned();
+        found.ok_or_else(|| "there is no such file beside the schema, and candlint fetches nothing".into())
+    }
+}
+
+fn is_uuid(text: &str) -> bool {
+    text.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn messages(schema: Json, record: &Json) -> Vec<String> {
+        let schema = Schema::compile(&SchemaFiles { root: schema, ..SchemaFiles::default() }).unwrap();
+        schema.faults(&record.into()).iter().map(|fault| fault.message("the record")).collect()
+    }
+
+    #[test]
+    fn missing_fields_make_one_fault() {
+        let found = messages(json!({"required": ["a", "b", "c"]}), &json!({"b": 1}));
+        assert_eq!(found, ["the record lacks the required fields `a` and `c`"]);
+    }
+
+    #[test]
+    fn one_wrong_value_is_one_fault() {
+        let schema = json!({"properties": {"s": {"type": "string", "enum": ["x", "y"]}}});
+        assert_eq!(messages(schema, &json!({"s": 1})), ["`s` must be `x` or `y`"]);
+    }
+
+    #[test]
+    fn alternatives_are_told_as_one() {
+        let schema = json!({"items": {"anyOf": [{"type": "string"}, {"type": "object", "required": ["id"]}]}});
+        let expected = ["`[0]` must be a map or a string, not a number", "`[1]` lacks the required field `id`"];
+        assert_eq!(messages(schema, &json!([1, {}])), expected);
+    }
+
+    #[test]
+    fn a_newer_keyword_is_never_ignored() {
+        let schema = json!({"dependentRequired": {"a": ["b"]}});
+        assert_eq!(messages(schema, &json!({"a": 1})).len(), 1);
+    }
+
+    #[test]
+    fn uuids_are_asserted_in_draft_7() {
+        assert_eq!(messages(json!({"format": "uuid"}), &json!("42")), ["the record must be a UUID"]);
+    }
+}

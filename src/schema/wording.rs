@@ -1,0 +1,120 @@
+//! Puts a fault into words. The validator's own messages echo values, which may be secrets.
+
+use jsonschema::JsonType;
+use jsonschema::error::ValidationErrorKind as Kind;
+use serde_json::Value as Json;
+
+use super::{Fault, Flaw};
+use crate::value::{Node, Value};
+use crate::words::{count, listed};
+
+/// More options than this are listed in the help, to keep the message one line.
+const OPTIONS_IN_MESSAGE: usize = 3;
+
+impl Fault {
+    /// `whole` is what to call the value that the pointer starts from.
+    pub fn message(&self, whole: &str) -> String {
+        let path = self.pointer.dotted();
+        let subject = if path.is_empty() { whole.to_owned() } else { format!("`{path}`") };
+        match &self.flaw {
+            Flaw::Missing(names) => {
+                let fields = if names.len() == 1 { "field" } else { "fields" };
+                format!("{subject} lacks the required {fields} {}", listed(names.iter().map(|name| format!("`{name}`")), "and"))
+            }
+            Flaw::UnknownKey { .. } => format!("{subject} is not a known key"),
+            Flaw::NotAmong { options, .. } if (1..=OPTIONS_IN_MESSAGE).contains(&options.len()) => {
+                format!("{subject} must be {}", either(options))
+            }
+            Flaw::NotAmong { .. } => format!("{subject} is not one of the allowed values"),
+            Flaw::WrongType { wanted, found } => {
+                let mut wanted: Vec<_> = wanted.iter().map(type_name).collect();
+                wanted.sort_unstable();
+                format!("{subject} must be {}, not {found}", listed(wanted, "or"))
+            }
+            Flaw::Other(demand) => format!("{subject} {demand}"),
+        }
+    }
+
+    /// `node` is the value at fault.
+    pub fn help(&self, node: &Node) -> String {
+        match &self.flaw {
+            Flaw::UnknownKey { meant: Some(meant) } | Flaw::NotAmong { meant: Some(meant), .. } => {
+                format!("Did you mean `{meant}`?")
+            }
+            Flaw::UnknownKey { meant: None } => "Remove it.".to_owned(),
+            Flaw::Missing(names) => if names.len() == 1 { "Add it." } else { "Add them." }.to_owned(),
+            Flaw::NotAmong { options, .. } if options.len() > OPTIONS_IN_MESSAGE => format!("Use {}.", either(options)),
+            Flaw::WrongType { wanted, .. } if wanted.contains(JsonType::Boolean) && node.as_str().is_some() => {
+                "Write `true` or `false`, without quotes.".to_owned()
+            }
+            Flaw::WrongType { wanted, .. }
+                if wanted.contains(JsonType::String) && !node.is_null() && node.children().next().is_none() =>
+            {
+                "Write it as text, in quotes.".to_owned()
+            }
+            _ => "Correct the value.".to_owned(),
+        }
+    }
+}
+
+fn either(options: &[Json]) -> String {
+    let shown = |option: &Json| format!("`{}`", option.as_str().map_or_else(|| option.to_string(), str::to_owned));
+    listed(options.iter().map(shown), "or")
+}
+
+pub fn type_of(node: &Node) -> &'static str {
+    type_name(match node.value {
+        Value::Null => JsonType::Null,
+        Value::Bool(_) => JsonType::Boolean,
+        Value::Int(_) | Value::UInt(_) | Value::Float(_) => JsonType::Number,
+        Value::String(_) => JsonType::String,
+        Value::List(_) => JsonType::Array,
+        Value::Map(_) => JsonType::Object,
+    })
+}
+
+fn type_name(kind: JsonType) -> &'static str {
+    match kind {
+        JsonType::Array => "a list",
+        JsonType::Boolean => "a boolean",
+        JsonType::Integer => "an integer",
+        JsonType::Null => "null",
+        JsonType::Number => "a number",
+        JsonType::Object => "a map",
+        JsonType::String => "a string",
+    }
+}
+
+/// What a value must do to satisfy a keyword.
+pub fn demand(kind: &Kind) -> String {
+    let counted = |limit: u64, noun| count(usize::try_from(limit).unwrap_or(usize::MAX), noun);
+    match kind {
+        Kind::MinLength { limit: 1 } | Kind::MinItems { limit: 1 } | Kind::MinProperties { limit: 1 } => {
+            "must not be empty".to_owned()
+        }
+        Kind::MinLength { limit } => format!("must have at least {}", counted(*limit, "character")),
+        Kind::MaxLength { limit } => format!("must have at most {}", counted(*limit, "character")),
+        Kind::MinItems { limit } => format!("must have at least {}", counted(*limit, "element")),
+        Kind::MaxItems { limit } => format!("must have at most {}", counted(*limit, "element")),
+        Kind::AdditionalItems { limit } => format!("must have at most {}", count(*limit, "element")),
+        Kind::MinProperties { limit } => format!("must have at least {}", counted(*limit, "field")),
+        Kind::MaxProperties { limit } => format!("must have at most {}", counted(*limit, "field")),
+        Kind::Minimum { limit } => format!("must be at least {limit}"),
+        Kind::Maximum { limit } => format!("must be at most {limit}"),
+        Kind::ExclusiveMinimum { limit } => format!("must be more than {limit}"),
+        Kind::ExclusiveMaximum { limit } => format!("must be less than {limit}"),
+        Kind::MultipleOf { multiple_of } => format!("must be a multiple of {multiple_of}"),
+        Kind::Pattern { pattern } if pattern == r"\S" => "must not be blank".to_owned(),
+        Kind::Pattern { pattern } => format!("must match the pattern `{pattern}`"),
+        Kind::Format { format } => match format.as_str() {
+            "date-time" => "must be an RFC 3339 time, such as 2026-09-01T10:00:00Z".to_owned(),
+            "date" => "must be a date, such as 2026-09-01".to_owned(),
+            "uuid" => "must be a UUID".to_owned(),
+            other => format!("must have the format `{other}`"),
+        },
+        Kind::UniqueItems => "must not repeat an element".to_owned(),
+        Kind::FalseSchema | Kind::Not { .. } => "is not allowed here".to_owned(),
+        Kind::OneOfMultipleValid { .. } => "fits more than one form, and the schema allows just one".to_owned(),
+        other => format!("breaks the schema's `{}`", other.keyword()),
+    }
+}
