@@ -101,6 +101,14 @@ impl File {
         if self.path.starts_with("..") { paths::normalize(&path) } else { path }
     }
 
+    /// The absolute path as text, with `/`.
+    pub fn full_path(&self) -> String {
+        match self.root.to_str() {
+            Some(root) if !self.path.starts_with("..") => [root, "/", &self.path].concat(),
+            _ => self.absolute().to_string_lossy().into_owned(),
+        }
+    }
+
     /// The path to open, for a file that is not in git's store.
     pub fn on_disk(&self) -> PathBuf {
         match &self.stored {

@@ -38,14 +38,12 @@ impl Globs {
         parse(&text).err().map(|error| format!("this is not a valid glob: {}", error.kind()))
     }
 
-    pub fn is_match(&self, path: &str) -> bool {
-        self.decide(|pattern| pattern.is_match(path))
-    }
-
-    /// Like [`Self::is_match`], but a pattern that starts with `**/` sees `full` for the path.
-    pub fn is_match_or_anywhere(&self, path: &str, full: &str) -> bool {
+    /// Whether the path itself matches. A pattern that starts with `**/` sees `full` for it.
+    /// With `needs_name`, a pattern that ends in `*` only excludes.
+    pub fn claims(&self, path: &str, full: &str, needs_name: bool) -> bool {
         self.decide(|pattern| {
-            pattern.is_match(if pattern.text.starts_with("**/") { full } else { path })
+            (pattern.excludes || !needs_name || !pattern.text.ends_with('*'))
+                && pattern.is_match(if pattern.text.starts_with("**/") { full } else { path })
         })
     }
 
@@ -117,8 +115,9 @@ mod tests {
     #[test]
     fn stars_stop_at_folders_and_extensions_ignore_case() {
         let globs = Globs::new(["**/notes/*.{md,json}", "!**/README.md"]);
-        assert!(globs.is_match("notes/a.MD") && globs.is_match("x/notes/a.json"));
-        assert!(!globs.is_match("notes/deep/a.md") && !globs.is_match("notes/README.md"));
+        let claims = |path| globs.claims(path, path, false);
+        assert!(claims("notes/a.MD") && claims("x/notes/a.json"));
+        assert!(!claims("notes/deep/a.md") && !claims("notes/README.md"));
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! A policy-as-code linter for the memory that AI agents propose.
 
+mod config;
 mod detect;
+mod engine;
 mod expr;
 mod finding;
 mod formats;
@@ -10,6 +12,7 @@ mod owner_file;
 mod paths;
 mod policy;
 mod schema;
+mod snapshot;
 mod source;
 mod suggest;
 mod value;

@@ -2,14 +2,15 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use serde::Serialize;
 
 use super::{Detectors, Found, SECRETS};
-use crate::source::{Source, Span};
-use crate::value::{Member, Node, Value};
+use crate::finding::{File, Location};
+use crate::source::{Region, Source, Span};
+use crate::value::{Member, Node, Pointer, Value};
 
 /// What stands for a secret in a message, and in a file after `--fix`.
 pub const REDACTED: &str = "[redacted]";
@@ -110,6 +111,24 @@ impl Detectors {
 impl Redactor<'_> {
     pub fn text(self, text: &str) -> Redacted {
         Redacted(self.replaced(text, None).unwrap_or_else(|| text.to_owned()).into())
+    }
+
+    pub fn locate(self, file: &Arc<File>, pointer: &Pointer, region: Region, label: Option<&str>) -> Location<Redacted> {
+        // Step by step, because the escapes of a pointer could disguise a secret.
+        let pointer: Pointer = pointer.steps().iter().map(|step| self.text(step).to_string()).collect();
+        Location {
+            file: Arc::clone(file),
+            path: self.path(&file.path),
+            pointer: Redacted(pointer.to_string().into()),
+            region,
+            label: label.map(|label| self.text(label)),
+        }
+    }
+
+    /// Name by name, because a whole path can look like one long key.
+    pub fn path(self, path: &str) -> Redacted {
+        let names: Vec<_> = path.split('/').map(|name| self.text(name).0).collect();
+        Redacted(names.join("/").into())
     }
 
     /// A copy of `node` with no secret in it. A message built from the copy is safe whatever its

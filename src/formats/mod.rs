@@ -77,6 +77,8 @@ pub struct Tree {
     pub has_aliases: bool,
     /// Whether there can be words outside the values: comments, or text that did not parse.
     pub has_loose_text: bool,
+    /// Whether some of that text is what did not parse, or was too large to.
+    pub has_unparsed_text: bool,
 }
 
 /// A member that a later one with the same key replaced.
@@ -120,7 +122,11 @@ impl Problem {
 impl Tree {
     fn fail(&mut self, problem: Problem) {
         self.problems.push(problem);
-        self.has_loose_text = true;
+        self.skip();
+    }
+
+    fn skip(&mut self) {
+        (self.has_loose_text, self.has_unparsed_text) = (true, true);
     }
 }
 
@@ -129,13 +135,17 @@ impl Document {
         Self::of_piece(format, Piece::whole(bytes))
     }
 
+    pub fn empty() -> Self {
+        Self { source: Source::new(String::new()), encoding: Encoding::Utf8, tree: Tree::default() }
+    }
+
     pub fn of_piece(format: Format, piece: Piece) -> Self {
         let Piece { bytes, origin, extent } = piece;
         let Decoded { text, encoding, problems } = Decoded::new(bytes);
         let mut tree = Tree::default();
         match (extent, format) {
             (Extent::TooLarge { first, limit }, _) => {
-                tree.has_loose_text = true;
+                tree.skip();
                 tree.problems.extend(first.then(|| too_large(limit)));
             }
             (Extent::Lines, _) => json_lines::read_each(&text, problems, &mut tree),

@@ -8,7 +8,7 @@ use crate::source::Position;
 const PIECE_BYTES: u64 = 1 << 20;
 const MAX_JSON_LINES_BYTES: u64 = 1 << 30;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Piece {
     pub bytes: Vec<u8>,
     pub origin: Position,

@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 
 use super::spec::Marker;
 use super::{Kind, KindId, Policy};
+use crate::formats::Format;
 use crate::value::{Map, Node};
 
 /// At most one kind of each pack, so that an owner's kind never takes a record from another pack.
@@ -14,7 +15,9 @@ impl Policy {
     /// from another working folder.
     pub fn claims_by_path(&self, path: &str, full: Option<&str>) -> Kinds {
         let mut kinds = Kinds::new();
-        self.claim(&mut kinds, |kind| kind.files.is_match_or_anywhere(path, full.unwrap_or(path)));
+        // `notes/**` means the notes, not `.gitkeep` or a picture among them.
+        let needs_name = Format::of(path) == Format::Unknown;
+        self.claim(&mut kinds, |kind| kind.files.claims(path, full.unwrap_or(path), needs_name));
         kinds
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::spec::{Event, Expression, Form, RuleSpec};
 use super::{KindId, Policy, Written};
 use crate::detect::SetId;
-use crate::expr::{self, Expect, Lets, Program, Reads, Template, Type, Types};
+use crate::expr::{self, Expect, Lets, Program, Reads, Template, Type, Types, Variable};
 use crate::owner_file::{Mistake, Place};
 use crate::suggest;
 use crate::value::{Map, Node, Value};
@@ -17,6 +17,19 @@ pub struct Check {
     pub test: Test,
     pub message: Template,
     pub help: Option<Template>,
+}
+
+impl Check {
+    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+        [&self.message].into_iter().chain(&self.help)
+    }
+
+    /// Whether a change rule reads `variable` anywhere.
+    pub fn uses(&self, variable: Variable) -> bool {
+        let Test::Change { condition: Condition { each, require, at }, .. } = &self.test else { return false };
+        let mut programs = [require].into_iter().chain(each).chain(at).chain(&self.when);
+        programs.any(|program| program.uses(variable)) || self.templates().any(|template| template.uses(variable))
+    }
 }
 
 pub enum Test {
@@ -55,7 +68,11 @@ pub fn rule(policy: &Policy, rule: &Written, kind: Option<KindId>, mistakes: Opt
     let mut check = Check { params, when, test: test?, message: message?, help };
     if let Test::Set { condition, reads, .. } = &mut check.test {
         condition.require.note_reads(reads);
-        [&check.message].into_iter().chain(&check.help).for_each(|template| template.note_reads(reads));
+        let templates = || [&check.message].into_iter().chain(&check.help);
+        templates().for_each(|template| template.note_reads(reads));
+        if condition.require.uses(Variable::Item) || templates().any(|template| template.uses(Variable::Item)) {
+            condition.each.iter().for_each(|each| each.note_reads(reads));
+        }
     }
     (!compiler.failed).then_some(check)
 }

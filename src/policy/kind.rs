@@ -10,7 +10,8 @@ use crate::expr::{Expect, Lets, Program, Type, Types};
 use crate::finding::Severity;
 use crate::globs::Globs;
 use crate::owner_file::{Mistake, Place};
-use crate::schema::Schema;
+use crate::schema::{Fault, Schema};
+use crate::value::Node;
 
 pub struct Kind {
     /// `pack/name`.
@@ -56,8 +57,19 @@ impl Kind {
         self.spec.syntax.unwrap_or(Severity::Error)
     }
 
-    pub fn schema(&self) -> Option<&Schema> {
-        self.schema.get_or_init(|| Schema::compile(&self.gathered()?.files).ok()).as_ref()
+    /// Without its pack.
+    pub fn name(&self) -> &str {
+        self.id.split_once('/').map_or(&self.id, |(_, name)| name)
+    }
+
+    pub fn is_markdown(&self) -> bool {
+        self.spec.files.iter().any(|pattern| pattern.ends_with(".md") && !pattern.starts_with('!'))
+    }
+
+    /// How `record` breaks the kind's schema.
+    pub fn faults(&self, record: &Node) -> Vec<Fault> {
+        let schema = self.schema.get_or_init(|| Schema::compile(&self.gathered()?.files).ok());
+        schema.as_ref().map(|schema| schema.faults(record)).unwrap_or_default()
     }
 
     /// The fields that the schema declares, and their types.

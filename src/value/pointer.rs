@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use super::{Member, Node, Value};
+use crate::source::Span;
 
 /// A JSON Pointer, kept as its unescaped steps.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,14 +32,38 @@ impl Pointer {
     pub fn follow<'a>(&self, root: &'a Node) -> &'a Node {
         let mut node = root;
         for step in &self.0 {
-            let next = match &node.value {
-                Value::List(items) => step.parse().ok().and_then(|nth: usize| items.get(nth)),
-                _ => node.get(step),
-            };
-            let Some(next) = next else { break };
+            let Some(next) = node.child(step) else { break };
             node = next;
         }
         node
+    }
+
+    /// The node that this leads to, if all the way exists.
+    pub fn find<'a>(&self, root: &'a Node) -> Option<&'a Node> {
+        self.0.iter().try_fold(root, |node, step| node.child(step))
+    }
+
+    /// The way to the innermost key or value that holds `span`.
+    pub fn to_span(root: &Node, span: Span) -> Self {
+        let (mut steps, mut node) = (Vec::new(), root);
+        loop {
+            let last_before = |count: usize| count.checked_sub(1);
+            let next = match &node.value {
+                Value::List(items) => last_before(items.partition_point(|item| item.span.start() <= span.start()))
+                    .map(|nth| (nth.to_string(), Span::default(), &items[nth])),
+                Value::Map(map) => last_before(map.members().partition_point(|member| member.key_span.start() <= span.start()))
+                    .map(|nth| &map.members()[nth])
+                    .map(|member| (member.key.to_string(), member.key_span, &member.value)),
+                _ => None,
+            };
+            match next.filter(|(_, key, value)| key.contains(span) || value.span.contains(span)) {
+                Some((step, _, value)) => {
+                    steps.push(step);
+                    node = value;
+                }
+                None => return Self(steps),
+            }
+        }
     }
 
     /// The member whose value this leads to.
@@ -100,8 +125,8 @@ impl<'a> Pointers<'a> {
     }
 
     /// `None` for a node of another tree.
-    pub fn to(&self, mut node: &'a Node) -> Option<Pointer> {
-        let mut steps = Vec::new();
+    pub fn to(&self, node: &Node) -> Option<Pointer> {
+        let (mut steps, mut node) = (Vec::new(), node);
         while !std::ptr::eq(node, self.root) {
             let &(parent, nth) = self.parents.get(&address(node))?;
             let key = parent.as_map().and_then(|map| map.members().get(nth));
@@ -118,6 +143,23 @@ fn address(node: &Node) -> usize {
 }
 
 impl Node {
+    fn child(&self, step: &str) -> Option<&Node> {
+        match &self.value {
+            Value::List(items) => items.get(step.parse::<usize>().ok()?),
+            _ => self.get(step),
+        }
+    }
+
+    /// This node and all below it, level by level.
+    pub fn descendants(&self) -> Vec<&Node> {
+        let (mut nodes, mut next) = (vec![self], 0);
+        while let Some(&node) = nodes.get(next) {
+            nodes.extend(node.children());
+            next += 1;
+        }
+        nodes
+    }
+
     /// A list's elements or a map's values.
     pub fn children(&self) -> impl Iterator<Item = &Node> {
         let members = self.as_map().map(|map| map.members()).unwrap_or_default();

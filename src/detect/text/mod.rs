@@ -47,6 +47,13 @@ pub struct Detectors {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SetId(usize);
 
+impl SetId {
+    /// The set's position in [`Detectors::set_names`].
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hit<'d> {
     /// Just the secret; for an encoded one, the part of the text that encodes it.

@@ -1,0 +1,169 @@
+//! Walks a range of commits. Each version of a file is read once, and dropped after its last use.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
+
+use super::changes::{self, Trail};
+use super::file::Subject;
+use super::sheet::Sheet;
+use super::{Engine, Finding, Judged, in_batches};
+use crate::detect::SECRETS;
+use crate::expr::Variable;
+use crate::finding::File;
+use crate::formats::{Document, Pieces};
+use crate::policy::Form;
+use crate::snapshot::{self, Listed, Reach};
+
+/// How much text to hold parsed at once, beyond what later commits still need.
+const WINDOW_BYTES: usize = 8 << 20;
+const LARGEST_WINDOW: usize = 4096;
+
+/// The files that differ between two trees.
+#[derive(Default)]
+pub struct Step {
+    /// Named in each finding.
+    pub commit: Option<Arc<str>>,
+    pub signers: Vec<String>,
+    pub olds: Vec<File>,
+    pub news: Vec<File>,
+    /// Whether change rules judge this step.
+    pub is_judged: bool,
+}
+
+pub struct Range<'a> {
+    /// Parents before children.
+    pub steps: Vec<Step>,
+    pub checks_signers: bool,
+    /// Whether a version that a commit brought has yet to be scanned for secrets.
+    pub is_unscanned: &'a (dyn Fn(&File) -> bool + Sync),
+}
+
+/// The pieces of one version. None are kept of a file that is not ours.
+type Parsed = Arc<Vec<Document>>;
+
+impl Engine<'_> {
+    pub fn judge_range(&self, range: &Range<'_>) -> Judged {
+        self.progress.total.fetch_add(range.steps.len(), Ordering::Relaxed);
+        let mut last_use = HashMap::new();
+        for (nth, step) in range.steps.iter().enumerate() {
+            last_use.extend(step.olds.iter().chain(&step.news).map(|file| (file, nth)));
+        }
+        // `versions` reaches to the end of the range, so a rule that reads it must wait for that.
+        let needs_trail = self.reads_versions(range.checks_signers);
+        let (mut judged, mut trail, mut scanned) = (Judged::default(), Trail::new(), HashSet::new());
+        let mut parsed: HashMap<&File, Parsed> = HashMap::new();
+        let (mut done, mut window) = (0, 8);
+        while done < range.steps.len() {
+            let steps = &range.steps[done..range.steps.len().min(done + window)];
+            let bytes = self.parse_missing(steps, &mut parsed, &mut judged);
+            window = (window * WINDOW_BYTES / bytes.max(1)).clamp(1, (4 * window).min(LARGEST_WINDOW));
+            done += steps.len();
+
+            let brought = steps.iter().filter(|step| step.commit.is_some()).flat_map(|step| step.news.iter().map(move |file| (step, file)));
+            let fresh: Vec<_> = brought.filter(|(_, file)| (range.is_unscanned)(file) && scanned.insert(*file)).collect();
+            let scan = |fresh: &[(&Step, &File)]| fresh.iter().flat_map(|(step, file)| self.scan(step, file, &parsed)).collect::<Vec<_>>();
+            judged.findings.extend(in_batches(&fresh, scan).into_iter().flatten());
+            if needs_trail {
+                steps.iter().filter(|step| step.commit.is_some()).for_each(|step| self.extend_trail(step, &parsed, &mut trail));
+            } else {
+                judged.findings.extend(self.compare(steps, &parsed, &trail, range.checks_signers));
+                parsed.retain(|file, _| last_use.get(file).is_some_and(|&last| last >= done));
+            }
+            self.progress.done.fetch_add(steps.len(), Ordering::Relaxed);
+        }
+        if needs_trail {
+            judged.findings.extend(self.compare(&range.steps, &parsed, &trail, range.checks_signers));
+        }
+        judged
+    }
+
+    fn reads_versions(&self, checks_signers: bool) -> bool {
+        self.policy.kinds().any(|(kind, _)| {
+            self.policy.bindings(&[kind], Form::Change).any(|binding| {
+                let needs_signers = self.policy.rule(binding.rule).written().is_some_and(|rule| rule.needs_signers());
+                (checks_signers || !needs_signers)
+                    && self.scope.levels.is_on_anywhere(binding.rule)
+                    && self.policy.check(binding).is_some_and(|check| check.uses(Variable::Versions))
+            })
+        })
+    }
+
+    /// Returns how many bytes it now holds more.
+    fn parse_missing<'r>(&self, steps: &'r [Step], parsed: &mut HashMap<&'r File, Parsed>, judged: &mut Judged) -> usize {
+        let mut seen = HashSet::new();
+        let files = steps.iter().flat_map(|step| step.olds.iter().chain(&step.news));
+        let missing: Vec<_> = files.filter(|file| !parsed.contains_key(file) && seen.insert(*file)).collect();
+        let parse = |files: &[&'r File]| {
+            let (mut read, mut errors) = (Vec::new(), Vec::new());
+            let mut failed = self.snapshot.open_each(files, &mut |nth, size, content| match self.parse(files[nth], size, content) {
+                Ok(documents) => read.push((files[nth], Arc::new(documents))),
+                Err(error) => errors.push(snapshot::Error::Unreadable(files[nth].absolute(), error)),
+            });
+            errors.append(&mut failed);
+            (read, errors)
+        };
+        let mut bytes = 0;
+        for (read, errors) in in_batches(&missing, parse) {
+            bytes += read.iter().flat_map(|(_, documents)| documents.iter()).map(|document| document.text().len()).sum::<usize>();
+            parsed.extend(read);
+            judged.errors.extend(errors);
+        }
+        bytes
+    }
+
+    fn parse(&self, file: &File, size: u64, content: &mut dyn io::Read) -> io::Result<Vec<Document>> {
+        let subject = self.subject_in(&Step::default(), file);
+        let pieces = Pieces::new(subject.claim.format, size, content);
+        let documents: Vec<_> = pieces.map(|piece| Ok(Document::of_piece(subject.claim.format, piece?))).collect::<io::Result<_>>()?;
+        let is_ours = documents.iter().any(|document| Sheet::new(self, &subject, document).is_ours());
+        Ok(if is_ours { documents } else { Vec::new() })
+    }
+
+    fn subject_in(&self, step: &Step, file: &File) -> Subject {
+        let file = Arc::new(File { commit: step.commit.clone(), ..file.clone() });
+        Subject { records: OnceLock::new(), ..self.subject(&Listed { file, reach: Reach::Found }) }
+    }
+
+    fn scan(&self, step: &Step, file: &File, parsed: &HashMap<&File, Parsed>) -> Vec<Finding> {
+        let (subject, secrets) = (self.subject_in(step, file), self.policy.detectors.set(SECRETS));
+        let mut findings = Vec::new();
+        for document in parsed.get(file).into_iter().flat_map(|documents| documents.iter()) {
+            let sheet = Sheet::new(self, &subject, document);
+            if sheet.secrets().is_some() {
+                let mut texts = sheet.texts(|set| Some(set) == secrets);
+                (0..sheet.records.len()).for_each(|nth| texts.judge(&sheet.case(nth, &mut Vec::new()), &mut findings));
+                texts.finish(&mut findings);
+            }
+        }
+        findings
+    }
+
+    fn extend_trail(&self, step: &Step, parsed: &HashMap<&File, Parsed>, trail: &mut Trail) {
+        self.with_pairs(step, parsed, |pairs| {
+            for (identity, new) in pairs.iter().filter_map(|pair| Some((&pair.identity, pair.new?))) {
+                let signers = step.signers.iter().cloned().map(Some).chain(step.signers.is_empty().then_some(None));
+                trail.entry(identity.clone()).or_default().extend(signers.map(|signer| (new.node().clone(), signer)));
+            }
+        });
+    }
+
+    fn compare(&self, steps: &[Step], parsed: &HashMap<&File, Parsed>, trail: &Trail, checks_signers: bool) -> Vec<Finding> {
+        let judge = |step: &Step| self.with_pairs(step, parsed, |pairs| changes::judge(pairs, trail, checks_signers));
+        let batch = |steps: &[Step]| steps.iter().filter(|step| step.is_judged).flat_map(judge).collect::<Vec<_>>();
+        in_batches(steps, batch).into_iter().flatten().collect()
+    }
+
+    fn with_pairs<T>(&self, step: &Step, parsed: &HashMap<&File, Parsed>, work: impl FnOnce(&[changes::Pair<'_, '_>]) -> T) -> T {
+        let subjects = [&step.olds, &step.news].map(|files| {
+            let ours = files.iter().filter_map(|file| Some((file, parsed.get(file).filter(|documents| !documents.is_empty())?)));
+            ours.map(|(file, documents)| (self.subject_in(step, file), documents)).collect::<Vec<_>>()
+        });
+        let [olds, news] = subjects.each_ref().map(|subjects| {
+            let sheets = subjects.iter().flat_map(|(subject, documents)| documents.iter().map(move |document| Sheet::new(self, subject, document)));
+            sheets.collect::<Vec<_>>()
+        });
+        work(&changes::pairs(&olds, &news))
+    }
+}

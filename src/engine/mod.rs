@@ -1,0 +1,151 @@
+//! Judges a snapshot by a policy. It does no I/O of its own, and prints nothing.
+
+mod changes;
+mod file;
+mod form;
+mod history;
+mod host;
+mod levels;
+mod record;
+mod recognize;
+mod sets;
+mod sheet;
+mod text;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use chrono::{DateTime, Utc};
+use rayon::prelude::*;
+use serde::Serialize;
+
+pub use self::history::{Range, Step};
+pub use self::host::{Neighbours, Surroundings};
+pub use self::levels::{Levels, Selector};
+pub use self::sets::Member;
+pub use self::sheet::{contents, secrets_of};
+use crate::detect::Redacted;
+use crate::finding::{self, File, Severity};
+use crate::globs::Globs;
+use crate::policy::{KindId, Policy};
+use crate::snapshot::{self, Listed, Reach, Snapshot};
+
+pub type Finding = finding::Finding<Redacted>;
+pub type Location = finding::Location<Redacted>;
+
+/// Enough files to make handing them to a thread worth it, and few enough to share them evenly.
+const LARGEST_BATCH: usize = 128;
+
+/// What the configuration and the command line add to a policy.
+pub struct Scope {
+    pub levels: Levels,
+    /// `None` for the default.
+    pub expect: Option<Globs>,
+    /// The kind that `--kind` gives the files.
+    pub kind: Option<KindId>,
+    /// False when the root is just the working folder. Then the folders above it count too, so
+    /// that the same files give the same findings from anywhere.
+    pub has_own_root: bool,
+}
+
+pub struct Engine<'a> {
+    pub policy: &'a Policy,
+    pub scope: &'a Scope,
+    pub snapshot: &'a Snapshot,
+    pub now: DateTime<Utc>,
+    pub progress: &'a Progress,
+    pub neighbours: Neighbours,
+}
+
+/// How far a run has come, for another thread to show.
+#[derive(Debug, Default)]
+pub struct Progress {
+    pub done: AtomicUsize,
+    pub total: AtomicUsize,
+}
+
+/// What is left of some files once they are judged.
+#[derive(Default)]
+pub struct Judged {
+    pub findings: Vec<Finding>,
+    /// For the set rules, which can only run once every file is in.
+    pub members: Vec<Member>,
+    pub summary: Summary,
+    pub errors: Vec<snapshot::Error>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Summary {
+    pub files: usize,
+    pub records: usize,
+    pub skipped: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    pub suppressed: usize,
+}
+
+/// The result of a whole run.
+#[derive(Debug, Default)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    pub summary: Summary,
+}
+
+impl Engine<'_> {
+    /// Runs every rule that needs just one file.
+    pub fn judge(&self, files: &[Listed]) -> Judged {
+        self.progress.total.fetch_add(files.len(), Ordering::Relaxed);
+        let mut all = Judged::default();
+        let batches = in_batches(files, |batch| self.judge_batch(batch));
+        all.members.reserve_exact(batches.iter().map(|batch| batch.members.len()).sum());
+        batches.into_iter().for_each(|batch| all.absorb(batch));
+        all
+    }
+
+    fn judge_batch(&self, batch: &[Listed]) -> Judged {
+        let mut judged = Judged::default();
+        let (links, readable): (Vec<_>, Vec<_>) = batch.iter().partition(|listed| listed.reach == Reach::LinkOut);
+        links.iter().for_each(|link| self.refuse_link(link, &mut judged));
+        let files: Vec<&File> = readable.iter().map(|listed| &*listed.file).collect();
+        let mut errors = self.snapshot.open_each(&files, &mut |nth, size, content| {
+            self.judge_file(readable[nth], size, content, &mut judged);
+        });
+        judged.errors.append(&mut errors);
+        self.progress.done.fetch_add(batch.len(), Ordering::Relaxed);
+        judged
+    }
+}
+
+/// The results in order. One item starts no thread.
+fn in_batches<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync + Send) -> Vec<R> {
+    if items.len() <= 1 {
+        return vec![work(items)];
+    }
+    let size = (items.len() / (8 * rayon::current_num_threads())).clamp(1, LARGEST_BATCH);
+    items.par_chunks(size).map(work).collect()
+}
+
+impl Judged {
+    pub fn absorb(&mut self, mut other: Self) {
+        self.findings.append(&mut other.findings);
+        self.members.append(&mut other.members);
+        self.errors.append(&mut other.errors);
+        self.summary.add(other.summary);
+    }
+}
+
+impl Summary {
+    pub fn add(&mut self, other: Self) {
+        self.files += other.files;
+        self.records += other.records;
+        self.skipped += other.skipped;
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+        self.suppressed += other.suppressed;
+    }
+}
+
+impl Report {
+    pub fn fails_at(&self, threshold: Severity) -> bool {
+        self.findings.iter().any(|finding| finding.severity >= threshold)
+    }
+}

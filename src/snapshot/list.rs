@@ -1,0 +1,188 @@
+//! Decides which files a run reads, and lists each once.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::store::not_a_file;
+use super::{Entry, Error, Snapshot, Store, walk};
+use crate::finding::{File, Stored};
+use crate::formats::Format;
+use crate::git::Blob;
+use crate::globs::Globs;
+use crate::paths;
+
+#[derive(Clone, Debug)]
+pub struct Listed {
+    pub file: Arc<File>,
+    pub reach: Reach,
+}
+
+/// How a file came to be listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Named,
+    Found,
+    /// Read only for the sake of a rule that judges a named file together with its folder.
+    Sibling,
+    /// A link that leads out of the project. It is not read.
+    LinkOut,
+}
+
+#[derive(Default)]
+pub struct Listing {
+    /// Sorted by path.
+    pub files: Vec<Listed>,
+    /// Named files that are excluded, or are the owner's.
+    pub passed_over: Vec<PathBuf>,
+    pub errors: Vec<Error>,
+    /// Why git could not say what it ignores. Then nothing is left out.
+    pub unignored: Option<Error>,
+    /// Each link that was followed, with where it leads.
+    links: Vec<(Listed, PathBuf)>,
+}
+
+pub struct Filter<'a> {
+    pub exclude: &'a Globs,
+    /// Whether a file is the owner's, such as a policy.
+    pub is_owners: &'a (dyn Fn(&File) -> bool + Sync),
+    /// Whether a file's path alone makes it our business.
+    pub claims: &'a (dyn Fn(&File) -> bool + Sync),
+}
+
+impl Filter<'_> {
+    /// Whether a file that nobody named is read.
+    pub fn wants(&self, file: &File) -> bool {
+        (Format::of(&file.path).is_data() || (self.claims)(file)) && !self.refuses(file)
+    }
+
+    pub fn refuses(&self, file: &File) -> bool {
+        self.exclude.covers(&file.path) || (self.is_owners)(file)
+    }
+}
+
+impl Snapshot {
+    pub fn list(&self, filter: &Filter<'_>) -> Listing {
+        let mut listing = Listing::default();
+        for target in &self.targets {
+            let entry = if self.overlay.contains_key(target) { Ok(Entry::File) } else { self.store.entry(target) };
+            match entry {
+                Ok(Entry::File) => self.add_named(target, filter, &mut listing),
+                Ok(Entry::Folder) => self.add_folder(target, usize::MAX, filter, &mut listing),
+                Ok(Entry::Special) => listing.errors.push(Error::Unreadable(target.clone(), not_a_file())),
+                Err(error) => listing.errors.push(Error::Unreadable(target.clone(), error)),
+            }
+        }
+        self.count_each_once(&mut listing, filter);
+        listing
+    }
+
+    /// The other files directly in `folder`.
+    pub fn siblings(&self, folder: &Path, listed: &[Listed], filter: &Filter<'_>) -> Listing {
+        let mut listing = Listing::default();
+        self.add_folder(folder, 1, filter, &mut listing);
+        self.count_each_once(&mut listing, filter);
+        listing.files.retain(|sibling| {
+            let is_listed = listed.binary_search_by(|other| other.file.path.cmp(&sibling.file.path)).is_ok();
+            sibling.reach == Reach::Found && !is_listed
+        });
+        listing.files.iter_mut().for_each(|sibling| sibling.reach = Reach::Sibling);
+        listing
+    }
+
+    /// The file that a path from the repository's root names, in the version `blob`.
+    pub fn version(&self, path: &str, blob: &Blob) -> File {
+        let file = match &self.store {
+            Store::Git(tree) => File::at(&self.root, &tree.repository.root().join(path)),
+            Store::Disk | Store::Empty => File::at(&self.root, Path::new(path)),
+        };
+        File { stored: Stored::Blob(Arc::clone(&blob.oid)), ..file }
+    }
+
+    fn add_named(&self, path: &Path, filter: &Filter<'_>, listing: &mut Listing) {
+        let file = File::at(&self.root, path);
+        if filter.refuses(&file) {
+            return listing.passed_over.push(path.to_owned());
+        }
+        match &self.store {
+            _ if self.overlay.contains_key(path) => listing.add(file, Reach::Named),
+            Store::Disk if !path.is_symlink() => listing.add(file, Reach::Named),
+            _ => self.add_link(file, Reach::Named, listing),
+        }
+    }
+
+    fn add_folder(&self, folder: &Path, depth: usize, filter: &Filter<'_>, listing: &mut Listing) {
+        let is_near = |path: &Path| depth > 1 || path.parent() == Some(folder);
+        let overlaid = self.overlay.keys().filter(|path| path.starts_with(folder) && is_near(path));
+        let overlaid = overlaid.map(|path| File::at(&self.root, path));
+        overlaid.filter(|file| filter.wants(file)).for_each(|file| listing.add(file, Reach::Found));
+        match &self.store {
+            Store::Disk => listing.extend(walk::below(self, folder, depth, filter)),
+            Store::Git(tree) => {
+                for (path, blob) in tree.below(folder) {
+                    let file = self.version(path, blob);
+                    match (filter.wants(&file) && (depth > 1 || is_near(&file.absolute())), blob.is_link) {
+                        (true, true) => self.add_link(file, Reach::Found, listing),
+                        (true, false) => listing.add(file, Reach::Found),
+                        (false, _) => {}
+                    }
+                }
+            }
+            Store::Empty => {}
+        }
+    }
+
+    /// A link that dangles, or leads to anything but a file, is left out.
+    pub(super) fn add_link(&self, file: File, reach: Reach, listing: &mut Listing) {
+        let Some(real) = self.store.resolve(&file.on_disk()) else { return };
+        let stored = match &self.store {
+            Store::Git(_) if !self.is_inside(&real) => return listing.add(file, Reach::LinkOut),
+            Store::Git(tree) => tree.blob(&real).map(|blob| Stored::Blob(Arc::clone(&blob.oid))),
+            _ => match (self.store.entry(&real), self.is_inside(&real)) {
+                (Ok(Entry::File | Entry::Special), false) => return listing.add(file, Reach::LinkOut),
+                (Ok(Entry::File), true) => Some(Stored::Elsewhere(real.as_path().into())),
+                _ => None,
+            },
+        };
+        let link = |stored| (Listed { file: Arc::new(File { stored, ..file }), reach }, real);
+        listing.links.extend(stored.map(link));
+    }
+
+    /// Of the ways to one file, the real path is kept, unless a link has the better claim.
+    fn count_each_once(&self, listing: &mut Listing, filter: &Filter<'_>) {
+        let Listing { files, links, .. } = listing;
+        let order = |a: &Listed, b: &Listed| {
+            a.file.path.cmp(&b.file.path).then((a.reach != Reach::Named).cmp(&(b.reach != Reach::Named)))
+        };
+        files.sort_by(order);
+        files.dedup_by(|later, earlier| later.file.path == earlier.file.path);
+        if links.is_empty() {
+            return;
+        }
+        links.sort_by(|(a, _), (b, _)| order(a, b));
+        let claim = |listed: &Listed| ((filter.claims)(&listed.file), listed.reach == Reach::Named);
+        let mut ways: HashMap<Box<str>, Listed> = files.drain(..).map(|real| (real.file.path.clone(), real)).collect();
+        for (link, real) in links.drain(..) {
+            let real = paths::relative(&self.root, &real).into();
+            if ways.get(&real).is_none_or(|way| claim(&link) > claim(way)) {
+                ways.insert(real, link);
+            }
+        }
+        files.extend(ways.into_values());
+        files.sort_by(order);
+        files.dedup_by(|later, earlier| later.file.path == earlier.file.path);
+    }
+}
+
+impl Listing {
+    pub(super) fn add(&mut self, file: File, reach: Reach) {
+        self.files.push(Listed { file: Arc::new(file), reach });
+    }
+
+    pub(super) fn extend(&mut self, mut other: Self) {
+        self.files.append(&mut other.files);
+        self.links.append(&mut other.links);
+        self.errors.append(&mut other.errors);
+        self.unignored = self.unignored.take().or(other.unignored);
+    }
+}

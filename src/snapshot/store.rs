@@ -1,0 +1,93 @@
+//! Where bytes are kept. A store has no notion of a project, so it also serves the owner's files.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use super::Tree;
+use crate::formats::MAX_BYTES;
+
+#[derive(Clone)]
+pub enum Store {
+    Disk,
+    /// The index or a commit.
+    Git(Arc<Tree>),
+    /// Nothing, for a snapshot that is all overlay.
+    Empty,
+}
+
+/// What a path names once its links are followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    File,
+    Folder,
+    /// A pipe, socket or device. Opening one could block.
+    Special,
+}
+
+impl Store {
+    pub fn entry(&self, path: &Path) -> io::Result<Entry> {
+        match self {
+            Self::Disk => fs::metadata(path).map(|metadata| match metadata.file_type() {
+                kind if kind.is_file() => Entry::File,
+                kind if kind.is_dir() => Entry::Folder,
+                _ => Entry::Special,
+            }),
+            Self::Git(tree) => tree.resolve(path).and_then(|real| tree.entry(&real)).ok_or_else(|| tree.lacks()),
+            Self::Empty => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    /// The path without links. `None` if it leads nowhere.
+    pub fn resolve(&self, path: &Path) -> Option<PathBuf> {
+        match self {
+            Self::Disk => path.canonicalize().ok(),
+            Self::Git(tree) => tree.resolve(path),
+            Self::Empty => None,
+        }
+    }
+
+    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read_at_most(path, MAX_BYTES)
+    }
+
+    pub(super) fn read_at_most(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        let take = |size: u64, reader: &mut dyn Read| {
+            if size > limit {
+                return Err(io::ErrorKind::FileTooLarge.into());
+            }
+            let mut bytes = Vec::new();
+            reader.take(limit).read_to_end(&mut bytes).map(|_| bytes)
+        };
+        match (self.entry(path)?, self) {
+            (Entry::Folder, _) => Err(io::ErrorKind::IsADirectory.into()),
+            (Entry::Special, _) => Err(not_a_file()),
+            (Entry::File, Self::Git(tree)) => tree.read(path, &take),
+            (Entry::File, _) => fs::File::open(path).and_then(|mut open| take(open.metadata()?.len(), &mut open)),
+        }
+    }
+
+    /// Every file below an owner's folder, in order.
+    pub fn files_below(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        match self {
+            Self::Disk => {
+                let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
+                let entries = walk.filter_entry(|entry| entry.file_name() != ".git");
+                let files = entries.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir()));
+                files.map(|entry| Ok(entry?.into_path())).collect()
+            }
+            Self::Git(tree) => {
+                let real = tree.resolve(folder).ok_or_else(|| tree.lacks())?;
+                Ok(tree.below(&real).map(|(path, _)| tree.repository.root().join(path)).collect())
+            }
+            Self::Empty => Ok(Vec::new()),
+        }
+    }
+}
+
+pub(super) fn not_a_file() -> io::Error {
+    io::Error::other("it is a pipe or device, not a file")
+}
