@@ -9,15 +9,15 @@ const UNMISTAKABLE: usize = 5;
 #[serde(from = "Vec<String>")]
 pub struct KeyNames {
     names: Vec<String>,
-    /// A bit for the last two letters of each name, which turns most keys away at once.
-    endings: [u64; 2],
+    /// For each last letter of a name, a bit for the letter before it. Few keys get past this.
+    endings: Vec<u32>,
 }
 
 impl From<Vec<String>> for KeyNames {
     fn from(names: Vec<String>) -> Self {
-        let mut endings = [0; 2];
-        for Ending(bit) in names.iter().filter_map(|name| Ending::of(name.as_bytes())) {
-            endings[bit / 64] |= 1 << (bit % 64);
+        let mut endings = vec![0; 32];
+        for Ending { last, before } in names.iter().filter_map(|name| Ending::of(name.as_bytes())) {
+            endings[usize::from(last)] |= 1 << before;
         }
         Self { names, endings }
     }
@@ -36,8 +36,8 @@ impl KeyNames {
 
     #[inline]
     pub fn has(&self, key: Key) -> bool {
-        let Ending(bit) = key.ending;
-        self.endings[bit / 64] >> (bit % 64) & 1 == 1
+        let Ending { last, before } = key.ending;
+        self.endings.get(usize::from(last)).is_some_and(|letters| letters >> before & 1 == 1)
             && self.names.iter().any(|name| ends_in(key.text, name))
     }
 }
@@ -58,15 +58,18 @@ impl<'t> Key<'t> {
     }
 }
 
-/// A hash, below 128, of the last two letters of a name.
+/// The last two letters of a name, as places in the alphabet.
 #[derive(Clone, Copy)]
-struct Ending(usize);
+struct Ending {
+    before: u8,
+    last: u8,
+}
 
 impl Ending {
     fn of(name: &[u8]) -> Option<Self> {
         let &[a, b] = name.last_chunk()?;
         let letters = a.is_ascii_alphabetic() && b.is_ascii_alphabetic();
-        letters.then(|| Self((usize::from(a & 31) * 27 + usize::from(b & 31)) % 128))
+        letters.then_some(Self { before: a & 31, last: b & 31 })
     }
 }
 

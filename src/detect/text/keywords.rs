@@ -8,8 +8,8 @@ const HEAD: usize = 3;
 const BUCKET_BITS: u32 = 12;
 
 pub struct Keywords {
-    /// Whether any keyword has each hash. Most bytes of a text get no further than this.
-    in_use: Box<[bool; 1 << BUCKET_BITS]>,
+    /// For each hash, the [`bit`] of each byte that a keyword goes on with.
+    fourths: Box<[u8; 1 << BUCKET_BITS]>,
     /// In order of hash.
     hashed: Vec<(u16, Place)>,
     /// Those too short to hash.
@@ -25,19 +25,19 @@ pub struct Place {
 
 impl Keywords {
     pub fn new<'k>(keywords: impl Iterator<Item = (Place, &'k str)>) -> Self {
-        let mut in_use = Box::new([false; 1 << BUCKET_BITS]);
+        let mut fourths = Box::new([0; 1 << BUCKET_BITS]);
         let (mut hashed, mut short) = (Vec::new(), Vec::new());
         for (place, keyword) in keywords {
             if let Some(head) = keyword.as_bytes().get(..HEAD) {
-                let hash = hash(head.iter().copied().fold(0, shift_in));
-                in_use[usize::from(hash)] = true;
+                let hash = hash(head);
+                fourths[usize::from(hash)] |= keyword.bytes().nth(HEAD).map_or(u8::MAX, bit);
                 hashed.push((hash, place));
             } else {
                 short.push(place);
             }
         }
         hashed.sort_unstable_by_key(|&(hash, _)| hash);
-        Self { in_use, hashed, short }
+        Self { fourths, hashed, short }
     }
 
     /// Calls `found` with the detector and offset of each keyword in `text`, in no set order.
@@ -52,19 +52,25 @@ impl Keywords {
                 found(place.detector, at);
             }
         };
-        let mut window = 0;
-        for (last, &byte) in text.iter().enumerate() {
-            window = shift_in(window, byte);
-            let hash = hash(window);
-            if self.in_use[usize::from(hash)] && last + 1 >= HEAD {
-                let first = self.hashed.partition_point(|&(other, _)| other < hash);
-                let alike = self.hashed[first..].iter().take_while(|&&(other, _)| other == hash);
-                alike.for_each(|&(_, place)| try_at(last + 1 - HEAD, place));
-            }
+        let mut from = 0;
+        while let Some(skipped) = self.first_likely(&text[from..]) {
+            let at = from + skipped;
+            let hash = hash(&text[at..]);
+            let first = self.hashed.partition_point(|&(other, _)| other < hash);
+            let alike = self.hashed[first..].iter().take_while(|&&(other, _)| other == hash);
+            alike.for_each(|&(_, place)| try_at(at, place));
+            from = at + 1;
         }
         for &place in &self.short {
             starts_of(text, spelling(place)).for_each(|at| try_at(at, place));
         }
+    }
+
+    /// The first offset at which a hashed keyword may begin. Nearly all the time is spent here.
+    fn first_likely(&self, text: &[u8]) -> Option<usize> {
+        let fourths = |head: &[u8]| self.fourths[usize::from(hash(head))];
+        let inner = text.array_windows::<4>().position(|it| fourths(it) & bit(it[HEAD]) != 0);
+        inner.or_else(|| text.len().checked_sub(HEAD).filter(|&at| fourths(&text[at..]) != 0))
     }
 }
 
@@ -83,11 +89,19 @@ pub fn starts_with(text: &[u8], word: &str) -> bool {
     text.get(..word.len()).is_some_and(|head| head.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-fn shift_in(window: u32, byte: u8) -> u32 {
-    window << 8 | u32::from(byte)
+/// One of eight, the same for both cases of a letter.
+fn bit(byte: u8) -> u8 {
+    1 << (byte % 8)
 }
 
-/// Hashes the last three bytes of a window, less the bit that tells the cases apart.
-fn hash(window: u32) -> u16 {
-    ((window & 0x00df_dfdf).wrapping_mul(0x9e37_79b1) >> (32 - BUCKET_BITS)) as u16
+/// Hashes the first three bytes of `text`, less the bit that tells the cases apart.
+#[inline]
+fn hash(text: &[u8]) -> u16 {
+    let head = match *text {
+        [a, b, c, d, ..] => [a, b, c, d],
+        [a, b, c] => [a, b, c, 0],
+        _ => [0; 4],
+    };
+    ((u32::from_le_bytes(head) & 0x00df_dfdf).wrapping_mul(0x9e37_79b1) >> (32 - BUCKET_BITS))
+        as u16
 }

@@ -83,6 +83,7 @@ impl Detectors {
     }
 
     /// The hits in `text`, in order and apart. `key` is the key that `text` is the value of.
+    #[inline]
     pub fn scan(&self, set: SetId, text: &str, key: Option<&str>) -> Vec<Hit<'_>> {
         let found = self.find(set, text, key);
         if found.is_empty() { Vec::new() } else { merge_overlaps(found) }
@@ -111,7 +112,7 @@ impl Detectors {
         passes.chain(fails).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, set: SetId, text: &str, key: Option<&str>) -> Vec<Found<'_>> {
         let Some((name, set)) = self.sets.get(set.0) else { return Vec::new() };
         set.get_or_init(|| Set::new(&self.specs, name)).find(&self.specs, text, key)

@@ -38,9 +38,20 @@ const FOLLOWERS: [&str; 26] = [
     "aeio",
 ];
 
-/// Whether there is enough noise for a token somewhere in `text`.
+/// Whether there may be enough noise for a token somewhere in `text`.
 pub fn has_noise(text: &[u8]) -> bool {
-    text.chunks(SAMPLE).any(|chunk| Tally::of(chunk).noise >= LEAST_NOISE)
+    // Two quick answers spare most ids, dates and snake-case names the tally.
+    let (mut switches, mut stretch, mut longest, mut plain, mut after_digit) =
+        (0, 0, 0, true, false);
+    for byte in text {
+        switches += usize::from(after_digit && byte.is_ascii_alphabetic());
+        after_digit = byte.is_ascii_digit();
+        stretch = if byte.is_ascii_alphanumeric() { stretch + 1 } else { 0 };
+        plain = stretch == 0 || (plain && byte.is_ascii_lowercase());
+        longest = longest.max(if plain { 0 } else { stretch });
+    }
+    longest >= 6
+        && (switches >= 2 || text.chunks(SAMPLE).any(|it| Tally::of(it).noise >= LEAST_NOISE))
 }
 
 /// Whether `text` is mostly noise, allowing for a vendor's prefix.

@@ -87,23 +87,39 @@ impl Set {
         set
     }
 
-    #[inline]
+    /// Most texts leave from here, with no call made.
+    #[inline(always)]
     pub fn find<'d>(
         &self,
         specs: &'d [DetectorSpec],
         text: &str,
         key: Option<&str>,
     ) -> Vec<Found<'d>> {
-        let mut found = Vec::new();
-        if self.sorts != Sorts::NON_ASCII || !text.is_ascii() {
-            let subject = Subject::new(text);
-            if subject.sorts.has_any(self.sorts) {
-                self.find_in_any_encoding(specs, subject, &mut found);
-            }
+        let subject = match self.sorts {
+            Sorts::NON_ASCII if text.is_ascii() => None,
+            sorts => Some(Subject::new(text)).filter(|subject| subject.sorts.has_any(sorts)),
+        };
+        let key = key.filter(|_| !self.keyed.is_empty());
+        if subject.is_none() && key.is_none() {
+            Vec::new()
+        } else {
+            self.search(specs, text, subject, key)
         }
-        if let Some(key) =
-            key.filter(|_| !self.keyed.is_empty()).and_then(|it| Key::new(it.as_bytes()))
-        {
+    }
+
+    #[inline(never)]
+    fn search<'d>(
+        &self,
+        specs: &'d [DetectorSpec],
+        text: &str,
+        subject: Option<Subject>,
+        key: Option<&str>,
+    ) -> Vec<Found<'d>> {
+        let mut found = Vec::new();
+        if let Some(subject) = subject {
+            self.find_in_any_encoding(specs, subject, &mut found);
+        }
+        if let Some(key) = key.and_then(|it| Key::new(it.as_bytes())) {
             self.find_by_key(specs, key, text, &mut found);
         }
         if !found.is_empty() {

@@ -28,7 +28,15 @@ impl Sorts {
     pub fn of(text: &str) -> Self {
         let Some((&first, rest)) = text.as_bytes().split_first() else { return Self::ANY };
         let first = SORTS[usize::from(first)] & !Self::CAPITAL.0 | Self::ANY.0;
-        Self(rest.iter().fold(first, |sorts, &byte| sorts | SORTS[usize::from(byte)]))
+        let add =
+            |sorts, bytes: &[u8]| bytes.iter().fold(sorts, |all, &it| all | SORTS[usize::from(it)]);
+        // Whole blocks, the last of which overlaps, spare the processor a loop of odd length.
+        Self(match rest.last_chunk::<8>() {
+            Some(last) => {
+                rest.as_chunks::<8>().0.iter().fold(add(first, last), |all, it| add(all, it))
+            }
+            None => add(first, rest),
+        })
     }
 
     pub fn has_any(self, other: Self) -> bool {
