@@ -113,10 +113,12 @@ detectors:
         - '**Password:** `Winter2031`'
         - Server=db;Uid=sa;Pwd=<<alnum 12>>;Encrypt=true
         - <password><<password>></password>
+        - "| User | Password |\n|---|---|\n| ops | `Winter2031` |"
         - PGPASSWORD=orbit-velvet-canyon-maple psql
       pass:
         - '<user>[:<password>]@]<hostname>[:<port>]'
         - 'pw = pw[:-1]'
+        - "| Host | Password |\n|---|---|\n| Winter2031 | in the vault |"
         - 'Forgot password: the link is in the footer.'
         - password = getPassword()
         - 'password: z.string().min(8)'
@@ -145,6 +147,7 @@ detectors:
       pass:
         - 'secret: shop-tls-2031'
         - 'Second pass: 1200ms'
+        - "| Check | Pass |\n|---|---|\n| Clicks | ≥2.75% |"
         - arn:aws:secretsmanager:us-east-1:123456789012:secret:Shop-<<alnum 6>>
 
   - id: secret-assignment
@@ -223,6 +226,24 @@ detectors:
       fail: [PHPSESSID=<<lower 26>>, connect.sid=s%3A<<alnum 32>>.<<alnum 43>>]
       pass: [Resume with session_id=<<uuid>>.]
 
+  # As browsers export them, and as a sentence names them.
+  - id: cookie-record
+    set: secrets
+    name: a session cookie
+    generic: true
+    keywords: [sess, sid, auth, token, csrf, remember]
+    near: [value, "\t", sessid, jsessionid, connect.sid]
+    pattern: '(?i)(?:(?:sess|sid\b|auth|token|csrf|remember)[\w.-]*(?:["''`]?[,\s]+(?:with |has |had )?(?:the )?["'']?value["'']?(?: is| was| ?[:=])?\s*|\t)|(?:(?:php|asp)sessid|jsessionid|connect\.sid)["''`]?(?: is| was|:)? )["''`]?([\w%+/][\w.%+/|:~-]{14,}[\w+/-]=*)'
+    group: 1
+    checks: [random]
+    except: *not-a-token
+    examples:
+      fail:
+        - '{"name":"sessionid","value":"<<lower 26>>","path":"/"}'
+        - ".example.com\tTRUE\t/\tTRUE\t0\tsid\t<<hex 32>>"
+        - Reused JSESSIONID <<hex 32>> all day.
+      pass: ['{"name":"build","value":"<<hex 32>>"}']
+
   - id: url-password
     set: secrets
     name: a password in a URL
@@ -283,26 +304,26 @@ detectors:
     set: secrets
     name: a password on a command line
     generic: true
-    keywords: [-pass, -pw, -secret, 'pass:', storepass, keypass, identified, requirepass, masterauth]
-    pattern: '(?:\s--?(?:[a-z]+-)*(?:pass(?:word|wd|phrase)?|pwd?|secret|storepass|keypass) +|-pass(?:in|out)? pass:|(?i:identified (?:with \w+ )?by|requirepass|masterauth) +)["'']?([^\s"''`]*[^\s"''`.,;)])'
+    keywords: [-pass, -pw, -secret, 'pass:', storepass, keypass, identified, requirepass, masterauth, securestring, net user]
+    pattern: '(?:\s--?(?:[a-z]+-)*(?:pass(?:word|wd|phrase)?|pwd?|secret|storepass|keypass) +|-pass(?:in|out)? pass:|(?i:identified (?:with \w+ )?by|requirepass|masterauth|ConvertTo-SecureString(?: -String)?|\bnet user \S+) +)["'']?([^\s"''`]*[^\s"''`.,;)])'
     group: 1
     checks: [password]
     examples:
-      fail: [deploy --password <<password>> now, "CREATE USER ops IDENTIFIED BY '<<password>>';"]
+      fail: [deploy --password <<password>> now, "CREATE USER ops IDENTIFIED BY '<<password>>';", net user ops <<password>> /add]
       pass: [docker login --password-stdin, deploy --password $PASSWORD]
 
   - id: token-flag
     set: secrets
     name: a credential on a command line
     generic: true
-    keywords: [token, key, -auth]
-    near: [' -']
-    pattern: '(?:\s--?(?:(?:api|auth|access|secret|license|private|session|bearer|admin|deploy|bot|vault|registration|github|gh)-?)*(?:token|key|auth)|\b(?:_?auth[Tt]oken|add-authtoken)) +["'']?([\w+/][\w+/.~-]{14,}[\w+/-]=*)'
+    keywords: [token, key, -auth, secret, vault login]
+    near: [' -', vault login]
+    pattern: '(?:\s--?(?:(?:api|auth|access|secret|license|private|session|bearer|admin|deploy|bot|vault|registration|github|gh)-?)*(?:token|key|auth)|\b(?:_?auth[Tt]oken|add-authtoken|vault login|secret set \w+ (?:--body|-b))) +["'']?([\w+/][\w+/.~-]{14,}[\w+/-]=*)'
     group: 1
     checks: [random]
     except: *not-a-token
     examples:
-      fail: [deploy --token <<alnum 24>> --prod, sync --api-key <<uuid>>]
+      fail: [deploy --token <<alnum 24>> --prod, sync --api-key <<uuid>>, gh secret set DEPLOY --body <<hex 32>>]
       pass: [list --page-token <<alnum 32>>, curl --key certs/client-2031.pem]
 
   - id: short-password-flag
@@ -324,12 +345,13 @@ detectors:
     generic: true
     keywords: [' -u', '-user', ' -a ', '-auth']
     near: [':', '%']
-    pattern: '\s(?:-u ?|-a |--(?:proxy-)?(?:user|auth)[ =])["'']?[\w.@+-]+:([^\s"''`]*[^\s"''`.,;)])|\s-U [\w\\/.-]+%(\S+)'
+    pattern: '\s(?:-u ?|-a |--(?:proxy-)?(?:user|auth)[ =])["'']?(?:[\w.@+-]+:([^\s"''`]*[^\s"''`.,;)])|([\w-]{20,}):)|\s-U [\w\\/.-]+%(\S+)'
     group: 1
     checks: [password]
+    except: '^//'
     examples:
-      fail: ['curl -u ops:<<password>> https://example.com']
-      pass: ['curl -u user:pass https://example.com', 'docker run -u 1000:1000 app']
+      fail: ['curl -u ops:<<password>> https://example.com', 'curl -u <<alnum 24>>: https://example.com']
+      pass: ['curl -u user:pass https://example.com', 'docker run -u 1000:1000 app', 'crawl -u "https://shop.example/item?id=7"']
 
   - id: private-key
     set: secrets
@@ -337,7 +359,7 @@ detectors:
     keywords: ['private key']
     near: ['--begin', '- begin']
     needs: value
-    pattern: 'BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-+(?:[\s"'',>#*+]|\\+[nr]|[A-Z][\w-]+: [^\n\\]*)*(?:([\w+/=]{16,}(?:(?:[\s"'',>#*]|\\+[nr])+[\w+/=]+)*)(?:[\s"'',>#*]|\\+[nr])*-+ ?END|([\w+/=]{32,}(?:(?:[\s"'',>#*+]|\\+[nr])+[\w+/=]{20,})*(?:(?:\r?\n[ \t]*|\\+n)[\w+/=]+(?m:$))?))'
+    pattern: 'BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-+(?:[\s"'',>#*]|\+[\s"'']|\\+[nr]|[A-Z][\w-]+: [^\n\\]*)*(?:([\w+/=]{16,}(?:(?:[\s"'',>#*]|\\+[nr])+[\w+/=]+)*)(?:[\s"'',>#*]|\\+[nr])*-+ ?END|([\w+/=]{32,}(?:(?:[\s"'',>#*+]|\\+[nr])+[\w+/=]{20,})*(?:(?:\r?\n[ \t]*|\\+n)[\w+/=]+(?m:$))?))'
     group: 1
     entropy: 3.5
     except: 'EXAMPLE|(?i:^[^0-9]*(?:your|private|base64|key_)[^0-9]*$)'

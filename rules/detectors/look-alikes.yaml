@@ -40,6 +40,15 @@ detectors:
         - 'password: ENC[AES256_GCM,data:<<alnum 24>>,iv:<<base64 43>>=,type:str]'
         - The stored password is $2b$12$<<alnum 53>>
 
+  - id: salted-hash
+    set: secrets
+    harmless: true
+    keywords: [passw]
+    needs: value
+    pattern: '(?i)password\W{1,5}[0-9a-f]{32,}[:$][0-9a-f]{32,}\b'
+    examples:
+      pass: ["UPDATE users SET password = '<<hex 32>>:<<hex 64>>'"]
+
   - id: sentry-dsn
     set: secrets
     harmless: true

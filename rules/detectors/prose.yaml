@@ -7,13 +7,13 @@ detectors:
     set: secrets
     name: a password
     generic: true
-    keywords: [passw, passphrase, passcode, 'pw ', 'pwd ']
+    keywords: [passw, passphrase, passcode, 'pw ', 'pwd ', _pass, store pass, access code, community string, wifi key, wi-fi key, wpa]
     pattern: '(?:[\w!#-&+@^~/][!#-&(-_a-~]*)?(?:[0-9!#-&+@^]|[a-z][A-Z]|-[a-z]|[a-z]{18})(?:[!#-&(-_a-~]*[!#-&+/-9=?-\\^_a-z~])?'
     checks: [password]
     # Without a sign, a name or number next to the word is too often something else.
     except: '^(?:\d+|[a-z]+(?:-[a-z]+)*[-_]v?\d\d?(?:-[a-z]+)*|[A-Z]+-?\d+|[^=]*[a-z]=.*|[^0-9]*[(\[/|,].*|[\w.-]+:\d+|[0-9a-f]{32,})$'
     not_after: '(?i)\b(?:such as|like|e\.g\.?|example|sample)\b(?:\W+password)?\W+$|password (?:hash|field|input|policy|manager|page|form|box|selector|rule|reset (?:page|form|link))'
-    after: '(?i)\b(?:pass(?:words?|wd|phrase|code)|pwd?)[*"''`]*(?:(?:(?: +[\w@''-]+(?:\.\w+)*){0,7}(?: (?:is|was|be|to|now|remains|stays|became|reads|being|it.s)|:))?(?: (?:now|still|just|currently|simply|literally))?(?:,| -| –| —| \|)? |["''],|-> ?)(?:[ ("''`*]|“|‘)*$'
+    after: '(?i)(?:(?:\b|_)(?:pass(?:words?|wd|phrase|code)|pwd?)|(?-i:[a-z]Password|_PASS)|store pass|access code|community string|(?:wi-?fi|wpa\d?) key)[*"''`]*(?:(?:''s| \([^()]*\)(?::| is| was)?|(?:,? +[\w@''-]+(?:\.\w+)*){0,7}(?:,? (?:is|was|be|been|to|now|remains|stays|became|reads|being|it.s)|:))?(?: (?:now|still|just|currently|simply|literally))?(?:,| -| –| —| →| ->| \|)? |["''],|-> ?| value=)(?:[ ("''`*]|“|‘)*$'
     examples:
       fail:
         - 'await page.fill(''#password'', ''Winter2031'')'
@@ -23,8 +23,14 @@ detectors:
         - Signed in with password "Winter2031".
         - The password for the staging account was reset to <<alnum 12>>.
         - Used pw <<password>>, which worked.
+        - 'Password (staging): Winter2031'
+        - The password, which Dana chose, has been Winter2031 since March.
+        - "define('DB_PASSWORD', 'Winter2031');"
+        - <add key="SmtpPassword" value="Winter2031" />
+        - The Wi-Fi key is Winter2031.
       pass:
         - 'Invalid password: error401'
+        - ACL SETUSER worker on >worker_password +@read
         - 'sql://{{ .Data.password }}@db:5432/app'
         - 'The password hash is <<hex 32>>.'
         - 'patch.object(pwd, ''getpwuid'')'
@@ -33,6 +39,19 @@ detectors:
         - The password is bcrypt-hashed, and the secret is base64-encoded.
         - The password must be 12+ characters.
         - The password is [redacted] on staging.
+
+  - id: password-in-other-languages
+    set: secrets
+    name: a password
+    generic: true
+    keywords: [passwort, kennwort, contraseña, mot de passe, senha, wachtwoord, lösenord, hasło, пароль, Пароль, 密码, 密碼, パスワード, 비밀번호, mật khẩu]
+    pattern: '[\w!#-&+@^][\w!#-&*+.?@^~-]{4,}[\w!#-&+@^]'
+    checks: [password]
+    except: '^(?:[a-z]+(?:[-_][a-z]+)*[-_]v?\d\d?(?:-[a-z]+)*|[a-z-]+|[A-Z]+-?\d+|[0-9a-f]{32,})$'
+    after: '(?:(?i:passwort|kennwort|contraseña|mot de passe|senha|wachtwoord|lösenord|hasło)|пароль|Пароль|密码|密碼|パスワード|비밀번호|ật khẩu)\**(?:(?: [^ .,]+){0,4} (?:ist|war|lautet|es|era|est|était|é|is|är|to|là|—)| ?[:=]|：|是|为|為|は|는)?[ "''`*]*$'
+    examples:
+      fail: [Das Passwort für den Server ist Winter2031., 数据库密码：<<password>>, 'Пароль: <<alnum 14>>']
+      pass: [La contraseña es obligatoria., 密码：bcrypt 加密, Le mot de passe est haché avec Argon2id.]
 
   - id: password-below
     set: secrets
@@ -59,6 +78,34 @@ detectors:
     examples:
       fail: [The passphrase is "velvet otter climbs north"., 'The password was "swordfish".']
       pass: ['The password was "too short".', 'The password is `postgres`.']
+
+  # Without quotes, only the lack of a sentence's small words tells these from talk about them.
+  - id: passphrase-stated
+    set: secrets
+    name: a passphrase
+    generic: true
+    keywords: [passphrase]
+    needs: words
+    pattern: '(?i:passphrase)(?:(?: (?:for|of|on)(?: [\w-]+){1,4}?)?(?: is| was|:))? ((?:[a-z]{3,} ){3,7}?[a-z]{3,})(?:[.,;]|(?m:\r?$)| (?:to|for|on|and|at|in|so)\b)'
+    group: 1
+    checks: [real]
+    except: '\b(?:the|and|but|for|not|too|are|was|has|can|may|must|should|will|with|with\w+|from|when|that|this|than|only|never|always|every|each|once|again|after|before|during|via|per|you|kept|words?|long|\w+(?:ed|ly|tion)|prompts?|protects|correct horse)\b'
+    examples:
+      fail: [The passphrase is velvet otter climbs north., Use the passphrase amber tiger window moss to open it.]
+      pass: [The passphrase is asked once per boot., The passphrase is four random words long.]
+
+  - id: security-answer
+    set: secrets
+    name: the answer to a security question
+    generic: true
+    keywords: [security question, security answer, secret answer]
+    needs: value
+    pattern: '(?i:answer to (?:\w+ ){1,2}security question|security question\S* answer|(?:security|secret) answer)(?: is| was|:) (?:["''`]([^"''`\n]{3,40})["''`]|([A-Z][a-z]{2,})\b)'
+    group: 1
+    checks: [real]
+    examples:
+      fail: [The answer to the security question is "Biscuit".]
+      pass: [The security answer is case-sensitive.]
 
   - id: app-password
     set: secrets
@@ -99,6 +146,28 @@ detectors:
         - Logged in as ops2031@example.com with passport@0.7.0.
         - The login failed with request id <<alnum 16>>.
 
+  # A word with a capital, digits and a symbol needs only a hint of what it opens.
+  - id: password-by-build
+    set: secrets
+    name: a password
+    generic: true
+    shape: mixed-word
+    near: [passw, passp, 'pass ', pgpass, pwd, login, 'log in', logged, sign in, signed in, cred, user, admin, root, account, sudo, open, lock, protect, crypt, accept, reject, works, worked, you in, got in, get in, let me in, prompt, portal, database, mfa, 2fa]
+    checks: [strong-password]
+    # Addresses, versions, cells of a sheet, members of a class, escapes, formats and arithmetic.
+    except: '^[^A-Z!]*[@#&*^%][^A-Z!]*$|^[^A-Za-z0-9]|[.?]|__|&&|\*\*|![$]?[A-Z]{1,2}[$]?\d+$|^[A-Za-z_]+\d?[#$][A-Za-z_]*\d+$|%[0-9A-Fsd]|[$][A-Z_]{3}|@(?:v?\d\d?|\d+(?:x|k|fps|p|Hz)|[A-Za-z-]+\d?)$|^\D*\d\D?$|^[\w-]+[%#*&]$'
+    not_after: '(?i)(?:[/\\\[{<=]|\b(?:id|like|such as|e\.g\.?|example|code|coupon)\W{1,4})$'
+    examples:
+      fail:
+        - The portal accepted <<password>> for dana.
+        - The archive opens with Harbor@2031.
+        - Tried <<password>> first, which is the right password.
+        - echo 'ops:<<password>>' | chpasswd
+      pass:
+        - The user's totals are in Summary2031!B12.
+        - Open shop-api#1829 and install Widgets@18.
+        - The admin page throws in LoginForm$12.
+
   # "logged in as ops / X", "credentials ops:X"
   - id: login-pair
     set: secrets
@@ -136,22 +205,39 @@ detectors:
     pattern: '(?:[\w.@+-]+[:/])?([^\s"''`(:/]{8,64})["''`]? (?:(?:for|at|on|as|to|and|gets|works)(?: [\w-]+){0,3} (?:log ?in|sign in|unlock|authenticate)\b|\| *(?:sudo -S|\w+ login .*--password-stdin))'
     group: 1
     checks: [strong-password]
+    not_after: '://\S*$'
     examples:
       fail: ['Use admin:<<password>> for the dashboard login.', 'echo "<<password>>" | sudo -S true']
-      pass: [Use passport@0.7.0 for the login.]
+      pass: [Use passport@0.7.0 for the login., 'It is at https://example.com/v/<<alnum 14>> and needs no login.']
 
   - id: numeric-code
     set: secrets
     name: a PIN or passcode
     generic: true
-    keywords: [' pin', 'pin ', 'pin:', pin=, passcode, password is, password was]
+    keywords: [' pin', 'pin ', 'pin:', pin=, _pin, passcode, password is, password was, ' code', otp, cvv, cvc]
     needs: value
-    pattern: '(?:\bPIN(?: code)?|(?i:passcode|password))(?: (?:for|of|on)(?: [\w-]+){1,3}?)?(?: is| was|:| ?=) ?["''`]?(\d{4,12})(?:["''`,;)]|\.?(?:\s|$))'
+    pattern: '(?:(?:(?:\b|_)PIN|\bOTP|(?i:passcode|\bpin (?:code|number)|\b(?:the|my|her|his|card|sim|voicemail|door|phone|account|admin|unlock) pin|\b(?:door|gate|alarm|unlock|access|one-time|verification|2fa|mfa|sms) code))(?:(?: (?:for|of|on|to)(?: [\w-]+){1,3}?)?(?: is| was| (?:re)?set to| changed to|\**:\**| ?=))?|(?i:password)(?: (?:for|of|on)(?: [\w-]+){1,3}?)?(?: is| was|:| ?=)) ?["''`(]?(\d{4,12})(?:["''`,;)]|\.?(?:\s|$))|\b(\d{4,8})["''`]? (?:as|is|was|for) the (?:\w+ )?(?:PIN|passcode)\b|\b(?i:cv[vc]2?)(?: is| was|:| ?=)? ?(\d{3,4})\b'
     group: 1
     checks: [real]
+    except: '^20[23]\d$'
     examples:
-      fail: [The card's PIN is 7391., The passcode for the door was 482915.]
-      pass: [The PIN is 1234., 'pin: 2048']
+      fail: [The card's PIN is 7391., The passcode for the door was 482915., Entered PIN 7391 twice., Typed 7391 as the PIN., The door code is 5820., CVV 739]
+      pass: [The PIN is 1234., 'pin: 2048', We pin 3120 packages., The error code is 40012.]
+
+  - id: licence-key
+    set: secrets
+    name: a licence key
+    generic: true
+    keywords: [license, licence, product key, activation, serial key]
+    pattern: '(?i:(?:licen[cs]e|product|activation|serial)[ _-](?:key|code))[^.\n]{0,40}?\b([A-Z0-9]{4,6}(?:-[A-Z0-9]{4,6}){3,})\b'
+    group: 1
+    needs: value
+    checks: [real]
+    entropy: 3.3
+    except: 'ABCD|1234|XXXX'
+    examples:
+      fail: [The license key is <<upper 5>>-<<upper 5>>-<<upper 5>>-<<upper 5>>.]
+      pass: [A licence key looks like AAAA-BBBB-CCCC-DDDD.]
 
   - id: recovery-code
     set: secrets
@@ -176,7 +262,7 @@ detectors:
     keywords: [key, token, secret, credential, cookie, authenticat, authoriz, 'pat ', session]
     pattern: '[\w+/][\w+/.~-]{14,}[\w+/-]=*'
     checks: [random]
-    after: '(?:(?i:(?:^|[^\w/:-]|api[_-]?|access[_-]|auth[_-]?|refresh[_-]|client[_-]|secret[_-])(?:keys?|tokens?|secrets?|credentials?|cookies?|session (?:value|string))(?: (?:value|string|header|itself))?)|\bPAT|(?:KEY|TOKEN|SECRET)(?:_[A-Z]+)?)["''`*]*(?:(?:,? \(?(?:for|of|on|from|in|I|we|they|it|that|which|you|the|s?he|[a-z]+ed|has|had|is|was|should|must)\b(?: [\w''@()-]+(?:\.\w+)*){0,6})?(?: (?:is|was|be|to|now|are|were|reads|remains|still|became|being)|[:,]| ?=| -| –| —| \|))?(?:[ ("''`*]|“)+$|(?:KEY|TOKEN|SECRET)_[A-Z]+\W{1,4}$|(?i:authenticat|authori[sz])\w+(?: \w+){0,3} (?:with|using|sending) \W?$'
+    after: '(?:(?i:(?:^|[^\w/:-]|api[_-]?|access[_-]|auth[_-]?|refresh[_-]|client[_-]|secret[_-]|[cx]srf[_-]?)(?:keys?|tokens?|secrets?|credentials?|cookies?|session (?:value|string))(?: (?:value|string|header|itself))?)|\bPAT|(?:KEY|TOKEN|SECRET)(?:_[A-Z]+)?)["''`*]*(?:(?:,? \(?(?:for|of|on|from|in|I|we|they|it|that|which|you|the|s?he|[a-z]+ed|has|had|is|was|should|must)\b(?: [\w''@()-]+(?:\.\w+)*){0,6})?(?:,? (?:is|was|be|been|to|now|are|were|reads|remains|still|became|being|(?:came back|came out|returned) as|value)|[:,]| ?=| -| ->| →| –| —| \|))?(?:[ ("''`*]|“)+$|(?:KEY|TOKEN|SECRET)_[A-Z]+\W{1,4}$|(?i:authenticat|authori[sz])\w+(?: \w+){0,3} (?:with|using|sending) \W?$'
     # Paths, addresses, hashes by name, and the ids that services hand out.
     except: &no-credential '^(?:0x|sha\d+-|//|\d{8}T|[a-z\d._-]*/[a-z._-]{3,}|[a-z]{3,}/|(?:[\w-]+\.)+[a-z]{2,4}(?:$|/)|(?:id|req|msg|cus|acct|pi|ch|in|inv|evt|sub|price|txn?|run|job|usr|user|org|proj|prj|team|ord|order|rcpt|dep|dpl|call|toolu|thread|asst|file|resp|chatcmpl|trace|span|batch|task|doc|ws|cs|seti|pm)[_-])|\.[a-z]{2,4}$|^[0-9a-f]{0,19}$|^[0-7][0-9A-HJKMNP-TV-Z]{25}$|^(?:[A-Za-z0-9]{0,9}[_./-])*[a-z]{4,9}(?:[_./-][A-Za-z0-9]{0,9})*$'
     not_after: &names-something-else '(?i)(?:(?:\b|_)(?:ids?|uuid|guid|kid|commits?|sha\d*|md5|hash(?:e[sd])?|digest|checksum|fingerprint|thumbprint|etag|revision|transaction|tx|txid|signature|address|contract|mint|trace|nonce|cursor|name[ds]?|prefix|solana)\W{1,4}(?:(?:is|was)\W+)?|\b(?:issued|sent|belongs|given|linked|assigned|scoped|bound|maps|points|pinned|added|moved) to \W?|\b(?:hash|sha-?\d*|digest|fingerprint|id) of [^.]*|(?:(?:public|publishable|pub|anon|site|idempotency|cache|primary|foreign|partition|sort|object|storage|s3|host|gpg|pgp|kms|dedup\w*|unique|lookup|redis|row|file|issue|project|verification|ssh)[ _-]?keys?|(?:page|next|pagination|continuation|cursor|sync|resume|lock|design|erc-?20|spl|usdc|usdt)[ _-]?tokens?)\b[^.,;]*|\bkeys?["'']\s*:\s*["'']|^\W*(?-i:key): *\W?|\bkey ?= ?\W?|_(?:ID|URL|PATH|FILE|NAME|ARN|HASH|ADDRESS|SHA)\W+)$'
@@ -189,6 +275,8 @@ detectors:
         - The key I used was <<alnum 32>>.
         - Rotated the API token to <<hex 40>> on Monday.
         - Its API key is <<uuid>>.
+        - The refresh token came back as <<hex 32>>.
+        - The token, which expires in June, is <<hex 32>>.
         - The secret access key <<base64 40>> went with it.
       pass:
         - 'The API key was rotated in <<hex 40>>.'
@@ -238,22 +326,43 @@ detectors:
     generic: true
     keywords: [key, token, secret, credential, cookie]
     near: [' as ', ' is ', ' was ', ' in ', ' into ', ' for ']
-    pattern: '([\w+/][\w+/.~-]{14,}[\w+/-]=*)["''`]? (?:as|is|was|in|into|for) (?:the |its |my |our |their |an? )?(?:[\w-]+ ){0,2}(?i:(?:api|access|secret|auth|bearer|admin|session|signing|license)[ -](?:key|token|cookie)|(?:x-)?api-key|x-auth[\w-]*|token|secret|credential)\b'
+    pattern: '([\w+/][\w+/.~-]{14,}[\w+/-]=*)["''`]?(?:, which|, that)? (?:as|is|was|in|into|for) (?:the |its |my |our |their |an? )?(?:[\w-]+ ){0,2}(?i:(?:api|access|secret|auth|bearer|admin|session|signing|license)[ -](?:key|token|cookie)|(?:x-)?api-key|x-auth[\w-]*|token|secret|credential)\b'
     group: 1
     checks: [random]
     except: *no-credential
     not_after: *names-something-else
     examples:
-      fail: [Pasted <<alnum 32>> into the API key field., Sent <<hex 32>> as the token.]
+      fail: [Pasted <<alnum 32>> into the API key field., Sent <<hex 32>> as the token., 'Found <<hex 32>>, which is the live API key.']
       pass: [Commit <<hex 40>> is the token fix.]
+
+  # Hashes and most ids are hexadecimal, so a long token in both cases needs only a hint.
+  - id: token-by-build
+    set: secrets
+    name: a credential
+    generic: true
+    shape: long-token
+    near: [api key, api-key, api_key, apikey, access key, token, secret, credential, cookie, authoriz, authenticat, auth header, bearer]
+    checks: [random]
+    # Only letters and digits, in both cases, and no address in base 58.
+    except: '[^A-Za-z0-9]|^[^a-z]*$|^[^A-Z]*$|^(?:0x)?[0-9a-fA-F]*$|^[^0OIl]{43,44}$|^[13T][^0OIl]{32,33}$|^Qm.{44}$|^.{81}'
+    after: '(?:^|[\s(])["''`]?$'
+    before: '^(?:$|[\s"''`,;)]|\.(?:$|\s))'
+    not_after: '(?i)(?:\b|_|(?-i:[a-z]))(?:u?ids?|sid|hash|digest|etag|nonce|state|challenge|cursor|signature|fingerprint|address|account|user|order|request|session|document|file|folder|(?:page|next|pagination|continuation|sync|resume)\W?_?token|(?:public|publishable|anon|site|idempotency|cache|primary|object)\W?_?key)\W{1,4}(?:(?:is|was)\W+)?$|^\W*$'
+    examples:
+      fail:
+        - It only works when <<alnum 32>> goes in the Authorization header.
+        - 'new Shop("<<alnum 32>>") // the live API key'
+      pass:
+        - The token belongs to user <<alnum 28>>.
+        - Authorization came back with state <<alnum 32>>.
 
   - id: wallet-key
     set: secrets
     name: a private key
-    keywords: [priv, secret, signer, signing, signed, wallet, wif, seed, keypair, deployer]
+    keywords: [priv, pk=, 'pk =', secret, signer, signing, signed, wallet, wif, seed, keypair, deployer]
     pattern: '\b(?:(?:0x)?[0-9a-fA-F]{64}|[5KL][1-9A-HJ-NP-Za-km-z]{50,51}|[1-9A-HJ-NP-Za-km-z]{86,88})\b'
     checks: [random]
-    after: '(?i)(?:(?:priv(?:ate)?|secret|sign(?:er|ing)|wallet|deployer|spending)\S{0,2}[ _-]?key|\bwif\b|keypair|\bseed\b|wallet secret|(?:signed|imported)\b[^.]*\bkey|new (?:ethers\.)?Wallet)[^.]{0,60}$'
+    after: '(?i)(?:(?:priv(?:ate)?|secret|sign(?:er|ing)|wallet|deployer|spending)\S{0,2}[ _-]?key|\bwif\b|(?-i:(?:\b|_)PK ?=)|keypair|\bseed\b|wallet secret|(?:signed|imported)\b[^.]*\bkey|new (?:ethers\.)?Wallet)[^.]{0,60}$'
     not_after: '(?i)\b(?:tx|txid|transaction|hash|digest|sha\d*|signature|public key|block)\b[^.,;]{0,16}$'
     examples:
       fail: [Signed with private key 0x<<hex 64>> on Base., The wallet's WIF is K<<base58 51>>., PRIVATE_KEY=0x<<hex 64>>]

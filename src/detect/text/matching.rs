@@ -15,7 +15,7 @@ pub const NEARBY: usize = 120;
 const REACH: usize = 4096;
 /// A match that ends this close to the end of its window may go on beyond it.
 const EDGE: usize = 256;
-/// How much of its line `after` and `not_after` see.
+/// How much of its line `after`, `not_after` and `before` see.
 const LEAD: usize = 300;
 /// What `--fix` and reports put for a secret. It must never be found in turn.
 const REDACTED: &str = "[redacted]";
@@ -43,8 +43,8 @@ impl DetectorSpec {
         self.keys.has(key) && !self.not_keys.has(key)
     }
 
-    pub(super) fn has_company(&self, text: &str, keyword: usize) -> bool {
-        let nearby = &text.as_bytes()[widen(keyword..keyword, NEARBY, text.len())];
+    pub(super) fn has_company(&self, text: &str, place: Range<usize>) -> bool {
+        let nearby = &text.as_bytes()[widen(place, NEARBY, text.len())];
         self.near.is_empty() || self.near.iter().any(|word| holds(nearby, word))
     }
 
@@ -134,10 +134,15 @@ impl DetectorSpec {
             let lead = &text.as_bytes()[range.start.saturating_sub(LEAD)..range.start];
             &lead[memchr::memrchr2(b'\n', b'\r', lead).map_or(0, |at| at + 1)..]
         };
+        let tail = || {
+            let tail = &text.as_bytes()[range.end..text.len().min(range.end + LEAD)];
+            &tail[..memchr::memchr2(b'\n', b'\r', tail).unwrap_or(tail.len())]
+        };
         !(hit.is_empty() || is_redacted(text, &range) || (self.generic && is_cut_short()))
             && self.checks.iter().all(|check| check.passes(hit))
             && self.entropy.is_none_or(|least| entropy(hit) >= least)
             && self.after.as_ref().is_none_or(|after| after.is_match(lead()))
+            && self.before.as_ref().is_none_or(|before| before.is_match(tail()))
             && self.except.as_ref().is_none_or(|except| !except.is_match(hit.as_bytes()))
             && self.not_after.as_ref().is_none_or(|not_after| !not_after.is_match(lead()))
     }

@@ -20,6 +20,7 @@ mod set;
 mod shapes;
 mod spec;
 mod survey;
+mod table;
 #[cfg(test)]
 mod tests;
 

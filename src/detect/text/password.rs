@@ -127,7 +127,7 @@ fn is_plain_sample(text: &str) -> bool {
     };
     let scraps = parts().filter(|piece| piece.len() <= 2 && !piece.eq_ignore_ascii_case(b"my"));
     let telltale = STOCK_WORDS.iter().any(|word| lower.contains(word))
-        || parts().any(|piece| piece.starts_with(b"123"));
+        || parts().last().is_some_and(|piece| piece.starts_with(b"123"));
     telltale && parts().all(is_idle) && scraps.count() <= 2
 }
 
@@ -168,7 +168,9 @@ fn is_something_else(text: &str) -> bool {
         || is_measure(&lower)
         || is_status(&lower)
         || (!text.contains(SYMBOLS) && !is_random(text) && lower.split(['-', '_']).any(is_term))
-        || (is_term(&lower) && !text.contains(SYMBOLS) && text.len() < 20)
+        || (is_term(&lower)
+            && !text.contains(|c| c != '+' && SYMBOLS.contains(&c))
+            && text.len() < 20)
 }
 
 /// `error401`.
@@ -216,15 +218,24 @@ fn is_location(lower: &str) -> bool {
             .iter()
             .any(|start| lower.starts_with(start) && !lower[1..].contains(SYMBOLS))
         || versioned
+        || lower.starts_with("+@")
+        || lower.contains("@sha256")
+        || is_selector(lower)
         || (lower.chars().all(plain)
             && spoken
             && (lower.contains('/')
                 || has_ending(lower.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit()))))
 }
 
+/// `button#submit2`.
+fn is_selector(lower: &str) -> bool {
+    let tags = ["a", "button", "div", "form", "iframe", "input", "label", "select", "span"];
+    lower.split_once('#').is_some_and(|(tag, _)| tags.contains(&tag))
+}
+
 /// `12-character`, `v2.4.1`, `2026-01-31`, `90days`. A bare number is none.
 fn is_measure(lower: &str) -> bool {
-    let text = lower.trim_start_matches(['v', '<', '>', '=', '~', '(']);
+    let text = lower.trim_start_matches(['v', '<', '>', '≤', '≥', '=', '~', '(', '$', '€', '£']);
     let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || ".,:/+-%_".contains(c));
     let number = &text[..text.len() - unit.len()];
     let is_unit = unit.split(['-', '/']).all(|word| {

@@ -15,11 +15,28 @@ const STRIDE: usize = FEWEST_WORDS * 4 - 1;
 const LONGEST_GAP: usize = 16;
 /// Words of the list that often introduce a phrase.
 const LABELS: [&str; 3] = ["secret", "seed", "phrase"];
+const SLOT_BITS: u32 = 13;
 
-/// In order, since the list is and packing keeps it so.
+/// The packed words in an open hash table. All prose is looked up here, and a search of the
+/// sorted list or a `HashSet` takes several times as long.
 static WORDS: LazyLock<Vec<u64>> = LazyLock::new(|| {
-    bip39::Language::English.word_list().iter().map(|word| pack(word.as_bytes())).collect()
+    let mut slots = vec![0; 1 << SLOT_BITS];
+    for word in bip39::Language::English.word_list().iter().map(|word| pack(word.as_bytes())) {
+        let slot = slot_of(word, &slots);
+        slots[slot] = word;
+    }
+    slots
 });
+
+/// Where `word` is, or the empty slot where it would go. Most slots are empty.
+fn slot_of(word: u64, slots: &[u64]) -> usize {
+    let mut slot =
+        ((word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize;
+    while slots[slot] != word && slots[slot] != 0 {
+        slot = (slot + 1) % (1 << SLOT_BITS);
+    }
+    slot
+}
 
 pub fn recovery_phrases(text: &str) -> impl Iterator<Item = Range<usize>> {
     let text = text.as_bytes();
@@ -80,7 +97,7 @@ fn phrase_in(text: &[u8], mut run: Range<usize>) -> Option<Range<usize>> {
 fn listed(text: &[u8], start: usize) -> Option<Range<usize>> {
     let word = start..start + letters(text[start..].iter());
     let fits = (3..=LONGEST_WORD).contains(&word.len());
-    (fits && WORDS.binary_search(&pack(&text[word.clone()])).is_ok()).then_some(word)
+    (fits && WORDS[slot_of(pack(&text[word.clone()]), &WORDS)] != 0).then_some(word)
 }
 
 /// Whether what lies between two words is spacing, list punctuation or numbering.

@@ -10,7 +10,7 @@ use super::matching::{NEARBY, joined, widen};
 use super::shapes::{self, Shape};
 use super::spec::{DetectorSpec, Start};
 use super::survey::{Need, Sorts};
-use super::{assignment, phrase};
+use super::{assignment, phrase, table};
 
 /// A keyword speaks for this many bytes after it, so that a text full of them takes little memory.
 const STRETCH: usize = 1024;
@@ -205,6 +205,9 @@ fn run<'d>(
             Start::Shape(Shape::LongToken) => {
                 group.by_places(specs, text, shapes::long_tokens(text), found)
             }
+            Start::Shape(Shape::MixedWord) => {
+                group.by_places(specs, text, shapes::mixed_words(text), found)
+            }
             Start::Shape(Shape::LongNumber) => {
                 group.by_places(specs, text, shapes::long_numbers(text), found)
             }
@@ -241,7 +244,7 @@ impl Group {
                 let mut recent = places.iter().rev().take(RECENT);
                 let covered =
                     recent.any(|(other, place)| *other == detector && place.contains(&at));
-                if !covered && specs[detector].has_company(text, at) {
+                if !covered && specs[detector].has_company(text, at..at) {
                     places.push((detector, at..at + STRETCH));
                 }
             });
@@ -268,11 +271,13 @@ impl Group {
         found: &mut Vec<Found<'d>>,
     ) {
         let wanted = |key: Key| self.specs(specs).any(|spec| spec.wants(key));
-        assignment::find(text, wanted, |key, value| {
+        let mut judge = |key: Key, value: Range<usize>| {
             for by in self.specs(specs).filter(|spec| spec.wants(key)) {
                 by.find_in_value(text, value.clone(), &mut |range| found.push(Found { range, by }));
             }
-        });
+        };
+        assignment::find(text, wanted, &mut judge);
+        table::find(text, wanted, &mut judge);
     }
 
     fn by_places<'d>(
@@ -284,9 +289,8 @@ impl Group {
     ) {
         let places: Vec<_> = places.collect();
         for by in self.specs(specs).take_while(|_| !places.is_empty()) {
-            by.find_round(text, places.iter().cloned(), &mut |range| {
-                found.push(Found { range, by })
-            });
+            let places = places.iter().filter(|place| by.has_company(text, (*place).clone()));
+            by.find_round(text, places.cloned(), &mut |range| found.push(Found { range, by }));
         }
     }
 }

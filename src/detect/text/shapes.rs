@@ -1,6 +1,6 @@
 //! Searches for text that no keyword gives away.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -10,16 +10,20 @@ use super::survey::{Need, Sorts};
 
 const SHORTEST_TOKEN: usize = 12;
 const SHORTEST_LONG_TOKEN: usize = 24;
+const MIXED_WORD: RangeInclusive<usize> = 8..=64;
 const LONG_NUMBER_DIGITS: usize = 13;
 
 /// A built-in search that a detector starts from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Shape {
-    /// The value of one of `keys`, written in the text as `key = value` or `key: value`.
+    /// The value of one of `keys`, written in the text as `key = value`, as `key: value` or
+    /// in a column of a Markdown table.
     Assignment,
     /// A random-looking run of 24 or more letters, digits and `_-+/`.
     LongToken,
+    /// A word of 8 to 64 characters with a letter, a digit and one of `!#$%&*@^`.
+    MixedWord,
     /// 13 or more digits, perhaps grouped by spaces or hyphens.
     LongNumber,
     /// Twelve or more words of the English BIP-39 list in a row.
@@ -34,6 +38,7 @@ impl Shape {
         match self {
             Self::Assignment => Sorts::ASSIGNER,
             Self::LongToken => Need::Token.sorts(),
+            Self::MixedWord => Sorts::SYMBOL,
             Self::LongNumber => Sorts::DIGIT,
             Self::RecoveryPhrase => Sorts::SPACE | Sorts::SYMBOL,
             Self::Invisible => Sorts::NON_ASCII,
@@ -75,6 +80,23 @@ pub fn long_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 fn noisy_runs(text: &[u8], shortest: usize) -> impl Iterator<Item = Range<usize>> {
     runs(text, shortest, is_token_byte).filter(|run| has_noise(&text[run.clone()]))
+}
+
+pub fn mixed_words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let is_symbol = |byte: u8| matches!(byte, b'!' | b'#'..=b'&' | b'*' | b'@' | b'^');
+    let inside = move |byte: u8| {
+        byte.is_ascii_alphanumeric() || is_symbol(byte) || b"_-+?~.".contains(&byte)
+    };
+    runs(text.as_bytes(), *MIXED_WORD.start(), inside).filter_map(move |run| {
+        // Less Markdown's emphasis and the end of the sentence.
+        let word = text[run.clone()].trim_start_matches('*');
+        let start = run.end - word.len();
+        let word = word.trim_end_matches(['*', '.', '?']).as_bytes();
+        let mixed = word.iter().copied().any(is_symbol)
+            && word.iter().any(u8::is_ascii_digit)
+            && word.iter().any(u8::is_ascii_alphabetic);
+        (mixed && MIXED_WORD.contains(&word.len())).then_some(start..start + word.len())
+    })
 }
 
 pub fn long_numbers(text: &str) -> impl Iterator<Item = Range<usize>> {

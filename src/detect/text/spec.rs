@@ -24,7 +24,7 @@ pub struct DetectorSpec {
     /// The pattern runs only round these, which match in any ASCII case.
     #[serde(default)]
     pub(super) keywords: Vec<String>,
-    /// A keyword counts only with one of these within 120 bytes, in any ASCII case.
+    /// A keyword or shape counts only with one of these within 120 bytes, in any ASCII case.
     #[serde(default)]
     pub(super) near: Vec<String>,
     /// What a text must hold for its keywords to be looked for. By default `checks` decide.
@@ -58,6 +58,8 @@ pub struct DetectorSpec {
     pub(super) after: Option<Pattern>,
     /// This pattern must not match the line before a hit.
     pub(super) not_after: Option<Pattern>,
+    /// This pattern must match the line after a hit, of which it sees up to 300 bytes.
+    pub(super) before: Option<Pattern>,
     /// It judges by context alone: any other detector names a shared hit, and a value that an
     /// ellipsis cuts short is no hit.
     #[serde(default)]
@@ -143,6 +145,7 @@ impl DetectorSpec {
             ("/except", &self.except),
             ("/after", &self.after),
             ("/not_after", &self.not_after),
+            ("/before", &self.before),
         ] {
             let error = pattern.as_ref().and_then(|pattern| pattern.regex().err());
             mistakes.extend(error.map(|error| (Pointer::parse(field), error.to_owned())));
@@ -171,7 +174,7 @@ impl DetectorSpec {
             ),
             (by_keywords && self.pattern.is_none(), "/pattern", "`keywords` need a `pattern`"),
             (!by_keywords && has_keywords, "/keywords", "`keywords` go with no `shape` or `keys`"),
-            (!by_keywords && !self.near.is_empty(), "/near", "`near` needs `keywords`"),
+            (has_keys && !self.near.is_empty(), "/near", "`near` does not go with `keys`"),
             (!by_keywords && self.needs.is_some(), "/needs", "`needs` needs `keywords`"),
             (by_assignment && !has_keys, "/shape", "the shape `assignment` needs `keys`"),
             (

@@ -18,7 +18,7 @@ impl Sorts {
     pub const CAPITAL: Self = Self(8);
     /// ASCII punctuation but for `.`, `,` and `_`.
     pub const SYMBOL: Self = Self(16);
-    /// `=`, `:` or `>`.
+    /// `=`, `:`, `>` or `|`.
     pub const ASSIGNER: Self = Self(32);
     /// `%` or `\`.
     pub const ESCAPE: Self = Self(64);
@@ -61,7 +61,7 @@ static SORTS: [u8; 256] = {
             ..=b' ' => Sorts::SPACE.0,
             b'0'..=b'9' => Sorts::DIGIT.0,
             b'A'..=b'Z' => Sorts::CAPITAL.0,
-            b'=' | b':' | b'>' => Sorts::SYMBOL.0 | Sorts::ASSIGNER.0,
+            b'=' | b':' | b'>' | b'|' => Sorts::SYMBOL.0 | Sorts::ASSIGNER.0,
             b'%' | b'\\' => Sorts::SYMBOL.0 | Sorts::ESCAPE.0,
             0x80.. => Sorts::NON_ASCII.0,
             _ => Sorts::SYMBOL.0,
