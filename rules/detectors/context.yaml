@@ -125,6 +125,7 @@ detectors:
         - 'password: req.body.password2'
         - "password: 'SecurePass123!'"
         - password=P@ssw0rd
+        - const password = 'TooShort1!';
         - 'POSTGRES_PASSWORD: postgres'
         - 'password: cGFzc3dvcmQxMjM='
         - 'Password: 12-character minimum'
@@ -141,11 +142,13 @@ detectors:
     not_keys: *not-password
     checks: [password]
     except: '^(?:[a-z]+(?:[_.-][A-Za-z0-9]{1,8})*[_.-](?:[A-Za-z]\w{0,7}|\d\d?|20\d\d)|[a-z]{2,4}_\w{0,14}|[A-Z0-9_-]{0,11}|\d+|[a-z_-]+)$'
-    not_after: 'arn:\S*$'
+    not_after: 'arn:\S*$|://\w+:$'
     examples:
       fail: [user=ops pass=<<password>>, 'client_secret: <<alnum 24>>', 'secret: "Winter2031"']
       pass:
         - 'secret: shop-tls-2031'
+        - JWT_SECRET=dev-secret-with-at-least-32-characters
+        - 'pattern: api_key = "$$$TEXT"'
         - 'Second pass: 1200ms'
         - "| Check | Pass |\n|---|---|\n| Clicks | ≥2.75% |"
         - arn:aws:secretsmanager:us-east-1:123456789012:secret:Shop-<<alnum 6>>
@@ -159,7 +162,7 @@ detectors:
     not_keys: *not-token
     checks: [random]
     except: '^0x[0-9a-fA-F]{40}$|^(?:[~.]*/[a-z]+/|[a-z]+://|[a-z_-]{3,}/[a-z\d_-]+/)|\.[a-z]{2,4}$|[^\w.+/=~:|%$!@#*^&-]|::|^.{0,11}$'
-    not_after: 'arn:\S*$|X-Amz-Credential=$|\$$'
+    not_after: 'arn:\S*$|://\w+:$|X-Amz-Credential=$|\$$'
     examples:
       fail:
         - export BILLING_API_KEY=<<alnum 32>>
@@ -277,12 +280,13 @@ detectors:
     set: secrets
     name: the signature or key of a URL
     generic: true
-    keywords: [sig=, signature=, key=, code=, hmac=, ticket=, otp=]
-    pattern: '(?i)[?&;](?:sig|(?:x-amz-|x-goog-|oauth_)?signature|key|rlkey|code|hmac|ticket|otp)=([\w%+/.~-]{18,}[\w+/~-]=*)'
+    keywords: [sig=, signature=, key=, code=, hmac=, ticket=, otp=, appid=, token_hash=]
+    pattern: '(?i)[?&;](?:sig|(?:x-amz-|x-goog-|oauth_)?signature|key|rlkey|code|hmac|ticket|otp|token_hash|(?-i:appid))=([\w%+/.~-]{18,}[\w+/~-]=*)'
     group: 1
     checks: [random]
     examples:
       fail:
+        - https://example.com/weather?q=Oslo&appid=<<hex 32>>
         - https://b.s3.amazonaws.com/a.pdf?X-Amz-Expires=900&X-Amz-Signature=<<hex 64>>
         - https://a.blob.core.windows.net/c?sv=2024-11-04&sig=<<alnum 43>>%3D
       pass: ['https://example.com/?key=quarterly-revenue-report']
@@ -304,8 +308,8 @@ detectors:
     set: secrets
     name: a password on a command line
     generic: true
-    keywords: [-pass, -pw, -secret, 'pass:', storepass, keypass, identified, requirepass, masterauth, securestring, net user]
-    pattern: '(?:\s--?(?:[a-z]+-)*(?:pass(?:word|wd|phrase)?|pwd?|secret|storepass|keypass) +|-pass(?:in|out)? pass:|(?i:identified (?:with \w+ )?by|requirepass|masterauth|ConvertTo-SecureString(?: -String)?|\bnet user \S+) +)["'']?([^\s"''`]*[^\s"''`.,;)])'
+    keywords: [-pass, -pw, -secret, 'pass:', storepass, keypass, identified, requirepass, masterauth, securestring, net user, openssl enc]
+    pattern: '(?:\s--?(?:[a-z]+-)*(?:pass(?:word|wd|phrase)?|pwd?|secret|storepass|keypass) +|-pass(?:in|out)? pass:|(?i:identified (?:with \w+ )?by|requirepass|masterauth|ConvertTo-SecureString(?: -String)?|\bnet user \S+|\bopenssl enc [^\n]*? -k) +)["'']?([^\s"''`]*[^\s"''`.,;)])'
     group: 1
     checks: [password]
     examples:

@@ -112,7 +112,7 @@ detectors:
     name: an app password
     generic: true
     keywords: [app password, app-specific password, application password]
-    needs: value
+    needs: words
     pattern: '(?i:password)(?: \w+){0,4}?[:=]? ["''`]?((?:[A-Za-z0-9]{4}[ -]){3,5}[A-Za-z0-9]{4})\b'
     group: 1
     checks: [real]
@@ -137,11 +137,13 @@ detectors:
       fail:
         - 'SSH to the box as deploy with <<password>> when prompted.'
         - 'requests.get(url, auth=("ops", "<<password>>"))'
+        - I signed in with dana@example.com and GraniteSummer83.
         - I logged in as ops / <<password>> and opened the report.
         - 'Credentials were ops@example.com:<<password>>.'
         - The password that Dana gave me, <<password>>, still works.
       pass:
         - 'The login was mended in shop-api#1829.'
+        - The login page is served by ErrorHandler404.
         - 'fn unlock(word: &AtomicU32)'
         - Logged in as ops2031@example.com with passport@0.7.0.
         - The login failed with request id <<alnum 16>>.
@@ -152,10 +154,10 @@ detectors:
     name: a password
     generic: true
     shape: mixed-word
-    near: [passw, passp, 'pass ', pgpass, pwd, login, 'log in', logged, sign in, signed in, cred, user, admin, root, account, sudo, open, lock, protect, crypt, accept, reject, works, worked, you in, got in, get in, let me in, prompt, portal, database, mfa, 2fa]
+    near: [passw, passp, 'pass ', pgpass, pwd, login, 'log in', logged, sign in, signed in, cred, user, admin, root, account, sudo, open, lock, protect, crypt, accept, reject, works, worked, you in, got in, get in, let me in, prompt, portal, database, mfa, 2fa, auth, secret, signed, keychain]
     checks: [strong-password]
     # Addresses, versions, cells of a sheet, members of a class, escapes, formats and arithmetic.
-    except: '^[^A-Z!]*[@#&*^%][^A-Z!]*$|^[^A-Za-z0-9]|[.?]|__|&&|\*\*|![$]?[A-Z]{1,2}[$]?\d+$|^[A-Za-z_]+\d?[#$][A-Za-z_]*\d+$|%[0-9A-Fsd]|[$][A-Z_]{3}|@(?:v?\d\d?|\d+(?:x|k|fps|p|Hz)|[A-Za-z-]+\d?)$|^\D*\d\D?$|^[\w-]+[%#*&]$'
+    except: '^[^A-Z!]*[@#&*^%][^A-Z!]*$|^[^A-Za-z0-9]|[.?]|__|&&|\*\*|![$]?[A-Z]{1,2}[$]?\d+$|^[A-Za-z_]+\d?[#$][A-Za-z_]*\d+$|%[0-9A-Fsd]|[$][A-Z_]{3}|@(?:v?\d\d?|\d+(?:x|k|fps|p|Hz)|[A-Za-z-]+\d?)$|^\D*\d\D?$|^[\w-]+[%#*&]$|^x5t#|^[A-Za-z]+(?:\d\d?!|#\d+-\w+)$'
     not_after: '(?i)(?:[/\\\[{<=]|\b(?:id|like|such as|e\.g\.?|example|code|coupon)\W{1,4})$'
     examples:
       fail:
@@ -166,6 +168,8 @@ detectors:
       pass:
         - The user's totals are in Summary2031!B12.
         - Open shop-api#1829 and install Widgets@18.
+        - Order#88213-A opens on Windows11!
+        - The token names its user's certificate in x5t#S256.
         - The admin page throws in LoginForm$12.
 
   # "logged in as ops / X", "credentials ops:X"
@@ -245,13 +249,13 @@ detectors:
     generic: true
     keywords: [recovery code, backup code, recovery key, totp, 2fa, mfa, authenticator]
     needs: value
-    pattern: '(?i:(?:recovery|backup) (?:codes?|key))(?: [a-z]+){0,4}?:? ["''`]?((?:(?:, | and )?[A-Za-z0-9]{4,}(?:-[A-Za-z0-9]{4,})+|(?:, )?[A-Za-z]*\d[A-Za-z0-9]{6,})+)|(?i:totp|2fa|mfa|authenticator)[^\n]{0,50}?\b([A-Z2-7]{16,}|(?:[A-Z2-7]{4} ){3,}[A-Z2-7]{4})\b'
+    pattern: '(?i:(?:recovery|backup) (?:codes?|key))(?: [a-zI]+){0,4}?:? ["''`]?(\d{4} \d{4}\b|(?:(?:, | and )?[A-Za-z0-9]{4,}(?:-[A-Za-z0-9]{4,})+|(?:, )?[A-Za-z]*\d[A-Za-z0-9]{6,})+)|(?i:totp|2fa|mfa|authenticator)[^\n]{0,50}?\b([A-Z2-7]{16,}|(?:[A-Z2-7]{4} ){3,}[A-Z2-7]{4})\b'
     group: 1
     checks: [real]
     entropy: 2.5
     except: '^(?:[A-Za-z][a-z]+-?)+$|^[A-Z]{0,9}(?:TION|MENT|AUTH)'
     examples:
-      fail: ['Used backup code <<hex 5>>-<<hex 5>>.', The TOTP seed is <<base32 32>>.]
+      fail: ['Used backup code <<hex 5>>-<<hex 5>>.', The backup code I used was 4821 9937., The TOTP seed is <<base32 32>>.]
       pass: [Backup codes are single-purpose., The TOTP seed is in the vault.]
 
   # "the key I used was X", "rotated the API token to X"
@@ -262,9 +266,9 @@ detectors:
     keywords: [key, token, secret, credential, cookie, authenticat, authoriz, 'pat ', session]
     pattern: '[\w+/][\w+/.~-]{14,}[\w+/-]=*'
     checks: [random]
-    after: '(?:(?i:(?:^|[^\w/:-]|api[_-]?|access[_-]|auth[_-]?|refresh[_-]|client[_-]|secret[_-]|[cx]srf[_-]?)(?:keys?|tokens?|secrets?|credentials?|cookies?|session (?:value|string))(?: (?:value|string|header|itself))?)|\bPAT|(?:KEY|TOKEN|SECRET)(?:_[A-Z]+)?)["''`*]*(?:(?:,? \(?(?:for|of|on|from|in|I|we|they|it|that|which|you|the|s?he|[a-z]+ed|has|had|is|was|should|must)\b(?: [\w''@()-]+(?:\.\w+)*){0,6})?(?:,? (?:is|was|be|been|to|now|are|were|reads|remains|still|became|being|(?:came back|came out|returned) as|value)|[:,]| ?=| -| ->| →| –| —| \|))?(?:[ ("''`*]|“)+$|(?:KEY|TOKEN|SECRET)_[A-Z]+\W{1,4}$|(?i:authenticat|authori[sz])\w+(?: \w+){0,3} (?:with|using|sending) \W?$'
+    after: '(?:(?i:(?:^|[^\w/:-]|api[_-]?|access[_-]|auth[_-]?|refresh[_-]|client[_-]|secret[_-]|[cx]srf[_-]?)(?:keys?|tokens?|secrets?|credentials?|cookies?|session (?:value|string))(?: (?:value|string|header|itself))?)|\bPAT|(?:KEY|TOKEN|SECRET)(?:_[A-Z]+)?)["''`*]*(?:(?:,? \(?(?:for|of|on|from|in|I|we|they|it|that|which|you|the|s?he|[a-z]+ed|shown|given|sent|seen|found|kept|held|has|had|is|was|should|must)\b(?: [\w''@()-]+(?:\.\w+)*){0,6})?(?:,? (?:is|was|be|been|to|now|are|were|reads|remains|still|became|being|equals|(?:came back|came out|returned) as|value)|[:,]| ?=| -| ->| →| –| —| \|))?(?:[ ("''`*]|“)+$|(?:KEY|TOKEN|SECRET)_[A-Z]+\W{1,4}$|(?i:authenticat|authori[sz])\w+(?: \w+){0,3} (?:with|using|sending) \W?$'
     # Paths, addresses, hashes by name, and the ids that services hand out.
-    except: &no-credential '^(?:0x|sha\d+-|//|\d{8}T|[a-z\d._-]*/[a-z._-]{3,}|[a-z]{3,}/|(?:[\w-]+\.)+[a-z]{2,4}(?:$|/)|(?:id|req|msg|cus|acct|pi|ch|in|inv|evt|sub|price|txn?|run|job|usr|user|org|proj|prj|team|ord|order|rcpt|dep|dpl|call|toolu|thread|asst|file|resp|chatcmpl|trace|span|batch|task|doc|ws|cs|seti|pm)[_-])|\.[a-z]{2,4}$|^[0-9a-f]{0,19}$|^[0-7][0-9A-HJKMNP-TV-Z]{25}$|^(?:[A-Za-z0-9]{0,9}[_./-])*[a-z]{4,9}(?:[_./-][A-Za-z0-9]{0,9})*$'
+    except: &no-credential '^(?:0x|sha\d+-|//|\d{8}T|[a-z\d._-]*/[a-z._-]{3,}|[a-z]{3,}/|(?:[\w-]+\.)+[a-z]{2,4}(?:$|/)|(?:id|req|msg|cus|acct|pi|ch|in|inv|evt|sub|price|txn?|run|job|usr|user|org|proj|prj|team|ord|order|rcpt|dep|dpl|call|toolu|thread|asst|file|resp|chatcmpl|trace|span|batch|task|doc|ws|cs|seti|pm|item|row)[_-])|\.[a-z]{2,4}$|^[0-9a-f]{0,19}$|^[0-7][0-9A-HJKMNP-TV-Z]{25}$|^(?:[A-Za-z0-9]{0,9}[_./-])*[a-z]{4,9}(?:[_./-][A-Za-z0-9]{0,9})*$'
     not_after: &names-something-else '(?i)(?:(?:\b|_)(?:ids?|uuid|guid|kid|commits?|sha\d*|md5|hash(?:e[sd])?|digest|checksum|fingerprint|thumbprint|etag|revision|transaction|tx|txid|signature|address|contract|mint|trace|nonce|cursor|name[ds]?|prefix|solana)\W{1,4}(?:(?:is|was)\W+)?|\b(?:issued|sent|belongs|given|linked|assigned|scoped|bound|maps|points|pinned|added|moved) to \W?|\b(?:hash|sha-?\d*|digest|fingerprint|id) of [^.]*|(?:(?:public|publishable|pub|anon|site|idempotency|cache|primary|foreign|partition|sort|object|storage|s3|host|gpg|pgp|kms|dedup\w*|unique|lookup|redis|row|file|issue|project|verification|ssh)[ _-]?keys?|(?:page|next|pagination|continuation|cursor|sync|resume|lock|design|erc-?20|spl|usdc|usdt)[ _-]?tokens?)\b[^.,;]*|\bkeys?["'']\s*:\s*["'']|^\W*(?-i:key): *\W?|\bkey ?= ?\W?|_(?:ID|URL|PATH|FILE|NAME|ARN|HASH|ADDRESS|SHA)\W+)$'
     examples:
       fail:
@@ -324,9 +328,9 @@ detectors:
     set: secrets
     name: a credential
     generic: true
-    keywords: [key, token, secret, credential, cookie]
+    keywords: [key, token, secret, credential, cookie, header]
     near: [' as ', ' is ', ' was ', ' in ', ' into ', ' for ']
-    pattern: '([\w+/][\w+/.~-]{14,}[\w+/-]=*)["''`]?(?:, which|, that)? (?:as|is|was|in|into|for) (?:the |its |my |our |their |an? )?(?:[\w-]+ ){0,2}(?i:(?:api|access|secret|auth|bearer|admin|session|signing|license)[ -](?:key|token|cookie)|(?:x-)?api-key|x-auth[\w-]*|token|secret|credential)\b'
+    pattern: '([\w+/][\w+/.~-]{14,}[\w+/-]=*)["''`]?(?:, which|, that)? (?:as|is|was|in|into|for) (?:the |its |my |our |their |an? )?(?:[\w-]+ ){0,2}(?i:(?:api|access|secret|auth|bearer|admin|session|signing|license)[ -](?:key|token|cookie)|auth(?:orization)? header|(?:x-)?api-key|x-auth[\w-]*|token|secret|credential)\b'
     group: 1
     checks: [random]
     except: *no-credential
@@ -341,18 +345,20 @@ detectors:
     name: a credential
     generic: true
     shape: long-token
-    near: [api key, api-key, api_key, apikey, access key, token, secret, credential, cookie, authoriz, authenticat, auth header, bearer]
+    near: [' key', -key, _key, apikey, token, secret, credential, cookie, authoriz, authenticat, auth header, bearer]
     checks: [random]
     # Only letters and digits, in both cases, and no address in base 58.
     except: '[^A-Za-z0-9]|^[^a-z]*$|^[^A-Z]*$|^(?:0x)?[0-9a-fA-F]*$|^[^0OIl]{43,44}$|^[13T][^0OIl]{32,33}$|^Qm.{44}$|^.{81}'
-    after: '(?:^|[\s(])["''`]?$'
+    # A noun before it would say what else it is.
+    after: '(?i)(?:\(|[:=,>] |\b(?:is|was|are|be|with|using|when|use|as|and|found|sent|got|gave|me|us|equals|\w+ed|passing|sending|key|\w*(?:token|secret)|cookie|value) )["''`]?$'
     before: '^(?:$|[\s"''`,;)]|\.(?:$|\s))'
-    not_after: '(?i)(?:\b|_|(?-i:[a-z]))(?:u?ids?|sid|hash|digest|etag|nonce|state|challenge|cursor|signature|fingerprint|address|account|user|order|request|session|document|file|folder|(?:page|next|pagination|continuation|sync|resume)\W?_?token|(?:public|publishable|anon|site|idempotency|cache|primary|object)\W?_?key)\W{1,4}(?:(?:is|was)\W+)?$|^\W*$'
+    not_after: '(?i)(?:\b|_|(?-i:[a-z]))(?:u?ids?|sid|hash|digest|etag|nonce|state|challenge|cursor|signature|fingerprint|address|account|user|order|request|session|document|file|folder|(?:page|next|pagination|continuation|sync|resume)\W?_?token|(?:pub\w*|anon|site|idempotency|cache|primary|foreign|partition|sort|object|storage|s3|host|dedup\w*|unique|lookup|redis|row|file|project|verification)\W?_?key)\W{1,4}(?:(?:is|was)\W+)?$|\bkey["'']?(?:: |\s*=\s*)["'']?$'
     examples:
       fail:
         - It only works when <<alnum 32>> goes in the Authorization header.
         - 'new Shop("<<alnum 32>>") // the live API key'
       pass:
+        - The spreadsheet <<alnum 32>> needs no credentials.
         - The token belongs to user <<alnum 28>>.
         - Authorization came back with state <<alnum 32>>.
 
@@ -367,6 +373,18 @@ detectors:
     examples:
       fail: [Signed with private key 0x<<hex 64>> on Base., The wallet's WIF is K<<base58 51>>., PRIVATE_KEY=0x<<hex 64>>]
       pass: [Settled in transaction 0x<<hex 64>>., 'The private key stayed local; the tx hash is 0x<<hex 64>>.']
+
+  - id: wallet-key-named-later
+    set: secrets
+    name: a private key
+    keywords: [private key, signing key, wallet key, deployer key]
+    near: [' as ', ' is ', ' was ']
+    pattern: '\b(?:0x)?[0-9a-fA-F]{64}\b'
+    checks: [random]
+    before: '(?i)^["''`,]*(?: (?:in|into|to)(?: \w+){1,2}| which)? (?:as|is|was) (?:the|its|my|our|their|a) (?:[\w''-]+ ){0,2}(?:private|signing|wallet|deployer) key\b'
+    examples:
+      fail: [Imported 0x<<hex 64>> into the wallet as the private key.]
+      pass: [Transaction 0x<<hex 64>> was signed by the private key.]
 
   - id: key-as-bytes
     set: secrets

@@ -22,13 +22,13 @@ detectors:
     name: an API key or token
     generic: true
     shape: long-token
-    pattern: '(?:^|[^\w/.+-])((?:[a-z][a-z0-9]{1,11}[_-]){1,2}[A-Za-z0-9]{32,}[\w-]*)(?:$|[^\w/+=.-]|\.(?:$|\s))'
+    pattern: '(?:^|[^\w/.+-])((?:[a-z][a-z0-9]{1,11}[_-]){1,2}(?:[A-Za-z0-9]{32,}|[A-Za-z0-9]{8,12}_[A-Za-z0-9]{24,})[\w-]*)(?:$|[^\w/+=.-]|\.(?:$|\s))'
     group: 1
     checks: [random]
     except: '^(?:sha\d+|md5|nonce|id|req|msg|cs|pk|pub|evt|txn?|run|job|user|org|rcpt|call|toolu|resp|chatcmpl|trace|file|doc|cursor|page|next|sess|session|order|inv|hash|cid|ipfs|addr)[_-]|^[^A-Z]*$|[_-][^a-z]*$'
     not_after: '(?i)(?:\b|_)(?:id|cursor|hash|digest|etag|(?:page|next|continuation)\W?token)\W{1,4}(?:(?:is|was)\W+)?$'
     examples:
-      fail: [The export ran with nwd_<<alnum 40>>.]
+      fail: [The export ran with nwd_<<alnum 40>>., nordwind_<<alnum 8>>_<<alnum 24>>]
       pass: [Customer cus_<<alnum 14>> paid., Response resp_<<hex 48>> was empty., integrity sha256-<<alnum 43>>=]
 
   - id: checksummed-token

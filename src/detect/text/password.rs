@@ -8,8 +8,8 @@ use super::randomness::{is_filler, is_random, is_word, pieces};
 const STOCK_WORDS: &[&str] = &[
     "admin", "change", "default", "demo", "dev", "fake", "foo", "guest", "hash", "hello", "hunter",
     "invalid", "letmein", "local", "login", "mock", "mongo", "mysql", "neo", "pass", "postgres",
-    "pwd", "qwerty", "rabbit", "redis", "root", "secret", "secure", "strong", "temp", "test",
-    "token", "user", "valid", "weak", "welcome", "wrong",
+    "pwd", "qwerty", "rabbit", "redis", "root", "secret", "secure", "short", "strong", "temp",
+    "test", "token", "user", "valid", "weak", "welcome", "wrong",
 ];
 
 /// Terms of the trade that mix letters and digits.
@@ -89,6 +89,7 @@ pub fn is_strong_password(text: &str) -> bool {
         && has(u8::is_ascii_lowercase)
         && (drawn
             || is_words_and_number(text)
+            || is_two_words_and_number(text)
             || text.trim_matches(['*', '?', '~', '&']).contains(SYMBOLS))
         && !text.contains(['/', '=', '(', '[', '{', '<', '|', '\\', ','])
         && is_password(text)
@@ -103,6 +104,16 @@ fn is_words_and_number(text: &str) -> bool {
         let capitalised = words.contains(|c: char| c.is_ascii_uppercase());
         is_number(number) && capitalised && words.contains('-') && words.split('-').all(is_plain)
     })
+}
+
+/// `GraniteSummer83`. In a name from code, the number is a width or a status.
+fn is_two_words_and_number(text: &str) -> bool {
+    let words = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    let number = &text[words.len()..];
+    let is_technical = |n: u16| n.is_power_of_two() || matches!(n, 0..=20 | 200 | 365 | 400..=504);
+    let is_plain = |word: &[u8]| word.len() >= 4 && word[1].is_ascii_lowercase();
+    number.parse().is_ok_and(|number| !is_technical(number))
+        && pieces(words.as_bytes()).map(is_plain).eq([true, true])
 }
 
 /// Whether `text` is a tutorial's password, such as `SecurePass123!`, or the base64 of one.
@@ -121,7 +132,7 @@ fn is_plain_sample(text: &str) -> bool {
     let is_stock =
         |piece: &[u8]| STOCK_WORDS.iter().any(|word| super::keywords::holds(piece, word));
     let is_idle = |piece: &[u8]| match piece {
-        [b'0'..=b'9'] | [b'1', b'2'] | [b'9', b'9'] => true,
+        [b'0'..=b'9'] | b"12" | b"99" | b"32" | b"64" | b"256" => true,
         [b'0'..=b'9', ..] => is_counting(piece),
         _ => piece.len() <= 3 || is_word(piece) || is_stock(piece),
     };
@@ -235,7 +246,7 @@ fn is_selector(lower: &str) -> bool {
 
 /// `12-character`, `v2.4.1`, `2026-01-31`, `90days`. A bare number is none.
 fn is_measure(lower: &str) -> bool {
-    let text = lower.trim_start_matches(['v', '<', '>', '≤', '≥', '=', '~', '(', '$', '€', '£']);
+    let text = lower.trim_start_matches(['v', '<', '>', '=', '~', '(', '$']);
     let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || ".,:/+-%_".contains(c));
     let number = &text[..text.len() - unit.len()];
     let is_unit = unit.split(['-', '/']).all(|word| {
@@ -243,7 +254,8 @@ fn is_measure(lower: &str) -> bool {
             && (word.len() <= 3 || is_word(word.as_bytes()))
     });
     let is_time = number.len() == 10 && unit.starts_with('t') && unit.contains(':');
-    number.starts_with(|c: char| c.is_ascii_digit())
-        && (is_unit || is_time)
-        && !lower.bytes().all(|byte| byte.is_ascii_digit())
+    lower.starts_with(['≤', '≥', '€', '£'])
+        || (number.starts_with(|c: char| c.is_ascii_digit())
+            && (is_unit || is_time)
+            && !lower.bytes().all(|byte| byte.is_ascii_digit()))
 }

@@ -161,6 +161,7 @@ fn is_template(text: &str) -> bool {
     let wrapped = [('<', '>'), ('[', ']'), ('{', '}'), ('(', ')'), ('%', '%'), ('«', '»')];
     wrapped.iter().any(|&(open, close)| text.starts_with(open) && text.ends_with(close))
         || ["${", "$(", "{{", "#{", "%(", "<%"].iter().any(|open| text.contains(open))
+        || text.strip_prefix("$$$").is_some_and(is_name)
         || text.strip_prefix(['$', '%', ':', '@', '<', '{', '[', '&', '*']).is_some_and(is_name)
 }
 

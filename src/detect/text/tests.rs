@@ -1,5 +1,6 @@
 use std::sync::LazyLock;
 
+use proptest::prelude::*;
 use serde::Deserialize;
 
 use super::*;
@@ -34,4 +35,127 @@ fn built_in_detectors_are_sound_and_their_examples_hold() {
         faults.extend(all.map(|(at, fault)| format!("{}{at}: {fault}", spec.id)));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+fn found(set: &str, text: &str) -> Vec<String> {
+    let hits = BUILT_IN.scan(BUILT_IN.set(set).unwrap(), text, None);
+    hits.into_iter().map(|hit| text[hit.range].to_owned()).collect()
+}
+
+#[test]
+fn a_hit_is_just_the_secret() {
+    for (secret, sentence) in [
+        ("<<checksummed ghp_>>", "Said \"né\" 😀 then {} once."),
+        ("<<alnum 40>>", "It sent Authorization: Bearer {} and got 200."),
+        ("<<hex 32>>", "Cookie: theme=dark; sessionid={}; lang=en"),
+        ("<<alnum 32>>", "smtp://apikey:{}@mail.example.com:587"),
+        ("<<alnum 16>>", "/go?to=https%3A%2F%2Fci%3A{}%40example.com%2Fx"),
+        ("<<password>>", "The password (staging) is {}."),
+        ("<<password>>", "The archive opens with **{}**."),
+        ("Winter2031", "| User | Password |\r\n|---|---|\r\n| ops | `{}` |\r\n"),
+        ("+<<base64 63>>", "-----BEGIN PRIVATE KEY-----\n{}\n-----END PRIVATE KEY-----"),
+        ("<<words 12>>", "The wallet came from {}."),
+    ] {
+        let secret = made_up(secret);
+        assert_eq!(found(SECRETS, &sentence.replace("{}", &secret)), [secret], "{sentence}");
+    }
+}
+
+#[test]
+fn redacted_examples_hold_no_secret() {
+    let secrets = BUILT_IN.specs.iter().filter(|spec| spec.set == SECRETS);
+    for example in secrets.filter_map(|spec| spec.examples.as_ref()).flat_map(|it| &it.fail) {
+        let (key, text) = example.key_and_text();
+        let scan = |text: &str| BUILT_IN.scan(BUILT_IN.set(SECRETS).unwrap(), text, key);
+        let mut text = made_up(text);
+        for hit in scan(&text).into_iter().rev() {
+            text.replace_range(hit.range, "[redacted]");
+        }
+        assert_eq!(scan(&text), [], "{text}");
+    }
+}
+
+#[test]
+fn an_ordinary_record_compiles_no_pattern() {
+    let detectors = Detectors::new(built_in_specs());
+    for set in [SECRETS, "hidden-text", "injection"].map(|name| detectors.set(name).unwrap()) {
+        for (key, text) in [
+            ("content", "The password is stale after login, so the owner sent a fresh token."),
+            ("title", "Session key access failed before the review."),
+            ("source_refs", "rcpt_7f3a9c41d0be"),
+            ("created_at", "2031-03-14T09:30:00Z"),
+        ] {
+            assert_eq!(detectors.scan(set, key, None), []);
+            assert_eq!(detectors.scan(set, text, Some(key)), []);
+        }
+    }
+    for spec in &detectors.specs {
+        let patterns = [&spec.pattern, &spec.except, &spec.after, &spec.not_after, &spec.before];
+        assert!(!patterns.into_iter().flatten().any(|it| it.is_compiled()), "{}", spec.id);
+    }
+}
+
+/// Were the time quadratic, this would not end in any time that a test is given.
+#[test]
+fn a_text_full_of_keywords_is_scanned_to_its_end() {
+    let token = made_up("<<checksummed ghp_>>");
+    for flood in ["password token Bearer eyJ ", "password=", "|password|\n|-|\n"] {
+        let text = format!("{}\n\n{token}", flood.repeat(20_000));
+        assert_eq!(found(SECRETS, &text), [token.as_str()], "{flood}");
+    }
+}
+
+fn scrap() -> impl Strategy<Value = String> {
+    let known = [
+        "password",
+        " is ",
+        "token",
+        "Bearer ",
+        "=",
+        ": ",
+        "://",
+        "@",
+        "%41",
+        "%",
+        "\\",
+        "\\u0041",
+        "\"",
+        "|",
+        "\n",
+        "\r",
+        "\n|-|-|\n",
+        "*",
+        "é",
+        "密码",
+        "\u{200b}",
+        "\u{202e}",
+        "\u{e0041}",
+        "<<password>>",
+        "<<alnum 32>>",
+        "<<jwt>>",
+        "<<basic>>",
+        "<<words 12>>",
+        "<<card>>",
+    ];
+    prop_oneof![4 => proptest::sample::select(known.map(made_up).to_vec()), 1 => ".{0,6}"]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn hits_are_ordered_apart_and_within_the_text(
+        scraps in proptest::collection::vec(scrap(), 0..24),
+        key in proptest::option::of(scrap()),
+    ) {
+        let text = scraps.concat();
+        for set in BUILT_IN.set_names().filter_map(|name| BUILT_IN.set(name)) {
+            let mut done = 0;
+            for Hit { range, .. } in BUILT_IN.scan(set, &text, key.as_deref()) {
+                prop_assert!(done <= range.start && !range.is_empty());
+                done = range.end;
+                prop_assert!(text.get(range).is_some());
+            }
+        }
+    }
 }
