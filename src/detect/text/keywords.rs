@@ -5,13 +5,16 @@
 
 /// How many of a keyword's first bytes are hashed.
 const HEAD: usize = 3;
+const LONGEST_STRIDE: usize = 8;
 const BUCKET_BITS: u32 = 12;
 
 pub struct Keywords {
     /// For each hash, the [`bit`] of each byte that a keyword goes on with.
     fourths: Box<[u8; 1 << BUCKET_BITS]>,
-    /// In order of hash.
-    hashed: Vec<(u16, Place)>,
+    /// Long keywords are hashed from each of their first bytes, so a search can take this step.
+    stride: usize,
+    /// In order of hash, each with how far into the keyword it was taken.
+    hashed: Vec<(u16, usize, Place)>,
     /// Those too short to hash.
     short: Vec<Place>,
 }
@@ -24,20 +27,25 @@ pub struct Place {
 }
 
 impl Keywords {
-    pub fn new<'k>(keywords: impl Iterator<Item = (Place, &'k str)>) -> Self {
+    pub fn new<'k>(keywords: impl Iterator<Item = (Place, &'k str)> + Clone) -> Self {
         let mut fourths = Box::new([0; 1 << BUCKET_BITS]);
         let (mut hashed, mut short) = (Vec::new(), Vec::new());
+        let shortest = keywords.clone().map(|(_, keyword)| keyword.len()).min().unwrap_or(0);
+        let stride = shortest.saturating_sub(HEAD).clamp(1, LONGEST_STRIDE);
         for (place, keyword) in keywords {
-            if let Some(head) = keyword.as_bytes().get(..HEAD) {
-                let hash = hash(head);
-                fourths[usize::from(hash)] |= keyword.bytes().nth(HEAD).map_or(u8::MAX, bit);
-                hashed.push((hash, place));
-            } else {
+            if keyword.len() < HEAD {
                 short.push(place);
+                continue;
+            }
+            for offset in 0..stride {
+                let head = &keyword.as_bytes()[offset..];
+                let hash = hash(head);
+                fourths[usize::from(hash)] |= head.get(HEAD).copied().map_or(u8::MAX, bit);
+                hashed.push((hash, offset, place));
             }
         }
-        hashed.sort_unstable_by_key(|&(hash, _)| hash);
-        Self { fourths, hashed, short }
+        hashed.sort_unstable_by_key(|&(hash, ..)| hash);
+        Self { fourths, stride, hashed, short }
     }
 
     /// Calls `found` with the detector and offset of each keyword in `text`, in no set order.
@@ -53,23 +61,30 @@ impl Keywords {
             }
         };
         let mut from = 0;
-        while let Some(skipped) = self.first_likely(&text[from..]) {
+        while let Some(skipped) = text.get(from..).and_then(|rest| self.first_likely(rest)) {
             let at = from + skipped;
             let hash = hash(&text[at..]);
-            let first = self.hashed.partition_point(|&(other, _)| other < hash);
-            let alike = self.hashed[first..].iter().take_while(|&&(other, _)| other == hash);
-            alike.for_each(|&(_, place)| try_at(at, place));
-            from = at + 1;
+            let first = self.hashed.partition_point(|&(other, ..)| other < hash);
+            let alike = self.hashed[first..].iter().take_while(|&&(other, ..)| other == hash);
+            for &(_, offset, place) in alike.filter(|&&(_, offset, _)| offset <= at) {
+                try_at(at - offset, place);
+            }
+            from = at + self.stride;
         }
         for &place in &self.short {
             starts_of(text, spelling(place)).for_each(|at| try_at(at, place));
         }
     }
 
-    /// The first offset at which a hashed keyword may begin. Nearly all the time is spent here.
+    /// The first offset at which a hashed keyword may lie. Nearly all the time is spent here.
     fn first_likely(&self, text: &[u8]) -> Option<usize> {
         let fourths = |head: &[u8]| self.fourths[usize::from(hash(head))];
-        let inner = text.array_windows::<4>().position(|it| fourths(it) & bit(it[HEAD]) != 0);
+        let is_likely = |it: &[u8; 4]| fourths(it) & bit(it[HEAD]) != 0;
+        let mut windows = text.array_windows();
+        if self.stride > 1 {
+            return windows.step_by(self.stride).position(is_likely).map(|nth| nth * self.stride);
+        }
+        let inner = windows.position(is_likely);
         inner.or_else(|| text.len().checked_sub(HEAD).filter(|&at| fourths(&text[at..]) != 0))
     }
 }

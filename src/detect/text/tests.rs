@@ -159,3 +159,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_keyword_of_any_length_is_found_at_any_offset() {
+    for length in 1..16 {
+        let keyword = &"northwindledger"[..length];
+        let spec = format!("{{id: a, set: a, keywords: [{keyword:?}], pattern: '(?i){keyword}'}}");
+        let detectors = Detectors::new(vec![serde_yaml::from_str(&spec).unwrap()]);
+        for start in 0..20 {
+            let text = ".".repeat(start) + &keyword.to_uppercase();
+            let hits = detectors.scan(SetId(0), &text, None);
+            assert!(matches!(&hits[..], [hit] if hit.range == (start..text.len())), "{text}");
+        }
+    }
+}
