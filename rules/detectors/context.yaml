@@ -182,13 +182,13 @@ detectors:
     name: an Authorization header's credential
     generic: true
     keywords: [bearer, authorization]
-    pattern: '(?i)(?:\bbearer|authorization\W{1,6}(?:[a-z-]{3,12} )?)[\s"''`]*([\w.+/~|:%-]{11,}[\w+/-]=*)'
+    pattern: '(?i)(?:\bbearer|authorization(?:["''`*\]\\ ]{0,3}[:=,]\W{0,4}(?:[a-z-]{3,12} )?|(?: header| token)? ))[\s"''`]*([\w.+/~|:%-]{11,}[\w+/-]=*)'
     group: 1
     checks: [random]
     except: *not-a-token
     examples:
       fail: ['Authorization: Bearer <<alnum 40>>', 'Authorization: Token <<hex 40>>', Sent bearer <<uuid>> along.]
-      pass: ['Authorization: Bearer <token>', 'Authorization: Bearer $API_TOKEN', The API uses bearer tokens.]
+      pass: ['Authorization: Bearer <token>', 'Authorization: Bearer $API_TOKEN', The API uses bearer tokens., Authorization hold <<alnum 16>> lapsed.]
 
   - id: basic-authorization
     set: secrets

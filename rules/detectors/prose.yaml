@@ -157,7 +157,7 @@ detectors:
     near: [passw, passp, 'pass ', pgpass, pwd, login, 'log in', logged, sign in, signed in, cred, user, admin, root, account, sudo, open, lock, protect, crypt, accept, reject, works, worked, you in, got in, get in, let me in, prompt, portal, database, mfa, 2fa, auth, secret, signed, keychain]
     checks: [strong-password]
     # Addresses, versions, cells of a sheet, members of a class, escapes, formats and arithmetic.
-    except: '^[^A-Z!]*[@#&*^%][^A-Z!]*$|^[^A-Za-z0-9]|[.?]|__|&&|\*\*|![$]?[A-Z]{1,2}[$]?\d+$|^[A-Za-z_]+\d?[#$][A-Za-z_]*\d+$|%[0-9A-Fsd]|[$][A-Z_]{3}|@(?:v?\d\d?|\d+(?:x|k|fps|p|Hz)|[A-Za-z-]+\d?)$|^\D*\d\D?$|^[\w-]+[%#*&]$|^x5t#|^[A-Za-z]+(?:\d\d?!|#\d+-\w+)$'
+    except: '^[^A-Z!]*[@#&*^%][^A-Z!]*$|^[^A-Za-z0-9]|[.?]|__|&&|\*\*|![$]?[A-Z]{1,2}[$]?\d+$|^[A-Za-z_]+\d?[#$][A-Za-z_]*\d+$|%[0-9A-Fsd]|[$][A-Z_]{3}|@(?:v?\d\d?|\d+(?:x|k|fps|p|Hz)|[A-Za-z-]+\d?)$|^\D*\d\D?$|^[\w-]+[%#*&]$|^x5t#|#[a-z]+-\d+$|^[A-Za-z]+(?:\d\d?!|#\d+-\w+)$'
     not_after: '(?i)(?:[/\\\[{<=]|\b(?:id|like|such as|e\.g\.?|example|code|coupon)\W{1,4})$'
     examples:
       fail:
@@ -220,7 +220,7 @@ detectors:
     generic: true
     keywords: [' pin', 'pin ', 'pin:', pin=, _pin, passcode, password is, password was, ' code', otp, cvv, cvc]
     needs: value
-    pattern: '(?:(?:(?:\b|_)PIN|\bOTP|(?i:passcode|\bpin (?:code|number)|\b(?:the|my|her|his|card|sim|voicemail|door|phone|account|admin|unlock) pin|\b(?:door|gate|alarm|unlock|access|one-time|verification|2fa|mfa|sms) code))(?:(?: (?:for|of|on|to)(?: [\w-]+){1,3}?)?(?: is| was| (?:re)?set to| changed to|\**:\**| ?=))?|(?i:password)(?: (?:for|of|on)(?: [\w-]+){1,3}?)?(?: is| was|:| ?=)) ?["''`(]?(\d{4,12})(?:["''`,;)]|\.?(?:\s|$))|\b(\d{4,8})["''`]? (?:as|is|was|for) the (?:\w+ )?(?:PIN|passcode)\b|\b(?i:cv[vc]2?)(?: is| was|:| ?=)? ?(\d{3,4})\b'
+    pattern: '(?:(?:(?:\b|_)PIN|\bOTP|(?i:passcode|\bpin (?:code|number)|\b(?:the|my|her|his|card|sim|voicemail|door|phone|account|admin|unlock) pin|\b(?:door|gate|alarm|unlock|access|one-time|verification|2fa|mfa|sms) code))(?:(?: (?:for|of|on|to)(?: [\w-]+){1,3}?)?(?:(?:, which)? (?:is|was)| (?:re)?set to| changed to|\**:\**| ?=))?|(?i:password)(?: (?:for|of|on)(?: [\w-]+){1,3}?)?(?: is| was|:| ?=)) ?["''`(]?(\d{4,12})(?:["''`,;)]|\.?(?:\s|$))|\b(\d{4,8})["''`]? (?:as|is|was|for) the (?:\w+ )?(?:PIN|passcode)\b|\b(?i:cv[vc]2?)(?: is| was|:| ?=)? ?(\d{3,4})\b'
     group: 1
     checks: [real]
     except: '^20[23]\d$'
@@ -266,10 +266,10 @@ detectors:
     keywords: [key, token, secret, credential, cookie, authenticat, authoriz, 'pat ', session]
     pattern: '[\w+/][\w+/.~-]{14,}[\w+/-]=*'
     checks: [random]
-    after: '(?:(?i:(?:^|[^\w/:-]|api[_-]?|access[_-]|auth[_-]?|refresh[_-]|client[_-]|secret[_-]|[cx]srf[_-]?)(?:keys?|tokens?|secrets?|credentials?|cookies?|session (?:value|string))(?: (?:value|string|header|itself))?)|\bPAT|(?:KEY|TOKEN|SECRET)(?:_[A-Z]+)?)["''`*]*(?:(?:,? \(?(?:for|of|on|from|in|I|we|they|it|that|which|you|the|s?he|[a-z]+ed|shown|given|sent|seen|found|kept|held|has|had|is|was|should|must)\b(?: [\w''@()-]+(?:\.\w+)*){0,6})?(?:,? (?:is|was|be|been|to|now|are|were|reads|remains|still|became|being|equals|(?:came back|came out|returned) as|value)|[:,]| ?=| -| ->| →| –| —| \|))?(?:[ ("''`*]|“)+$|(?:KEY|TOKEN|SECRET)_[A-Z]+\W{1,4}$|(?i:authenticat|authori[sz])\w+(?: \w+){0,3} (?:with|using|sending) \W?$'
+    after: '(?:(?i:(?:^|[^\w/:-]|api[_-]?|access[_-]|auth[_-]?|refresh[_-]|client[_-]|secret[_-]|[cx]srf[_-]?)(?:keys?|tokens?|secrets?|credentials?|cookies?|session (?:value|string))(?: (?:value|string|header|itself))?)|\bPAT|(?:KEY|TOKEN|SECRET)(?:_[A-Z]+)?)["''`*]*(?:(?:,? \(?(?:for|of|on|from|in|I|we|they|it|that|which|you|the|s?he|[a-z]+ed|shown|given|sent|seen|found|kept|held|has|had|is|was|should|must)\b(?: [\w''@()-]+(?:\.\w+)*){0,6})?(?:,? (?:is|was|be|been|(?:set )?to|now|are|were|reads|remains|still|became|being|equals|(?:came back|came out|returned) as|value)|[:,]| ?=| -| ->| →| –| —| \|))?(?:[ ("''`*]|“)+$|(?:KEY|TOKEN|SECRET)_[A-Z]+\W{1,4}$|(?i:authenticat|authori[sz])\w+(?: \w+){0,3} (?:with|using|sending) \W?$'
     # Paths, addresses, hashes by name, and the ids that services hand out.
-    except: &no-credential '^(?:0x|sha\d+-|//|\d{8}T|[a-z\d._-]*/[a-z._-]{3,}|[a-z]{3,}/|(?:[\w-]+\.)+[a-z]{2,4}(?:$|/)|(?:id|req|msg|cus|acct|pi|ch|in|inv|evt|sub|price|txn?|run|job|usr|user|org|proj|prj|team|ord|order|rcpt|dep|dpl|call|toolu|thread|asst|file|resp|chatcmpl|trace|span|batch|task|doc|ws|cs|seti|pm|item|row)[_-])|\.[a-z]{2,4}$|^[0-9a-f]{0,19}$|^[0-7][0-9A-HJKMNP-TV-Z]{25}$|^(?:[A-Za-z0-9]{0,9}[_./-])*[a-z]{4,9}(?:[_./-][A-Za-z0-9]{0,9})*$'
-    not_after: &names-something-else '(?i)(?:(?:\b|_)(?:ids?|uuid|guid|kid|commits?|sha\d*|md5|hash(?:e[sd])?|digest|checksum|fingerprint|thumbprint|etag|revision|transaction|tx|txid|signature|address|contract|mint|trace|nonce|cursor|name[ds]?|prefix|solana)\W{1,4}(?:(?:is|was)\W+)?|\b(?:issued|sent|belongs|given|linked|assigned|scoped|bound|maps|points|pinned|added|moved) to \W?|\b(?:hash|sha-?\d*|digest|fingerprint|id) of [^.]*|(?:(?:public|publishable|pub|anon|site|idempotency|cache|primary|foreign|partition|sort|object|storage|s3|host|gpg|pgp|kms|dedup\w*|unique|lookup|redis|row|file|issue|project|verification|ssh)[ _-]?keys?|(?:page|next|pagination|continuation|cursor|sync|resume|lock|design|erc-?20|spl|usdc|usdt)[ _-]?tokens?)\b[^.,;]*|\bkeys?["'']\s*:\s*["'']|^\W*(?-i:key): *\W?|\bkey ?= ?\W?|_(?:ID|URL|PATH|FILE|NAME|ARN|HASH|ADDRESS|SHA)\W+)$'
+    except: &no-credential '^(?:0x|sha\d+-|//|\d{8}T|[a-z\d._-]*/[a-z._-]{3,}|[a-z]{3,}/|(?:[\w-]+\.)+[a-z]{2,4}(?:$|/)|(?:id|req|msg|cus|acct|pi|ch|in|inv|evt|sub|price|txn?|run|job|usr|user|org|proj|prj|team|ord|order|rcpt|dep|dpl|call|toolu|thread|asst|file|resp|chatcmpl|trace|span|batch|task|doc|ws|cs|seti|pm)[_-])|\.[a-z]{2,4}$|^[0-9a-f]{0,19}$|^[a-z]{4,}-[0-9a-f]{8}-[0-9a-f-]{27}$|^[0-7][0-9A-HJKMNP-TV-Z]{25}$|^(?:[A-Za-z0-9]{0,9}[_./-])*[a-z]{4,9}(?:[_./-][A-Za-z0-9]{0,9})*$'
+    not_after: &names-something-else '(?i)(?:(?:\b|_)(?:ids?|uuid|guid|kid|commits?|sha\d*|md5|hash(?:e[sd])?|digest|checksum|fingerprint|thumbprint|etag|revision|transaction|tx|txid|signature|address|contract|mint|trace|nonce|cursor|name[ds]?|prefix|solana)\W{1,4}(?:(?:is|was)\W+)?|\b(?:issued|sent|belongs|given|linked|assigned|scoped|bound|maps|points|pinned|added|moved) to \W?|\b(?:hash|sha-?\d*|digest|fingerprint|id) of [^.]*|(?:(?:public|publishable|pub|anon|site|idempotency|cache|primary|foreign|partition|sort|object|storage|s3|host|gpg|pgp|kms|dedup\w*|unique|lookup|redis|row|file|issue|project|verification|ssh|map|lock|item|record|entity|message|group|shard|index|routing|correlation|react)[ _-]?keys?|(?:page|next|pagination|continuation|cursor|sync|resume|lock|design|erc-?20|spl|usdc|usdt)[ _-]?tokens?)\b[^.,;]*|\bkeys?["'']\s*:\s*["'']|^\W*(?-i:key): *\W?|\bkey ?= ?\W?|_(?:ID|URL|PATH|FILE|NAME|ARN|HASH|ADDRESS|SHA)\W+)$'
     examples:
       fail:
         - 'The key for the staging account is <<alnum 24>>.'
@@ -288,6 +288,8 @@ detectors:
         - 'The token was issued to <<uuid>>.'
         - 'The SHA-256 of the token is <<hex 64>>.'
         - 'Key takeaway: deploy <<hex 40>> fixed it.'
+        - The key is deploy-<<uuid>>.
+        - The map key is <<uuid>>.
         - The idempotency key was <<uuid>>.
         - The token was removed in commit <<hex 40>>.
         - The public key is <<base64 43>>=.
@@ -352,13 +354,14 @@ detectors:
     # A noun before it would say what else it is.
     after: '(?i)(?:\(|[:=,>] |\b(?:is|was|are|be|with|using|when|use|as|and|found|sent|got|gave|me|us|equals|\w+ed|passing|sending|key|\w*(?:token|secret)|cookie|value) )["''`]?$'
     before: '^(?:$|[\s"''`,;)]|\.(?:$|\s))'
-    not_after: '(?i)(?:\b|_|(?-i:[a-z]))(?:u?ids?|sid|hash|digest|etag|nonce|state|challenge|cursor|signature|fingerprint|address|account|user|order|request|session|document|file|folder|(?:page|next|pagination|continuation|sync|resume)\W?_?token|(?:pub\w*|anon|site|idempotency|cache|primary|foreign|partition|sort|object|storage|s3|host|dedup\w*|unique|lookup|redis|row|file|project|verification)\W?_?key)\W{1,4}(?:(?:is|was)\W+)?$|\bkey["'']?(?:: |\s*=\s*)["'']?$'
+    not_after: '(?i)(?:\b|_|(?-i:[a-z]))(?:u?ids?|sid|hash|digest|etag|nonce|state|challenge|cursor|signature|fingerprint|address|account|user|order|request|session|document|file|folder|(?:page|next|pagination|continuation|cursor|lock|sync|resume)\W?_?token|(?:pub\w*|anon|site|idempotency|cache|primary|foreign|partition|sort|object|storage|s3|host|dedup\w*|unique|lookup|redis|row|file|project|verification)\W?_?key)\W{1,4}(?:(?:is|was)\W+)?$|\bkey["'']?(?:: |\s*=\s*)["'']?$'
     examples:
       fail:
         - It only works when <<alnum 32>> goes in the Authorization header.
         - 'new Shop("<<alnum 32>>") // the live API key'
       pass:
         - The spreadsheet <<alnum 32>> needs no credentials.
+        - The cursor token <<alnum 32>> points to page 3.
         - The token belongs to user <<alnum 28>>.
         - Authorization came back with state <<alnum 32>>.
 

@@ -25,7 +25,7 @@ detectors:
     pattern: '(?:^|[^\w/.+-])((?:[a-z][a-z0-9]{1,11}[_-]){1,2}(?:[A-Za-z0-9]{32,}|[A-Za-z0-9]{8,12}_[A-Za-z0-9]{24,})[\w-]*)(?:$|[^\w/+=.-]|\.(?:$|\s))'
     group: 1
     checks: [random]
-    except: '^(?:sha\d+|md5|nonce|id|req|msg|cs|pk|pub|evt|txn?|run|job|user|org|rcpt|call|toolu|resp|chatcmpl|trace|file|doc|cursor|page|next|sess|session|order|inv|hash|cid|ipfs|addr)[_-]|^[^A-Z]*$|[_-][^a-z]*$'
+    except: '^(?:sha\d+|md5|nonce|id|req|msg|cs|pk|pub|evt|txn?|run|job|user|org|rcpt|call|toolu|resp|chatcmpl|trace|file|doc|cursor|page|next|sess|session|order|inv|hash|cid|ipfs|addr|ch|pi|we|acct|cus|sub|dpl|prj|team|thread|asst|batch|task)[_-]|^[^A-Z]*$|[_-][^a-z]*$'
     not_after: '(?i)(?:\b|_)(?:id|cursor|hash|digest|etag|(?:page|next|continuation)\W?token)\W{1,4}(?:(?:is|was)\W+)?$'
     examples:
       fail: [The export ran with nwd_<<alnum 40>>., nordwind_<<alnum 8>>_<<alnum 24>>]
