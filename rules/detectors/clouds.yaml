@@ -5,8 +5,8 @@ detectors:
   - id: aws-access-key
     set: secrets
     name: an AWS access key
-    keywords: [akia, asia, abia, acca]
-    pattern: '\bA(?:KI|SI|BI|CC)A[A-Z0-9]{16}\b'
+    keywords: [akia, asia, abia]
+    pattern: '\bA(?:KI|SI|BI)A[A-Z0-9]{16}\b'
     needs: value
     checks: [real]
     entropy: 2.8

@@ -86,7 +86,9 @@ detectors:
   - id: meta-token
     set: secrets
     name: a Meta access token
-    keywords: [eaa, igqv, igaa]
+    # As a keyword, this prefix would turn up in hexadecimal ids.
+    shape: long-token
+    near: [eaa, igqv, igaa]
     pattern: '\b(?:EAA|IGQV|IGAA)[A-Za-z0-9]{80,}'
     checks: [random]
     examples: {fail: ['EAAG<<alnum 150>>']}

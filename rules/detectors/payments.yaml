@@ -21,7 +21,8 @@ detectors:
   - id: square-token
     set: secrets
     name: a Square token
-    keywords: [sq0atp-, sq0csp-, eaaa]
+    shape: long-token
+    near: [sq0atp-, sq0csp-, eaaa]
     pattern: '\b(?:sq0(?:atp|csp)-[\w-]{22,}|EAAA[\w-]{60}\b)'
     checks: [random]
     examples: {fail: ['sq0csp-<<urlsafe 43>>']}
@@ -37,7 +38,8 @@ detectors:
   - id: paypal-token
     set: secrets
     name: a PayPal access token
-    keywords: [a21aa]
+    shape: long-token
+    near: [a21aa]
     pattern: '\bA21AA[\w-]{60,}'
     checks: [random]
     examples: {fail: ['A21AA<<urlsafe 92>>']}

@@ -247,7 +247,7 @@ detectors:
     set: secrets
     name: a recovery code or one-time-password seed
     generic: true
-    keywords: [recovery code, backup code, recovery key, totp, 2fa, mfa, authenticator]
+    keywords: [recovery code, backup code, recovery key, totp, ' 2fa', '2fa ', '2fa:', 2fa_, 2fa-, mfa, authenticator]
     needs: value
     pattern: '(?i:(?:recovery|backup) (?:codes?|key))(?: [a-zI]+){0,4}?:? ["''`]?(\d{4} \d{4}\b|(?:(?:, | and )?[A-Za-z0-9]{4,}(?:-[A-Za-z0-9]{4,})+|(?:, )?[A-Za-z]*\d[A-Za-z0-9]{6,})+)|(?i:totp|2fa|mfa|authenticator)[^\n]{0,50}?\b([A-Z2-7]{16,}|(?:[A-Z2-7]{4} ){3,}[A-Z2-7]{4})\b'
     group: 1

@@ -83,6 +83,7 @@ fn an_ordinary_record_compiles_no_pattern() {
             ("content", "The password is stale after login, so the owner sent a fresh token."),
             ("title", "Session key access failed before the review."),
             ("source_refs", "rcpt_7f3a9c41d0be"),
+            ("source_refs", "rcpt_2faccaeaaa21aa"),
             ("created_at", "2031-03-14T09:30:00Z"),
         ] {
             assert_eq!(detectors.scan(set, key, None), []);
