@@ -49,6 +49,19 @@ impl From<Range<usize>> for Span {
     }
 }
 
+/// In order, with spans that touch joined.
+pub fn merged(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_unstable();
+    spans.dedup_by(|later, earlier| {
+        let touches = later.start() <= earlier.end();
+        if touches {
+            *earlier = Span::new(earlier.start(), earlier.end().max(later.end()));
+        }
+        touches
+    });
+    spans
+}
+
 fn narrow(offset: usize) -> u32 {
     u32::try_from(offset).unwrap_or(u32::MAX)
 }

@@ -24,7 +24,6 @@ pub const FILE_NAME: &str = "candlint.yaml";
 pub struct ConfigSpec {
     /// The version of this file's format.
     #[serde(rename = "version")]
-    #[schemars(!default)]
     _version: Version,
     /// Policy files, or folders of them, to run beside the built-in packs.
     pub policies: Vec<String>,
@@ -128,6 +127,10 @@ impl Config {
     pub fn absent() -> Self {
         let place = OwnerFile::new(FILE_NAME.into(), Vec::new()).place();
         Self { spec: ConfigSpec::default(), allow: Vec::new(), place }
+    }
+
+    pub fn is_absent(&self) -> bool {
+        self.place.file.path.is_relative()
     }
 
     pub fn overrides(&self) -> impl Iterator<Item = (&Override, Place)> {

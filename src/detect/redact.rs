@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{Detectors, Found, SECRETS};
 use crate::finding::{File, Location};
-use crate::source::{Region, Source, Span};
+use crate::source::{Region, Source, Span, merged};
 use crate::value::{Member, Node, Pointer, Value};
 
 /// What stands for a secret in a message, and in a file after `--fix`.
@@ -54,6 +54,12 @@ pub struct Secrets {
     finder: OnceLock<Option<AhoCorasick>>,
 }
 
+impl fmt::Debug for Secrets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Secrets").field("spans", &self.spans).finish_non_exhaustive()
+    }
+}
+
 impl Secrets {
     pub fn new(found: &[Found<'_>], source: &str) -> Self {
         let spellings = found.iter().flat_map(|found| [found.text.as_str(), found.span.of(source)]);
@@ -65,6 +71,13 @@ impl Secrets {
         texts.sort_unstable();
         texts.dedup();
         Self { spans: found.iter().map(|found| found.span).collect(), texts, finder: OnceLock::new() }
+    }
+
+    /// Also traces the secrets of another version of the file.
+    #[must_use]
+    pub fn and_those_of(mut self, other: &Self) -> Self {
+        self.texts.extend_from_slice(&other.texts);
+        Self { finder: OnceLock::new(), ..self }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -209,17 +222,4 @@ impl Masked {
     pub fn whole(&self) -> Redacted {
         self.cut(Span::new(0, self.source.text().len()))
     }
-}
-
-/// In order, with spans that touch joined.
-fn merged(mut spans: Vec<Span>) -> Vec<Span> {
-    spans.sort_unstable();
-    spans.dedup_by(|later, earlier| {
-        let touches = later.start() <= earlier.end();
-        if touches {
-            *earlier = Span::new(earlier.start(), earlier.end().max(later.end()));
-        }
-        touches
-    });
-    spans
 }

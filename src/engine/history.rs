@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::changes::{self, Trail};
 use super::file::Subject;
 use super::sheet::Sheet;
-use super::{Engine, Finding, Judged, in_batches};
+use super::{Engine, Finding, in_batches};
 use crate::detect::SECRETS;
 use crate::expr::Variable;
 use crate::finding::File;
@@ -34,17 +34,25 @@ pub struct Step {
 
 pub struct Range<'a> {
     /// Parents before children.
-    pub steps: Vec<Step>,
+    pub steps: &'a [Step],
     pub checks_signers: bool,
     /// Whether a version that a commit brought has yet to be scanned for secrets.
     pub is_unscanned: &'a (dyn Fn(&File) -> bool + Sync),
+}
+
+#[derive(Default)]
+pub struct RangeFindings {
+    /// In the versions that the commits brought, the oldest first.
+    pub secrets: Vec<Finding>,
+    pub changes: Vec<Finding>,
+    pub errors: Vec<snapshot::Error>,
 }
 
 /// The pieces of one version. None are kept of a file that is not ours.
 type Parsed = Arc<Vec<Document>>;
 
 impl Engine<'_> {
-    pub fn judge_range(&self, range: &Range<'_>) -> Judged {
+    pub fn judge_range(&self, range: &Range<'_>) -> RangeFindings {
         self.progress.total.fetch_add(range.steps.len(), Ordering::Relaxed);
         let mut last_use = HashMap::new();
         for (nth, step) in range.steps.iter().enumerate() {
@@ -52,7 +60,7 @@ impl Engine<'_> {
         }
         // `versions` reaches to the end of the range, so a rule that reads it must wait for that.
         let needs_trail = self.reads_versions(range.checks_signers);
-        let (mut judged, mut trail, mut scanned) = (Judged::default(), Trail::new(), HashSet::new());
+        let (mut judged, mut trail, mut scanned) = (RangeFindings::default(), Trail::new(), HashSet::new());
         let mut parsed: HashMap<&File, Parsed> = HashMap::new();
         let (mut done, mut window) = (0, 8);
         while done < range.steps.len() {
@@ -64,17 +72,17 @@ impl Engine<'_> {
             let brought = steps.iter().filter(|step| step.commit.is_some()).flat_map(|step| step.news.iter().map(move |file| (step, file)));
             let fresh: Vec<_> = brought.filter(|(_, file)| (range.is_unscanned)(file) && scanned.insert(*file)).collect();
             let scan = |fresh: &[(&Step, &File)]| fresh.iter().flat_map(|(step, file)| self.scan(step, file, &parsed)).collect::<Vec<_>>();
-            judged.findings.extend(in_batches(&fresh, scan).into_iter().flatten());
+            judged.secrets.extend(in_batches(&fresh, scan).into_iter().flatten());
             if needs_trail {
                 steps.iter().filter(|step| step.commit.is_some()).for_each(|step| self.extend_trail(step, &parsed, &mut trail));
             } else {
-                judged.findings.extend(self.compare(steps, &parsed, &trail, range.checks_signers));
+                judged.changes.extend(self.compare(steps, &parsed, &trail, range.checks_signers));
                 parsed.retain(|file, _| last_use.get(file).is_some_and(|&last| last >= done));
             }
             self.progress.done.fetch_add(steps.len(), Ordering::Relaxed);
         }
         if needs_trail {
-            judged.findings.extend(self.compare(&range.steps, &parsed, &trail, range.checks_signers));
+            judged.changes.extend(self.compare(range.steps, &parsed, &trail, range.checks_signers));
         }
         judged
     }
@@ -91,7 +99,7 @@ impl Engine<'_> {
     }
 
     /// Returns how many bytes it now holds more.
-    fn parse_missing<'r>(&self, steps: &'r [Step], parsed: &mut HashMap<&'r File, Parsed>, judged: &mut Judged) -> usize {
+    fn parse_missing<'r>(&self, steps: &'r [Step], parsed: &mut HashMap<&'r File, Parsed>, judged: &mut RangeFindings) -> usize {
         let mut seen = HashSet::new();
         let files = steps.iter().flat_map(|step| step.olds.iter().chain(&step.news));
         let missing: Vec<_> = files.filter(|file| !parsed.contains_key(file) && seen.insert(*file)).collect();

@@ -52,6 +52,13 @@ impl Levels {
         Self { everywhere, overrides: Vec::new() }
     }
 
+    /// Just this rule, even if it is off, and those that say that it could not be run.
+    pub fn only(policy: &Policy, id: &str) -> Self {
+        let is_on = |rule: &Rule| *rule.id == *id || matches!(rule.definition, Definition::Core(CoreRule::RuleError | CoreRule::Limit));
+        let setting = |(_, rule)| if is_on(rule) { Setting::Chosen(Level::Error) } else { Setting::Dropped };
+        Self { everywhere: policy.rules().map(setting).collect(), overrides: Vec::new() }
+    }
+
     pub fn add_override(&mut self, policy: &Policy, files: Globs, settings: &[(Selector<'_>, Level)]) {
         self.overrides.push((files, expand(policy, settings).collect()));
     }
@@ -78,6 +85,11 @@ impl Levels {
     /// The level outside any override.
     pub fn general(&self, rule: RuleId) -> Level {
         self.everywhere[rule.index()].level()
+    }
+
+    /// Whether the command line left the rule out.
+    pub fn is_dropped(&self, rule: RuleId) -> bool {
+        matches!(self.everywhere[rule.index()], Setting::Dropped)
     }
 
     pub fn is_on_anywhere(&self, rule: RuleId) -> bool {

@@ -19,10 +19,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use self::history::{Range, Step};
-pub use self::host::{Neighbours, Surroundings};
+use self::host::Neighbours;
+pub use self::host::Surroundings;
 pub use self::levels::{Levels, Selector};
 pub use self::sets::Member;
-pub use self::sheet::{contents, secrets_of};
+pub use self::sheet::secrets_of;
 use crate::detect::Redacted;
 use crate::finding::{self, File, Severity};
 use crate::globs::Globs;
@@ -53,7 +54,7 @@ pub struct Engine<'a> {
     pub snapshot: &'a Snapshot,
     pub now: DateTime<Utc>,
     pub progress: &'a Progress,
-    pub neighbours: Neighbours,
+    neighbours: Neighbours,
 }
 
 /// How far a run has come, for another thread to show.
@@ -90,7 +91,11 @@ pub struct Report {
     pub summary: Summary,
 }
 
-impl Engine<'_> {
+impl<'a> Engine<'a> {
+    pub fn new(policy: &'a Policy, scope: &'a Scope, snapshot: &'a Snapshot, progress: &'a Progress) -> Self {
+        Self { policy, scope, snapshot, now: Utc::now(), progress, neighbours: Neighbours::default() }
+    }
+
     /// Runs every rule that needs just one file.
     pub fn judge(&self, files: &[Listed]) -> Judged {
         self.progress.total.fetch_add(files.len(), Ordering::Relaxed);
@@ -145,6 +150,20 @@ impl Summary {
 }
 
 impl Report {
+    /// By place, so that the report is the same for any number of threads.
+    pub fn sort(&mut self) {
+        fn order(finding: &Finding) -> impl Ord {
+            let Location { file, region, .. } = &finding.location;
+            (&file.path, file.commit.is_some(), region.start, &finding.rule)
+        }
+        self.findings.sort_by(|a, b| order(a).cmp(&order(b)));
+    }
+
+    pub fn count_findings(&mut self) {
+        self.summary.errors = self.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+        self.summary.warnings = self.findings.len() - self.summary.errors;
+    }
+
     pub fn fails_at(&self, threshold: Severity) -> bool {
         self.findings.iter().any(|finding| finding.severity >= threshold)
     }

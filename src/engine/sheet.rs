@@ -10,7 +10,7 @@ use super::recognize::Record;
 use super::{Engine, Finding, Judged, Location, Surroundings};
 use crate::detect::{Contents, Detectors, Found, Loose, Redactor, SECRETS, Secrets, SetId};
 use crate::expr::{Env, Host};
-use crate::finding::{Fingerprint, Fix, FixKind, Severity};
+use crate::finding::{Fingerprint, Fix, FixKind, Severity, Stored};
 use crate::formats::Document;
 use crate::policy::{CoreRule, KindId, Kinds, RuleId};
 use crate::source::{Edit, Span};
@@ -18,6 +18,7 @@ use crate::value::{Node, Pointer, Pointers};
 
 /// Room for any sentence, but not for a key of a million characters.
 const LONGEST_MESSAGE: usize = 600;
+const SHORT_COMMIT: usize = 10;
 
 pub struct Sheet<'a> {
     pub engine: &'a Engine<'a>,
@@ -65,7 +66,7 @@ pub struct Draft {
     pub fix: Option<(FixKind, Vec<Edit>)>,
 }
 
-pub fn contents(document: &Document) -> Contents<'_> {
+fn contents(document: &Document) -> Contents<'_> {
     let loose = match &document.tree {
         tree if tree.has_unparsed_text => Loose::Unparsed,
         tree if tree.has_loose_text => Loose::Prose,
@@ -182,11 +183,14 @@ impl<'a> Sheet<'a> {
         let identity = record.map_or(&*file.path, |record| self.identity(record));
         let worded = |text: &str| self.redactor().text(text).shortened(LONGEST_MESSAGE);
         let placed = |edit: Edit| Edit { place: self.document.source.region(edit.place), text: edit.text };
-        let fix = fix.filter(|(_, edits)| !edits.is_empty() && file.commit.is_none());
+        let fix = fix.filter(|(_, edits)| !edits.is_empty() && !matches!(file.stored, Stored::Blob(_)));
         Some(Finding {
             rule: Arc::clone(rule),
             severity,
-            message: worded(&message),
+            message: worded(&match &file.commit {
+                Some(commit) => format!("{message} (in commit {})", commit.get(..SHORT_COMMIT).unwrap_or(commit)),
+                None => message,
+            }),
             help: help.as_deref().map(worded),
             location: self.locate(&spot),
             related,

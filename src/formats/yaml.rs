@@ -345,5 +345,5 @@ fn is_merge(member: &Member) -> bool {
 
 /// The parser stands in a `~` for a value that was not written.
 fn is_left_out(style: ScalarStyle) -> bool {
-    matches!(style, ScalarStyle::Plain { implicit: true })
+    matches!(style, ScalarStyle::Plain { implicit: true, .. })
 }

@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 pub use self::types::{OneOrMany, Version, json_schema};
 use crate::formats::{Decoded, Document, Encoding, Format};
 use crate::source::Span;
-use crate::value::Pointer;
+use crate::value::{Node, Pointer};
 
 #[derive(Debug)]
 pub struct OwnerFile {
@@ -110,10 +110,18 @@ impl Place {
         Mistake { place: self, message: message.into(), help: None, related: None }
     }
 
+    /// The value that is written here, if there is one.
+    pub fn node(&self) -> Option<Node> {
+        self.pointer.find(self.root()?).cloned()
+    }
+
+    fn root(&self) -> Option<&Node> {
+        self.file.document().tree.values.iter().find(|value| !value.is_null())
+    }
+
     pub fn span(&self) -> Span {
         let document = self.file.document();
-        let root = document.tree.values.iter().find(|value| !value.is_null());
-        match (&self.part, root) {
+        match (&self.part, self.root()) {
             (Part::Exactly(span), _) => *span,
             (_, None) => Span::default(),
             (Part::Value, Some(root)) => self.pointer.follow(root).span,

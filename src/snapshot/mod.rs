@@ -102,6 +102,12 @@ impl Snapshot {
         overlaid.next().is_some_and(|(first, _)| first.starts_with(path)) || self.entry_inside(path).is_some()
     }
 
+    /// Whether a file is one of the targets, or lies in one.
+    pub fn is_target(&self, file: &File) -> bool {
+        let is_whole_project = || !file.path.starts_with("..") && self.targets.iter().any(|target| **target == *self.root);
+        is_whole_project() || self.targets.iter().any(|target| file.absolute().starts_with(target))
+    }
+
     fn entry_inside(&self, path: &Path) -> Option<Entry> {
         let real = self.is_inside(path).then(|| self.store.resolve(path))??;
         self.is_inside(&real).then(|| self.store.entry(&real).ok())?
@@ -112,6 +118,6 @@ impl Snapshot {
     }
 
     fn overlaid(&self, file: &File) -> Option<&Arc<[u8]>> {
-        (!self.overlay.is_empty()).then(|| self.overlay.get(&file.absolute()))?
+        (!self.overlay.is_empty()).then(|| self.overlay.get(&file.on_disk()))?
     }
 }

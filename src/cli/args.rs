@@ -1,0 +1,178 @@
+//! The command line. The comments are its help.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
+
+use crate::report::Format;
+
+/// A policy-as-code linter for the memory that AI agents propose.
+#[derive(Parser)]
+#[command(name = "candlint", version, max_term_width = 100, after_help = EXIT_STATUS)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
+    pub color: ColorChoice,
+}
+
+const EXIT_STATUS: &str = "Exit status: 0 if nothing fails, 1 for findings, 2 if the check could not be made.";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Lint files against the policies
+    Check(Box<Check>),
+    /// List the rules
+    Rules {
+        #[command(flatten)]
+        policy: Policy,
+        /// How to print the list
+        #[arg(long, value_enum, default_value_t)]
+        format: ListFormat,
+    },
+    /// Show one rule, with its reason and examples
+    Explain {
+        /// The rule's id, such as content/secret
+        rule: String,
+        #[command(flatten)]
+        policy: Policy,
+    },
+    /// Run the examples in policies
+    Test {
+        /// Policy files or folders [default: all active policies]
+        #[arg(value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        policy: Policy,
+    },
+    /// Print the value of a CEL expression as JSON
+    Eval {
+        /// The expression. Put `--` before one that starts with `-`
+        #[arg(value_name = "EXPR")]
+        expression: String,
+        /// Evaluate once for each record of this file, as `self`
+        file: Option<PathBuf>,
+    },
+    /// Write a candlint.yaml and a first policy
+    Init,
+    /// Print the JSON Schema of a policy or of candlint.yaml
+    Schema {
+        #[arg(value_enum)]
+        of: SchemaOf,
+    },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Run the language server on standard input and output
+    Lsp {
+        /// Accepted because editors pass it; there is no other transport
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Policy")]
+pub struct Policy {
+    /// Use this configuration instead of the nearest candlint.yaml
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub config: Option<PathBuf>,
+    /// Also load this policy file or folder; can be repeated
+    #[arg(long = "policy", value_name = "PATH")]
+    pub policies: Vec<PathBuf>,
+    /// Turn off all built-in packs but `core`; secrets are still never printed
+    #[arg(long)]
+    pub no_builtin: bool,
+}
+
+#[derive(Args)]
+#[command(after_help = EXIT_STATUS, group(ArgGroup::new("git").args(["staged", "base", "history"])))]
+pub struct Check {
+    /// Files and folders, or `-` for standard input [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The path to check standard input under
+    #[arg(long, value_name = "PATH", conflicts_with = "git")]
+    pub stdin_filename: Option<PathBuf>,
+    /// Pass even if there is nothing to check
+    #[arg(long)]
+    pub allow_empty: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    pub policy: Policy,
+    /// Treat the files as this kind, such as memory/note
+    #[arg(long)]
+    pub kind: Option<String>,
+    /// Run only these rules or packs
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    pub select: Vec<String>,
+    /// Do not run these rules or packs
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    pub ignore: Vec<String>,
+
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t, help_heading = "Report")]
+    pub format: Format,
+    /// Write the report to this file
+    #[arg(long, short, value_name = "FILE", help_heading = "Report")]
+    pub output: Option<PathBuf>,
+    /// The least severity that fails the run
+    #[arg(long, value_enum, value_name = "SEVERITY", default_value_t, help_heading = "Report")]
+    pub fail_on: FailOn,
+
+    /// Check the index, and how it differs from HEAD
+    #[arg(long, help_heading = "Git")]
+    pub staged: bool,
+    /// Check HEAD, and what it changes since it left REF, by REF's policy
+    #[arg(long, value_name = "REF", help_heading = "Git")]
+    pub base: Option<String>,
+    /// Check HEAD, and every commit that led to it
+    #[arg(long, help_heading = "Git")]
+    pub history: bool,
+    /// Report only findings that touch a changed file
+    #[arg(long, requires = "git", help_heading = "Git")]
+    pub changed_only: bool,
+    /// Whose policy judges a branch [default: base]
+    #[arg(long, value_enum, requires = "base", conflicts_with_all = ["staged", "history"], value_name = "SIDE", help_heading = "Git")]
+    pub policy_from: Option<Side>,
+
+    /// Apply the safe fixes, then report what is left
+    #[arg(long, conflicts_with_all = ["git", "stdin_filename"], help_heading = "Changing files")]
+    pub fix: bool,
+    /// Print what --fix would change, and write nothing
+    #[arg(long, conflicts_with_all = ["git", "format", "write_baseline"], help_heading = "Changing files")]
+    pub diff: bool,
+    /// Accept the present findings, so that only new ones are reported
+    #[arg(long, conflicts_with_all = ["changed_only", "stdin_filename"], help_heading = "Changing files")]
+    pub write_baseline: bool,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum ListFormat {
+    #[default]
+    Human,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SchemaOf {
+    Policy,
+    Config,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum FailOn {
+    #[default]
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Side {
+    Base,
+    Head,
+}

@@ -1,0 +1,90 @@
+//! Standard output and standard error: colour, width, and a pipe that closes early.
+
+use std::env;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use clap::ColorChoice;
+
+use super::Status;
+use crate::detect::Redacted;
+use crate::report::{self, Style, visible};
+use crate::run::{self, Failure};
+use crate::snapshot::plainly;
+
+/// For a file or a pipe, so that the same run always writes the same bytes.
+const PLAIN_WIDTH: usize = 100;
+const WIDEST: usize = 140;
+
+#[derive(Clone, Copy)]
+pub struct Console {
+    color: ColorChoice,
+}
+
+impl Console {
+    pub fn new(color: ColorChoice) -> Self {
+        Self { color }
+    }
+
+    /// Prints help, the version, or what is wrong with the arguments.
+    pub fn usage(error: &clap::Error) -> Status {
+        let text = error.to_string();
+        // clap quotes the arguments, and one of them may be a secret.
+        let _ = match error.use_stderr().then(|| run::redact(&text)).filter(|redacted| redacted.as_str() != text) {
+            Some(redacted) => write!(io::stderr(), "{redacted}"),
+            None => error.print(),
+        };
+        if error.use_stderr() { Status::CouldNotRun } else { Status::Passed }
+    }
+
+    pub fn stdout_style(self) -> Style {
+        self.style(io::stdout().is_terminal())
+    }
+
+    pub fn style(self, is_terminal: bool) -> Style {
+        let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty() && value != "0");
+        let color = match self.color {
+            ColorChoice::Always => true,
+            ColorChoice::Never => false,
+            ColorChoice::Auto if env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) => false,
+            ColorChoice::Auto => is_set("CLICOLOR_FORCE") || is_terminal && env::var_os("TERM").is_none_or(|term| term != "dumb"),
+        };
+        let columns = is_terminal.then(terminal_size::terminal_size).flatten();
+        Style { color, width: columns.map_or(PLAIN_WIDTH, |(width, _)| usize::from(width.0).min(WIDEST)) }
+    }
+
+    /// Writes to standard output. A reader that has seen enough is no failure.
+    pub fn print(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Status, Failure> {
+        let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+        match write(&mut out).and_then(|()| out.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::new(format!("cannot write to standard output: {}", plainly(&error))))
+            }
+            _ => Ok(Status::Passed),
+        }
+    }
+
+    pub fn note(self, text: &Redacted) {
+        self.aside("note", "36", text);
+    }
+
+    pub fn failure(self, failure: &Failure) -> Status {
+        let _ = self.mistakes(failure, self.style(io::stderr().is_terminal()), &mut io::stderr().lock());
+        self.aside("error", "31", &failure.message);
+        failure.help.iter().for_each(|help| self.aside(" help", "36", help));
+        Status::CouldNotRun
+    }
+
+    pub fn mistakes(self, failure: &Failure, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        report::write_diagnostics(&failure.mistakes, &|file, _| failure.masked(file), style, out)
+    }
+
+    /// If standard error is closed there is nowhere left to say so.
+    fn aside(self, word: &str, color: &str, text: &Redacted) {
+        let text = visible(text.as_str());
+        let _ = if self.style(io::stderr().is_terminal()).color {
+            writeln!(io::stderr(), "\x1b[1;{color}m{word}:\x1b[0m {text}")
+        } else {
+            writeln!(io::stderr(), "{word}: {text}")
+        };
+    }
+}

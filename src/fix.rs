@@ -1,0 +1,110 @@
+//! Applies findings' edits to a file, and keeps every other byte.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use similar::TextDiff;
+
+use crate::detect::{Detectors, Masked, Redacted};
+use crate::engine::secrets_of;
+use crate::finding::{Fix, FixKind};
+use crate::formats::{Decoded, Document, Format, Pieces};
+use crate::source::{Source, Span};
+
+pub struct Mended {
+    pub bytes: Vec<u8>,
+    /// What each fix that was applied did.
+    pub kinds: Vec<FixKind>,
+}
+
+/// A fix that overlaps an earlier one is left for the next pass. `None` if none could be applied.
+pub fn apply(format: Format, bytes: &[u8], fixes: &[&Fix]) -> Option<Mended> {
+    let Decoded { text, encoding, .. } = Decoded::new(bytes.to_vec());
+    let (source, faults_before) = (Source::new(text), faults(format, bytes));
+    let attempt = |fixes: &[&Fix]| {
+        let (text, kinds) = edited(&source, fixes);
+        let bytes = encoding.encode(&text).filter(|new| new != bytes)?;
+        (faults(format, &bytes) <= faults_before).then_some(Mended { bytes, kinds })
+    };
+    // One fix that would break the file must not hold back the others, least of all a redaction.
+    let mut fixes = fixes.to_vec();
+    fixes.sort_by_key(|fix| fix.kind != FixKind::Redaction);
+    attempt(&fixes).or_else(|| attempt(&sound_ones(&fixes, &|fixes| attempt(fixes).is_some())))
+}
+
+/// Halves the list until each part can be applied, so that a few bad fixes cost few attempts.
+fn sound_ones<'f>(fixes: &[&'f Fix], is_sound: &dyn Fn(&[&Fix]) -> bool) -> Vec<&'f Fix> {
+    const MOST_ATTEMPTS: usize = 64;
+    let (mut kept, mut waiting) = (Vec::new(), vec![fixes]);
+    for _ in 0..MOST_ATTEMPTS {
+        let Some(part) = waiting.pop() else { break };
+        if is_sound(&[&kept, part].concat()) {
+            kept.extend(part);
+        } else if part.len() > 1 {
+            let (first, second) = part.split_at(part.len() / 2);
+            waiting.extend([second, first]);
+        }
+    }
+    kept
+}
+
+fn edited(source: &Source, fixes: &[&Fix]) -> (String, Vec<FixKind>) {
+    let (mut edits, mut kinds) = (BTreeMap::<Span, &str>::new(), Vec::new());
+    for fix in fixes {
+        let placed = fix.edits.iter().map(|edit| Some((source.span(edit.place)?, edit.text.as_str())));
+        let Some(placed) = placed.collect::<Option<Vec<_>>>() else { continue };
+        let collides = |span: &Span| {
+            let before = edits.range(..*span).next_back().is_some_and(|(other, _)| other.end() >= span.start());
+            before || edits.range(*span..).next().is_some_and(|(other, _)| other.start() <= span.end())
+        };
+        if !placed.iter().any(|(span, _)| collides(span)) {
+            edits.extend(placed);
+            kinds.push(fix.kind);
+        }
+    }
+    let (mut text, mut copied) = (String::new(), 0);
+    for (span, new) in edits {
+        text.extend([Span::new(copied, span.start()).of(source.text()), new]);
+        copied = span.end();
+    }
+    (text + Span::new(copied, source.text().len()).of(source.text()), kinds)
+}
+
+/// How many syntax errors and duplicate keys a file has.
+fn faults(format: Format, mut bytes: &[u8]) -> usize {
+    let trees = Pieces::new(format, bytes.len() as u64, &mut bytes).flatten().map(|piece| Document::of_piece(format, piece).tree);
+    trees.map(|tree| tree.problems.len() + tree.duplicates.len()).sum()
+}
+
+/// A unified diff with every secret masked, also one that only the old text gives away.
+pub fn diff(detectors: &Detectors, format: Format, name: &Redacted, old: &[u8], new: &[u8]) -> String {
+    let [old, new] = [old, new].map(|bytes| Document::read(format, bytes.to_vec()));
+    let old_secrets = secrets_of(detectors, &old);
+    let new_secrets = secrets_of(detectors, &new).and_those_of(&old_secrets);
+    let [old, new] = [Masked::new(old.source, &old_secrets), Masked::new(new.source, &new_secrets)].map(|text| text.whole());
+    TextDiff::from_lines(old.as_str(), new.as_str()).unified_diff().context_radius(1).header(name.as_str(), name.as_str()).to_string()
+}
+
+/// Replaces the file in one step, unless it no longer holds `old`.
+pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
+    if fs::metadata(path)?.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    write_atomically(path, new, || if fs::read(path)? == old { Ok(()) } else { Err(io::Error::other("it changed while it was being checked")) })
+}
+
+/// A reader sees the old file or the new one, never a part. An existing file keeps its mode.
+pub fn write_atomically(path: &Path, bytes: &[u8], last_check: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let open = |path: &Path| fs::File::options().write(true).create_new(true).open(path);
+    let mut draft = tempfile::Builder::new().prefix(".candlint-").make_in(real.with_file_name(""), open)?;
+    if let Ok(metadata) = fs::metadata(&real) {
+        draft.as_file().set_permissions(metadata.permissions())?;
+    }
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    last_check()?;
+    draft.persist(real).map(drop).map_err(|error| error.error)
+}

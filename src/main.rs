@@ -1,0 +1,5 @@
+//! The `candlint` program.
+
+fn main() -> std::process::ExitCode {
+    candlint::main()
+}

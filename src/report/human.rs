@@ -1,0 +1,158 @@
+//! The report that people read: a miette diagnostic for each finding, and a line that counts them.
+
+use std::collections::HashMap;
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+
+use indexmap::IndexMap;
+use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
+
+use super::escape::{defused, visible};
+use super::excerpt::{Excerpt, Mark};
+use super::{Context, Sources};
+use crate::detect::Masked;
+use crate::engine::{Finding, Location, Report, Summary};
+use crate::finding::{File, Severity};
+use crate::source::Region;
+use crate::words::count;
+
+/// A group of thousands of records is still one short diagnostic.
+const MOST_LOCATIONS: usize = 6;
+/// The columns that line numbers and ellipses take.
+const GUTTER: usize = 10;
+const NARROWEST: usize = 40;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    pub color: bool,
+    pub width: usize,
+}
+
+pub fn write(report: &Report, context: &Context<'_>, out: &mut dyn Write) -> io::Result<()> {
+    write_diagnostics(&report.findings, context.sources, context.style, out)?;
+    let fixable = report.findings.iter().filter(|finding| finding.fix.is_some()).count();
+    writeln!(out, "{}", last_line(report.summary, fixable))
+}
+
+pub fn write_diagnostics(findings: &[Finding], sources: Sources<'_>, style: Style, out: &mut dyn Write) -> io::Result<()> {
+    let width = style.width.max(NARROWEST);
+    let theme = if style.color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let handler = GraphicalReportHandler::new_themed(theme).with_width(width).with_context_lines(1).with_links(false).with_break_words(false);
+    let mut shelf = Shelf::new(findings, sources);
+    for finding in findings {
+        let mut text = String::new();
+        handler.render_report(&mut text, &Shown::new(finding, &mut shelf, width - GUTTER)).map_err(io::Error::other)?;
+        for line in text.lines().filter(|line| !line.is_empty()) {
+            writeln!(out, "{}", defused(line.trim_end()))?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn last_line(summary: Summary, fixable: usize) -> String {
+    let mut line = format!("Checked {}: {}, {}", count(summary.files, "file"), count(summary.errors, "error"), count(summary.warnings, "warning"));
+    if summary.suppressed > 0 {
+        line += &format!(", {} suppressed", summary.suppressed);
+    }
+    line + &if fixable > 0 { format!(". `--fix` mends {fixable}.") } else { ".".to_owned() }
+}
+
+fn shown_locations(finding: &Finding) -> impl Iterator<Item = &Location> {
+    finding.locations().take(MOST_LOCATIONS)
+}
+
+/// Reads each file once, and keeps it only until its last label is shown.
+struct Shelf<'a> {
+    sources: Sources<'a>,
+    waiting: HashMap<&'a File, Vec<Region>>,
+    open: HashMap<&'a File, (usize, Vec<Masked>)>,
+}
+
+impl<'a> Shelf<'a> {
+    fn new(findings: &'a [Finding], sources: Sources<'a>) -> Self {
+        let mut waiting: HashMap<&File, Vec<Region>> = HashMap::new();
+        findings.iter().flat_map(shown_locations).for_each(|location| waiting.entry(&location.file).or_default().push(location.region));
+        Self { sources, waiting, open: HashMap::new() }
+    }
+
+    fn lend(&mut self, file: &'a File, labels: usize, show: impl FnMut(&Masked)) {
+        let (left, parts) = self.open.entry(file).or_insert_with(|| {
+            let regions = self.waiting.remove(file).unwrap_or_default();
+            (regions.len(), (self.sources)(file, &regions))
+        });
+        parts.iter().for_each(show);
+        *left = left.saturating_sub(labels);
+        if *left == 0 {
+            self.open.remove(file);
+        }
+    }
+}
+
+struct Shown<'a> {
+    finding: &'a Finding,
+    excerpt: Excerpt,
+    /// The places that no excerpt shows.
+    unshown: Vec<String>,
+}
+
+impl<'a> Shown<'a> {
+    fn new(finding: &'a Finding, shelf: &mut Shelf<'a>, width: usize) -> Self {
+        let mut by_file: IndexMap<&File, (&Location, Vec<Mark>)> = IndexMap::new();
+        for (nth, location) in shown_locations(finding).enumerate() {
+            let label = location.label.as_ref().map(|label| visible(label.as_str()));
+            let mark = Mark { region: location.region, label, is_primary: nth == 0 };
+            by_file.entry(&location.file).or_insert((location, Vec::new())).1.push(mark);
+        }
+        let (mut excerpt, mut unshown) = (Excerpt::default(), Vec::new());
+        for (file, (location, mut marks)) in by_file {
+            let name = visible(location.path.as_str());
+            shelf.lend(file, marks.len(), |source| excerpt.add(&name, source, &mut marks, width));
+            unshown.extend(marks.iter().map(|mark| format!("at {name}:{}:{}", mark.region.start.line, mark.region.start.column)));
+        }
+        let left_out = finding.locations().count().saturating_sub(MOST_LOCATIONS);
+        unshown.extend((left_out > 0).then(|| format!("({} not shown)", count(left_out, "more place"))));
+        Self { finding, excerpt, unshown }
+    }
+}
+
+impl Display for Shown<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&visible(self.finding.message.as_str()))?;
+        self.unshown.iter().try_for_each(|place| write!(f, "\n{place}"))
+    }
+}
+
+impl fmt::Debug for Shown<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.finding.fmt(f)
+    }
+}
+
+impl std::error::Error for Shown<'_> {}
+
+impl Diagnostic for Shown<'_> {
+    fn code(&self) -> Option<Box<dyn Display + '_>> {
+        Some(Box::new(format!("{}[{}]", self.finding.severity, self.finding.rule)))
+    }
+
+    fn severity(&self) -> Option<miette::Severity> {
+        Some(match self.finding.severity {
+            Severity::Error => miette::Severity::Error,
+            Severity::Warning => miette::Severity::Warning,
+        })
+    }
+
+    fn help(&self) -> Option<Box<dyn Display + '_>> {
+        let lines: Vec<_> = self.finding.help.as_ref()?.as_str().lines().map(visible).collect();
+        Some(Box::new(lines.join("\n")))
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(&self.excerpt)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(self.excerpt.labels.iter().cloned()))
+    }
+}

@@ -1,0 +1,43 @@
+//! The formats that give one line for each finding.
+
+use std::io::{self, Write};
+
+use super::escape::visible;
+use crate::engine::{Finding, Location, Report};
+use crate::source::Region;
+
+pub fn short(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    report.findings.iter().try_for_each(|finding| writeln!(out, "{}", short_line(finding)))
+}
+
+pub fn short_line(finding: &Finding) -> String {
+    format!("{}: {}[{}]: {}", place(&finding.location), finding.severity, finding.rule, visible(finding.message.as_str()))
+}
+
+/// `path:line:column`.
+pub fn place(location: &Location) -> String {
+    let (path, start) = (visible(location.path.as_str()), location.region.start);
+    // A CI runner would take a line that starts with `::` for a command.
+    let prefix = if path.trim_start().starts_with(':') { "./" } else { "" };
+    format!("{prefix}{path}:{}:{}", start.line, start.column)
+}
+
+pub fn github(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let data = |text: &str| visible(text).replace('%', "%25");
+    let property = |text: &str| {
+        let one_line = text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+        visible(&one_line).replace(':', "%3A").replace(',', "%2C")
+    };
+    for Finding { rule, severity, message, help, location, .. } in &report.findings {
+        let Region { start, end } = location.region;
+        write!(out, "::{severity} file={},line={},endLine={}", property(location.path.as_str()), start.line, end.line)?;
+        // GitHub takes columns only within one line.
+        if start.line == end.line {
+            write!(out, ",col={},endColumn={}", start.column, end.column)?;
+        }
+        let lines = [message].into_iter().chain(help).flat_map(|text| text.as_str().split('\n'));
+        let text: Vec<_> = lines.map(|line| line.split('\r').map(data).collect::<Vec<_>>().join("%0D")).collect();
+        writeln!(out, ",title={}::{}", property(rule), text.join("%0A"))?;
+    }
+    Ok(())
+}

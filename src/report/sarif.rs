@@ -1,0 +1,85 @@
+//! SARIF 2.1.0, within the limits of GitHub code scanning.
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+
+use indexmap::IndexSet;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value as Json, json};
+
+use super::Context;
+use super::escape::json_text;
+use super::json::write_list;
+use crate::detect::Redacted;
+use crate::engine::{Finding, Location, Report};
+use crate::finding::Level;
+use crate::words::count;
+
+const MOST_RESULTS: usize = 25_000;
+const MOST_LOCATIONS: usize = 1_000;
+const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+pub fn write(report: &Report, context: &Context<'_>, out: &mut dyn Write) -> io::Result<Option<String>> {
+    let mut findings: Vec<_> = report.findings.iter().collect();
+    findings.sort_by_key(|finding| Reverse(finding.severity));
+    let left_out = findings.split_off(findings.len().min(MOST_RESULTS)).len();
+    let note = (left_out > 0).then(|| format!("the SARIF report leaves out {}, since code scanning takes no more than 25,000", count(left_out, "finding")));
+    let ids: IndexSet<&str> = findings.iter().map(|finding| &*finding.rule).collect();
+    let rules: Vec<_> = ids.iter().map(|id| rule(id, context)).collect();
+    let tool = json!({"driver": {"name": "candlint", "version": env!("CARGO_PKG_VERSION"), "rules": rules}});
+    let notifications: Vec<_> = note.iter().map(|note| json!({"level": "warning", "message": {"text": note}})).collect();
+    let invocation = json!({"executionSuccessful": true, "toolExecutionNotifications": notifications});
+
+    write!(out, r#"{{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{{"#)?;
+    write!(out, r#""tool":{},"invocations":[{invocation}],"#, json_text(&tool.to_string()))?;
+    write!(out, r#""columnKind":"unicodeCodePoints","results":"#)?;
+    write_list(findings.iter().map(|finding| result(finding, ids.get_index_of(&*finding.rule))), out)?;
+    writeln!(out, "}}]}}")?;
+    Ok(note)
+}
+
+fn rule(id: &str, context: &Context<'_>) -> Json {
+    let Some(about) = (context.about)(id) else { return json!({"id": id}) };
+    let reason = about.reason.as_ref().unwrap_or(&about.summary);
+    json!({
+        "id": id,
+        "shortDescription": {"text": about.summary},
+        "fullDescription": {"text": reason},
+        "help": {"text": about.help.as_ref().unwrap_or(reason)},
+        "defaultConfiguration": {"level": if about.level == Level::Off { "none".to_owned() } else { about.level.to_string() }},
+    })
+}
+
+fn result(finding: &Finding, rule_index: Option<usize>) -> Json {
+    let related = |(id, related): (usize, &Location)| {
+        json!({"id": id, "physicalLocation": physical(related), "message": message(related.label.as_ref().unwrap_or(&finding.message))})
+    };
+    json!({
+        "ruleId": finding.rule,
+        "ruleIndex": rule_index,
+        "level": finding.severity,
+        "message": message(&finding.message),
+        "locations": [{"physicalLocation": physical(&finding.location)}],
+        "relatedLocations": finding.related.iter().take(MOST_LOCATIONS - 1).enumerate().map(related).collect::<Json>(),
+        "partialFingerprints": {"candlint/v1": finding.fingerprint.to_string()},
+    })
+}
+
+/// A viewer reads `[text](target)` in a message as a link, which a candidate must not get to write.
+fn message(text: &Redacted) -> Json {
+    let text = text.as_str();
+    json!({"text": if text.contains("](") { text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]") } else { text.to_owned() }})
+}
+
+fn physical(Location { path, region, .. }: &Location) -> Json {
+    let scheme = if path.as_str().starts_with('/') { "file://" } else { "" };
+    json!({
+        "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(path.as_str(), NOT_IN_A_PATH))},
+        "region": {
+            "startLine": region.start.line,
+            "startColumn": region.start.column,
+            "endLine": region.end.line,
+            "endColumn": region.end.column,
+        },
+    })
+}

@@ -1,0 +1,190 @@
+//! One whole check, from finding the configuration to suppression.
+
+mod examples;
+mod failure;
+mod modes;
+mod owner;
+mod project;
+mod suppress;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use self::examples::{Tested, test_examples};
+pub use self::failure::{Failure, redact};
+pub use self::modes::{Mode, PolicyFrom};
+use self::modes::{Past, Views};
+pub use self::owner::Owner;
+pub use self::project::{Home, Project, Setup};
+use crate::detect::{Masked, Redacted};
+use crate::engine::{Engine, Judged, Progress, Report};
+use crate::finding::File;
+use crate::paths;
+use crate::policy::Form;
+use crate::snapshot::{Listed, Listing, Reach, Snapshot};
+use crate::source::Region;
+
+/// What to check, and how.
+#[derive(Clone, Default)]
+pub struct Request {
+    pub setup: Setup,
+    /// With none, the working folder; in a git mode, the whole project.
+    pub paths: Vec<PathBuf>,
+    /// Text to check as if it were the file at that path.
+    pub unsaved: Option<(PathBuf, Arc<[u8]>)>,
+    pub mode: Mode,
+    pub changed_only: bool,
+}
+
+/// A request with its policies loaded. Its paths may lie in several projects.
+pub struct Run {
+    pub cwd: PathBuf,
+    pub jobs: Vec<Job>,
+    pub notes: Vec<Redacted>,
+}
+
+/// The part of a run that lies in one project.
+pub struct Job {
+    pub project: Arc<Project>,
+    pub snapshot: Snapshot,
+    past: Option<Past>,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub report: Report,
+    pub notes: Vec<Redacted>,
+    /// What could not be read. The report covers the rest, but the run has not passed.
+    pub failures: Vec<Failure>,
+}
+
+impl Run {
+    pub fn prepare(request: &Request) -> Result<Self, Failure> {
+        let setup = &request.setup;
+        let mut targets: Vec<_> = request.paths.iter().map(|path| setup.locate(path)).collect();
+        let unsaved = request.unsaved.as_ref().map(|(path, text)| (setup.locate(path), text));
+        targets.extend(unsaved.iter().map(|(path, _)| path.clone()));
+        let views = Views::open(&request.mode, targets.first().unwrap_or(&setup.cwd))?;
+
+        let mut by_home: BTreeMap<Home, Vec<PathBuf>> = BTreeMap::new();
+        if targets.is_empty() {
+            let home = views.owner.home_of(&setup.cwd, setup);
+            let whole = views.default_target(&home).unwrap_or_else(|| setup.cwd.clone());
+            by_home.insert(home, vec![whole]);
+        }
+        targets.into_iter().for_each(|target| by_home.entry(views.owner.home_of(&target, setup)).or_default().push(target));
+
+        let (mut jobs, mut notes) = (Vec::new(), Vec::new());
+        for (home, targets) in by_home {
+            let project = Arc::new(Project::load(&home, setup, &views.owner)?);
+            let mut snapshot = Snapshot::new(&project.root, views.judged.clone(), targets);
+            let own = unsaved.iter().filter(|(path, _)| snapshot.targets.contains(path));
+            snapshot.overlay = own.map(|(path, text)| (path.clone(), Arc::clone(text))).collect();
+            let past = views.past(&project, &snapshot, request.changed_only)?;
+            notes.extend(views.unapplied(&project));
+            jobs.push(Job { project, snapshot, past });
+        }
+        Ok(Self { cwd: setup.cwd.clone(), jobs, notes })
+    }
+
+    pub fn check(&self, progress: &Progress) -> Outcome {
+        let mut all = Outcome { notes: self.notes.clone(), ..Outcome::default() };
+        for job in &self.jobs {
+            let Outcome { mut report, mut notes, mut failures } = job.check(progress);
+            all.report.findings.append(&mut report.findings);
+            all.report.summary.add(report.summary);
+            all.notes.append(&mut notes);
+            all.failures.append(&mut failures);
+        }
+        if self.jobs.len() > 1 {
+            suppress::number_repeats(&mut all.report.findings);
+        }
+        all
+    }
+
+    pub fn job_of(&self, file: &File) -> Option<&Job> {
+        self.jobs.iter().find(|job| Arc::ptr_eq(&job.project.root, &file.root))
+    }
+
+    /// The parts of a file that a report shows.
+    pub fn masked(&self, file: &File, regions: &[Region]) -> Vec<Masked> {
+        let masked = |job: &Job| job.engine(&Progress::default()).masked(file, regions);
+        self.job_of(file).map(masked).unwrap_or_default()
+    }
+}
+
+impl Job {
+    pub fn new(project: Arc<Project>, snapshot: Snapshot) -> Self {
+        Self { project, snapshot, past: None }
+    }
+
+    pub fn engine<'a>(&'a self, progress: &'a Progress) -> Engine<'a> {
+        self.project.engine(&self.snapshot, progress)
+    }
+
+    /// Whether a finding of this rule at this path, from the root, is within what the job checks.
+    pub fn would_find(&self, rule: &str, path: &str) -> bool {
+        let Project { policy, scope, root, .. } = &*self.project;
+        let runs = |id| {
+            let needs_git = policy.rule(id).written().is_some_and(|written| written.spec.form() == Form::Change);
+            !scope.levels.is_dropped(id) && (self.past.is_some() || !needs_git)
+        };
+        self.snapshot.is_target(&File::at(root, &paths::normalize(&root.join(path)))) && policy.rule_named(rule).is_none_or(runs)
+    }
+
+    pub fn check(&self, progress: &Progress) -> Outcome {
+        let engine = self.engine(progress);
+        let mut listing = self.project.with_filter(&engine, |filter| self.snapshot.list(filter));
+        let mut judged = engine.judge(&listing.files);
+        judged.errors.append(&mut listing.errors);
+        self.judge_siblings(&engine, &listing.files, &mut judged);
+        let of_sets = engine.judge_sets(&judged.members);
+        judged.findings.extend(of_sets);
+        if let Some(past) = &self.past {
+            past.judge(&engine, &mut judged);
+        }
+
+        let Judged { findings, summary, errors, .. } = judged;
+        let mut report = Report { findings, summary };
+        let coverage = suppress::Coverage { files: &listing.files, has_changes: self.past.is_some() };
+        self.project.suppress(&mut report, &coverage, engine.now.date_naive());
+        if let Some(past) = &self.past {
+            past.keep_changed(&mut report.findings);
+        }
+        report.count_findings();
+        let failures = errors.into_iter().map(|error| Failure::of_snapshot(error, &self.project.cwd)).collect();
+        Outcome { report, notes: self.notes(&listing), failures }
+    }
+
+    /// A rule that judges a folder as a whole must see the files beside a named one.
+    fn judge_siblings(&self, engine: &Engine<'_>, listed: &[Listed], judged: &mut Judged) {
+        if !listed.iter().any(|listed| listed.reach == Reach::Named) {
+            return;
+        }
+        let members = judged.members.iter().filter(|member| member.needs_siblings(engine));
+        let folders: BTreeSet<_> = members.filter_map(|member| Some(member.file.absolute().parent()?.to_owned())).collect();
+        for folder in folders.iter().filter(|folder| !self.snapshot.targets.iter().any(|target| folder.starts_with(target))) {
+            let mut siblings = self.project.with_filter(engine, |filter| self.snapshot.siblings(folder, listed, filter));
+            judged.absorb(engine.judge(&siblings.files));
+            judged.errors.append(&mut siblings.errors);
+        }
+    }
+
+    fn notes(&self, listing: &Listing) -> Vec<Redacted> {
+        let passed_over = listing.passed_over.iter().map(|path| {
+            format!("{} was not checked: it is excluded, or it is part of the policy", self.project.shown(path))
+        });
+        let unignored = listing.unignored.iter().map(|error| format!("files that git ignores were checked too, because {error}"));
+        passed_over.chain(unignored).map(|note| self.project.policy.detectors.redact(&note)).collect()
+    }
+}
+
+/// Rewrites each path, which starts at its project's root, to start at `folder`.
+pub fn show_paths_from(folder: &Path, findings: &mut [crate::engine::Finding]) {
+    let locations = findings.iter_mut().flat_map(|finding| [&mut finding.location].into_iter().chain(&mut finding.related));
+    for location in locations.filter(|location| *location.file.root != *folder || location.file.path.starts_with("..")) {
+        let absolute = paths::normalize(&location.file.root.join(location.path.as_str()));
+        location.path = failure::redact_path(&paths::shown_from(folder, &absolute));
+    }
+}
