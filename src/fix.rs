@@ -53,11 +53,16 @@ fn sound_ones<'f>(fixes: &[&'f Fix], is_sound: &dyn Fn(&[&Fix]) -> bool) -> Vec<
 fn edited(source: &Source, fixes: &[&Fix]) -> (String, Vec<FixKind>) {
     let (mut edits, mut kinds) = (BTreeMap::<Span, &str>::new(), Vec::new());
     for fix in fixes {
-        let placed = fix.edits.iter().map(|edit| Some((source.span(edit.place)?, edit.text.as_str())));
+        let placed =
+            fix.edits.iter().map(|edit| Some((source.span(edit.place)?, edit.text.as_str())));
         let Some(placed) = placed.collect::<Option<Vec<_>>>() else { continue };
         let collides = |span: &Span| {
-            let before = edits.range(..*span).next_back().is_some_and(|(other, _)| other.end() >= span.start());
-            before || edits.range(*span..).next().is_some_and(|(other, _)| other.start() <= span.end())
+            let before = edits
+                .range(..*span)
+                .next_back()
+                .is_some_and(|(other, _)| other.end() >= span.start());
+            before
+                || edits.range(*span..).next().is_some_and(|(other, _)| other.start() <= span.end())
         };
         if !placed.iter().any(|(span, _)| collides(span)) {
             edits.extend(placed);
@@ -74,17 +79,30 @@ fn edited(source: &Source, fixes: &[&Fix]) -> (String, Vec<FixKind>) {
 
 /// How many syntax errors and duplicate keys a file has.
 fn faults(format: Format, mut bytes: &[u8]) -> usize {
-    let trees = Pieces::new(format, bytes.len() as u64, &mut bytes).flatten().map(|piece| Document::of_piece(format, piece).tree);
+    let trees = Pieces::new(format, bytes.len() as u64, &mut bytes)
+        .flatten()
+        .map(|piece| Document::of_piece(format, piece).tree);
     trees.map(|tree| tree.problems.len() + tree.duplicates.len()).sum()
 }
 
 /// A unified diff with every secret masked, also one that only the old text gives away.
-pub fn diff(detectors: &Detectors, format: Format, name: &Redacted, old: &[u8], new: &[u8]) -> String {
+pub fn diff(
+    detectors: &Detectors,
+    format: Format,
+    name: &Redacted,
+    old: &[u8],
+    new: &[u8],
+) -> String {
     let [old, new] = [old, new].map(|bytes| Document::read(format, bytes.to_vec()));
     let old_secrets = secrets_of(detectors, &old);
     let new_secrets = secrets_of(detectors, &new).and_those_of(&old_secrets);
-    let [old, new] = [Masked::new(old.source, &old_secrets), Masked::new(new.source, &new_secrets)].map(|text| text.whole());
-    TextDiff::from_lines(old.as_str(), new.as_str()).unified_diff().context_radius(1).header(name.as_str(), name.as_str()).to_string()
+    let [old, new] = [Masked::new(old.source, &old_secrets), Masked::new(new.source, &new_secrets)]
+        .map(|text| text.whole());
+    TextDiff::from_lines(old.as_str(), new.as_str())
+        .unified_diff()
+        .context_radius(1)
+        .header(name.as_str(), name.as_str())
+        .to_string()
 }
 
 /// Replaces the file in one step, unless it no longer holds `old`.
@@ -92,14 +110,25 @@ pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     if fs::metadata(path)?.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }
-    write_atomically(path, new, || if fs::read(path)? == old { Ok(()) } else { Err(io::Error::other("it changed while it was being checked")) })
+    write_atomically(path, new, || {
+        if fs::read(path)? == old {
+            Ok(())
+        } else {
+            Err(io::Error::other("it changed while it was being checked"))
+        }
+    })
 }
 
 /// A reader sees the old file or the new one, never a part. An existing file keeps its mode.
-pub fn write_atomically(path: &Path, bytes: &[u8], last_check: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+pub fn write_atomically(
+    path: &Path,
+    bytes: &[u8],
+    last_check: impl FnOnce() -> io::Result<()>,
+) -> io::Result<()> {
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let open = |path: &Path| fs::File::options().write(true).create_new(true).open(path);
-    let mut draft = tempfile::Builder::new().prefix(".candlint-").make_in(real.with_file_name(""), open)?;
+    let mut draft =
+        tempfile::Builder::new().prefix(".candlint-").make_in(real.with_file_name(""), open)?;
     if let Ok(metadata) = fs::metadata(&real) {
         draft.as_file().set_permissions(metadata.permissions())?;
     }

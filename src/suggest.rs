@@ -14,12 +14,19 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// Help for a name that does not exist: the nearest one, or else all of them if they are few.
 pub fn advice<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let candidates: Vec<_> = candidates.into_iter().collect();
-    let bare = |name: &&str| name.rsplit_once('/').is_some_and(|(_, bare)| same_letters(bare, word));
-    match candidates.iter().copied().find(bare).or_else(|| nearest(word, candidates.iter().copied())) {
+    let bare =
+        |name: &&str| name.rsplit_once('/').is_some_and(|(_, bare)| same_letters(bare, word));
+    match candidates
+        .iter()
+        .copied()
+        .find(bare)
+        .or_else(|| nearest(word, candidates.iter().copied()))
+    {
         Some(meant) => Some(format!("Did you mean `{meant}`?")),
-        None if (1..=MOST_LISTED).contains(&candidates.len()) => {
-            Some(format!("Use {}.", listed(candidates.iter().map(|name| format!("`{name}`")), "or")))
-        }
+        None if (1..=MOST_LISTED).contains(&candidates.len()) => Some(format!(
+            "Use {}.",
+            listed(candidates.iter().map(|name| format!("`{name}`")), "or")
+        )),
         None => None,
     }
 }

@@ -24,7 +24,10 @@ mod tests {
 
     #[test]
     fn counts_and_lists_read_as_english() {
-        assert_eq!([1, 999, 1_234_567].map(|n| count(n, "file")), ["1 file", "999 files", "1,234,567 files"]);
+        assert_eq!(
+            [1, 999, 1_234_567].map(|n| count(n, "file")),
+            ["1 file", "999 files", "1,234,567 files"]
+        );
         assert_eq!(listed(["a", "b", "c"], "or"), "a, b or c");
         assert_eq!(listed(["a"], "or"), "a");
     }

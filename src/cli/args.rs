@@ -18,7 +18,8 @@ pub struct Cli {
     pub color: ColorChoice,
 }
 
-const EXIT_STATUS: &str = "Exit status: 0 if nothing fails, 1 for findings, 2 if the check could not be made.";
+const EXIT_STATUS: &str =
+    "Exit status: 0 if nothing fails, 1 for findings, 2 if the check could not be made.";
 
 #[derive(Subcommand)]
 pub enum Command {

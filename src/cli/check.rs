@@ -22,7 +22,9 @@ const MOST_STDIN_BYTES: u64 = (1 << 30) + 1;
 pub fn run(args: &Check, console: Console) -> Result<Status, Failure> {
     if let Some(jobs) = args.jobs {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.get().min(256)).build_global();
-        pool.map_err(|error| Failure::new(format!("cannot start {}: {error}", count(jobs.get(), "thread"))))?;
+        pool.map_err(|error| {
+            Failure::new(format!("cannot start {}: {error}", count(jobs.get(), "thread")))
+        })?;
     }
     let request = request(args)?;
     let mut run = Run::prepare(&request)?;
@@ -64,17 +66,24 @@ fn threshold(args: &Check) -> Severity {
 }
 
 fn request(args: &Check) -> Result<Request, Failure> {
-    let policy_from = if matches!(args.policy_from, Some(Side::Head)) { PolicyFrom::Head } else { PolicyFrom::Base };
+    let policy_from = if matches!(args.policy_from, Some(Side::Head)) {
+        PolicyFrom::Head
+    } else {
+        PolicyFrom::Base
+    };
     let mode = match &args.base {
         Some(reference) => Mode::Base { reference: reference.clone(), policy_from },
         None if args.staged => Mode::Staged,
         None if args.history => Mode::History,
         None => Mode::Files,
     };
-    let (dashes, paths): (Vec<_>, Vec<_>) = args.paths.iter().cloned().partition(|path| path == Path::new(STDIN));
+    let (dashes, paths): (Vec<_>, Vec<_>) =
+        args.paths.iter().cloned().partition(|path| path == Path::new(STDIN));
     let reads_stdin = !dashes.is_empty() || args.stdin_filename.is_some() && paths.is_empty();
     if reads_stdin && (mode != Mode::Files || args.fix) {
-        return Err(Failure::new("standard input cannot be checked with --fix, --staged, --base or --history"));
+        return Err(Failure::new(
+            "standard input cannot be checked with --fix, --staged, --base or --history",
+        ));
     }
     if args.stdin_filename.is_some() && !reads_stdin {
         return Err(Failure::new("--stdin-filename needs `-` among the paths"));
@@ -99,35 +108,63 @@ fn read_stdin(name: PathBuf) -> Result<(PathBuf, Arc<[u8]>), Failure> {
 }
 
 /// A gate that is pointed at the wrong place must not look like one that passed.
-fn refuse_empty(args: &Check, request: &Request, outcome: &Outcome, console: Console) -> Result<(), Failure> {
+fn refuse_empty(
+    args: &Check,
+    request: &Request,
+    outcome: &Outcome,
+    console: Console,
+) -> Result<(), Failure> {
     let Report { findings, summary } = &outcome.report;
-    if summary.files > 0 || !findings.is_empty() || args.allow_empty || request.mode != Mode::Files {
+    if summary.files > 0 || !findings.is_empty() || args.allow_empty || request.mode != Mode::Files
+    {
         return Ok(());
     }
     outcome.notes.iter().for_each(|note| console.note(note));
-    let skipped = if summary.skipped > 0 { format!(": {} held no record of a known kind", count(summary.skipped, "file")) } else { String::new() };
-    let help = "Check the path, or define a kind for these files. `--allow-empty` lets such a run pass.";
+    let skipped = if summary.skipped > 0 {
+        format!(": {} held no record of a known kind", count(summary.skipped, "file"))
+    } else {
+        String::new()
+    };
+    let help =
+        "Check the path, or define a kind for these files. `--allow-empty` lets such a run pass.";
     Err(Failure::new(format!("there is nothing to check{skipped}")).help(help.to_owned()))
 }
 
-fn write_report(args: &Check, cwd: &Path, run: &Run, report: &mut Report, console: Console) -> Result<(), Failure> {
+fn write_report(
+    args: &Check,
+    cwd: &Path,
+    run: &Run,
+    report: &mut Report,
+    console: Console,
+) -> Result<(), Failure> {
     let git_root = || git::find_root(run.jobs.first()?.snapshot.targets.first()?);
     let base = args.format.is_for_a_code_host().then(git_root).flatten();
     run::show_paths_from(base.as_deref().unwrap_or(cwd), &mut report.findings);
     let context = Context {
         sources: &|file, regions| run.masked(file, regions),
-        about: &|id| run.jobs.iter().find_map(|job| Some(rules::about(&job.project, job.project.policy.rule_named(id)?))),
+        about: &|id| {
+            run.jobs.iter().find_map(|job| {
+                Some(rules::about(&job.project, job.project.policy.rule_named(id)?))
+            })
+        },
         style: if args.output.is_some() { console.style(false) } else { console.stdout_style() },
         fail_on: threshold(args),
     };
     let mut note = None;
-    emit(args, cwd, console, |out| report::write(args.format, report, &context, out).map(|left_out| note = left_out))?;
+    emit(args, cwd, console, |out| {
+        report::write(args.format, report, &context, out).map(|left_out| note = left_out)
+    })?;
     note.iter().for_each(|note| console.note(&run::redact(note)));
     Ok(())
 }
 
 /// Writes to `--output`, or else to standard output.
-pub fn emit(args: &Check, cwd: &Path, console: Console, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+pub fn emit(
+    args: &Check,
+    cwd: &Path,
+    console: Console,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
     let Some(path) = args.output.as_ref().filter(|path| *path != Path::new(STDIN)) else {
         return console.print(write).map(drop);
     };

@@ -29,7 +29,11 @@ impl Console {
     pub fn usage(error: &clap::Error) -> Status {
         let text = error.to_string();
         // clap quotes the arguments, and one of them may be a secret.
-        let _ = match error.use_stderr().then(|| run::redact(&text)).filter(|redacted| redacted.as_str() != text) {
+        let _ = match error
+            .use_stderr()
+            .then(|| run::redact(&text))
+            .filter(|redacted| redacted.as_str() != text)
+        {
             Some(redacted) => write!(io::stderr(), "{redacted}"),
             None => error.print(),
         };
@@ -41,19 +45,31 @@ impl Console {
     }
 
     pub fn style(self, is_terminal: bool) -> Style {
-        let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty() && value != "0");
+        let is_set =
+            |name| env::var_os(name).is_some_and(|value| !value.is_empty() && value != "0");
         let color = match self.color {
             ColorChoice::Always => true,
             ColorChoice::Never => false,
-            ColorChoice::Auto if env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) => false,
-            ColorChoice::Auto => is_set("CLICOLOR_FORCE") || is_terminal && env::var_os("TERM").is_none_or(|term| term != "dumb"),
+            ColorChoice::Auto if env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) => {
+                false
+            }
+            ColorChoice::Auto => {
+                is_set("CLICOLOR_FORCE")
+                    || is_terminal && env::var_os("TERM").is_none_or(|term| term != "dumb")
+            }
         };
         let columns = is_terminal.then(terminal_size::terminal_size).flatten();
-        Style { color, width: columns.map_or(PLAIN_WIDTH, |(width, _)| usize::from(width.0).min(WIDEST)) }
+        Style {
+            color,
+            width: columns.map_or(PLAIN_WIDTH, |(width, _)| usize::from(width.0).min(WIDEST)),
+        }
     }
 
     /// Writes to standard output. A reader that has seen enough is no failure.
-    pub fn print(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Status, Failure> {
+    pub fn print(
+        self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Status, Failure> {
         let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
         match write(&mut out).and_then(|()| out.flush()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -68,7 +84,11 @@ impl Console {
     }
 
     pub fn failure(self, failure: &Failure) -> Status {
-        let _ = self.mistakes(failure, self.style(io::stderr().is_terminal()), &mut io::stderr().lock());
+        let _ = self.mistakes(
+            failure,
+            self.style(io::stderr().is_terminal()),
+            &mut io::stderr().lock(),
+        );
         self.aside("error", "31", &failure.message);
         failure.help.iter().for_each(|help| self.aside(" help", "36", help));
         Status::CouldNotRun

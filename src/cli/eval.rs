@@ -17,13 +17,16 @@ use crate::value::{Node, Value};
 pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<Status, Failure> {
     let program = Program::compile(expression, &Lets::default()).map_err(|mistake| {
         let column = expression.get(..mistake.span.start).unwrap_or_default().chars().count() + 1;
-        Failure::new(format!("{} (at character {column} of the expression)", mistake.message)).help(mistake.help)
+        Failure::new(format!("{} (at character {column} of the expression)", mistake.message))
+            .help(mistake.help)
     })?;
     let (setup, owner) = (Setup { skips_baseline: true, ..Setup::here()? }, Owner::default());
     let path = path.map(|path| setup.locate(path));
     // The project's own detectors know secrets too.
-    let project = Project::load(&owner.home_of(path.as_ref().unwrap_or(&setup.cwd), &setup), &setup, &owner)?;
-    let (snapshot, progress) = (Snapshot::new(&project.root, Store::Disk, Vec::new()), Progress::default());
+    let project =
+        Project::load(&owner.home_of(path.as_ref().unwrap_or(&setup.cwd), &setup), &setup, &owner)?;
+    let (snapshot, progress) =
+        (Snapshot::new(&project.root, Store::Disk, Vec::new()), Progress::default());
     let engine = project.engine(&snapshot, &progress);
     let detectors = &project.policy.detectors;
 
@@ -31,36 +34,69 @@ pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<St
     if let Some(path) = &path {
         let (file, document) = (File::at(&Arc::clone(&project.root), path), read(&project, path)?);
         let secrets = secrets_of(detectors, &document);
-        let host = Surroundings::new(&engine, Some(&file)).with_text(&document.source, document.entries().count());
+        let host = Surroundings::new(&engine, Some(&file))
+            .with_text(&document.source, document.entries().count());
         for record in document.entries() {
-            let env = Env { record: Some(record), body: document.tree.body.as_ref(), ..Env::new(&host) };
-            let place = || format!("{}:{}: ", project.shown(path), document.source.position(record.span.start()).line);
-            let value = evaluate(&program, env, &host, &secrets, detectors.redactor(Some(&secrets)));
+            let env =
+                Env { record: Some(record), body: document.tree.body.as_ref(), ..Env::new(&host) };
+            let place = || {
+                format!(
+                    "{}:{}: ",
+                    project.shown(path),
+                    document.source.position(record.span.start()).line
+                )
+            };
+            let value =
+                evaluate(&program, env, &host, &secrets, detectors.redactor(Some(&secrets)));
             lines.push(value.map_err(|why| Failure::new(place() + &why))?);
         }
     } else {
         let (host, secrets) = (Surroundings::new(&engine, None), Secrets::default());
-        lines.push(evaluate(&program, Env::new(&host), &host, &secrets, detectors.redactor(None)).map_err(Failure::new)?);
+        lines.push(
+            evaluate(&program, Env::new(&host), &host, &secrets, detectors.redactor(None))
+                .map_err(Failure::new)?,
+        );
     }
-    console.print(|out| lines.iter().try_for_each(|value| writeln!(out, "{}", json_text(&value.to_json().to_string()))))
+    console.print(|out| {
+        lines
+            .iter()
+            .try_for_each(|value| writeln!(out, "{}", json_text(&value.to_json().to_string())))
+    })
 }
 
 fn read(project: &Project, path: &Path) -> Result<Document, Failure> {
-    let bytes = Store::Disk.read(path).map_err(|error| Failure::of_io("read", path, &project.cwd, &error))?;
+    let bytes = Store::Disk
+        .read(path)
+        .map_err(|error| Failure::of_io("read", path, &project.cwd, &error))?;
     let document = Document::read(Format::of(&path.to_string_lossy()), bytes);
     let Some(problem) = document.tree.problems.first() else { return Ok(document) };
     let at = document.source.position(problem.span.start());
-    Err(Failure::new(format!("{}:{}:{}: {}", project.shown(path), at.line, at.column, problem.message)).help(problem.help.to_owned()))
+    Err(Failure::new(format!(
+        "{}:{}:{}: {}",
+        project.shown(path),
+        at.line,
+        at.column,
+        problem.message
+    ))
+    .help(problem.help.to_owned()))
 }
 
 /// A yes or no is about the real record. Anything else could spell a secret, so it comes from a redacted copy.
-fn evaluate<'a>(program: &Program, env: Env<'_>, host: &Surroundings<'a>, secrets: &'a Secrets, redactor: Redactor<'_>) -> Result<Node, String> {
+fn evaluate<'a>(
+    program: &Program,
+    env: Env<'_>,
+    host: &Surroundings<'a>,
+    secrets: &'a Secrets,
+    redactor: Redactor<'_>,
+) -> Result<Node, String> {
     let real = program.value(&env).map_err(|error| error.message)?;
     if matches!(real.value, Value::Bool(_)) {
         return Ok(real);
     }
     let [record, body] = [env.record, env.body].map(|node| node.map(|node| redactor.tree(node)));
     let host = host.hiding(Some(secrets));
-    let safe = program.value(&Env { record: record.as_ref(), body: body.as_ref(), ..Env::new(&host) });
-    safe.map(|value| redactor.tree(&value)).map_err(|_| "the value depends on a secret, so it is not shown".to_owned())
+    let safe =
+        program.value(&Env { record: record.as_ref(), body: body.as_ref(), ..Env::new(&host) });
+    safe.map(|value| redactor.tree(&value))
+        .map_err(|_| "the value depends on a secret, so it is not shown".to_owned())
 }

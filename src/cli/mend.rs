@@ -31,9 +31,9 @@ pub fn write(run: &mut Run, outcome: Outcome, console: Console) -> Result<Outcom
     for (path, change) in changes {
         match fix::replace(&path, &change.old, &change.new) {
             Ok(()) => {
- files += 1;
- kinds.extend(change.kinds);
-}
+                files += 1;
+                kinds.extend(change.kinds);
+            }
             Err(error) => {
                 failures.push(Failure::of_io("fix", &path, &run.cwd, &error));
                 run.jobs.iter_mut().for_each(|job| drop(job.snapshot.overlay.remove(&path)));
@@ -45,7 +45,11 @@ pub fn write(run: &mut Run, outcome: Outcome, console: Console) -> Result<Outcom
         outcome.failures.append(&mut failures);
     }
     if files > 0 {
-        console.note(&run::redact(&format!("fixed {} in {}", count(kinds.len(), "finding"), count(files, "file"))));
+        console.note(&run::redact(&format!(
+            "fixed {} in {}",
+            count(kinds.len(), "finding"),
+            count(files, "file")
+        )));
     }
     if kinds.contains(&FixKind::Redaction) {
         console.note(&run::redact("you must still rotate each secret that was redacted: it has been written down, and git may keep it"));
@@ -54,39 +58,74 @@ pub fn write(run: &mut Run, outcome: Outcome, console: Console) -> Result<Outcom
 }
 
 /// Nothing is written, so the status is that of the files as they are.
-pub fn show(run: &mut Run, outcome: Outcome, args: &Check, console: Console) -> Result<Status, Failure> {
+pub fn show(
+    run: &mut Run,
+    outcome: Outcome,
+    args: &Check,
+    console: Console,
+) -> Result<Status, Failure> {
     let status = check::status(args, &outcome.report);
     outcome.notes.iter().for_each(|note| console.note(note));
     let (changes, left) = try_fixes(run, outcome)?;
     check::emit(args, &run.cwd, console, |out| {
-        for (Change { file, old, new, .. }, job) in changes.values().filter_map(|change| Some((change, run.job_of(&change.file)?))) {
+        for (Change { file, old, new, .. }, job) in
+            changes.values().filter_map(|change| Some((change, run.job_of(&change.file)?)))
+        {
             let detectors = &job.project.policy.detectors;
-            let name = detectors.redactor(None).path(&crate::report::visible(&job.project.shown(&file.absolute())));
-            write!(out, "{}", visible_lines(&fix::diff(detectors, Format::of(&file.path), &name, old, new)))?;
+            let name = detectors
+                .redactor(None)
+                .path(&crate::report::visible(&job.project.shown(&file.absolute())));
+            write!(
+                out,
+                "{}",
+                visible_lines(&fix::diff(detectors, Format::of(&file.path), &name, old, new))
+            )?;
         }
         Ok(())
     })?;
     let fixes: usize = changes.values().map(|change| change.kinds.len()).sum();
-    console.note(&run::redact(&format!("--fix would mend {}, and leave {}", count(fixes, "finding"), left.report.findings.len())));
+    console.note(&run::redact(&format!(
+        "--fix would mend {}, and leave {}",
+        count(fixes, "finding"),
+        left.report.findings.len()
+    )));
     Ok(status)
 }
 
 /// The changed files by their real paths, and the outcome with them in place.
-fn try_fixes(run: &mut Run, mut outcome: Outcome) -> Result<(BTreeMap<PathBuf, Change>, Outcome), Failure> {
+fn try_fixes(
+    run: &mut Run,
+    mut outcome: Outcome,
+) -> Result<(BTreeMap<PathBuf, Change>, Outcome), Failure> {
     let mut changes: BTreeMap<PathBuf, Change> = BTreeMap::new();
     for _ in 0..MOST_PASSES {
         let mut by_file: IndexMap<&Arc<File>, Vec<&Fix>> = IndexMap::new();
         for finding in &outcome.report.findings {
-            finding.fix.iter().for_each(|fix| by_file.entry(&finding.location.file).or_default().push(fix));
+            finding
+                .fix
+                .iter()
+                .for_each(|fix| by_file.entry(&finding.location.file).or_default().push(fix));
         }
         let mut has_changed = false;
         for (file, fixes) in by_file {
-            let Some(job) = run.jobs.iter_mut().find(|job| Arc::ptr_eq(&job.project.root, &file.root)) else { continue };
-            let old = job.snapshot.content(file).map_err(|error| Failure::of_snapshot(error, &job.project.cwd))?;
+            let Some(job) =
+                run.jobs.iter_mut().find(|job| Arc::ptr_eq(&job.project.root, &file.root))
+            else {
+                continue;
+            };
+            let old = job
+                .snapshot
+                .content(file)
+                .map_err(|error| Failure::of_snapshot(error, &job.project.cwd))?;
             let Some(mended) = fix::apply(Format::of(&file.path), &old, &fixes) else { continue };
             let new: Arc<[u8]> = mended.bytes.into();
             job.snapshot.overlay.insert(file.on_disk(), Arc::clone(&new));
-            let change = changes.entry(file.on_disk()).or_insert_with(|| Change { file: Arc::clone(file), old, new: Arc::default(), kinds: Vec::new() });
+            let change = changes.entry(file.on_disk()).or_insert_with(|| Change {
+                file: Arc::clone(file),
+                old,
+                new: Arc::default(),
+                kinds: Vec::new(),
+            });
             change.new = new;
             change.kinds.extend(mended.kinds);
             has_changed = true;

@@ -49,8 +49,12 @@ fn dispatch(command: Command, console: Console) -> Result<Status, Failure> {
         Command::Test { paths, policy } => test(&policy.setup()?, &paths, console),
         Command::Eval { expression, file } => eval::run(&expression, file.as_deref(), console),
         Command::Init => init::run(console),
-        Command::Schema { of: SchemaOf::Policy } => console.print(|out| writeln!(out, "{:#}", json_schema::<PolicySpec>())),
-        Command::Schema { of: SchemaOf::Config } => console.print(|out| writeln!(out, "{:#}", json_schema::<ConfigSpec>())),
+        Command::Schema { of: SchemaOf::Policy } => {
+            console.print(|out| writeln!(out, "{:#}", json_schema::<PolicySpec>()))
+        }
+        Command::Schema { of: SchemaOf::Config } => {
+            console.print(|out| writeln!(out, "{:#}", json_schema::<ConfigSpec>()))
+        }
         Command::Completions { shell } => {
             // clap_complete panics on a closed pipe.
             let mut script = Vec::new();
@@ -67,7 +71,12 @@ fn dispatch(command: Command, console: Console) -> Result<Status, Failure> {
 impl args::Policy {
     fn setup(&self) -> Result<Setup, Failure> {
         let builtins = if self.no_builtin { Builtins::Off } else { Builtins::On };
-        Ok(Setup { config: self.config.clone(), policies: self.policies.clone(), builtins, ..Setup::here()? })
+        Ok(Setup {
+            config: self.config.clone(),
+            policies: self.policies.clone(),
+            builtins,
+            ..Setup::here()?
+        })
     }
 }
 
@@ -75,14 +84,22 @@ fn test(setup: &Setup, paths: &[std::path::PathBuf], console: Console) -> Result
     let run::Tested { passed, failed, untested } = run::test_examples(setup, paths)?;
     let failures = failed.mistakes.len();
     if passed + failures == 0 {
-        return Err(Failure::new("there are no examples to run").help("Give a rule `examples`, with a `pass` and a `fail` list.".to_owned()));
+        return Err(Failure::new("there are no examples to run")
+            .help("Give a rule `examples`, with a `pass` and a `fail` list.".to_owned()));
     }
     if !untested.is_empty() {
-        console.note(&run::redact(&format!("there are no examples for {}", listed(untested.iter().map(|id| &**id), "or"))));
+        console.note(&run::redact(&format!(
+            "there are no examples for {}",
+            listed(untested.iter().map(|id| &**id), "or")
+        )));
     }
     console.print(|out| {
         console.mistakes(&failed, console.stdout_style(), out)?;
-        writeln!(out, "Ran {}: {passed} passed, {failures} failed.", count(passed + failures, "example"))
+        writeln!(
+            out,
+            "Ran {}: {passed} passed, {failures} failed.",
+            count(passed + failures, "example")
+        )
     })?;
     Ok(if failures == 0 { Status::Passed } else { Status::Findings })
 }

@@ -23,8 +23,11 @@ pub fn shown_during<T>(work: impl FnOnce(&Progress) -> T) -> T {
         scope.spawn(move || {
             let goes_on = |wait| finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
             if goes_on(PATIENCE) {
-                let style = ProgressStyle::with_template("Checking {wide_bar} {human_pos}/{human_len} {elapsed}");
-                let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+                let style = ProgressStyle::with_template(
+                    "Checking {wide_bar} {human_pos}/{human_len} {elapsed}",
+                );
+                let bar = ProgressBar::new(0)
+                    .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
                 while goes_on(FRAME) {
                     bar.set_length(progress.total.load(Ordering::Relaxed) as u64);
                     bar.set_position(progress.done.load(Ordering::Relaxed) as u64);

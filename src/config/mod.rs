@@ -135,7 +135,8 @@ impl Config {
 
     pub fn overrides(&self) -> impl Iterator<Item = (&Override, Place)> {
         let entries = self.spec.overrides.iter().enumerate();
-        entries.filter_map(|(nth, entry)| Some((entry.as_ref()?, self.place.at("overrides").at(nth))))
+        entries
+            .filter_map(|(nth, entry)| Some((entry.as_ref()?, self.place.at("overrides").at(nth))))
     }
 
     fn glob_lists(&self) -> impl Iterator<Item = (&Vec<String>, Place)> {

@@ -28,20 +28,26 @@ impl Detectors {
 
     fn same_lists(&self, old: &[Node], new: &[Node], key: Option<&str>) -> bool {
         let mut new = new.iter().peekable();
-        let accounted_for =
-            |old: &Node| new.next_if(|new| self.same(old, new, key)).is_some() || self.is_only_a_secret(old, key);
+        let accounted_for = |old: &Node| {
+            new.next_if(|new| self.same(old, new, key)).is_some() || self.is_only_a_secret(old, key)
+        };
         old.iter().all(accounted_for) && new.next().is_none()
     }
 
     fn same_maps(&self, old: &Map, new: &Map) -> bool {
-        let mut added = new.members().iter().filter(|member| old.get(&member.key).is_none()).peekable();
+        let mut added =
+            new.members().iter().filter(|member| old.get(&member.key).is_none()).peekable();
         let all_kept = old.members().iter().all(|member| {
             let (key, value) = (member.key.as_str(), &member.value);
             let same_value = |new: &Node| self.same(value, new, Some(key));
             match new.get(key) {
                 Some(new) => same_value(new),
                 None => {
-                    added.next_if(|new| self.same_text(key, &new.key, None) && same_value(&new.value)).is_some()
+                    added
+                        .next_if(|new| {
+                            self.same_text(key, &new.key, None) && same_value(&new.value)
+                        })
+                        .is_some()
                         || self.is_only_a_secret(value, Some(key))
                         || self.same_text(key, "", None)
                 }
@@ -65,7 +71,8 @@ impl Detectors {
         let Some(mut rest) = new.strip_prefix(old[..first.start].trim_end()) else { return false };
         for (nth, secret) in secrets.iter().enumerate() {
             let next = secrets.get(nth + 1);
-            let kept = Span::new(secret.end, next.map_or(old.len(), |next| next.start)).of(old).trim();
+            let kept =
+                Span::new(secret.end, next.map_or(old.len(), |next| next.start)).of(old).trim();
             let secret = &old[secret.clone()];
             rest = rest.trim_start();
             let after_kept = |length: usize| {
@@ -75,8 +82,12 @@ impl Detectors {
                 (stands_in && (next.is_some() || after.trim().is_empty())).then_some(after)
             };
             // Longest first: with nothing kept between two secrets, the empty stand-in always fits.
-            let lengths = [secret.len()].into_iter().chain((0..=LONGEST_PLACEHOLDER.min(rest.len())).rev());
-            match lengths.filter(|&length| ends_a_word(rest, length) || !kept.is_empty()).find_map(after_kept) {
+            let lengths =
+                [secret.len()].into_iter().chain((0..=LONGEST_PLACEHOLDER.min(rest.len())).rev());
+            match lengths
+                .filter(|&length| ends_a_word(rest, length) || !kept.is_empty())
+                .find_map(after_kept)
+            {
                 Some(after) => rest = after,
                 None => return false,
             }
@@ -86,12 +97,20 @@ impl Detectors {
 }
 
 fn ends_a_word(text: &str, length: usize) -> bool {
-    length == 0 || text.get(length..).is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
+    length == 0
+        || text
+            .get(length..)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
 }
 
 /// A sentence is an edit, even in brackets or with the word "example" in it.
 fn is_stand_in(text: &str) -> bool {
     let opens_once = text.matches(['[', '<']).count() <= 1;
-    let most_words = if text.starts_with(['[', '<', '(', '{']) && text.ends_with([']', '>', ')', '}']) { 3 } else { 1 };
+    let most_words =
+        if text.starts_with(['[', '<', '(', '{']) && text.ends_with([']', '>', ')', '}']) {
+            3
+        } else {
+            1
+        };
     opens_once && text.split_whitespace().count() <= most_words && is_placeholder(text)
 }

@@ -50,7 +50,8 @@ impl Detectors {
     /// Each hit once, in the order of the source.
     pub fn scan_file<'a>(&'a self, set: SetId, contents: &Contents<'a>) -> Vec<Found<'a>> {
         let covered = (contents.loose != Loose::Nothing).then(Vec::new);
-        let mut scan = Scan { detectors: self, set, source: contents.source, found: Vec::new(), covered };
+        let mut scan =
+            Scan { detectors: self, set, source: contents.source, found: Vec::new(), covered };
         contents.values.iter().for_each(|value| scan.node(value, None));
         contents.lost.iter().for_each(|member| scan.member(member));
         scan.loose_text(contents.loose);
@@ -88,7 +89,14 @@ impl<'a> Scan<'a> {
         self.node(&member.value, Some(&member.key));
     }
 
-    fn scalar(&mut self, text: &str, span: Span, key: Option<&str>, holder: &'a Node, written: impl FnOnce() -> Node) {
+    fn scalar(
+        &mut self,
+        text: &str,
+        span: Span,
+        key: Option<&str>,
+        holder: &'a Node,
+        written: impl FnOnce() -> Node,
+    ) {
         if let Some(covered) = &mut self.covered {
             covered.push(span);
         }
@@ -98,14 +106,15 @@ impl<'a> Scan<'a> {
         }
         let written = written();
         let parts: Vec<_> = hits.iter().map(|hit| hit.range.clone()).collect();
-        let found = hits.into_iter().zip(written.spans_of(&parts, self.source)).map(|(hit, part)| Found {
-            span: part,
-            text: Span::from(hit.range).of(text).to_owned(),
-            name: hit.name,
-            holder: Some(holder),
-            scalar: span,
-            quoting: written.quoting,
-        });
+        let found =
+            hits.into_iter().zip(written.spans_of(&parts, self.source)).map(|(hit, part)| Found {
+                span: part,
+                text: Span::from(hit.range).of(text).to_owned(),
+                name: hit.name,
+                holder: Some(holder),
+                scalar: span,
+                quoting: written.quoting,
+            });
         self.found.extend(found);
     }
 
@@ -132,9 +141,17 @@ impl<'a> Scan<'a> {
 
     fn gap(&mut self, text: &str, place: impl Fn(Range<usize>) -> Span) {
         for hit in self.detectors.scan(self.set, text, None) {
-            let (span, text) = (place(hit.range.clone()), Span::from(hit.range).of(text).to_owned());
+            let (span, text) =
+                (place(hit.range.clone()), Span::from(hit.range).of(text).to_owned());
             let quoting = Quoting::Verbatim;
-            self.found.push(Found { span, text, name: hit.name, holder: None, scalar: span, quoting });
+            self.found.push(Found {
+                span,
+                text,
+                name: hit.name,
+                holder: None,
+                scalar: span,
+                quoting,
+            });
         }
     }
 }
@@ -148,7 +165,8 @@ struct Unescaped {
 
 impl Unescaped {
     fn of(written: &str) -> Self {
-        let mut unescaped = Self { text: String::with_capacity(written.len()), marks: vec![(0, 0)] };
+        let mut unescaped =
+            Self { text: String::with_capacity(written.len()), marks: vec![(0, 0)] };
         let mut rest = written;
         while let Some((plain, escape)) = rest.split_once('\\') {
             let code = |digits: usize| {

@@ -70,7 +70,11 @@ impl Secrets {
             .collect();
         texts.sort_unstable();
         texts.dedup();
-        Self { spans: found.iter().map(|found| found.span).collect(), texts, finder: OnceLock::new() }
+        Self {
+            spans: found.iter().map(|found| found.span).collect(),
+            texts,
+            finder: OnceLock::new(),
+        }
     }
 
     /// Also traces the secrets of another version of the file.
@@ -89,7 +93,9 @@ impl Secrets {
             return Vec::new();
         }
         let mut builder = AhoCorasick::builder();
-        builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::NoncontiguousNFA));
+        builder
+            .match_kind(MatchKind::LeftmostLongest)
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA));
         match self.finder.get_or_init(|| builder.build(&self.texts).ok()) {
             Some(finder) => finder.find_iter(text).map(|found| found.range()).collect(),
             // With too many secrets to look for, no part of the text is known to be safe.
@@ -126,9 +132,16 @@ impl Redactor<'_> {
         Redacted(self.replaced(text, None).unwrap_or_else(|| text.to_owned()).into())
     }
 
-    pub fn locate(self, file: &Arc<File>, pointer: &Pointer, region: Region, label: Option<&str>) -> Location<Redacted> {
+    pub fn locate(
+        self,
+        file: &Arc<File>,
+        pointer: &Pointer,
+        region: Region,
+        label: Option<&str>,
+    ) -> Location<Redacted> {
         // Step by step, because the escapes of a pointer could disguise a secret.
-        let pointer: Pointer = pointer.steps().iter().map(|step| self.text(step).to_string()).collect();
+        let pointer: Pointer =
+            pointer.steps().iter().map(|step| self.text(step).to_string()).collect();
         Location {
             file: Arc::clone(file),
             path: self.path(&file.path),
@@ -158,7 +171,9 @@ impl Redactor<'_> {
             ..*member
         };
         let value = match &node.value {
-            Value::List(items) => Some(Value::List(items.iter().map(|item| self.tree_under(item, key)).collect())),
+            Value::List(items) => {
+                Some(Value::List(items.iter().map(|item| self.tree_under(item, key)).collect()))
+            }
             Value::Map(map) => Some(Value::Map(map.members().iter().map(member).collect())),
             Value::String(text) => scalar(text),
             Value::Int(_) | Value::UInt(_) | Value::Float(_) => scalar(&node.canonical()),
@@ -212,7 +227,11 @@ impl Masked {
             let part = Span::new(secret.start().max(copied), secret.end().min(span.end()));
             for line in part.of(text).split_inclusive(['\r', '\n']) {
                 let words = line.trim();
-                shown.push_str(&if words.is_empty() { line.to_owned() } else { line.replacen(words, MASK, 1) });
+                shown.push_str(&if words.is_empty() {
+                    line.to_owned()
+                } else {
+                    line.replacen(words, MASK, 1)
+                });
             }
             copied = part.end();
         }

@@ -48,7 +48,9 @@ pub fn pairs<'s, 'a>(olds: &'s [Sheet<'a>], news: &'s [Sheet<'a>]) -> Vec<Pair<'
     for (age, sheet) in olds.iter().map(|old| (0, old)).chain(news.iter().map(|new| (1, new))) {
         for (record, found) in sheet.records.iter().enumerate() {
             for &kind in &found.kinds {
-                let key = sheet.key(record, kind).unwrap_or_else(|| format!("\0{}", sheet.subject.file.path));
+                let key = sheet
+                    .key(record, kind)
+                    .unwrap_or_else(|| format!("\0{}", sheet.subject.file.path));
                 sides.entry((kind, key)).or_default()[age].push(Side { sheet, record });
             }
         }
@@ -56,7 +58,8 @@ pub fn pairs<'s, 'a>(olds: &'s [Sheet<'a>], news: &'s [Sheet<'a>]) -> Vec<Pair<'
     let mut pairs = Vec::new();
     for (identity, [mut olds, mut news]) in sides {
         take_alike(&mut olds, &mut news, Side::content);
-        let mut matched = take_alike(&mut olds, &mut news, |side| side.sheet.subject.file.path.to_string());
+        let mut matched =
+            take_alike(&mut olds, &mut news, |side| side.sheet.subject.file.path.to_string());
         matched.extend(take_alike(&mut olds, &mut news, |_| String::new()));
         let pair = |old, new| Pair { identity: identity.clone(), old, new };
         pairs.extend(matched.into_iter().map(|(old, new)| pair(Some(old), Some(new))));
@@ -67,7 +70,11 @@ pub fn pairs<'s, 'a>(olds: &'s [Sheet<'a>], news: &'s [Sheet<'a>]) -> Vec<Pair<'
 }
 
 /// Takes out of both lists, in order, those that look the same by `feature`.
-fn take_alike<T: Copy>(olds: &mut Vec<T>, news: &mut Vec<T>, feature: impl Fn(T) -> String) -> Vec<(T, T)> {
+fn take_alike<T: Copy>(
+    olds: &mut Vec<T>,
+    news: &mut Vec<T>,
+    feature: impl Fn(T) -> String,
+) -> Vec<(T, T)> {
     if olds.is_empty() || news.is_empty() {
         return Vec::new();
     }
@@ -94,13 +101,21 @@ pub fn judge(pairs: &[Pair<'_, '_>], trail: &Trail, checks_signers: bool) -> Vec
         };
         let policy = side.sheet.engine.policy;
         let kinds = [pair.identity.0];
-        for active in policy.bindings(&kinds, Form::Change).filter_map(|binding| side.sheet.active(binding)) {
+        for active in
+            policy.bindings(&kinds, Form::Change).filter_map(|binding| side.sheet.active(binding))
+        {
             let Test::Change { condition, events } = &active.check.test else { continue };
-            let can_run = checks_signers || !policy.rule(active.rule).written().is_some_and(|rule| rule.needs_signers());
+            let can_run = checks_signers
+                || !policy.rule(active.rule).written().is_some_and(|rule| rule.needs_signers());
             // A record of two kinds is paired twice, but a rule on both judges it once.
-            if can_run && events.contains(&event) && judged.insert((active.rule, std::ptr::from_ref(side.node()))) {
+            if can_run
+                && events.contains(&event)
+                && judged.insert((active.rule, std::ptr::from_ref(side.node())))
+            {
                 let versions = trail.get(&pair.identity).into_iter().flatten();
-                let versions: Vec<_> = versions.map(|(record, signer)| Version { record, signer: signer.as_deref() }).collect();
+                let versions: Vec<_> = versions
+                    .map(|(record, signer)| Version { record, signer: signer.as_deref() })
+                    .collect();
                 pair.judge(side, active, condition, &versions, &mut findings);
             }
         }
@@ -110,9 +125,21 @@ pub fn judge(pairs: &[Pair<'_, '_>], trail: &Trail, checks_signers: bool) -> Vec
 
 impl<'s, 'a> Pair<'s, 'a> {
     /// `side` is where findings point: the new record, or the one that was deleted.
-    fn judge(&self, side: Side<'s, 'a>, active: Active<'_>, condition: &Condition, versions: &[Version<'_>], findings: &mut Vec<Finding>) {
+    fn judge(
+        &self,
+        side: Side<'s, 'a>,
+        active: Active<'_>,
+        condition: &Condition,
+        versions: &[Version<'_>],
+        findings: &mut Vec<Finding>,
+    ) {
         let check = active.check;
-        let env = Env { record: self.new.map(Side::node), old: self.old.map(Side::node), versions, ..side.sheet.env(side.record, &check.params) };
+        let env = Env {
+            record: self.new.map(Side::node),
+            old: self.old.map(Side::node),
+            versions,
+            ..side.sheet.env(side.record, &check.params)
+        };
         let case = |side: Side<'s, 'a>| side.sheet.case(side.record, &mut Vec::new());
         let mut drafts = Vec::new();
         breaches(check, condition, &env, |outcome| match outcome {
@@ -124,14 +151,30 @@ impl<'s, 'a> Pair<'s, 'a> {
         if drafts.is_empty() {
             return;
         }
-        let copy = |side: Option<Side<'_, '_>>| side.map(|side| side.sheet.redactor().tree(side.node()));
+        let copy =
+            |side: Option<Side<'_, '_>>| side.map(|side| side.sheet.redactor().tree(side.node()));
         let (record, old) = (copy(self.new), copy(self.old));
         let body = env.body.map(|body| side.sheet.redactor().tree(body));
         let shows_versions = check.templates().any(|template| template.uses(Variable::Versions));
-        let copies: Vec<_> = versions.iter().filter(|_| shows_versions).map(|version| side.sheet.redactor().tree(version.record)).collect();
-        let versions: Vec<_> = versions.iter().zip(&copies).map(|(version, record)| Version { record, ..*version }).collect();
+        let copies: Vec<_> = versions
+            .iter()
+            .filter(|_| shows_versions)
+            .map(|version| side.sheet.redactor().tree(version.record))
+            .collect();
+        let versions: Vec<_> = versions
+            .iter()
+            .zip(&copies)
+            .map(|(version, record)| Version { record, ..*version })
+            .collect();
         let host = side.sheet.host.hiding(side.sheet.secrets().map(AsRef::as_ref));
-        let env = Env { record: record.as_ref(), old: old.as_ref(), body: body.as_ref(), versions: &versions, host: &host, ..env };
+        let env = Env {
+            record: record.as_ref(),
+            old: old.as_ref(),
+            body: body.as_ref(),
+            versions: &versions,
+            host: &host,
+            ..env
+        };
         let wording = Wording::new(check, condition.each.as_ref(), env);
         findings.extend(drafts.into_iter().filter_map(|(nth, draft)| {
             let (message, help) = wording.of(nth, "");
@@ -143,9 +186,18 @@ impl<'s, 'a> Pair<'s, 'a> {
         let mut draft = case.draft(breach);
         if let (Some(old), Some(_)) = (self.old, self.new) {
             let before = Case { sheet: old.sheet, record: old.record, faulty: Default::default() };
-            let twin = draft.spot.pointer.find(old.node()).filter(|_| !draft.spot.pointer.steps().is_empty());
-            let shown: Vec<_> = twin.into_iter().chain(breach.suspects.iter().chain(&breach.causes).copied()).collect();
-            draft.related.extend(before.related(&shown, &Default::default(), BEFORE).into_iter().take(1));
+            let twin = draft
+                .spot
+                .pointer
+                .find(old.node())
+                .filter(|_| !draft.spot.pointer.steps().is_empty());
+            let shown: Vec<_> = twin
+                .into_iter()
+                .chain(breach.suspects.iter().chain(&breach.causes).copied())
+                .collect();
+            draft
+                .related
+                .extend(before.related(&shown, &Default::default(), BEFORE).into_iter().take(1));
         }
         draft
     }

@@ -25,18 +25,33 @@ pub struct Subject {
 impl Engine<'_> {
     pub(super) fn subject(&self, Listed { file, reach }: &Listed) -> Subject {
         let claim = self.claim(file, *reach == Reach::Named);
-        Subject { file: Arc::clone(file), claim, is_sibling: *reach == Reach::Sibling, records: OnceLock::new() }
+        Subject {
+            file: Arc::clone(file),
+            claim,
+            is_sibling: *reach == Reach::Sibling,
+            records: OnceLock::new(),
+        }
     }
 
-    pub(super) fn judge_file(&self, listed: &Listed, size: u64, content: &mut dyn Read, judged: &mut Judged) {
+    pub(super) fn judge_file(
+        &self,
+        listed: &Listed,
+        size: u64,
+        content: &mut dyn Read,
+        judged: &mut Judged,
+    ) {
         let subject = self.subject(listed);
         let mut pieces = Pieces::new(subject.claim.format, size, content);
         let is_ours = match pieces.next() {
-            Some(Ok(whole @ Piece { extent: Extent::Whole, .. })) => Ok(self.judge_whole(&subject, whole, judged)),
+            Some(Ok(whole @ Piece { extent: Extent::Whole, .. })) => {
+                Ok(self.judge_whole(&subject, whole, judged))
+            }
             first => self.judge_large(&subject, &mut first.into_iter().chain(pieces), judged),
         };
         match is_ours {
-            Err(error) => judged.errors.push(snapshot::Error::Unreadable(listed.file.on_disk(), error)),
+            Err(error) => {
+                judged.errors.push(snapshot::Error::Unreadable(listed.file.on_disk(), error))
+            }
             Ok(_) if subject.is_sibling => {}
             Ok(true) => judged.summary.files += 1,
             Ok(false) => judged.summary.skipped += 1,
@@ -47,7 +62,9 @@ impl Engine<'_> {
         let subject = self.subject(listed);
         let nothing = Document::empty();
         let message = "this link leads out of the project, so it was not read";
-        judged.findings.extend(Sheet::new(self, &subject, &nothing).about_the_file(CoreRule::Link, message));
+        judged
+            .findings
+            .extend(Sheet::new(self, &subject, &nothing).about_the_file(CoreRule::Link, message));
         judged.summary.files += 1;
     }
 
@@ -75,7 +92,10 @@ impl Engine<'_> {
         let is_ours = were_ours.contains(&true);
         if is_ours && were_ours.contains(&false) {
             self.with_pieces(&subject.file, |pieces| {
-                let mut left = pieces.zip(&were_ours).filter(|(_, was_ours)| !**was_ours).map(|(piece, _)| piece);
+                let mut left = pieces
+                    .zip(&were_ours)
+                    .filter(|(_, was_ours)| !**was_ours)
+                    .map(|(piece, _)| piece);
                 self.judge_pieces(subject, &mut left, true, judged)
             })?;
         }
@@ -103,11 +123,15 @@ impl Engine<'_> {
         };
         let mut were_ours = Vec::new();
         loop {
-            let batch: Vec<_> = pieces.take(4 * rayon::current_num_threads()).collect::<io::Result<_>>()?;
+            let batch: Vec<_> =
+                pieces.take(4 * rayon::current_num_threads()).collect::<io::Result<_>>()?;
             if batch.is_empty() {
                 return Ok(were_ours);
             }
-            for outcome in in_batches(&batch, |pieces| pieces.iter().map(judge).collect::<Vec<_>>()).into_iter().flatten() {
+            for outcome in in_batches(&batch, |pieces| pieces.iter().map(judge).collect::<Vec<_>>())
+                .into_iter()
+                .flatten()
+            {
                 were_ours.push(outcome.is_some());
                 judged.absorb(outcome.unwrap_or_default());
             }
@@ -115,8 +139,13 @@ impl Engine<'_> {
     }
 
     pub(super) fn count_records(&self, subject: &Subject) -> Option<usize> {
-        let count = |piece| self.records(&Document::of_piece(subject.claim.format, piece), &subject.claim).len();
-        *subject.records.get_or_init(|| self.with_pieces(&subject.file, |pieces| pieces.map(|piece| piece.map(count)).sum()).ok())
+        let count = |piece| {
+            self.records(&Document::of_piece(subject.claim.format, piece), &subject.claim).len()
+        };
+        *subject.records.get_or_init(|| {
+            self.with_pieces(&subject.file, |pieces| pieces.map(|piece| piece.map(count)).sum())
+                .ok()
+        })
     }
 
     /// The parts of a file that hold these regions, with their secrets hidden.
@@ -124,20 +153,28 @@ impl Engine<'_> {
         let format = crate::formats::Format::of(&file.path);
         let mask = |piece: Piece| {
             let lines = piece.origin..=piece.origin.after(&piece.bytes);
-            let is_wanted = piece.extent == Extent::Whole || regions.iter().any(|region| lines.contains(&region.start));
+            let is_wanted = piece.extent == Extent::Whole
+                || regions.iter().any(|region| lines.contains(&region.start));
             is_wanted.then(|| {
                 let document = Document::of_piece(format, piece);
                 let secrets = super::secrets_of(&self.policy.detectors, &document);
                 Masked::new(document.source, &secrets)
             })
         };
-        self.with_pieces(file, |pieces| Ok(pieces.map_while(Result::ok).filter_map(mask).collect())).unwrap_or_default()
+        self.with_pieces(file, |pieces| Ok(pieces.map_while(Result::ok).filter_map(mask).collect()))
+            .unwrap_or_default()
     }
 
-    fn with_pieces<T>(&self, file: &File, mut work: impl FnMut(Pieces<'_>) -> io::Result<T>) -> io::Result<T> {
+    fn with_pieces<T>(
+        &self,
+        file: &File,
+        mut work: impl FnMut(Pieces<'_>) -> io::Result<T>,
+    ) -> io::Result<T> {
         let mut outcome = Err(io::ErrorKind::NotFound.into());
         let format = crate::formats::Format::of(&file.path);
-        self.snapshot.open_each(&[file], &mut |_, size, content| outcome = work(Pieces::new(format, size, content)));
+        self.snapshot.open_each(&[file], &mut |_, size, content| {
+            outcome = work(Pieces::new(format, size, content))
+        });
         outcome
     }
 }

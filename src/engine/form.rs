@@ -21,7 +21,8 @@ impl Faulty {
     /// Whether a fault at or above `pointer` was reported.
     pub fn covers(&self, pointer: &Pointer) -> bool {
         let steps = pointer.steps();
-        !self.0.is_empty() && (0..=steps.len()).any(|depth| self.0.contains(&steps[..depth].iter().collect()))
+        !self.0.is_empty()
+            && (0..=steps.len()).any(|depth| self.0.contains(&steps[..depth].iter().collect()))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -36,12 +37,17 @@ impl Faulty {
 
 impl<'a> Sheet<'a> {
     pub fn judge_form(&self, findings: &mut Vec<Finding>) {
-        findings.extend(self.document.tree.problems.iter().filter_map(|problem| self.problem(problem)));
-        findings.extend(self.document.tree.duplicates.iter().filter_map(|duplicate| self.duplicate(duplicate)));
+        findings
+            .extend(self.document.tree.problems.iter().filter_map(|problem| self.problem(problem)));
+        findings.extend(
+            self.document.tree.duplicates.iter().filter_map(|duplicate| self.duplicate(duplicate)),
+        );
     }
 
     pub fn unrecognized(&self) -> Option<Finding> {
-        let is_of_no_kind = self.records.is_empty() && self.kinds.is_empty() && !self.document.tree.has_unparsed_text;
+        let is_of_no_kind = self.records.is_empty()
+            && self.kinds.is_empty()
+            && !self.document.tree.has_unparsed_text;
         (is_of_no_kind && self.is_ours() && !self.subject.is_sibling).then_some(())?;
         self.about_the_file(CoreRule::Unrecognized, "this file holds no record of a known kind")
     }
@@ -65,14 +71,22 @@ impl<'a> Sheet<'a> {
         };
         match problem.kind {
             ProblemKind::Limit => self.report_core(CoreRule::Limit, draft),
-            ProblemKind::Syntax => self.report(CoreRule::Syntax.id(), self.form_severity(CoreRule::Syntax)?, draft),
+            ProblemKind::Syntax => {
+                self.report(CoreRule::Syntax.id(), self.form_severity(CoreRule::Syntax)?, draft)
+            }
         }
     }
 
     fn duplicate(&self, Duplicate { earlier, later_key }: &Duplicate) -> Option<Finding> {
         let record = self.record_at(*later_key);
-        let pointer = record.map(|nth| Pointer::to_span(self.records[nth].node, *later_key)).unwrap_or_default();
-        let first = Spot { pointer: pointer.clone(), span: earlier.key_span, label: Some("first given here") };
+        let pointer = record
+            .map(|nth| Pointer::to_span(self.records[nth].node, *later_key))
+            .unwrap_or_default();
+        let first = Spot {
+            pointer: pointer.clone(),
+            span: earlier.key_span,
+            label: Some("first given here"),
+        };
         let draft = Draft {
             record,
             spot: Spot { pointer, span: *later_key, label: Some("given again here") },
@@ -88,7 +102,12 @@ impl<'a> Sheet<'a> {
     /// The strictest of the file's kinds decides, unless the configuration has.
     fn form_severity(&self, rule: CoreRule) -> Option<Severity> {
         let first = self.records.first().into_iter().flat_map(|record| &record.kinds);
-        let strictest = self.kinds.iter().chain(first).map(|&kind| self.engine.policy.kind(kind).syntax()).max();
+        let strictest = self
+            .kinds
+            .iter()
+            .chain(first)
+            .map(|&kind| self.engine.policy.kind(kind).syntax())
+            .max();
         self.levels.or_default(rule, strictest.unwrap_or(Severity::Error))
     }
 
@@ -101,7 +120,9 @@ impl<'a> Sheet<'a> {
             let mut faults = kind.faults(node);
             for fault in &faults {
                 match &fault.flaw {
-                    Flaw::Missing(names) => faulty.0.extend(names.iter().map(|name| fault.pointer.join(name))),
+                    Flaw::Missing(names) => {
+                        faulty.0.extend(names.iter().map(|name| fault.pointer.join(name)))
+                    }
                     _ => drop(faulty.0.insert(fault.pointer.clone())),
                 }
             }
@@ -113,7 +134,9 @@ impl<'a> Sheet<'a> {
         if self.levels.of(CoreRule::NearMissKey.id()).is_some() {
             let mut misses = Vec::new();
             kinds().for_each(|kind| near_misses(node, kind.shape(), &mut misses));
-            findings.extend(misses.into_iter().filter_map(|miss| self.near_miss(record, miss, &faulty)));
+            findings.extend(
+                misses.into_iter().filter_map(|miss| self.near_miss(record, miss, &faulty)),
+            );
         }
         faulty
     }
@@ -123,17 +146,26 @@ impl<'a> Sheet<'a> {
         let node = fault.pointer.follow(root);
         let (span, content) = match &fault.flaw {
             Flaw::Missing(names) => (node.span, names.join(",")),
-            Flaw::UnknownKey { .. } => (fault.pointer.member(root).map_or(node.span, |member| member.key_span), String::new()),
+            Flaw::UnknownKey { .. } => (
+                fault.pointer.member(root).map_or(node.span, |member| member.key_span),
+                String::new(),
+            ),
             _ => (node.span, node.canonical()),
         };
         let respelling = match (&fault.flaw, node.as_str()) {
             (Flaw::NotAmong { options, .. }, Some(text)) => {
-                let mut alike = options.iter().filter_map(|option| option.as_str()).filter(|option| suggest::same_letters(option, text));
-                alike.next().filter(|only| alike.next().is_none() && !kind.spec.never_fix.iter().any(|grant| grant == only))
+                let mut alike = options
+                    .iter()
+                    .filter_map(|option| option.as_str())
+                    .filter(|option| suggest::same_letters(option, text));
+                alike.next().filter(|only| {
+                    alike.next().is_none() && !kind.spec.never_fix.iter().any(|grant| grant == only)
+                })
             }
             _ => None,
         };
-        let rewrite = |meant: &str| node.rewrite(&Value::String(meant.into()).into(), self.document.text());
+        let rewrite =
+            |meant: &str| node.rewrite(&Value::String(meant.into()).into(), self.document.text());
         Draft {
             record: Some(record),
             spot: Spot { pointer: fault.pointer.clone(), span, label: None },
@@ -171,7 +203,9 @@ struct NearMiss<'a> {
 
 fn near_misses<'a>(node: &'a Node, shape: &'a Type, misses: &mut Vec<NearMiss<'a>>) {
     match (&node.value, shape.list_element()) {
-        (Value::List(items), Some(element)) => items.iter().for_each(|item| near_misses(item, element, misses)),
+        (Value::List(items), Some(element)) => {
+            items.iter().for_each(|item| near_misses(item, element, misses))
+        }
         (Value::Map(map), _) => {
             for member in map.members() {
                 let (key, span, value) = (member.key.as_str(), member.key_span, &member.value);
@@ -180,8 +214,17 @@ fn near_misses<'a>(node: &'a Node, shape: &'a Type, misses: &mut Vec<NearMiss<'a
                     None => {
                         let meant = suggest::misspelt(key, shape.field_names());
                         // Beside the declared key, a similar one is its own field, unless only its casing differs.
-                        let is_miss = |meant: &&str| map.get(meant).is_none_or(|twin| suggest::same_letters(key, meant) && twin != value);
-                        misses.extend(meant.filter(is_miss).map(|meant| NearMiss { value, key, span, meant }));
+                        let is_miss = |meant: &&str| {
+                            map.get(meant).is_none_or(|twin| {
+                                suggest::same_letters(key, meant) && twin != value
+                            })
+                        };
+                        misses.extend(meant.filter(is_miss).map(|meant| NearMiss {
+                            value,
+                            key,
+                            span,
+                            meant,
+                        }));
                     }
                 }
             }
@@ -191,6 +234,9 @@ fn near_misses<'a>(node: &'a Node, shape: &'a Type, misses: &mut Vec<NearMiss<'a
 }
 
 fn declared_at<'t>(shape: &'t Type, pointer: &Pointer) -> Vec<&'t str> {
-    let inner = pointer.steps().iter().try_fold(shape, |shape, step| shape.field(step).or_else(|| shape.list_element()));
+    let inner = pointer
+        .steps()
+        .iter()
+        .try_fold(shape, |shape, step| shape.field(step).or_else(|| shape.list_element()));
     inner.into_iter().flat_map(Type::field_names).collect()
 }

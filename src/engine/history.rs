@@ -60,21 +60,36 @@ impl Engine<'_> {
         }
         // `versions` reaches to the end of the range, so a rule that reads it must wait for that.
         let needs_trail = self.reads_versions(range.checks_signers);
-        let (mut judged, mut trail, mut scanned) = (RangeFindings::default(), Trail::new(), HashSet::new());
+        let (mut judged, mut trail, mut scanned) =
+            (RangeFindings::default(), Trail::new(), HashSet::new());
         let mut parsed: HashMap<&File, Parsed> = HashMap::new();
         let (mut done, mut window) = (0, 8);
         while done < range.steps.len() {
             let steps = &range.steps[done..range.steps.len().min(done + window)];
             let bytes = self.parse_missing(steps, &mut parsed, &mut judged);
-            window = (window * WINDOW_BYTES / bytes.max(1)).clamp(1, (4 * window).min(LARGEST_WINDOW));
+            window =
+                (window * WINDOW_BYTES / bytes.max(1)).clamp(1, (4 * window).min(LARGEST_WINDOW));
             done += steps.len();
 
-            let brought = steps.iter().filter(|step| step.commit.is_some()).flat_map(|step| step.news.iter().map(move |file| (step, file)));
-            let fresh: Vec<_> = brought.filter(|(_, file)| (range.is_unscanned)(file) && scanned.insert(*file)).collect();
-            let scan = |fresh: &[(&Step, &File)]| fresh.iter().flat_map(|(step, file)| self.scan(step, file, &parsed)).collect::<Vec<_>>();
+            let brought = steps
+                .iter()
+                .filter(|step| step.commit.is_some())
+                .flat_map(|step| step.news.iter().map(move |file| (step, file)));
+            let fresh: Vec<_> = brought
+                .filter(|(_, file)| (range.is_unscanned)(file) && scanned.insert(*file))
+                .collect();
+            let scan = |fresh: &[(&Step, &File)]| {
+                fresh
+                    .iter()
+                    .flat_map(|(step, file)| self.scan(step, file, &parsed))
+                    .collect::<Vec<_>>()
+            };
             judged.secrets.extend(in_batches(&fresh, scan).into_iter().flatten());
             if needs_trail {
-                steps.iter().filter(|step| step.commit.is_some()).for_each(|step| self.extend_trail(step, &parsed, &mut trail));
+                steps
+                    .iter()
+                    .filter(|step| step.commit.is_some())
+                    .for_each(|step| self.extend_trail(step, &parsed, &mut trail));
             } else {
                 judged.changes.extend(self.compare(steps, &parsed, &trail, range.checks_signers));
                 parsed.retain(|file, _| last_use.get(file).is_some_and(|&last| last >= done));
@@ -90,42 +105,71 @@ impl Engine<'_> {
     fn reads_versions(&self, checks_signers: bool) -> bool {
         self.policy.kinds().any(|(kind, _)| {
             self.policy.bindings(&[kind], Form::Change).any(|binding| {
-                let needs_signers = self.policy.rule(binding.rule).written().is_some_and(|rule| rule.needs_signers());
+                let needs_signers = self
+                    .policy
+                    .rule(binding.rule)
+                    .written()
+                    .is_some_and(|rule| rule.needs_signers());
                 (checks_signers || !needs_signers)
                     && self.scope.levels.is_on_anywhere(binding.rule)
-                    && self.policy.check(binding).is_some_and(|check| check.uses(Variable::Versions))
+                    && self
+                        .policy
+                        .check(binding)
+                        .is_some_and(|check| check.uses(Variable::Versions))
             })
         })
     }
 
     /// Returns how many bytes it now holds more.
-    fn parse_missing<'r>(&self, steps: &'r [Step], parsed: &mut HashMap<&'r File, Parsed>, judged: &mut RangeFindings) -> usize {
+    fn parse_missing<'r>(
+        &self,
+        steps: &'r [Step],
+        parsed: &mut HashMap<&'r File, Parsed>,
+        judged: &mut RangeFindings,
+    ) -> usize {
         let mut seen = HashSet::new();
         let files = steps.iter().flat_map(|step| step.olds.iter().chain(&step.news));
-        let missing: Vec<_> = files.filter(|file| !parsed.contains_key(file) && seen.insert(*file)).collect();
+        let missing: Vec<_> =
+            files.filter(|file| !parsed.contains_key(file) && seen.insert(*file)).collect();
         let parse = |files: &[&'r File]| {
             let (mut read, mut errors) = (Vec::new(), Vec::new());
-            let mut failed = self.snapshot.open_each(files, &mut |nth, size, content| match self.parse(files[nth], size, content) {
+            let mut failed = self.snapshot.open_each(files, &mut |nth, size, content| match self
+                .parse(files[nth], size, content)
+            {
                 Ok(documents) => read.push((files[nth], Arc::new(documents))),
-                Err(error) => errors.push(snapshot::Error::Unreadable(files[nth].absolute(), error)),
+                Err(error) => {
+                    errors.push(snapshot::Error::Unreadable(files[nth].absolute(), error))
+                }
             });
             errors.append(&mut failed);
             (read, errors)
         };
         let mut bytes = 0;
         for (read, errors) in in_batches(&missing, parse) {
-            bytes += read.iter().flat_map(|(_, documents)| documents.iter()).map(|document| document.text().len()).sum::<usize>();
+            bytes += read
+                .iter()
+                .flat_map(|(_, documents)| documents.iter())
+                .map(|document| document.text().len())
+                .sum::<usize>();
             parsed.extend(read);
             judged.errors.extend(errors);
         }
         bytes
     }
 
-    fn parse(&self, file: &File, size: u64, content: &mut dyn io::Read) -> io::Result<Vec<Document>> {
+    fn parse(
+        &self,
+        file: &File,
+        size: u64,
+        content: &mut dyn io::Read,
+    ) -> io::Result<Vec<Document>> {
         let subject = self.subject_in(&Step::default(), file);
         let pieces = Pieces::new(subject.claim.format, size, content);
-        let documents: Vec<_> = pieces.map(|piece| Ok(Document::of_piece(subject.claim.format, piece?))).collect::<io::Result<_>>()?;
-        let is_ours = documents.iter().any(|document| Sheet::new(self, &subject, document).is_ours());
+        let documents: Vec<_> = pieces
+            .map(|piece| Ok(Document::of_piece(subject.claim.format, piece?)))
+            .collect::<io::Result<_>>()?;
+        let is_ours =
+            documents.iter().any(|document| Sheet::new(self, &subject, document).is_ours());
         Ok(if is_ours { documents } else { Vec::new() })
     }
 
@@ -141,7 +185,8 @@ impl Engine<'_> {
             let sheet = Sheet::new(self, &subject, document);
             if sheet.secrets().is_some() {
                 let mut texts = sheet.texts(|set| Some(set) == secrets);
-                (0..sheet.records.len()).for_each(|nth| texts.judge(&sheet.case(nth, &mut Vec::new()), &mut findings));
+                (0..sheet.records.len())
+                    .for_each(|nth| texts.judge(&sheet.case(nth, &mut Vec::new()), &mut findings));
                 texts.finish(&mut findings);
             }
         }
@@ -150,26 +195,55 @@ impl Engine<'_> {
 
     fn extend_trail(&self, step: &Step, parsed: &HashMap<&File, Parsed>, trail: &mut Trail) {
         self.with_pairs(step, parsed, |pairs| {
-            for (identity, new) in pairs.iter().filter_map(|pair| Some((&pair.identity, pair.new?))) {
-                let signers = step.signers.iter().cloned().map(Some).chain(step.signers.is_empty().then_some(None));
-                trail.entry(identity.clone()).or_default().extend(signers.map(|signer| (new.node().clone(), signer)));
+            for (identity, new) in pairs.iter().filter_map(|pair| Some((&pair.identity, pair.new?)))
+            {
+                let signers = step
+                    .signers
+                    .iter()
+                    .cloned()
+                    .map(Some)
+                    .chain(step.signers.is_empty().then_some(None));
+                trail
+                    .entry(identity.clone())
+                    .or_default()
+                    .extend(signers.map(|signer| (new.node().clone(), signer)));
             }
         });
     }
 
-    fn compare(&self, steps: &[Step], parsed: &HashMap<&File, Parsed>, trail: &Trail, checks_signers: bool) -> Vec<Finding> {
-        let judge = |step: &Step| self.with_pairs(step, parsed, |pairs| changes::judge(pairs, trail, checks_signers));
-        let batch = |steps: &[Step]| steps.iter().filter(|step| step.is_judged).flat_map(judge).collect::<Vec<_>>();
+    fn compare(
+        &self,
+        steps: &[Step],
+        parsed: &HashMap<&File, Parsed>,
+        trail: &Trail,
+        checks_signers: bool,
+    ) -> Vec<Finding> {
+        let judge = |step: &Step| {
+            self.with_pairs(step, parsed, |pairs| changes::judge(pairs, trail, checks_signers))
+        };
+        let batch = |steps: &[Step]| {
+            steps.iter().filter(|step| step.is_judged).flat_map(judge).collect::<Vec<_>>()
+        };
         in_batches(steps, batch).into_iter().flatten().collect()
     }
 
-    fn with_pairs<T>(&self, step: &Step, parsed: &HashMap<&File, Parsed>, work: impl FnOnce(&[changes::Pair<'_, '_>]) -> T) -> T {
+    fn with_pairs<T>(
+        &self,
+        step: &Step,
+        parsed: &HashMap<&File, Parsed>,
+        work: impl FnOnce(&[changes::Pair<'_, '_>]) -> T,
+    ) -> T {
         let subjects = [&step.olds, &step.news].map(|files| {
-            let ours = files.iter().filter_map(|file| Some((file, parsed.get(file).filter(|documents| !documents.is_empty())?)));
-            ours.map(|(file, documents)| (self.subject_in(step, file), documents)).collect::<Vec<_>>()
+            let ours = files.iter().filter_map(|file| {
+                Some((file, parsed.get(file).filter(|documents| !documents.is_empty())?))
+            });
+            ours.map(|(file, documents)| (self.subject_in(step, file), documents))
+                .collect::<Vec<_>>()
         });
         let [olds, news] = subjects.each_ref().map(|subjects| {
-            let sheets = subjects.iter().flat_map(|(subject, documents)| documents.iter().map(move |document| Sheet::new(self, subject, document)));
+            let sheets = subjects.iter().flat_map(|(subject, documents)| {
+                documents.iter().map(move |document| Sheet::new(self, subject, document))
+            });
             sheets.collect::<Vec<_>>()
         });
         work(&changes::pairs(&olds, &news))

@@ -17,7 +17,8 @@ use crate::value::{Node, Value};
 use crate::{paths, snapshot};
 
 const NO_FILE: &str = "there is no file here";
-const FILE_GONE: &str = "a set rule cannot ask this in `require` or `message`, because the file is closed by then";
+const FILE_GONE: &str =
+    "a set rule cannot ask this in `require` or `message`, because the file is closed by then";
 
 /// The files that rules have read, each parsed once.
 #[derive(Default)]
@@ -53,13 +54,21 @@ impl<'a> Surroundings<'a> {
         Self { text: Some((source, Count::Known(records))), ..self }
     }
 
-    pub(super) fn of_subject(engine: &'a Engine<'a>, subject: &'a Subject, source: &'a Source) -> Self {
+    pub(super) fn of_subject(
+        engine: &'a Engine<'a>,
+        subject: &'a Subject,
+        source: &'a Source,
+    ) -> Self {
         Self { text: Some((source, Count::Of(subject))), ..Self::new(engine, Some(&subject.file)) }
     }
 
     /// The same place, for wording a message.
     pub fn hiding(&self, secrets: Option<&'a Secrets>) -> Self {
-        Self { hiding: Some(self.engine.policy.detectors.redactor(secrets)), full_path: OnceLock::new(), ..*self }
+        Self {
+            hiding: Some(self.engine.policy.detectors.redactor(secrets)),
+            full_path: OnceLock::new(),
+            ..*self
+        }
     }
 
     fn file(&self) -> Result<&'a File, String> {
@@ -80,7 +89,11 @@ impl<'a> Surroundings<'a> {
     }
 
     fn read_neighbour(&self, path: &Path) -> Result<Option<Neighbour>, String> {
-        let bytes = self.engine.snapshot.neighbour(path).map_err(|error| format!("cannot be read: {}", snapshot::plainly(&error)))?;
+        let bytes = self
+            .engine
+            .snapshot
+            .neighbour(path)
+            .map_err(|error| format!("cannot be read: {}", snapshot::plainly(&error)))?;
         let Some(bytes) = bytes else { return Ok(None) };
         let mut document = Document::read(Format::of(&path.to_string_lossy()), bytes);
         if let Some(problem) = document.tree.problems.first() {
@@ -93,7 +106,11 @@ impl<'a> Surroundings<'a> {
             0 | 1 => document.tree.values.pop().unwrap_or_else(|| Value::Null.into()),
             _ => Value::List(document.tree.values).into(),
         });
-        let redacted = if secrets.is_empty() { Arc::clone(&value) } else { Arc::new(detectors.redactor(Some(&secrets)).tree(&value)) };
+        let redacted = if secrets.is_empty() {
+            Arc::clone(&value)
+        } else {
+            Arc::new(detectors.redactor(Some(&secrets)).tree(&value))
+        };
         Ok(Some(Neighbour { value, redacted }))
     }
 }
@@ -109,23 +126,33 @@ impl Host for Surroundings<'_> {
 
     fn folder(&self) -> Result<&str, String> {
         let file = self.file()?;
-        let path = if self.engine.scope.has_own_root { &*file.path } else { self.full_path.get_or_init(|| file.full_path()) };
+        let path = if self.engine.scope.has_own_root {
+            &*file.path
+        } else {
+            self.full_path.get_or_init(|| file.full_path())
+        };
         Ok(paths::file_name(paths::parent(path)))
     }
 
     fn records(&self) -> Result<usize, String> {
         match self.text()?.1 {
             Count::Known(count) => Ok(count),
-            Count::Of(subject) => self.engine.count_records(subject).ok_or_else(|| "the file cannot be read again".to_owned()),
+            Count::Of(subject) => self
+                .engine
+                .count_records(subject)
+                .ok_or_else(|| "the file cannot be read again".to_owned()),
         }
     }
 
     fn read(&self, path: &str) -> Result<Option<Arc<Node>>, String> {
         let located = self.locate(path)?;
         let mut known = self.engine.neighbours.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let neighbour = known.entry(located).or_insert_with_key(|located| self.read_neighbour(located)).clone();
+        let neighbour =
+            known.entry(located).or_insert_with_key(|located| self.read_neighbour(located)).clone();
         let neighbour = neighbour.map_err(|why| format!("`{path}` {why}"))?;
-        Ok(neighbour.map(|neighbour| if self.hiding.is_some() { neighbour.redacted } else { neighbour.value }))
+        Ok(neighbour.map(
+            |neighbour| if self.hiding.is_some() { neighbour.redacted } else { neighbour.value },
+        ))
     }
 
     fn exists(&self, path: &str) -> Result<bool, String> {
@@ -135,9 +162,11 @@ impl Host for Surroundings<'_> {
     fn source(&self, field: &Node) -> Result<&str, String> {
         let text = self.text()?.0.text();
         let rest = Span::new(field.span.end(), text.len()).of(text);
-        let line_end = field.span.end() + memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let line_end =
+            field.span.end() + memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         let written = Span::new(field.span.start(), line_end).of(text);
-        let is_hidden = self.hiding.is_some_and(|redactor| redactor.text(written).as_str() != written);
+        let is_hidden =
+            self.hiding.is_some_and(|redactor| redactor.text(written).as_str() != written);
         Ok(if is_hidden { crate::detect::REDACTED } else { written })
     }
 
@@ -146,7 +175,10 @@ impl Host for Surroundings<'_> {
     }
 
     fn redact(&self, text: &str) -> String {
-        self.hiding.unwrap_or_else(|| self.engine.policy.detectors.redactor(None)).text(text).to_string()
+        self.hiding
+            .unwrap_or_else(|| self.engine.policy.detectors.redactor(None))
+            .text(text)
+            .to_string()
     }
 
     fn same_except_secrets(&self, old: &Node, new: &Node) -> bool {

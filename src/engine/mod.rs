@@ -6,8 +6,8 @@ mod form;
 mod history;
 mod host;
 mod levels;
-mod record;
 mod recognize;
+mod record;
 mod sets;
 mod sheet;
 mod text;
@@ -92,8 +92,20 @@ pub struct Report {
 }
 
 impl<'a> Engine<'a> {
-    pub fn new(policy: &'a Policy, scope: &'a Scope, snapshot: &'a Snapshot, progress: &'a Progress) -> Self {
-        Self { policy, scope, snapshot, now: Utc::now(), progress, neighbours: Neighbours::default() }
+    pub fn new(
+        policy: &'a Policy,
+        scope: &'a Scope,
+        snapshot: &'a Snapshot,
+        progress: &'a Progress,
+    ) -> Self {
+        Self {
+            policy,
+            scope,
+            snapshot,
+            now: Utc::now(),
+            progress,
+            neighbours: Neighbours::default(),
+        }
     }
 
     /// Runs every rule that needs just one file.
@@ -108,7 +120,8 @@ impl<'a> Engine<'a> {
 
     fn judge_batch(&self, batch: &[Listed]) -> Judged {
         let mut judged = Judged::default();
-        let (links, readable): (Vec<_>, Vec<_>) = batch.iter().partition(|listed| listed.reach == Reach::LinkOut);
+        let (links, readable): (Vec<_>, Vec<_>) =
+            batch.iter().partition(|listed| listed.reach == Reach::LinkOut);
         links.iter().for_each(|link| self.refuse_link(link, &mut judged));
         let files: Vec<&File> = readable.iter().map(|listed| &*listed.file).collect();
         let mut errors = self.snapshot.open_each(&files, &mut |nth, size, content| {
@@ -160,7 +173,8 @@ impl Report {
     }
 
     pub fn count_findings(&mut self) {
-        self.summary.errors = self.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+        self.summary.errors =
+            self.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         self.summary.warnings = self.findings.len() - self.summary.errors;
     }
 

@@ -9,7 +9,8 @@ use crate::value::Node;
 
 const EXPECTED_FOLDERS: [&str; 2] = ["candidates", "proposals"];
 /// Members of a JSON Schema whose keys are the fields of what it describes.
-const SCHEMA_KEYWORDS: [&str; 5] = ["properties", "patternProperties", "dependentSchemas", "definitions", "$defs"];
+const SCHEMA_KEYWORDS: [&str; 5] =
+    ["properties", "patternProperties", "dependentSchemas", "definitions", "$defs"];
 /// Members that show a record without being one, when they stand beside `properties`.
 const SCHEMA_SAMPLES: [&str; 3] = ["examples", "example", "default"];
 
@@ -42,7 +43,11 @@ impl Engine<'_> {
         let full = (!self.scope.has_own_root).then(|| file.full_path());
         let mut kinds = self.policy.claims_by_path(&file.path, full.as_deref());
         if let Some(chosen) = self.scope.kind {
-            let fits = if self.policy.kind(chosen).is_markdown() { format == Format::Markdown } else { format.is_data() };
+            let fits = if self.policy.kind(chosen).is_markdown() {
+                format == Format::Markdown
+            } else {
+                format.is_data()
+            };
             if is_named || fits {
                 self.policy.force_claim(chosen, &mut kinds);
             }
@@ -63,8 +68,13 @@ impl Engine<'_> {
         for node in document.entries() {
             let mut kinds = claim.kinds.clone();
             self.policy.claim_by_content(node, &mut kinds);
-            let is_marked = kinds.len() > claim.kinds.len() || kinds.iter().any(|&kind| self.policy.kind(kind).marks(node));
-            let inner = if is_marked || document.tree.body.is_some() { Vec::new() } else { self.enveloped(node) };
+            let is_marked = kinds.len() > claim.kinds.len()
+                || kinds.iter().any(|&kind| self.policy.kind(kind).marks(node));
+            let inner = if is_marked || document.tree.body.is_some() {
+                Vec::new()
+            } else {
+                self.enveloped(node)
+            };
             if !inner.is_empty() {
                 // A kind that can tell its records by content has just said that this is none.
                 kinds.retain(|kind| !inner.iter().any(|record| record.kinds.contains(kind)));
@@ -79,7 +89,9 @@ impl Engine<'_> {
 
     fn enveloped<'d>(&self, envelope: &'d Node) -> Vec<Record<'d>> {
         let is_schema = envelope.get("properties").is_some();
-        let describes = |key: &str| SCHEMA_KEYWORDS.contains(&key) || is_schema && SCHEMA_SAMPLES.contains(&key);
+        let describes = |key: &str| {
+            SCHEMA_KEYWORDS.contains(&key) || is_schema && SCHEMA_SAMPLES.contains(&key)
+        };
         let members = envelope.as_map().into_iter().flat_map(|map| map.members());
         let values = members.filter(|member| !describes(&member.key)).map(|member| &member.value);
         let record = |node| {
@@ -87,11 +99,19 @@ impl Engine<'_> {
             self.policy.claim_by_content(node, &mut kinds);
             (!kinds.is_empty()).then_some(Record { node, kinds })
         };
-        values.flat_map(|value| value.as_list().unwrap_or(std::slice::from_ref(value))).filter_map(record).collect()
+        values
+            .flat_map(|value| value.as_list().unwrap_or(std::slice::from_ref(value)))
+            .filter_map(record)
+            .collect()
     }
 
     /// The kinds of a file as a whole: those of its path, and those whose markers its unparsed text has.
-    pub(super) fn file_kinds(&self, document: &Document, claim: &Claim, has_records: bool) -> Kinds {
+    pub(super) fn file_kinds(
+        &self,
+        document: &Document,
+        claim: &Claim,
+        has_records: bool,
+    ) -> Kinds {
         let mut kinds = claim.kinds.clone();
         if !has_records && document.tree.has_unparsed_text {
             self.policy.claim_by_text(document.text(), &mut kinds);

@@ -57,7 +57,9 @@ pub fn for_each_item<'e>(
 ) -> Result<(), EvalError<'e>> {
     match each {
         None => visit(0, None),
-        Some(each) => each.items(env)?.into_iter().enumerate().for_each(|(nth, item)| visit(nth, Some(item))),
+        Some(each) => {
+            each.items(env)?.into_iter().enumerate().for_each(|(nth, item)| visit(nth, Some(item)))
+        }
     }
     Ok(())
 }
@@ -93,8 +95,11 @@ pub fn breaches(
         match condition.require.holds(&inner) {
             Ok(true) => {}
             Ok(false) => {
-                let mut suspects = condition.at.as_ref().map(|at| at.blame(&inner)).unwrap_or_default();
-                suspects.extend(condition.require.blame(&inner).into_iter().chain(item.and_then(Item::origin)));
+                let mut suspects =
+                    condition.at.as_ref().map(|at| at.blame(&inner)).unwrap_or_default();
+                suspects.extend(
+                    condition.require.blame(&inner).into_iter().chain(item.and_then(Item::origin)),
+                );
                 let new_value = match &check.test {
                     Test::Record { fix: Some(fix), .. } => fix.value(&inner).ok(),
                     _ => None,
@@ -123,7 +128,8 @@ pub struct Wording<'e> {
 impl<'e> Wording<'e> {
     pub fn new(check: &'e Check, each: Option<&'e Program>, env: Env<'e>) -> Self {
         let needs_item = check.templates().any(|template| template.uses(Variable::Item));
-        let items = each.filter(|_| needs_item).and_then(|each| each.items(&env).ok()).unwrap_or_default();
+        let items =
+            each.filter(|_| needs_item).and_then(|each| each.items(&env).ok()).unwrap_or_default();
         Self { check, env, items }
     }
 
@@ -137,7 +143,11 @@ impl<'e> Wording<'e> {
 impl<'s, 'a> Case<'s, 'a> {
     pub fn rules(&self, form: Form) -> impl Iterator<Item = Active<'a>> {
         let sheet = self.sheet;
-        sheet.engine.policy.bindings(&sheet.records[self.record].kinds, form).filter_map(move |binding| sheet.active(binding))
+        sheet
+            .engine
+            .policy
+            .bindings(&sheet.records[self.record].kinds, form)
+            .filter_map(move |binding| sheet.active(binding))
     }
 
     pub fn env(&self, check: &'s Check) -> Env<'s> {
@@ -156,7 +166,11 @@ impl<'s, 'a> Case<'s, 'a> {
                 self.with_wording(active.check, condition.each.as_ref(), |wording| {
                     findings.extend(drafts.into_iter().filter_map(|(nth, draft)| {
                         let (message, help) = wording.of(nth, "");
-                        self.sheet.report(active.rule, active.severity, Draft { message, help, ..draft })
+                        self.sheet.report(
+                            active.rule,
+                            active.severity,
+                            Draft { message, help, ..draft },
+                        )
                     }));
                 });
             }
@@ -164,15 +178,27 @@ impl<'s, 'a> Case<'s, 'a> {
     }
 
     /// A template can cut or change a value past recognition, so it only ever sees a redacted copy.
-    pub fn with_wording(&self, check: &Check, each: Option<&Program>, word: impl FnOnce(&Wording<'_>)) {
+    pub fn with_wording(
+        &self,
+        check: &Check,
+        each: Option<&Program>,
+        word: impl FnOnce(&Wording<'_>),
+    ) {
         let (sheet, real) = (self.sheet, self.sheet.env(self.record, &check.params));
         let host = sheet.host.hiding(sheet.secrets().map(AsRef::as_ref));
-        let reads = |variable| each.is_some() || check.templates().any(|template| template.uses(variable));
+        let reads =
+            |variable| each.is_some() || check.templates().any(|template| template.uses(variable));
         let copy = |node: Option<&Node>, variable| {
-            node.filter(|_| sheet.secrets().is_some() && reads(variable)).map(|node| sheet.redactor().tree(node))
+            node.filter(|_| sheet.secrets().is_some() && reads(variable))
+                .map(|node| sheet.redactor().tree(node))
         };
         let (record, body) = (copy(real.record, Variable::Record), copy(real.body, Variable::Body));
-        let env = Env { record: record.as_ref().or(real.record), body: body.as_ref().or(real.body), host: &host, ..real };
+        let env = Env {
+            record: record.as_ref().or(real.record),
+            body: body.as_ref().or(real.body),
+            host: &host,
+            ..real
+        };
         word(&Wording::new(check, each, env));
     }
 
@@ -180,26 +206,41 @@ impl<'s, 'a> Case<'s, 'a> {
     pub fn draft(&self, breach: &Breach<'_>) -> Draft {
         let Self { sheet, record, .. } = *self;
         let root = sheet.records[record].node;
-        let placed = |node| Some((node, sheet.spot(record, node)?)).filter(|_| !std::ptr::eq(node, root));
+        let placed =
+            |node| Some((node, sheet.spot(record, node)?)).filter(|_| !std::ptr::eq(node, root));
         let primary = breach.suspects.iter().chain(&breach.causes).copied().find_map(placed);
         let spot = primary.as_ref().map_or_else(|| sheet.whole(record), |(_, spot)| spot.clone());
-        let rewrite = |((node, _), new): (&(&Node, _), &Node)| (FixKind::Rule, node.rewrite(new, sheet.document.text()));
+        let rewrite = |((node, _), new): (&(&Node, _), &Node)| {
+            (FixKind::Rule, node.rewrite(new, sheet.document.text()))
+        };
         let fix = primary.as_ref().zip(breach.new_value.as_ref()).map(rewrite);
         Draft {
             record: Some(record),
             related: self.related(&breach.causes, &spot, APPLIES),
             content: primary.map(|(node, _)| node.canonical()).unwrap_or_default(),
             // A fix that would write a secret, or a copy of one, is no fix.
-            fix: fix.filter(|(_, edits)| edits.iter().all(|edit| sheet.redactor().text(&edit.text).as_str() == edit.text)),
+            fix: fix.filter(|(_, edits)| {
+                edits.iter().all(|edit| sheet.redactor().text(&edit.text).as_str() == edit.text)
+            }),
             spot,
             ..Draft::default()
         }
     }
 
-    pub fn related(&self, nodes: &[&Node], primary: &Spot, label: &'static str) -> Vec<super::Location> {
+    pub fn related(
+        &self,
+        nodes: &[&Node],
+        primary: &Spot,
+        label: &'static str,
+    ) -> Vec<super::Location> {
         let spots = nodes.iter().filter_map(|node| self.sheet.spot(self.record, node));
-        let others = spots.filter(|spot| spot.span != primary.span && spot.span != self.sheet.whole(self.record).span);
-        others.take(MOST_RELATED).map(|spot| self.sheet.locate(&Spot { label: Some(label), ..spot })).collect()
+        let others = spots.filter(|spot| {
+            spot.span != primary.span && spot.span != self.sheet.whole(self.record).span
+        });
+        others
+            .take(MOST_RELATED)
+            .map(|spot| self.sheet.locate(&Spot { label: Some(label), ..spot }))
+            .collect()
     }
 
     /// Whether an error stems from a fault that `core/schema` has reported for this record.
@@ -208,10 +249,16 @@ impl<'s, 'a> Case<'s, 'a> {
         match &error.cause {
             _ if self.faulty.is_empty() => false,
             Cause::Budget => false,
-            Cause::Missing { parent, key } => pointer(parent).is_some_and(|parent| self.faulty.covers(&parent.join(key))),
+            Cause::Missing { parent, key } => {
+                pointer(parent).is_some_and(|parent| self.faulty.covers(&parent.join(key)))
+            }
             // With no operand to go by, any fault of the record may be the cause.
             Cause::Operands(nodes) => {
-                nodes.is_empty() || nodes.iter().filter_map(|node| pointer(node)).any(|pointer| self.faulty.touches(&pointer))
+                nodes.is_empty()
+                    || nodes
+                        .iter()
+                        .filter_map(|node| pointer(node))
+                        .any(|pointer| self.faulty.touches(&pointer))
             }
         }
     }
@@ -223,7 +270,9 @@ impl<'s, 'a> Case<'s, 'a> {
         let (core, place) = match &error.cause {
             Cause::Budget => (CoreRule::Limit, None),
             Cause::Missing { parent, .. } => (CoreRule::RuleError, sheet.spot(*record, parent)),
-            Cause::Operands(nodes) => (CoreRule::RuleError, nodes.iter().find_map(|node| sheet.spot(*record, node))),
+            Cause::Operands(nodes) => {
+                (CoreRule::RuleError, nodes.iter().find_map(|node| sheet.spot(*record, node)))
+            }
         };
         let id = &sheet.engine.policy.rule(rule).id;
         let draft = Draft {

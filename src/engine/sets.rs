@@ -36,16 +36,27 @@ pub struct Member {
 
 impl Member {
     pub fn needs_siblings(&self, engine: &Engine<'_>) -> bool {
-        matches!(engine.policy.check(self.binding), Some(Check { test: Test::Set { by_directory: true, .. }, .. }))
+        matches!(
+            engine.policy.check(self.binding),
+            Some(Check { test: Test::Set { by_directory: true, .. }, .. })
+        )
     }
 
     fn locate(&self, engine: &Engine<'_>, blamed: Option<&Node>, label: Option<&str>) -> Location {
         let nodes = self.fields.descendants();
-        let at = blamed.and_then(|blamed| nodes.iter().position(|node| std::ptr::eq(*node, blamed)));
+        let at =
+            blamed.and_then(|blamed| nodes.iter().position(|node| std::ptr::eq(*node, blamed)));
         let at = at.filter(|&at| at > 0).unwrap_or(self.label as usize);
-        let pointer = nodes.get(at).and_then(|node| Pointers::of(&self.fields).to(node)).unwrap_or_else(Pointer::default);
+        let pointer = nodes
+            .get(at)
+            .and_then(|node| Pointers::of(&self.fields).to(node))
+            .unwrap_or_else(Pointer::default);
         let region = self.regions.get(at).copied().unwrap_or(Region::START);
-        engine.policy.detectors.redactor(self.secrets.as_deref()).locate(&self.file, &pointer, region, label)
+        engine
+            .policy
+            .detectors
+            .redactor(self.secrets.as_deref())
+            .locate(&self.file, &pointer, region, label)
     }
 }
 
@@ -53,13 +64,25 @@ impl Case<'_, '_> {
     pub fn join_sets(&self, judged: &mut Judged) {
         let (sheet, engine) = (self.sheet, self.sheet.engine);
         for binding in engine.policy.bindings(&sheet.records[self.record].kinds, Form::Set) {
-            let check = engine.policy.check(binding).filter(|_| engine.scope.levels.is_on_anywhere(binding.rule));
-            let Some(check @ Check { test: Test::Set { condition, group_by, by_directory, reads }, .. }) = check else { continue };
+            let check = engine
+                .policy
+                .check(binding)
+                .filter(|_| engine.scope.levels.is_on_anywhere(binding.rule));
+            let Some(
+                check @ Check {
+                    test: Test::Set { condition, group_by, by_directory, reads }, ..
+                },
+            ) = check
+            else {
+                continue;
+            };
             if sheet.subject.is_sibling && !by_directory {
                 continue;
             }
             let is_on = sheet.levels.of(binding.rule).is_some();
-            let mut fail = |error: EvalError<'_>| judged.findings.extend(self.failure(binding.rule, &error).filter(|_| is_on));
+            let mut fail = |error: EvalError<'_>| {
+                judged.findings.extend(self.failure(binding.rule, &error).filter(|_| is_on))
+            };
             let env = self.env(check);
             let joined = applies(check, &env).and_then(|applies| {
                 if !applies {
@@ -71,12 +94,18 @@ impl Case<'_, '_> {
                         Ok(key) => key.canonical(),
                         Err(error) => return fail(error),
                     };
-                    let folder = if *by_directory { paths::parent(&sheet.subject.file.path) } else { "" };
-                    let (fields, label) = project(sheet.records[self.record].node, reads, label(condition, group_by, &env));
+                    let folder =
+                        if *by_directory { paths::parent(&sheet.subject.file.path) } else { "" };
+                    let (fields, label) = project(
+                        sheet.records[self.record].node,
+                        reads,
+                        label(condition, group_by, &env),
+                    );
                     judged.members.push(Member {
                         binding,
                         file: Arc::clone(&sheet.subject.file),
-                        key: if folder.is_empty() { key } else { format!("{key}\0{folder}") }.into(),
+                        key: if folder.is_empty() { key } else { format!("{key}\0{folder}") }
+                            .into(),
                         nth: u32::try_from(nth).unwrap_or(u32::MAX),
                         is_context: sheet.subject.is_sibling || !is_on,
                         is_faulty: !self.faulty.is_empty(),
@@ -96,7 +125,12 @@ impl Case<'_, '_> {
 
 fn label<'e>(condition: &'e Condition, group_by: &'e Program, env: &Env<'e>) -> Option<Span> {
     let first = |program: &'e Program| program.blame(env).first().copied();
-    let node = condition.at.as_ref().and_then(first).or_else(|| env.item.and_then(Item::origin)).or_else(|| first(group_by));
+    let node = condition
+        .at
+        .as_ref()
+        .and_then(first)
+        .or_else(|| env.item.and_then(Item::origin))
+        .or_else(|| first(group_by));
     node.map(|node| node.span)
 }
 
@@ -105,7 +139,10 @@ fn project(record: &Node, reads: &Reads, label: Option<Span>) -> (Node, u32) {
     let holds_label = |value: &Node| label.is_some_and(|label| value.span.contains(label));
     let value = match &record.value {
         Value::Map(map) if !reads.whole() => {
-            let kept = map.members().iter().filter(|member| holds_label(&member.value) || reads.keeps(&member.key));
+            let kept = map
+                .members()
+                .iter()
+                .filter(|member| holds_label(&member.value) || reads.keeps(&member.key));
             let mut kept: Vec<_> = kept.cloned().collect();
             kept.shrink_to_fit();
             Value::Map(kept.into_iter().collect())
@@ -127,12 +164,16 @@ impl Engine<'_> {
         let group_of = |member: &&'m Member| (member.binding.rule, &*member.key);
         members.sort_by(|a, b| group_of(a).cmp(&group_of(b)));
         let groups: Vec<_> = members.chunk_by(|a, b| group_of(a) == group_of(b)).collect();
-        let judge = |groups: &[&[&Member]]| groups.iter().filter_map(|group| self.judge_group(group)).collect::<Vec<_>>();
+        let judge = |groups: &[&[&Member]]| {
+            groups.iter().filter_map(|group| self.judge_group(group)).collect::<Vec<_>>()
+        };
         in_batches(&groups, judge).into_iter().flatten().collect()
     }
 
     /// The groups that any of `members` is in.
-    pub fn group_ids<'m>(members: impl IntoIterator<Item = &'m Member>) -> impl Iterator<Item = (RuleId, &'m str)> {
+    pub fn group_ids<'m>(
+        members: impl IntoIterator<Item = &'m Member>,
+    ) -> impl Iterator<Item = (RuleId, &'m str)> {
         members.into_iter().map(|member| (member.binding.rule, &*member.key))
     }
 
@@ -144,47 +185,107 @@ impl Engine<'_> {
         let Test::Set { condition, .. } = &check.test else { return None };
         let records: Vec<_> = group.iter().map(|member| &member.fields).collect();
         let host = Surroundings::new(self, Some(&first.file));
-        let env = Env { record: Some(&first.fields), group: &records, params: Some(&check.params), ..Env::new(&host) };
-        let each = condition.each.as_ref().filter(|_| condition.require.uses(crate::expr::Variable::Item));
+        let env = Env {
+            record: Some(&first.fields),
+            group: &records,
+            params: Some(&check.params),
+            ..Env::new(&host)
+        };
+        let each =
+            condition.each.as_ref().filter(|_| condition.require.uses(crate::expr::Variable::Item));
         let items = each.and_then(|each| each.items(&env).ok()).unwrap_or_default();
         let env = Env { item: items.get(first.nth as usize), ..env };
         let levels = self.scope.levels.at(&first.file.path);
         match condition.require.holds(&env) {
             Ok(true) => None,
             Ok(false) => {
-                let blamed = if condition.at.is_some() { Vec::new() } else { condition.require.blame(&env) };
+                let blamed =
+                    if condition.at.is_some() { Vec::new() } else { condition.require.blame(&env) };
                 let (message, help) = self.word_group(check, condition, &group);
                 let rule = first.binding.rule;
-                Some(self.group_finding(rule, levels.of(rule)?, &group, &blamed, &message, help.as_deref()))
+                Some(self.group_finding(
+                    rule,
+                    levels.of(rule)?,
+                    &group,
+                    &blamed,
+                    &message,
+                    help.as_deref(),
+                ))
             }
             Err(error) => {
-                let core = if matches!(error.cause, Cause::Budget) { CoreRule::Limit } else { CoreRule::RuleError };
-                (core == CoreRule::Limit || !group.iter().any(|member| member.is_faulty && !member.is_context)).then_some(())?;
-                let message = format!("`{}` could not be evaluated: {}", self.policy.rule(first.binding.rule).id, error.message);
-                Some(self.group_finding(core.id(), levels.of(core.id())?, &group, &[], &message, Some(core.text().help)))
+                let core = if matches!(error.cause, Cause::Budget) {
+                    CoreRule::Limit
+                } else {
+                    CoreRule::RuleError
+                };
+                (core == CoreRule::Limit
+                    || !group.iter().any(|member| member.is_faulty && !member.is_context))
+                .then_some(())?;
+                let message = format!(
+                    "`{}` could not be evaluated: {}",
+                    self.policy.rule(first.binding.rule).id,
+                    error.message
+                );
+                Some(self.group_finding(
+                    core.id(),
+                    levels.of(core.id())?,
+                    &group,
+                    &[],
+                    &message,
+                    Some(core.text().help),
+                ))
             }
         }
     }
 
-    fn word_group(&self, check: &Check, condition: &Condition, group: &[&Member]) -> (String, Option<String>) {
-        let copy = |member: &&Member| self.policy.detectors.redactor(member.secrets.as_deref()).tree(&member.fields);
+    fn word_group(
+        &self,
+        check: &Check,
+        condition: &Condition,
+        group: &[&Member],
+    ) -> (String, Option<String>) {
+        let copy = |member: &&Member| {
+            self.policy.detectors.redactor(member.secrets.as_deref()).tree(&member.fields)
+        };
         let copies: Vec<_> = group.iter().map(copy).collect();
         let records: Vec<_> = copies.iter().collect();
         let Some(first) = group.first() else { return Default::default() };
         let host = Surroundings::new(self, Some(&first.file)).hiding(first.secrets.as_deref());
-        let env = Env { record: copies.first(), group: &records, params: Some(&check.params), ..Env::new(&host) };
+        let env = Env {
+            record: copies.first(),
+            group: &records,
+            params: Some(&check.params),
+            ..Env::new(&host)
+        };
         Wording::new(check, condition.each.as_ref(), env).of(first.nth as usize, "")
     }
 
     /// `group` is not empty.
-    fn group_finding(&self, rule: RuleId, severity: Severity, group: &[&Member], blamed: &[&Node], message: &str, help: Option<&str>) -> Finding {
-        let rank: HashMap<_, _> = blamed.iter().enumerate().map(|(rank, node)| (std::ptr::from_ref(*node), rank)).collect();
+    fn group_finding(
+        &self,
+        rule: RuleId,
+        severity: Severity,
+        group: &[&Member],
+        blamed: &[&Node],
+        message: &str,
+        help: Option<&str>,
+    ) -> Finding {
+        let rank: HashMap<_, _> = blamed
+            .iter()
+            .enumerate()
+            .map(|(rank, node)| (std::ptr::from_ref(*node), rank))
+            .collect();
         let locate = |member: &Member, label| {
-            let ranked = member.fields.descendants().into_iter().filter_map(|node| Some((rank.get(&std::ptr::from_ref(node))?, node)));
+            let ranked = member
+                .fields
+                .descendants()
+                .into_iter()
+                .filter_map(|node| Some((rank.get(&std::ptr::from_ref(node))?, node)));
             member.locate(self, ranked.min_by_key(|(rank, _)| **rank).map(|(_, node)| node), label)
         };
         let first = group[0];
-        let (rule, redactor) = (&self.policy.rule(rule).id, self.policy.detectors.redactor(first.secrets.as_deref()));
+        let (rule, redactor) =
+            (&self.policy.rule(rule).id, self.policy.detectors.redactor(first.secrets.as_deref()));
         // One more member is a new finding, whichever of them happen to be named.
         let mut paths: Vec<_> = group.iter().map(|member| &*member.file.path).collect();
         paths.sort_unstable();

@@ -72,7 +72,12 @@ fn contents(document: &Document) -> Contents<'_> {
         tree if tree.has_loose_text => Loose::Prose,
         _ => Loose::Nothing,
     };
-    Contents { source: document.text(), values: &document.tree.values, lost: document.lost_members().collect(), loose }
+    Contents {
+        source: document.text(),
+        values: &document.tree.values,
+        lost: document.lost_members().collect(),
+        loose,
+    }
 }
 
 pub fn secrets_of(detectors: &Detectors, document: &Document) -> Secrets {
@@ -121,7 +126,8 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn hits(&self, set: SetId) -> &[Found<'a>] {
-        self.hits[set.index()].get_or_init(|| self.engine.policy.detectors.scan_file(set, &contents(self.document)))
+        self.hits[set.index()]
+            .get_or_init(|| self.engine.policy.detectors.scan_file(set, &contents(self.document)))
     }
 
     /// `None` if the document has none.
@@ -151,7 +157,8 @@ impl<'a> Sheet<'a> {
 
     /// `None` for a node of another record, or one that was computed.
     pub fn spot(&self, record: usize, node: &Node) -> Option<Spot> {
-        let pointers = self.details(record).pointers.get_or_init(|| Pointers::of(self.records[record].node));
+        let pointers =
+            self.details(record).pointers.get_or_init(|| Pointers::of(self.records[record].node));
         let pointer = pointers.to(node).or_else(|| self.is_in_body(node).then(Pointer::default))?;
         Some(Spot { pointer, span: node.span, label: None })
     }
@@ -164,7 +171,9 @@ impl<'a> Sheet<'a> {
     pub fn record_at(&self, span: Span) -> Option<usize> {
         let after = self.records.partition_point(|record| record.node.span.start() <= span.start());
         // An envelope can be a record too, and comes just before the records inside it.
-        [after.checked_sub(1)?, 0].into_iter().find(|&nth| self.records[nth].node.span.contains(span))
+        [after.checked_sub(1)?, 0]
+            .into_iter()
+            .find(|&nth| self.records[nth].node.span.contains(span))
     }
 
     pub fn locate(&self, spot: &Spot) -> Location {
@@ -176,26 +185,41 @@ impl<'a> Sheet<'a> {
         let Draft { record, spot, message, help, related, content, fix } = draft;
         if self.document.tree.has_aliases {
             // A message that names a field differs from one alias to the next.
-            let wording = if self.engine.policy.rule(rule).written().is_some() || spot.pointer.steps().is_empty() { &message } else { &content };
-            self.reported.borrow_mut().insert((rule, spot.span, wording.as_str().into())).then_some(())?;
+            let wording = if self.engine.policy.rule(rule).written().is_some()
+                || spot.pointer.steps().is_empty()
+            {
+                &message
+            } else {
+                &content
+            };
+            self.reported
+                .borrow_mut()
+                .insert((rule, spot.span, wording.as_str().into()))
+                .then_some(())?;
         }
         let (rule, file) = (&self.engine.policy.rule(rule).id, &self.subject.file);
         let identity = record.map_or(&*file.path, |record| self.identity(record));
         let worded = |text: &str| self.redactor().text(text).shortened(LONGEST_MESSAGE);
-        let placed = |edit: Edit| Edit { place: self.document.source.region(edit.place), text: edit.text };
-        let fix = fix.filter(|(_, edits)| !edits.is_empty() && !matches!(file.stored, Stored::Blob(_)));
+        let placed =
+            |edit: Edit| Edit { place: self.document.source.region(edit.place), text: edit.text };
+        let fix =
+            fix.filter(|(_, edits)| !edits.is_empty() && !matches!(file.stored, Stored::Blob(_)));
         Some(Finding {
             rule: Arc::clone(rule),
             severity,
             message: worded(&match &file.commit {
-                Some(commit) => format!("{message} (in commit {})", commit.get(..SHORT_COMMIT).unwrap_or(commit)),
+                Some(commit) => format!(
+                    "{message} (in commit {})",
+                    commit.get(..SHORT_COMMIT).unwrap_or(commit)
+                ),
                 None => message,
             }),
             help: help.as_deref().map(worded),
             location: self.locate(&spot),
             related,
             fingerprint: Fingerprint::new(rule, identity, &spot.pointer.to_string(), &content),
-            fix: fix.map(|(kind, edits)| Fix { kind, edits: edits.into_iter().map(placed).collect() }),
+            fix: fix
+                .map(|(kind, edits)| Fix { kind, edits: edits.into_iter().map(placed).collect() }),
         })
     }
 
@@ -213,13 +237,17 @@ impl<'a> Sheet<'a> {
     }
 
     fn details(&self, record: usize) -> &Details<'a> {
-        &self.details.get_or_init(|| self.records.iter().map(|_| Details::default()).collect())[record]
+        &self.details.get_or_init(|| self.records.iter().map(|_| Details::default()).collect())
+            [record]
     }
 
     fn is_in_body(&self, node: &Node) -> bool {
         let Some(body) = &self.document.tree.body else { return false };
         let holds = |part: &Node| {
-            std::ptr::eq(part, node) || part.as_list().is_some_and(|items| items.as_ptr_range().contains(&std::ptr::from_ref(node)))
+            std::ptr::eq(part, node)
+                || part
+                    .as_list()
+                    .is_some_and(|items| items.as_ptr_range().contains(&std::ptr::from_ref(node)))
         };
         std::ptr::eq(body, node) || body.children().any(holds)
     }

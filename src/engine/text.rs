@@ -30,7 +30,9 @@ impl<'a> Texts<'_, 'a> {
             let Test::Text { set, fields } = &active.check.test else { continue };
             let env = case.env(active.check);
             let hits = match applies(active.check, &env) {
-                Ok(true) if (self.wants)(*set) && fields.is_empty() => Ok(self.in_record(case.record, active.rule, *set)),
+                Ok(true) if (self.wants)(*set) && fields.is_empty() => {
+                    Ok(self.in_record(case.record, active.rule, *set))
+                }
                 Ok(true) if (self.wants)(*set) => self.in_fields(fields, &env, *set),
                 other => other.map(|_| Vec::new()),
             };
@@ -53,12 +55,25 @@ impl<'a> Texts<'_, 'a> {
     /// Judges a file in which no record was found, by the rules that need none.
     pub fn finish(self, findings: &mut Vec<Finding>) {
         let sheet = self.sheet;
-        let bindings = sheet.engine.policy.bindings(&sheet.kinds, Form::Text).filter(|_| sheet.records.is_empty());
-        for Active { rule, severity, check } in bindings.filter_map(|binding| sheet.active(binding)) {
+        let bindings = sheet
+            .engine
+            .policy
+            .bindings(&sheet.kinds, Form::Text)
+            .filter(|_| sheet.records.is_empty());
+        for Active { rule, severity, check } in bindings.filter_map(|binding| sheet.active(binding))
+        {
             let Test::Text { set, fields } = &check.test else { continue };
-            if check.when.is_none() && fields.is_empty() && (self.wants)(*set) && !sheet.hits(*set).is_empty() {
+            if check.when.is_none()
+                && fields.is_empty()
+                && (self.wants)(*set)
+                && !sheet.hits(*set).is_empty()
+            {
                 let host = sheet.host.hiding(sheet.secrets().map(AsRef::as_ref));
-                let wording = Wording::new(check, None, Env { params: Some(&check.params), ..Env::new(&host) });
+                let wording = Wording::new(
+                    check,
+                    None,
+                    Env { params: Some(&check.params), ..Env::new(&host) },
+                );
                 let drafts = sheet.hits(*set).iter().map(|hit| self.draft(*set, hit, &wording));
                 findings.extend(drafts.filter_map(|draft| sheet.report(rule, severity, draft)));
             }
@@ -75,7 +90,8 @@ impl<'a> Texts<'_, 'a> {
             return Vec::new();
         }
         let own = within(all, sheet.records[record].node.span).iter();
-        let mut hits: Vec<_> = own.filter(|hit| sheet.record_at(hit.span) == Some(record)).collect();
+        let mut hits: Vec<_> =
+            own.filter(|hit| sheet.record_at(hit.span) == Some(record)).collect();
         if !self.swept.contains(&rule) {
             self.swept.push(rule);
             hits.extend(all.iter().filter(|hit| sheet.record_at(hit.span).is_none()));
@@ -83,7 +99,12 @@ impl<'a> Texts<'_, 'a> {
         hits
     }
 
-    fn in_fields<'e, 'h>(&self, fields: &'e [Program], env: &Env<'e>, set: SetId) -> Result<Vec<&'h Found<'a>>, EvalError<'e>>
+    fn in_fields<'e, 'h>(
+        &self,
+        fields: &'e [Program],
+        env: &Env<'e>,
+        set: SetId,
+    ) -> Result<Vec<&'h Found<'a>>, EvalError<'e>>
     where
         Self: 'h,
     {
@@ -109,18 +130,26 @@ impl<'a> Texts<'_, 'a> {
         let record = sheet.record_at(hit.span);
         let pointer = |record: usize| {
             let of_holder = hit.holder.and_then(|holder: &Node| sheet.spot(record, holder));
-            of_holder.map_or_else(|| Pointer::to_span(sheet.records[record].node, hit.span), |spot| spot.pointer)
+            of_holder.map_or_else(
+                || Pointer::to_span(sheet.records[record].node, hit.span),
+                |spot| spot.pointer,
+            )
         };
         let is_secret = sheet.engine.policy.detectors.set(SECRETS) == Some(set);
         let (message, help) = wording.of(0, hit.name);
         Draft {
             record,
-            spot: Spot { pointer: record.map(pointer).unwrap_or_default(), span: hit.span, label: None },
+            spot: Spot {
+                pointer: record.map(pointer).unwrap_or_default(),
+                span: hit.span,
+                label: None,
+            },
             message,
             help,
             related: Vec::new(),
             content: hit.text.clone(),
-            fix: is_secret.then(|| (FixKind::Redaction, hit.replace(REDACTED, sheet.document.text()))),
+            fix: is_secret
+                .then(|| (FixKind::Redaction, hit.replace(REDACTED, sheet.document.text()))),
         }
     }
 }

@@ -251,7 +251,13 @@ impl<'a> Reader<'a> {
 
     /// A scalar key is its text, so that `1`, `true` and `null` are keys like any other.
     fn key(&mut self, event: (Event<'a>, Span), place: Place) -> Result<(String, Node), Stop> {
-        let (text, span) = (event.0.scalar().map(|(text, style)| if is_left_out(style) { String::new() } else { text.into() }), event.1);
+        let (text, span) = (
+            event
+                .0
+                .scalar()
+                .map(|(text, style)| if is_left_out(style) { String::new() } else { text.into() }),
+            event.1,
+        );
         let node = self.node(event, place)?;
         let text = match (text, &node.value) {
             (Some(text), _) => text,

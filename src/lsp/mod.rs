@@ -1,1 +1,3 @@
-pub fn serve(_: impl std::io::Read, _: &mut dyn std::io::Write) -> bool { false }
+pub fn serve(_: impl std::io::Read, _: &mut dyn std::io::Write) -> bool {
+    false
+}

@@ -42,7 +42,10 @@ impl OwnerFile {
 
     /// The file as a `T`. If it has mistakes, as much of it as is sound, so that the caller can
     /// find the remaining ones in the same run.
-    pub fn parse<T: DeserializeOwned + JsonSchema>(self: &Arc<Self>, mistakes: &mut Vec<Mistake>) -> Option<T> {
+    pub fn parse<T: DeserializeOwned + JsonSchema>(
+        self: &Arc<Self>,
+        mistakes: &mut Vec<Mistake>,
+    ) -> Option<T> {
         self.parse_sound().or_else(|| salvage::parse(self, mistakes))
     }
 
@@ -125,12 +128,15 @@ impl Place {
             (Part::Exactly(span), _) => *span,
             (_, None) => Span::default(),
             (Part::Value, Some(root)) => self.pointer.follow(root).span,
-            (Part::Key, Some(root)) => {
-                self.pointer.member(root).map_or_else(|| self.pointer.follow(root).span, |member| member.key_span)
-            }
+            (Part::Key, Some(root)) => self
+                .pointer
+                .member(root)
+                .map_or_else(|| self.pointer.follow(root).span, |member| member.key_span),
             (Part::Within(range), Some(root)) => {
                 let node = self.pointer.follow(root);
-                let parts = node.as_str().map(|_| node.spans_of(std::slice::from_ref(range), document.text()));
+                let parts = node
+                    .as_str()
+                    .map(|_| node.spans_of(std::slice::from_ref(range), document.text()));
                 parts.and_then(|parts| parts.first().copied()).unwrap_or(node.span)
             }
         }

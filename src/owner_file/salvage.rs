@@ -12,13 +12,19 @@ use crate::source::Span;
 use crate::suggest;
 use crate::value::{Map, Node, Pointer, Value};
 
-pub fn parse<T: DeserializeOwned + JsonSchema>(file: &Arc<OwnerFile>, mistakes: &mut Vec<Mistake>) -> Option<T> {
+pub fn parse<T: DeserializeOwned + JsonSchema>(
+    file: &Arc<OwnerFile>,
+    mistakes: &mut Vec<Mistake>,
+) -> Option<T> {
     let empty = Node::from(Value::Map(Map::default()));
-    let is_empty = file.document().tree.problems.is_empty() && file.document().entries().next().is_none();
+    let is_empty =
+        file.document().tree.problems.is_empty() && file.document().entries().next().is_none();
     let root = if is_empty { &empty } else { only_value(file, mistakes)? };
-    if matches!(root.get("version").map(|version| &version.value), Some(&Value::Int(n)) if n > Version::NUMBER.into()) {
+    if matches!(root.get("version").map(|version| &version.value), Some(&Value::Int(n)) if n > Version::NUMBER.into())
+    {
         let message = "this file is in a newer format than this candlint reads";
-        let help = format!("Upgrade candlint, or write the file as `version: {}`.", Version::NUMBER);
+        let help =
+            format!("Upgrade candlint, or write the file as `version: {}`.", Version::NUMBER);
         mistakes.push(file.place().at("version").mistake(message).help(help));
         return None;
     }
@@ -32,7 +38,9 @@ pub fn parse<T: DeserializeOwned + JsonSchema>(file: &Arc<OwnerFile>, mistakes: 
         prune(&mut json, fault);
     }
     serde_json::from_value(json)
-        .inspect_err(|error| mistakes.extend(faults.is_empty().then(|| file.place().mistake(error.to_string()))))
+        .inspect_err(|error| {
+            mistakes.extend(faults.is_empty().then(|| file.place().mistake(error.to_string())))
+        })
         .ok()
 }
 
@@ -40,7 +48,9 @@ pub fn only_value<'a>(file: &'a Arc<OwnerFile>, mistakes: &mut Vec<Mistake>) -> 
     let tree = &file.document().tree;
     let exactly = |span: Span| Place { part: Part::Exactly(span), ..file.place() };
     let problems = tree.problems.iter();
-    mistakes.extend(problems.map(|problem| exactly(problem.span).mistake(&problem.message).help(problem.help.to_owned())));
+    mistakes.extend(problems.map(|problem| {
+        exactly(problem.span).mistake(&problem.message).help(problem.help.to_owned())
+    }));
     mistakes.extend(tree.duplicates.iter().map(|duplicate| {
         let message = format!("`{}` is given twice", duplicate.earlier.key);
         exactly(duplicate.later_key).mistake(message).first_at(exactly(duplicate.earlier.key_span))
@@ -57,12 +67,18 @@ pub fn only_value<'a>(file: &'a Arc<OwnerFile>, mistakes: &mut Vec<Mistake>) -> 
     }
 }
 
-fn mistake<'a>(file: &Arc<OwnerFile>, root: &Node, fault: &Fault, known: impl Fn(&Pointer) -> Vec<&'a str>) -> Mistake {
+fn mistake<'a>(
+    file: &Arc<OwnerFile>,
+    root: &Node,
+    fault: &Fault,
+    known: impl Fn(&Pointer) -> Vec<&'a str>,
+) -> Mistake {
     let place = file.place().below(&fault.pointer);
     match (&fault.flaw, fault.pointer.split_last()) {
-        (Flaw::UnknownKey { .. }, Some((key, parent))) => {
-            place.key().mistake(format!("`{key}` is not a known key")).help(suggest::advice(key, known(&parent)))
-        }
+        (Flaw::UnknownKey { .. }, Some((key, parent))) => place
+            .key()
+            .mistake(format!("`{key}` is not a known key"))
+            .help(suggest::advice(key, known(&parent))),
         _ => place.mistake(fault.message("this file")).help(fault.help(fault.pointer.follow(root))),
     }
 }
@@ -72,10 +88,17 @@ fn keys_at<'a>(root: &'a Json, pointer: &Pointer) -> Vec<&'a str> {
     let mut schema = resolved(root, root);
     for step in pointer.steps() {
         let declared = schema.get("properties").and_then(|properties| properties.get(step));
-        let next = declared.or_else(|| schema.get("items")).or_else(|| schema.get("additionalProperties"));
+        let next =
+            declared.or_else(|| schema.get("items")).or_else(|| schema.get("additionalProperties"));
         schema = resolved(root, next.unwrap_or(&Json::Null));
     }
-    schema.get("properties").and_then(Json::as_object).into_iter().flat_map(|keys| keys.keys()).map(String::as_str).collect()
+    schema
+        .get("properties")
+        .and_then(Json::as_object)
+        .into_iter()
+        .flat_map(|keys| keys.keys())
+        .map(String::as_str)
+        .collect()
 }
 
 /// Looks through the `$ref`, and the wrappers that a description or an `Option` put round it.
@@ -91,12 +114,20 @@ fn prune(json: &mut Json, fault: &Fault) {
     let steps = fault.pointer.steps();
     let is_unknown_key = matches!(fault.flaw, Flaw::UnknownKey { .. });
     let in_list = steps.first().and_then(|top| json.get(top)).is_some_and(Json::is_array);
-    let depth = if is_unknown_key { steps.len() } else if in_list { 2 } else { 3 };
+    let depth = if is_unknown_key {
+        steps.len()
+    } else if in_list {
+        2
+    } else {
+        3
+    };
     let target: Pointer = steps.iter().take(depth).collect();
     let Some((step, parent)) = target.split_last() else { return };
     match json.pointer_mut(&parent.to_string()) {
         Some(Json::Object(members)) => {
-            if let (Some(value), Flaw::UnknownKey { meant: Some(meant) }) = (members.shift_remove(step), &fault.flaw) {
+            if let (Some(value), Flaw::UnknownKey { meant: Some(meant) }) =
+                (members.shift_remove(step), &fault.flaw)
+            {
                 members.entry(meant).or_insert(value);
             }
         }

@@ -84,7 +84,11 @@ impl Marker {
         self.holds(|key| values_of(key, text).next().is_some(), has_value)
     }
 
-    fn holds(&self, has_key: impl Fn(&str) -> bool, has_value: impl Fn(&str, &Json) -> bool) -> bool {
+    fn holds(
+        &self,
+        has_key: impl Fn(&str) -> bool,
+        has_value: impl Fn(&str, &Json) -> bool,
+    ) -> bool {
         let may_lack = self.keys.len().saturating_sub(self.at_least.unwrap_or(self.keys.len()));
         self.with.iter().all(|key| has_key(key))
             && self.values.iter().all(|(key, value)| has_value(key, value))
@@ -95,8 +99,12 @@ impl Marker {
 /// The text after each `key:` in any syntax.
 fn values_of<'a>(key: &'a str, text: &'a str) -> impl Iterator<Item = &'a str> {
     memchr::memmem::find_iter(text.as_bytes(), key).filter_map(move |at| {
-        let starts_word = !text.get(..at)?.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '-');
-        text.get(at + key.len()..)?.trim_start_matches(is_padding).strip_prefix(':').filter(|_| starts_word)
+        let starts_word =
+            !text.get(..at)?.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '-');
+        text.get(at + key.len()..)?
+            .trim_start_matches(is_padding)
+            .strip_prefix(':')
+            .filter(|_| starts_word)
     })
 }
 

@@ -26,9 +26,12 @@ impl Check {
 
     /// Whether a change rule reads `variable` anywhere.
     pub fn uses(&self, variable: Variable) -> bool {
-        let Test::Change { condition: Condition { each, require, at }, .. } = &self.test else { return false };
+        let Test::Change { condition: Condition { each, require, at }, .. } = &self.test else {
+            return false;
+        };
         let mut programs = [require].into_iter().chain(each).chain(at).chain(&self.when);
-        programs.any(|program| program.uses(variable)) || self.templates().any(|template| template.uses(variable))
+        programs.any(|program| program.uses(variable))
+            || self.templates().any(|template| template.uses(variable))
     }
 }
 
@@ -45,7 +48,12 @@ pub struct Condition {
     pub at: Option<Program>,
 }
 
-pub fn rule(policy: &Policy, rule: &Written, kind: Option<KindId>, mistakes: Option<&mut Vec<Mistake>>) -> Option<Check> {
+pub fn rule(
+    policy: &Policy,
+    rule: &Written,
+    kind: Option<KindId>,
+    mistakes: Option<&mut Vec<Mistake>>,
+) -> Option<Check> {
     let (spec, kind) = (&rule.spec, kind.map(|kind| policy.kind(kind)));
     let params = params(policy, rule.pack, kind.map_or(rule.pack, |kind| kind.pack));
     let types = || Types {
@@ -57,7 +65,8 @@ pub fn rule(policy: &Policy, rule: &Written, kind: Option<KindId>, mistakes: Opt
         found: false,
     };
     let lets = kind.map(|kind| kind.lets().clone()).unwrap_or_default();
-    let mut compiler = Compiler::new(&rule.place, lets, mistakes.map(|mistakes| (types(), mistakes)));
+    let mut compiler =
+        Compiler::new(&rule.place, lets, mistakes.map(|mistakes| (types(), mistakes)));
     let when = compiler.optional("when", spec.when.as_ref(), Expect::Bool);
     let test = match &spec.forbid {
         Some(set) => compiler.text_test(policy, spec, set),
@@ -70,7 +79,9 @@ pub fn rule(policy: &Policy, rule: &Written, kind: Option<KindId>, mistakes: Opt
         condition.require.note_reads(reads);
         let templates = || [&check.message].into_iter().chain(&check.help);
         templates().for_each(|template| template.note_reads(reads));
-        if condition.require.uses(Variable::Item) || templates().any(|template| template.uses(Variable::Item)) {
+        if condition.require.uses(Variable::Item)
+            || templates().any(|template| template.uses(Variable::Item))
+        {
             condition.each.iter().for_each(|each| each.note_reads(reads));
         }
     }
@@ -97,7 +108,11 @@ pub struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(place: &'a Place, lets: Lets, verify: Option<(Types, &'a mut Vec<Mistake>)>) -> Self {
+    pub fn new(
+        place: &'a Place,
+        lets: Lets,
+        verify: Option<(Types, &'a mut Vec<Mistake>)>,
+    ) -> Self {
         Self { place, lets, verify, last_type: Type::unknown(), failed: false }
     }
 
@@ -115,9 +130,16 @@ impl<'a> Compiler<'a> {
     }
 
     /// `steps` lead from the rule or kind to where `text` is written.
-    pub fn program(&mut self, steps: &[&str], text: &Expression, expect: Expect) -> Option<Program> {
+    pub fn program(
+        &mut self,
+        steps: &[&str],
+        text: &Expression,
+        expect: Expect,
+    ) -> Option<Program> {
         self.last_type = Type::unknown();
-        let program = Program::compile(&text.0, &self.lets).map_err(|mistake| self.report_in(steps, [mistake])).ok()?;
+        let program = Program::compile(&text.0, &self.lets)
+            .map_err(|mistake| self.report_in(steps, [mistake]))
+            .ok()?;
         if let Some((types, _)) = &self.verify {
             let (found, mistakes) = program.check(types, expect);
             self.last_type = found;
@@ -126,12 +148,19 @@ impl<'a> Compiler<'a> {
         Some(program)
     }
 
-    fn optional(&mut self, key: &str, text: Option<&Expression>, expect: Expect) -> Option<Program> {
+    fn optional(
+        &mut self,
+        key: &str,
+        text: Option<&Expression>,
+        expect: Expect,
+    ) -> Option<Program> {
         self.program(&[key], text?, expect)
     }
 
     fn template(&mut self, key: &str, text: &str) -> Option<Template> {
-        let template = Template::compile(text.trim_end(), &self.lets).map_err(|found| self.report_in(&[key], found)).ok()?;
+        let template = Template::compile(text.trim_end(), &self.lets)
+            .map_err(|found| self.report_in(&[key], found))
+            .ok()?;
         let mistakes = self.verify.as_ref().map(|(types, _)| template.check(types));
         self.report_in(&[key], mistakes.unwrap_or_default());
         Some(template)
@@ -140,11 +169,16 @@ impl<'a> Compiler<'a> {
     fn text_test(&mut self, policy: &Policy, spec: &RuleSpec, set_name: &str) -> Option<Test> {
         let set = policy.detectors.set(set_name);
         if set.is_none() {
-            let mistake = self.place.at("forbid").mistake(format!("there is no set of detectors named `{set_name}`"));
+            let mistake = self
+                .place
+                .at("forbid")
+                .mistake(format!("there is no set of detectors named `{set_name}`"));
             self.report(mistake.help(suggest::advice(set_name, policy.detectors.set_names())));
         }
         let written = spec.fields.iter().flat_map(|fields| fields.as_slice()).enumerate();
-        let fields = written.filter_map(|(nth, field)| self.program(&["in", &nth.to_string()], field, Expect::Any)).collect();
+        let fields = written
+            .filter_map(|(nth, field)| self.program(&["in", &nth.to_string()], field, Expect::Any))
+            .collect();
         self.widen(|types| types.found = true);
         Some(Test::Text { set: set?, fields })
     }
@@ -158,15 +192,23 @@ impl<'a> Compiler<'a> {
         let group_by = self.optional("group_by", spec.group_by.as_ref(), Expect::Any);
         self.widen(|types| types.group = spec.group_by.is_some());
         if spec.require.is_none() {
-            let help = "Add `require: EXPRESSION`, or `forbid: secrets` for a text rule.".to_owned();
+            let help =
+                "Add `require: EXPRESSION`, or `forbid: secrets` for a text rule.".to_owned();
             self.report(self.place.at("id").mistake("this rule demands nothing").help(help));
         }
-        let condition = Condition { each, at, require: self.optional("require", spec.require.as_ref(), Expect::Bool)? };
+        let condition = Condition {
+            each,
+            at,
+            require: self.optional("require", spec.require.as_ref(), Expect::Bool)?,
+        };
         Some(match (&spec.event, group_by) {
             (Some(events), _) => Test::Change { condition, events: events.as_slice().to_vec() },
-            (None, Some(group_by)) => {
-                Test::Set { condition, group_by, by_directory: spec.within.is_some(), reads: Reads::default() }
-            }
+            (None, Some(group_by)) => Test::Set {
+                condition,
+                group_by,
+                by_directory: spec.within.is_some(),
+                reads: Reads::default(),
+            },
             (None, None) => Test::Record { condition, fix },
         })
     }

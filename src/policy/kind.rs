@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
+use super::Binding;
 use super::compile::Compiler;
 use super::schema_files::{self, Gathered};
 use super::spec::KindSpec;
-use super::Binding;
 use crate::expr::{Expect, Lets, Program, Type, Types};
 use crate::finding::Severity;
 use crate::globs::Globs;
@@ -36,7 +36,13 @@ struct Vocabulary {
 }
 
 impl Kind {
-    pub(super) fn new(id: String, spec: KindSpec, place: Place, pack: usize, is_builtin: bool) -> Self {
+    pub(super) fn new(
+        id: String,
+        spec: KindSpec,
+        place: Place,
+        pack: usize,
+        is_builtin: bool,
+    ) -> Self {
         Self {
             id,
             files: Globs::new(spec.files.iter().map(String::as_str)),
@@ -75,7 +81,9 @@ impl Kind {
     /// The fields that the schema declares, and their types.
     pub fn shape(&self) -> &Type {
         self.shape.get_or_init(|| match self.gathered() {
-            Some(Gathered { files, .. }) => Type::of_schema(&files.root, &|name| files.resolve(name).cloned()),
+            Some(Gathered { files, .. }) => {
+                Type::of_schema(&files.root, &|name| files.resolve(name).cloned())
+            }
             None => Type::unknown(),
         })
     }
@@ -91,10 +99,13 @@ impl Kind {
     /// Compiles all of the kind now, and reports what is wrong with it.
     pub(super) fn verify(&self, params: Type, mistakes: &mut Vec<Mistake>) {
         for (nth, pattern) in self.spec.files.iter().enumerate() {
-            mistakes.extend(Globs::mistake(pattern).map(|why| self.place.at("files").at(nth).mistake(why)));
+            mistakes.extend(
+                Globs::mistake(pattern).map(|why| self.place.at("files").at(nth).mistake(why)),
+            );
         }
         for (nth, marker) in self.spec.markers.iter().enumerate() {
-            mistakes.extend(marker.mistake().map(|why| self.place.at("markers").at(nth).mistake(why)));
+            mistakes
+                .extend(marker.mistake().map(|why| self.place.at("markers").at(nth).mistake(why)));
         }
         if let Some(Gathered { files, place }) = self.gathered() {
             let schema = Schema::compile(files).map_err(|unusable| {
@@ -107,20 +118,29 @@ impl Kind {
     }
 
     fn gathered(&self) -> Option<&Gathered> {
-        let embedded = || schema_files::embedded(self.spec.schema.as_ref()?, self.place.at("schema"));
+        let embedded =
+            || schema_files::embedded(self.spec.schema.as_ref()?, self.place.at("schema"));
         self.written_schema.get_or_init(embedded).as_ref()
     }
 
     fn vocabulary(&self, verify: Option<(Type, &mut Vec<Mistake>)>) -> &Vocabulary {
         self.vocabulary.get_or_init(|| {
             // A name may be meant for change rules alone. Each use is checked against its own rule.
-            let types = |params| Types { record: self.shape().clone(), params, item: None, group: false, change: true, found: false };
+            let types = |params| Types {
+                record: self.shape().clone(),
+                params,
+                item: None,
+                group: false,
+                change: true,
+                found: false,
+            };
             let verify = verify.map(|(params, mistakes)| (types(params), mistakes));
             let mut compiler = Compiler::new(&self.place, Lets::default(), verify);
             for (name, text) in &self.spec.lets {
                 compiler.define(name, text);
             }
-            let key = self.spec.key.as_ref().and_then(|key| compiler.program(&["key"], key, Expect::Any));
+            let key =
+                self.spec.key.as_ref().and_then(|key| compiler.program(&["key"], key, Expect::Any));
             Vocabulary { lets: compiler.into_lets(), key }
         })
     }

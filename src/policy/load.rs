@@ -10,7 +10,8 @@ use super::rule::Target;
 use super::schema_files::{Gatherer, ReadFile};
 use super::spec::{PolicySpec, RuleSpec};
 use super::{
-    Binding, Builtins, CoreRule, Definition, DetectorPlace, Kind, KindId, Pack, Policy, Rule, RuleId, Written, builtin, compile,
+    Binding, Builtins, CoreRule, Definition, DetectorPlace, Kind, KindId, Pack, Policy, Rule,
+    RuleId, Written, builtin, compile,
 };
 use crate::detect::{DetectorSpec, Detectors};
 use crate::expr::Type;
@@ -34,7 +35,11 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(files: &[Arc<OwnerFile>], read: ReadFile<'_>, builtins: Builtins) -> Self {
-        let core = |rule: CoreRule| Rule { id: rule.text().id.into(), definition: Definition::Core(rule), is_active: true };
+        let core = |rule: CoreRule| Rule {
+            id: rule.text().id.into(),
+            definition: Definition::Core(rule),
+            is_active: true,
+        };
         let policy = Policy {
             packs: Vec::new(),
             kinds: Vec::new(),
@@ -45,15 +50,24 @@ impl Loader {
             files: files.iter().map(|file| file.path.clone()).collect(),
         };
         let (detectors, defined, mistakes) = Default::default();
-        let mut loader = Self { policy, builtins, detectors, defined, is_incomplete: false, mistakes };
+        let mut loader =
+            Self { policy, builtins, detectors, defined, is_incomplete: false, mistakes };
         loader.pack(CORE);
-        let owned: Vec<_> = files.iter().map(|file| (file, file.parse::<PolicySpec>(&mut loader.mistakes))).collect();
+        let owned: Vec<_> = files
+            .iter()
+            .map(|file| (file, file.parse::<PolicySpec>(&mut loader.mistakes)))
+            .collect();
         for embedded in builtin::policies() {
             let file = embedded.file();
             let brief = (builtins != Builtins::WithExamples).then(|| embedded.brief()).flatten();
-            let Some(mut spec) = brief.or_else(|| file.parse::<PolicySpec>(&mut loader.mistakes)) else { continue };
+            let Some(mut spec) = brief.or_else(|| file.parse::<PolicySpec>(&mut loader.mistakes))
+            else {
+                continue;
+            };
             // With the built-in packs off, the owner may bring their own version of one.
-            if builtins == Builtins::Off && owned.iter().flat_map(|(_, own)| own).any(|own| own.pack == spec.pack) {
+            if builtins == Builtins::Off
+                && owned.iter().flat_map(|(_, own)| own).any(|own| own.pack == spec.pack)
+            {
                 (spec.params, spec.kinds, spec.rules) = Default::default();
             }
             loader.add(&file, spec, true);
@@ -67,7 +81,11 @@ impl Loader {
         }
         let schemas = loader.gather_schemas(read);
         // A schema that is written in YAML lies among the policies, and is none.
-        loader.mistakes.retain(|mistake| !files.iter().any(|file| Arc::ptr_eq(file, &mistake.place.file) && schemas.contains(&file.path)));
+        loader.mistakes.retain(|mistake| {
+            !files
+                .iter()
+                .any(|file| Arc::ptr_eq(file, &mistake.place.file) && schemas.contains(&file.path))
+        });
         loader.is_incomplete = unreadable.iter().any(|path| !schemas.contains(path));
         loader.policy.files.extend(schemas);
         loader
@@ -77,19 +95,34 @@ impl Loader {
     pub fn set_param(&mut self, pack: &str, name: &str, value: &Json, place: &Place) {
         let Some(found) = self.policy.packs.iter_mut().find(|found| found.name == pack) else {
             let help = suggest::advice(pack, self.policy.pack_names());
-            return self.unknown(place.at(pack).key().mistake(format!("there is no pack named `{pack}`")).help(help));
+            return self.unknown(
+                place.at(pack).key().mistake(format!("there is no pack named `{pack}`")).help(help),
+            );
         };
         let (value, place) = (Node::from(value), place.at(pack).at(name));
         match found.params.get(name) {
             Some(default) if is_alike(default, &value) => found.set(name, value),
             Some(default) => {
-                let message = format!("`{name}` must be of the same type as its default, {}", default.to_json());
+                let message = format!(
+                    "`{name}` must be of the same type as its default, {}",
+                    default.to_json()
+                );
                 self.mistakes.push(place.mistake(message));
             }
             None => {
-                let names = found.params.as_map().into_iter().flat_map(Map::members).map(|member| member.key.as_str());
+                let names = found
+                    .params
+                    .as_map()
+                    .into_iter()
+                    .flat_map(Map::members)
+                    .map(|member| member.key.as_str());
                 let help = suggest::advice(name, names);
-                self.unknown(place.key().mistake(format!("the pack `{pack}` has no parameter `{name}`")).help(help));
+                self.unknown(
+                    place
+                        .key()
+                        .mistake(format!("the pack `{pack}` has no parameter `{name}`"))
+                        .help(help),
+                );
             }
         }
     }
@@ -119,12 +152,21 @@ impl Loader {
         for kind in policy.kinds.iter().filter(|kind| is_verified(kind.is_builtin)) {
             kind.verify(Type::of_value(&policy.packs[kind.pack].params), &mut mistakes);
         }
-        for rule in policy.rules.iter().filter_map(Rule::written).filter(|rule| is_verified(rule.is_builtin)) {
+        for rule in policy
+            .rules
+            .iter()
+            .filter_map(Rule::written)
+            .filter(|rule| is_verified(rule.is_builtin))
+        {
             let form = rule.spec.form();
-            let idle = |key| rule.place.at(key).key().mistake(format!("`{key}` has no meaning in a {form} rule"));
+            let idle = |key| {
+                rule.place.at(key).key().mistake(format!("`{key}` has no meaning in a {form} rule"))
+            };
             mistakes.extend(rule.spec.idle_keys().map(idle));
             for target in &rule.targets {
-                target.check.get_or_init(|| compile::rule(&policy, rule, target.kind, Some(&mut mistakes)));
+                target
+                    .check
+                    .get_or_init(|| compile::rule(&policy, rule, target.kind, Some(&mut mistakes)));
             }
         }
         (policy, mistakes)
@@ -141,29 +183,44 @@ impl Loader {
         let pack = self.pack(&spec.pack);
         let is_active = !is_builtin || self.builtins != Builtins::Off;
         for (name, value) in &spec.params {
-            if self.define("parameter", &spec.pack, name, place.at("params").at(name).key()).is_some() {
+            if self
+                .define("parameter", &spec.pack, name, place.at("params").at(name).key())
+                .is_some()
+            {
                 self.policy.packs[pack].set(name, value.into());
             }
         }
         for (name, kind) in spec.kinds {
             let place = place.at("kinds").at(&name);
             if let Some(id) = self.define("kind", &spec.pack, &name, place.clone().key()) {
-                self.policy.kinds.push(Kind { is_active, ..Kind::new(id, kind, place, pack, is_builtin) });
+                let mut kind = Kind::new(id, kind, place, pack, is_builtin);
+                kind.is_active = is_active;
+                self.policy.kinds.push(kind);
             }
         }
         for (nth, rule) in present(spec.rules) {
             let place = place.at("rules").at(nth);
             if let Some(id) = self.define("rule", &spec.pack, &rule.id, place.at("id")) {
                 let written = Written { spec: rule, place, is_builtin, pack, targets: Vec::new() };
-                self.policy.rules.push(Rule { id: id.into(), definition: Definition::Written(Box::new(written)), is_active });
+                self.policy.rules.push(Rule {
+                    id: id.into(),
+                    definition: Definition::Written(Box::new(written)),
+                    is_active,
+                });
             }
         }
         for (nth, detector) in present(spec.detectors) {
             if !is_builtin || self.builtins == Builtins::WithExamples {
                 let place = place.at("detectors").at(nth);
                 self.define("detector", &spec.pack, &detector.id, place.at("id"));
-                self.mistakes.extend(detector.mistakes().into_iter().map(|(at, why)| place.below(&at).mistake(why)));
-                self.policy.detector_places.push(DetectorPlace { id: detector.id.clone(), place, is_builtin });
+                self.mistakes.extend(
+                    detector.mistakes().into_iter().map(|(at, why)| place.below(&at).mistake(why)),
+                );
+                self.policy.detector_places.push(DetectorPlace {
+                    id: detector.id.clone(),
+                    place,
+                    is_builtin,
+                });
             }
             self.detectors.push(detector);
         }
@@ -172,20 +229,30 @@ impl Loader {
     fn pack(&mut self, name: &str) -> usize {
         let packs = &mut self.policy.packs;
         packs.iter().position(|pack| pack.name == name).unwrap_or_else(|| {
-            packs.push(Pack { name: name.to_owned(), params: Arc::new(Value::Map(Map::default()).into()) });
+            packs.push(Pack {
+                name: name.to_owned(),
+                params: Arc::new(Value::Map(Map::default()).into()),
+            });
             packs.len() - 1
         })
     }
 
     /// The full id, unless it is taken.
-    fn define(&mut self, sort: &'static str, pack: &str, name: &str, place: Place) -> Option<String> {
+    fn define(
+        &mut self,
+        sort: &'static str,
+        pack: &str,
+        name: &str,
+        place: Place,
+    ) -> Option<String> {
         let name = name.strip_prefix(pack).and_then(|rest| rest.strip_prefix('/')).unwrap_or(name);
         self.check_name(name, || place.clone());
         let id = format!("{pack}/{name}");
         match self.defined.insert((sort, id.clone()), place.clone()) {
             None => Some(id),
             Some(first) => {
-                let mistake = place.mistake(format!("the {sort} `{id}` is defined twice")).first_at(first);
+                let mistake =
+                    place.mistake(format!("the {sort} `{id}` is defined twice")).first_at(first);
                 self.mistakes.push(mistake.help("Rename one of the two, or remove it.".to_owned()));
                 None
             }
@@ -194,7 +261,8 @@ impl Loader {
 
     fn check_name(&mut self, name: &str, place: impl FnOnce() -> Place) {
         if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) {
-            self.mistakes.push(place().mistake("a name may hold only letters, digits, `-`, `_` and `.`"));
+            self.mistakes
+                .push(place().mistake("a name may hold only letters, digits, `-`, `_` and `.`"));
         }
     }
 
@@ -202,14 +270,20 @@ impl Loader {
         let mut opened = Vec::new();
         let mut gatherer = Gatherer { read, opened: &mut opened, mistakes: &mut self.mistakes };
         for kind in self.policy.kinds.iter().filter(|kind| !kind.is_builtin) {
-            kind.written_schema.get_or_init(|| gatherer.gather(kind.spec.schema.as_ref()?, kind.place.at("schema")));
+            kind.written_schema.get_or_init(|| {
+                gatherer.gather(kind.spec.schema.as_ref()?, kind.place.at("schema"))
+            });
         }
         opened
     }
 
     /// Resolves the kinds that a rule names, and tells each of them about the rule.
     fn bind(&mut self, id: RuleId) {
-        let Rule { definition: Definition::Written(rule), is_active, .. } = &self.policy.rules[id.0] else { return };
+        let Rule { definition: Definition::Written(rule), is_active, .. } =
+            &self.policy.rules[id.0]
+        else {
+            return;
+        };
         let (is_active, form, pack) = (*is_active, rule.spec.form(), rule.pack);
         let mut kinds = Vec::new();
         let names = named_kinds(&rule.spec, &rule.place);
@@ -219,7 +293,12 @@ impl Loader {
         if names.iter().any(|(name, _)| name == "*") {
             kinds.push(None);
         } else {
-            kinds.extend(names.into_iter().filter_map(|(name, place)| self.find_kind(&name, Some(pack), place)).map(Some));
+            kinds.extend(
+                names
+                    .into_iter()
+                    .filter_map(|(name, place)| self.find_kind(&name, Some(pack), place))
+                    .map(Some),
+            );
             kinds.dedup();
         }
         for (target, kind) in kinds.iter().enumerate().filter(|_| is_active) {
@@ -233,14 +312,21 @@ impl Loader {
             }
         }
         if let Definition::Written(rule) = &mut self.policy.rules[id.0].definition {
-            rule.targets = kinds.into_iter().map(|kind| Target { kind, check: OnceLock::new() }).collect();
+            rule.targets =
+                kinds.into_iter().map(|kind| Target { kind, check: OnceLock::new() }).collect();
         }
     }
 
     /// Inside its own pack a kind's bare name will do.
     fn find_kind(&mut self, name: &str, pack: Option<usize>, place: Place) -> Option<KindId> {
-        let names_of = |kind: &'_ Kind| -> [Option<usize>; 2] { [Some(0), kind.id.find('/').filter(|_| Some(kind.pack) == pack).map(|at| at + 1)] };
-        let spellings = || self.policy.kinds().flat_map(|(id, kind)| names_of(kind).into_iter().flatten().map(move |from| (id, &kind.id[from..])));
+        let names_of = |kind: &'_ Kind| -> [Option<usize>; 2] {
+            [Some(0), kind.id.find('/').filter(|_| Some(kind.pack) == pack).map(|at| at + 1)]
+        };
+        let spellings = || {
+            self.policy.kinds().flat_map(|(id, kind)| {
+                names_of(kind).into_iter().flatten().map(move |from| (id, &kind.id[from..]))
+            })
+        };
         if let Some((id, _)) = spellings().find(|&(_, spelling)| spelling == name) {
             return Some(id);
         }
@@ -257,7 +343,8 @@ impl Loader {
 impl Pack {
     fn set(&mut self, name: &str, value: Node) {
         let others = self.params.as_map().into_iter().flat_map(Map::members).cloned();
-        self.params = Arc::new(Value::Map(others.chain([Member::new(name, value)]).collect()).into());
+        self.params =
+            Arc::new(Value::Map(others.chain([Member::new(name, value)]).collect()).into());
     }
 }
 
@@ -273,9 +360,14 @@ fn named_kinds(rule: &RuleSpec, place: &Place) -> Vec<(String, Place)> {
 /// Whether `value` can stand where rules were checked against `default`.
 fn is_alike(default: &Node, value: &Node) -> bool {
     match (&default.value, &value.value) {
-        (Value::Null, _) | (Value::Int(_) | Value::Float(_), Value::Int(_) | Value::Float(_)) => true,
+        (Value::Null, _) | (Value::Int(_) | Value::Float(_), Value::Int(_) | Value::Float(_)) => {
+            true
+        }
         (Value::List(defaults), Value::List(values)) => {
-            defaults.is_empty() || values.iter().all(|value| defaults.iter().any(|default| is_alike(default, value)))
+            defaults.is_empty()
+                || values
+                    .iter()
+                    .all(|value| defaults.iter().any(|default| is_alike(default, value)))
         }
         (default, value) => discriminant(default) == discriminant(value),
     }

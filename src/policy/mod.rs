@@ -108,10 +108,22 @@ impl Policy {
     }
 
     /// The rules of one form for a record of these kinds, each once.
-    pub fn bindings<'a>(&'a self, kinds: &'a [KindId], form: Form) -> impl Iterator<Item = Binding> + 'a {
+    pub fn bindings<'a>(
+        &'a self,
+        kinds: &'a [KindId],
+        form: Form,
+    ) -> impl Iterator<Item = Binding> + 'a {
         let of_kind = move |(nth, kind): (usize, &KindId)| {
-            let bound_earlier = move |rule| kinds[..nth].iter().flat_map(|&kind| &self.kind(kind).bindings).any(|b| b.rule == rule);
-            self.kind(*kind).bindings.iter().filter(move |binding| binding.form == form && !bound_earlier(binding.rule))
+            let bound_earlier = move |rule| {
+                kinds[..nth]
+                    .iter()
+                    .flat_map(|&kind| &self.kind(kind).bindings)
+                    .any(|b| b.rule == rule)
+            };
+            self.kind(*kind)
+                .bindings
+                .iter()
+                .filter(move |binding| binding.form == form && !bound_earlier(binding.rule))
         };
         let everywhere = self.everywhere.iter().filter(move |binding| binding.form == form);
         kinds.iter().enumerate().flat_map(of_kind).chain(everywhere).copied()

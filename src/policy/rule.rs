@@ -68,7 +68,9 @@ impl Rule {
     pub fn summary(&self) -> &str {
         match &self.definition {
             Definition::Core(core) => core.text().summary,
-            Definition::Written(written) => written.spec.summary.as_ref().unwrap_or(&written.spec.message).trim(),
+            Definition::Written(written) => {
+                written.spec.summary.as_ref().unwrap_or(&written.spec.message).trim()
+            }
         }
     }
 

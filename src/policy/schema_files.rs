@@ -43,7 +43,8 @@ impl Gatherer<'_> {
             Some(name) => match self.open(&beside(&place.file.path, name)) {
                 Ok(file) => (file.json(self.mistakes)?, file.place()),
                 Err(error) => {
-                    let help = "Give a path from this policy file's folder, or write the schema here.";
+                    let help =
+                        "Give a path from this policy file's folder, or write the schema here.";
                     let message = format!("cannot read the schema `{name}`: {error}");
                     self.mistakes.push(place.mistake(message).help(help.to_owned()));
                     return None;
@@ -74,7 +75,10 @@ impl Gatherer<'_> {
     }
 }
 
-fn references<'a>(schema: &'a Json, file: &'a Path) -> impl Iterator<Item = std::path::PathBuf> + 'a {
+fn references<'a>(
+    schema: &'a Json,
+    file: &'a Path,
+) -> impl Iterator<Item = std::path::PathBuf> + 'a {
     let decoded = |name| percent_encoding::percent_decode_str(name).decode_utf8_lossy();
     schema::referenced_files(schema).into_iter().map(move |name| beside(file, &decoded(name)))
 }

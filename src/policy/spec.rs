@@ -248,6 +248,8 @@ impl RuleSpec {
             ("in", self.fields.is_some(), &[Text]),
         ];
         let form = self.form();
-        keys.into_iter().filter(move |(_, given, forms)| *given && !forms.contains(&form)).map(|(key, ..)| key)
+        keys.into_iter()
+            .filter(move |(_, given, forms)| *given && !forms.contains(&form))
+            .map(|(key, ..)| key)
     }
 }

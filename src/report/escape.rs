@@ -1,7 +1,5 @@
 //! Keeps a candidate's text from acting on a terminal, a reader's eye or a CI runner.
 
-use std::fmt::Write;
-
 /// Emoji and some scripts use up to this many joiners and selectors in a row.
 const LONGEST_INNOCENT_RUN: usize = 2;
 /// CI runners obey this anywhere in a line.
@@ -9,7 +7,8 @@ const COMMAND: &str = "##[";
 
 /// One line in which every character shows, and does nothing.
 pub fn visible(text: &str) -> String {
-    let shown = replace_unseen(text, |c| c != '\t' && acts(c), |c, out| out.extend(c.escape_default()));
+    let shown =
+        replace_unseen(text, |c| c != '\t' && acts(c), |c, out| out.extend(c.escape_default()));
     shown.replace(COMMAND, "##\\[")
 }
 
@@ -21,17 +20,25 @@ pub fn visible_lines(text: &str) -> String {
 /// The same for serialised JSON, where these characters can only stand inside strings.
 pub fn json_text(json: &str) -> String {
     let escape = |c: char, out: &mut String| {
-        c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| drop(write!(out, "\\u{unit:04x}")));
+        out.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
     };
     replace_unseen(json, |c| c != '\n' && acts(c), escape).replace(COMMAND, "##\\u005b")
 }
 
 /// GitHub's runner obeys a line that starts with `::`, even after white space.
 pub fn defused(line: &str) -> String {
-    if line.trim_start().starts_with("::") { line.replacen("::", "\\::", 1) } else { line.to_owned() }
+    if line.trim_start().starts_with("::") {
+        line.replacen("::", "\\::", 1)
+    } else {
+        line.to_owned()
+    }
 }
 
-fn replace_unseen(text: &str, is_unseen: impl Fn(char) -> bool, escape: impl Fn(char, &mut String)) -> String {
+fn replace_unseen(
+    text: &str,
+    is_unseen: impl Fn(char) -> bool,
+    escape: impl Fn(char, &mut String),
+) -> String {
     let mut out = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
@@ -49,7 +56,10 @@ fn replace_unseen(text: &str, is_unseen: impl Fn(char) -> bool, escape: impl Fn(
 
 fn acts(c: char) -> bool {
     c.is_control()
-        || matches!(c, '\u{61c}' | '\u{180e}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(
+            c,
+            '\u{61c}' | '\u{180e}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'
+        )
         || matches!(c, '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' | '\u{e0000}'..='\u{e01ef}')
 }
 

@@ -41,59 +41,93 @@ struct Block {
 impl Excerpt {
     /// Adds the marks that lie in `source`, and takes them out of `marks`.
     pub fn add(&mut self, name: &str, source: &Masked, marks: &mut Vec<Mark>, width: usize) {
-        let mut inside: Vec<_> = marks.extract_if(.., |mark| source.layout().offset(mark.region.start).is_some()).collect();
+        let mut inside: Vec<_> = marks
+            .extract_if(.., |mark| source.layout().offset(mark.region.start).is_some())
+            .collect();
         inside.sort_by_key(|mark| mark.region);
-        let mut near: Vec<_> = inside.chunk_by(|a, b| b.region.start.line - a.region.start.line <= NEAR).collect();
+        let mut near: Vec<_> =
+            inside.chunk_by(|a, b| b.region.start.line - a.region.start.line <= NEAR).collect();
         near.sort_by_key(|marks| !marks.iter().any(|mark| mark.is_primary));
         near.into_iter().for_each(|marks| self.add_block(name, source, marks, width));
     }
 
     fn add_block(&mut self, name: &str, source: &Masked, marks: &[Mark], width: usize) {
         let (Some(first), Some(last)) = (marks.first(), marks.last()) else { return };
-        let numbers = first.region.start.line.saturating_sub(1)..=last.region.start.line.saturating_add(1);
-        let mut lines: Vec<_> = numbers.filter_map(|number| Some((number, source.layout().line(number)?))).collect();
+        let numbers =
+            first.region.start.line.saturating_sub(1)..=last.region.start.line.saturating_add(1);
+        let mut lines: Vec<_> =
+            numbers.filter_map(|number| Some((number, source.layout().line(number)?))).collect();
         lines.pop_if(|(number, line)| line.range().is_empty() && *number > last.region.start.line);
         let start = self.text.len();
         for &(number, line) in &lines {
-            let on_line: Vec<_> = marks.iter().filter(|mark| mark.region.start.line == number).collect();
+            let on_line: Vec<_> =
+                marks.iter().filter(|mark| mark.region.start.line == number).collect();
             self.add_line(source, line, &on_line, width);
         }
         let first_line = lines.first().map_or(1, |&(number, _)| number);
-        self.blocks.push(Block { name: name.to_owned(), span: Span::new(start, self.text.len()), first_line, lines: lines.len() });
+        self.blocks.push(Block {
+            name: name.to_owned(),
+            span: Span::new(start, self.text.len()),
+            first_line,
+            lines: lines.len(),
+        });
     }
 
     /// A value of several lines is underlined on its first.
     fn add_line(&mut self, source: &Masked, line: Span, marks: &[&Mark], width: usize) {
         let layout = source.layout();
-        let offset = |position| layout.offset(position).unwrap_or(line.end()).clamp(line.start(), line.end());
-        let spans: Vec<_> = marks.iter().map(|mark| Span::new(offset(mark.region.start), offset(mark.region.end))).collect();
+        let offset = |position| {
+            layout.offset(position).unwrap_or(line.end()).clamp(line.start(), line.end())
+        };
+        let spans: Vec<_> = marks
+            .iter()
+            .map(|mark| Span::new(offset(mark.region.start), offset(mark.region.end)))
+            .collect();
         let mut windows = windows(line, &spans, width);
-        windows.iter_mut().for_each(|window| *window = Span::new(layout.char_start(window.start()), layout.char_start(window.end())));
+        windows.iter_mut().for_each(|window| {
+            *window = Span::new(layout.char_start(window.start()), layout.char_start(window.end()))
+        });
 
         // Where each cut of the line lands in the excerpt.
         let mut landed = Vec::new();
         let mut shown_to = line.start();
         for window in windows {
             self.text.push_str(if window.start() > shown_to { "…" } else { "" });
-            let edges = spans.iter().flat_map(|span| [span.start(), span.end()]).filter(|edge| window.range().contains(edge));
+            let edges = spans
+                .iter()
+                .flat_map(|span| [span.start(), span.end()])
+                .filter(|edge| window.range().contains(edge));
             let mut edges: Vec<_> = edges.chain([window.start(), window.end()]).collect();
             edges.sort_unstable();
             for pair in edges.windows(2) {
                 landed.push((pair[0], self.text.len()));
-                self.text.push_str(&shortened(visible(source.cut(Span::new(pair[0], pair[1])).as_str()), width));
+                self.text.push_str(&shortened(
+                    visible(source.cut(Span::new(pair[0], pair[1])).as_str()),
+                    width,
+                ));
             }
             landed.push((window.end(), self.text.len()));
             shown_to = window.end();
         }
         let line_end = self.text.len();
         // The space gives a label at the very end of a line something to point at.
-        let ending = if shown_to < line.end() { "…\n" } else if spans.iter().any(|span| span.start() == line.end()) { " \n" } else { "\n" };
+        let ending = if shown_to < line.end() {
+            "…\n"
+        } else if spans.iter().any(|span| span.start() == line.end()) {
+            " \n"
+        } else {
+            "\n"
+        };
         self.text.push_str(ending);
 
         let land = |at| landed.iter().rfind(|&&(cut, _)| cut <= at).map_or(line_end, |&(_, to)| to);
         for (mark, span) in marks.iter().zip(spans) {
             let (start, end) = (land(span.start()), land(span.end()));
-            let label = if mark.is_primary { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };
+            let label = if mark.is_primary {
+                LabeledSpan::new_primary_with_span
+            } else {
+                LabeledSpan::new_with_span
+            };
             self.labels.push(label(mark.label.clone(), SourceSpan::from(start..end)));
             self.places.push((start, mark.region.start));
         }
@@ -125,13 +159,30 @@ fn shortened(mut text: String, width: usize) -> String {
 impl SourceCode for Excerpt {
     /// miette asks without context for the place in a header, and with it for the lines to show.
     /// It joins two labels' lines only if their joint span can be read, so no span crosses blocks.
-    fn read_span<'a>(&'a self, span: &SourceSpan, before: usize, _: usize) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        before: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let wanted = Span::new(span.offset(), span.offset() + span.len());
-        let block = self.blocks.iter().find(|block| block.span.contains(wanted) && wanted.start() < block.span.end());
+        let block = self
+            .blocks
+            .iter()
+            .find(|block| block.span.contains(wanted) && wanted.start() < block.span.end());
         let block = block.ok_or(MietteError::OutOfBounds)?;
-        let place = self.places.iter().find(|&&(offset, _)| before == 0 && offset == wanted.start());
-        let (line, column) = place.map_or((block.first_line, 1), |(_, place)| (place.line, place.column));
+        let place =
+            self.places.iter().find(|&&(offset, _)| before == 0 && offset == wanted.start());
+        let (line, column) =
+            place.map_or((block.first_line, 1), |(_, place)| (place.line, place.column));
         let (data, span) = (block.span.of(&self.text).as_bytes(), block.span.range().into());
-        Ok(Box::new(MietteSpanContents::new_named(block.name.clone(), data, span, line as usize - 1, column as usize - 1, block.lines)))
+        Ok(Box::new(MietteSpanContents::new_named(
+            block.name.clone(),
+            data,
+            span,
+            line as usize - 1,
+            column as usize - 1,
+            block.lines,
+        )))
     }
 }

@@ -34,14 +34,26 @@ pub fn write(report: &Report, context: &Context<'_>, out: &mut dyn Write) -> io:
     writeln!(out, "{}", last_line(report.summary, fixable))
 }
 
-pub fn write_diagnostics(findings: &[Finding], sources: Sources<'_>, style: Style, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_diagnostics(
+    findings: &[Finding],
+    sources: Sources<'_>,
+    style: Style,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let width = style.width.max(NARROWEST);
-    let theme = if style.color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-    let handler = GraphicalReportHandler::new_themed(theme).with_width(width).with_context_lines(1).with_links(false).with_break_words(false);
+    let theme =
+        if style.color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_width(width)
+        .with_context_lines(1)
+        .with_links(false)
+        .with_break_words(false);
     let mut shelf = Shelf::new(findings, sources);
     for finding in findings {
         let mut text = String::new();
-        handler.render_report(&mut text, &Shown::new(finding, &mut shelf, width - GUTTER)).map_err(io::Error::other)?;
+        handler
+            .render_report(&mut text, &Shown::new(finding, &mut shelf, width - GUTTER))
+            .map_err(io::Error::other)?;
         for line in text.lines().filter(|line| !line.is_empty()) {
             writeln!(out, "{}", defused(line.trim_end()))?;
         }
@@ -51,7 +63,12 @@ pub fn write_diagnostics(findings: &[Finding], sources: Sources<'_>, style: Styl
 }
 
 fn last_line(summary: Summary, fixable: usize) -> String {
-    let mut line = format!("Checked {}: {}, {}", count(summary.files, "file"), count(summary.errors, "error"), count(summary.warnings, "warning"));
+    let mut line = format!(
+        "Checked {}: {}, {}",
+        count(summary.files, "file"),
+        count(summary.errors, "error"),
+        count(summary.warnings, "warning")
+    );
     if summary.suppressed > 0 {
         line += &format!(", {} suppressed", summary.suppressed);
     }
@@ -72,7 +89,10 @@ struct Shelf<'a> {
 impl<'a> Shelf<'a> {
     fn new(findings: &'a [Finding], sources: Sources<'a>) -> Self {
         let mut waiting: HashMap<&File, Vec<Region>> = HashMap::new();
-        findings.iter().flat_map(shown_locations).for_each(|location| waiting.entry(&location.file).or_default().push(location.region));
+        findings
+            .iter()
+            .flat_map(shown_locations)
+            .for_each(|location| waiting.entry(&location.file).or_default().push(location.region));
         Self { sources, waiting, open: HashMap::new() }
     }
 
@@ -108,10 +128,14 @@ impl<'a> Shown<'a> {
         for (file, (location, mut marks)) in by_file {
             let name = visible(location.path.as_str());
             shelf.lend(file, marks.len(), |source| excerpt.add(&name, source, &mut marks, width));
-            unshown.extend(marks.iter().map(|mark| format!("at {name}:{}:{}", mark.region.start.line, mark.region.start.column)));
+            unshown.extend(marks.iter().map(|mark| {
+                format!("at {name}:{}:{}", mark.region.start.line, mark.region.start.column)
+            }));
         }
         let left_out = finding.locations().count().saturating_sub(MOST_LOCATIONS);
-        unshown.extend((left_out > 0).then(|| format!("({} not shown)", count(left_out, "more place"))));
+        unshown.extend(
+            (left_out > 0).then(|| format!("({} not shown)", count(left_out, "more place"))),
+        );
         Self { finding, excerpt, unshown }
     }
 }

@@ -48,7 +48,10 @@ impl<'a> From<&'a Location> for Place<'a> {
 
 impl<'a> From<&'a Finding> for JsonFinding<'a> {
     fn from(finding: &'a Finding) -> Self {
-        let related = |location: &'a Location| Related { place: location.into(), label: location.label.as_ref().map_or("", Redacted::as_str) };
+        let related = |location: &'a Location| Related {
+            place: location.into(),
+            label: location.label.as_ref().map_or("", Redacted::as_str),
+        };
         Self {
             rule: &finding.rule,
             severity: finding.severity,
@@ -83,10 +86,18 @@ pub fn gitlab(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// One element a line, so that no report is ever held whole and `grep` still helps.
-pub fn write_list(elements: impl Iterator<Item = impl Serialize>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_list(
+    elements: impl Iterator<Item = impl Serialize>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut is_empty = true;
     for element in elements {
-        write!(out, "{}\n{}", if is_empty { '[' } else { ',' }, json_text(&serde_json::to_string(&element)?))?;
+        write!(
+            out,
+            "{}\n{}",
+            if is_empty { '[' } else { ',' },
+            json_text(&serde_json::to_string(&element)?)
+        )?;
         is_empty = false;
     }
     write!(out, "{}", if is_empty { "[]" } else { "\n]" })

@@ -11,7 +11,13 @@ pub fn short(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub fn short_line(finding: &Finding) -> String {
-    format!("{}: {}[{}]: {}", place(&finding.location), finding.severity, finding.rule, visible(finding.message.as_str()))
+    format!(
+        "{}: {}[{}]: {}",
+        place(&finding.location),
+        finding.severity,
+        finding.rule,
+        visible(finding.message.as_str())
+    )
 }
 
 /// `path:line:column`.
@@ -30,13 +36,20 @@ pub fn github(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     };
     for Finding { rule, severity, message, help, location, .. } in &report.findings {
         let Region { start, end } = location.region;
-        write!(out, "::{severity} file={},line={},endLine={}", property(location.path.as_str()), start.line, end.line)?;
+        write!(
+            out,
+            "::{severity} file={},line={},endLine={}",
+            property(location.path.as_str()),
+            start.line,
+            end.line
+        )?;
         // GitHub takes columns only within one line.
         if start.line == end.line {
             write!(out, ",col={},endColumn={}", start.column, end.column)?;
         }
         let lines = [message].into_iter().chain(help).flat_map(|text| text.as_str().split('\n'));
-        let text: Vec<_> = lines.map(|line| line.split('\r').map(data).collect::<Vec<_>>().join("%0D")).collect();
+        let text: Vec<_> =
+            lines.map(|line| line.split('\r').map(data).collect::<Vec<_>>().join("%0D")).collect();
         writeln!(out, ",title={}::{}", property(rule), text.join("%0A"))?;
     }
     Ok(())

@@ -56,7 +56,12 @@ pub struct Context<'a> {
 }
 
 /// Returns a note if the format made it leave something out.
-pub fn write(format: Format, report: &Report, context: &Context<'_>, out: &mut dyn Write) -> io::Result<Option<String>> {
+pub fn write(
+    format: Format,
+    report: &Report,
+    context: &Context<'_>,
+    out: &mut dyn Write,
+) -> io::Result<Option<String>> {
     match format {
         Format::Human => human::write(report, context, out)?,
         Format::Short => lines::short(report, out)?,

@@ -17,23 +17,41 @@ use crate::words::count;
 
 const MOST_RESULTS: usize = 25_000;
 const MOST_LOCATIONS: usize = 1_000;
-const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const NOT_IN_A_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-pub fn write(report: &Report, context: &Context<'_>, out: &mut dyn Write) -> io::Result<Option<String>> {
+pub fn write(
+    report: &Report,
+    context: &Context<'_>,
+    out: &mut dyn Write,
+) -> io::Result<Option<String>> {
     let mut findings: Vec<_> = report.findings.iter().collect();
     findings.sort_by_key(|finding| Reverse(finding.severity));
     let left_out = findings.split_off(findings.len().min(MOST_RESULTS)).len();
-    let note = (left_out > 0).then(|| format!("the SARIF report leaves out {}, since code scanning takes no more than 25,000", count(left_out, "finding")));
+    let note = (left_out > 0).then(|| {
+        format!(
+            "the SARIF report leaves out {}, since code scanning takes no more than 25,000",
+            count(left_out, "finding")
+        )
+    });
     let ids: IndexSet<&str> = findings.iter().map(|finding| &*finding.rule).collect();
     let rules: Vec<_> = ids.iter().map(|id| rule(id, context)).collect();
     let tool = json!({"driver": {"name": "candlint", "version": env!("CARGO_PKG_VERSION"), "rules": rules}});
-    let notifications: Vec<_> = note.iter().map(|note| json!({"level": "warning", "message": {"text": note}})).collect();
-    let invocation = json!({"executionSuccessful": true, "toolExecutionNotifications": notifications});
+    let notifications: Vec<_> =
+        note.iter().map(|note| json!({"level": "warning", "message": {"text": note}})).collect();
+    let invocation =
+        json!({"executionSuccessful": true, "toolExecutionNotifications": notifications});
 
-    write!(out, r#"{{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{{"#)?;
+    write!(
+        out,
+        r#"{{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{{"#
+    )?;
     write!(out, r#""tool":{},"invocations":[{invocation}],"#, json_text(&tool.to_string()))?;
     write!(out, r#""columnKind":"unicodeCodePoints","results":"#)?;
-    write_list(findings.iter().map(|finding| result(finding, ids.get_index_of(&*finding.rule))), out)?;
+    write_list(
+        findings.iter().map(|finding| result(finding, ids.get_index_of(&*finding.rule))),
+        out,
+    )?;
     writeln!(out, "}}]}}")?;
     Ok(note)
 }
@@ -51,9 +69,7 @@ fn rule(id: &str, context: &Context<'_>) -> Json {
 }
 
 fn result(finding: &Finding, rule_index: Option<usize>) -> Json {
-    let related = |(id, related): (usize, &Location)| {
-        json!({"id": id, "physicalLocation": physical(related), "message": message(related.label.as_ref().unwrap_or(&finding.message))})
-    };
+    let related = |(id, related): (usize, &Location)| json!({"id": id, "physicalLocation": physical(related), "message": message(related.label.as_ref().unwrap_or(&finding.message))});
     json!({
         "ruleId": finding.rule,
         "ruleIndex": rule_index,

@@ -35,7 +35,12 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(message: impl AsRef<str>) -> Self {
-        Self { message: redact(message.as_ref()), help: None, mistakes: Vec::new(), sources: Vec::new() }
+        Self {
+            message: redact(message.as_ref()),
+            help: None,
+            mistakes: Vec::new(),
+            sources: Vec::new(),
+        }
     }
 
     #[must_use]
@@ -45,7 +50,11 @@ impl Failure {
 
     /// For a file or folder that `action` failed on.
     pub fn of_io(action: &str, path: &Path, cwd: &Path, error: &std::io::Error) -> Self {
-        Self::new(format!("cannot {action} {}: {}", redact_path(&paths::shown_from(cwd, path)), snapshot::plainly(error)))
+        Self::new(format!(
+            "cannot {action} {}: {}",
+            redact_path(&paths::shown_from(cwd, path)),
+            snapshot::plainly(error)
+        ))
     }
 
     pub fn of_snapshot(error: snapshot::Error, cwd: &Path) -> Self {
@@ -66,8 +75,13 @@ impl Failure {
                 failure.mistakes.push(finding);
             }
         }
-        failure.mistakes.sort_by(|a, b| (&a.location.path, a.location.region).cmp(&(&b.location.path, b.location.region)));
-        let message = format!("nothing was checked, because of {} above", count(failure.mistakes.len(), "mistake"));
+        failure.mistakes.sort_by(|a, b| {
+            (&a.location.path, a.location.region).cmp(&(&b.location.path, b.location.region))
+        });
+        let message = format!(
+            "nothing was checked, because of {} above",
+            count(failure.mistakes.len(), "mistake")
+        );
         Self { message: redact(&message), ..failure }
     }
 
@@ -84,22 +98,34 @@ impl Failure {
             detectors.redactor(Some(secrets)).locate(file, &place.pointer, region, label)
         };
         let location = locate(&mistake.place, None);
-        let related = mistake.related.iter().map(|place| locate(place, Some("first given here"))).collect();
-        let redactor = detectors.redactor(Some(&self.source(&mistake.place.file, detectors, cwd).2));
+        let related =
+            mistake.related.iter().map(|place| locate(place, Some("first given here"))).collect();
+        let redactor =
+            detectors.redactor(Some(&self.source(&mistake.place.file, detectors, cwd).2));
         let is_config = mistake.place.file.path.ends_with(config::FILE_NAME);
         Finding {
             rule: if is_config { "configuration" } else { "policy" }.into(),
             severity: Severity::Error,
             message: redactor.text(&mistake.message),
             help: mistake.help.as_deref().map(|help| redactor.text(help)),
-            fingerprint: Fingerprint::new("", location.path.as_str(), location.pointer.as_str(), &mistake.message),
+            fingerprint: Fingerprint::new(
+                "",
+                location.path.as_str(),
+                location.pointer.as_str(),
+                &mistake.message,
+            ),
             location,
             related,
             fix: None,
         }
     }
 
-    fn source(&mut self, owners: &Arc<OwnerFile>, detectors: &Detectors, cwd: &Arc<Path>) -> &(Arc<OwnerFile>, Arc<File>, Secrets) {
+    fn source(
+        &mut self,
+        owners: &Arc<OwnerFile>,
+        detectors: &Detectors,
+        cwd: &Arc<Path>,
+    ) -> &(Arc<OwnerFile>, Arc<File>, Secrets) {
         let known = self.sources.iter().position(|(known, ..)| known.path == owners.path);
         let at = known.unwrap_or_else(|| {
             let file = Arc::new(File::at(cwd, &cwd.join(&owners.path)));

@@ -73,7 +73,9 @@ impl Run {
             let whole = views.default_target(&home).unwrap_or_else(|| setup.cwd.clone());
             by_home.insert(home, vec![whole]);
         }
-        targets.into_iter().for_each(|target| by_home.entry(views.owner.home_of(&target, setup)).or_default().push(target));
+        targets.into_iter().for_each(|target| {
+            by_home.entry(views.owner.home_of(&target, setup)).or_default().push(target)
+        });
 
         let (mut jobs, mut notes) = (Vec::new(), Vec::new());
         for (home, targets) in by_home {
@@ -127,10 +129,14 @@ impl Job {
     pub fn would_find(&self, rule: &str, path: &str) -> bool {
         let Project { policy, scope, root, .. } = &*self.project;
         let runs = |id| {
-            let needs_git = policy.rule(id).written().is_some_and(|written| written.spec.form() == Form::Change);
+            let needs_git = policy
+                .rule(id)
+                .written()
+                .is_some_and(|written| written.spec.form() == Form::Change);
             !scope.levels.is_dropped(id) && (self.past.is_some() || !needs_git)
         };
-        self.snapshot.is_target(&File::at(root, &paths::normalize(&root.join(path)))) && policy.rule_named(rule).is_none_or(runs)
+        self.snapshot.is_target(&File::at(root, &paths::normalize(&root.join(path))))
+            && policy.rule_named(rule).is_none_or(runs)
     }
 
     pub fn check(&self, progress: &Progress) -> Outcome {
@@ -147,13 +153,17 @@ impl Job {
 
         let Judged { findings, summary, errors, .. } = judged;
         let mut report = Report { findings, summary };
-        let coverage = suppress::Coverage { files: &listing.files, has_changes: self.past.is_some() };
+        let coverage =
+            suppress::Coverage { files: &listing.files, has_changes: self.past.is_some() };
         self.project.suppress(&mut report, &coverage, engine.now.date_naive());
         if let Some(past) = &self.past {
             past.keep_changed(&mut report.findings);
         }
         report.count_findings();
-        let failures = errors.into_iter().map(|error| Failure::of_snapshot(error, &self.project.cwd)).collect();
+        let failures = errors
+            .into_iter()
+            .map(|error| Failure::of_snapshot(error, &self.project.cwd))
+            .collect();
         Outcome { report, notes: self.notes(&listing), failures }
     }
 
@@ -163,9 +173,16 @@ impl Job {
             return;
         }
         let members = judged.members.iter().filter(|member| member.needs_siblings(engine));
-        let folders: BTreeSet<_> = members.filter_map(|member| Some(member.file.absolute().parent()?.to_owned())).collect();
-        for folder in folders.iter().filter(|folder| !self.snapshot.targets.iter().any(|target| folder.starts_with(target))) {
-            let mut siblings = self.project.with_filter(engine, |filter| self.snapshot.siblings(folder, listed, filter));
+        let folders: BTreeSet<_> = members
+            .filter_map(|member| Some(member.file.absolute().parent()?.to_owned()))
+            .collect();
+        for folder in folders
+            .iter()
+            .filter(|folder| !self.snapshot.targets.iter().any(|target| folder.starts_with(target)))
+        {
+            let mut siblings = self
+                .project
+                .with_filter(engine, |filter| self.snapshot.siblings(folder, listed, filter));
             judged.absorb(engine.judge(&siblings.files));
             judged.errors.append(&mut siblings.errors);
         }
@@ -173,17 +190,30 @@ impl Job {
 
     fn notes(&self, listing: &Listing) -> Vec<Redacted> {
         let passed_over = listing.passed_over.iter().map(|path| {
-            format!("{} was not checked: it is excluded, or it is part of the policy", self.project.shown(path))
+            format!(
+                "{} was not checked: it is excluded, or it is part of the policy",
+                self.project.shown(path)
+            )
         });
-        let unignored = listing.unignored.iter().map(|error| format!("files that git ignores were checked too, because {error}"));
-        passed_over.chain(unignored).map(|note| self.project.policy.detectors.redact(&note)).collect()
+        let unignored = listing
+            .unignored
+            .iter()
+            .map(|error| format!("files that git ignores were checked too, because {error}"));
+        passed_over
+            .chain(unignored)
+            .map(|note| self.project.policy.detectors.redact(&note))
+            .collect()
     }
 }
 
 /// Rewrites each path, which starts at its project's root, to start at `folder`.
 pub fn show_paths_from(folder: &Path, findings: &mut [crate::engine::Finding]) {
-    let locations = findings.iter_mut().flat_map(|finding| [&mut finding.location].into_iter().chain(&mut finding.related));
-    for location in locations.filter(|location| *location.file.root != *folder || location.file.path.starts_with("..")) {
+    let locations = findings
+        .iter_mut()
+        .flat_map(|finding| [&mut finding.location].into_iter().chain(&mut finding.related));
+    for location in locations
+        .filter(|location| *location.file.root != *folder || location.file.path.starts_with(".."))
+    {
         let absolute = paths::normalize(&location.file.root.join(location.path.as_str()));
         location.path = failure::redact_path(&paths::shown_from(folder, &absolute));
     }

@@ -20,7 +20,10 @@ pub enum Mode {
     #[default]
     Files,
     Staged,
-    Base { reference: String, policy_from: PolicyFrom },
+    Base {
+        reference: String,
+        policy_from: PolicyFrom,
+    },
     History,
 }
 
@@ -55,18 +58,30 @@ pub struct Past {
 
 impl Views {
     pub fn open(mode: &Mode, target: &Path) -> Result<Self, Failure> {
-        let disk = Self { judged: Store::Disk, owner: Owner::default(), mode: mode.clone(), before: None, changes: Vec::new(), commits: Vec::new() };
+        let disk = Self {
+            judged: Store::Disk,
+            owner: Owner::default(),
+            mode: mode.clone(),
+            before: None,
+            changes: Vec::new(),
+            commits: Vec::new(),
+        };
         if *mode == Mode::Files {
             return Ok(disk);
         }
-        let repository = &Arc::new(Repository::open(target.ancestors().find(|folder| folder.is_dir()).unwrap_or(target))?);
+        let repository = &Arc::new(Repository::open(
+            target.ancestors().find(|folder| folder.is_dir()).unwrap_or(target),
+        )?);
         let tree = |name: &str, commit: Option<&Oid>| {
             let entries = commit.map(|commit| repository.tree(commit)).transpose()?;
             Ok::<_, Failure>(Tree::new(repository, name, entries.unwrap_or_default()))
         };
         let (judged, trusted, before, commits) = match mode {
             Mode::Files | Mode::Staged => {
-                let (index, head) = rayon::join(|| repository.index(), || tree("HEAD", repository.head()?.as_ref()));
+                let (index, head) = rayon::join(
+                    || repository.index(),
+                    || tree("HEAD", repository.head()?.as_ref()),
+                );
                 let index = Tree::new(repository, "the index", index?);
                 (Arc::clone(&index), index, Some(head?), Vec::new())
             }
@@ -78,7 +93,12 @@ impl Views {
                     PolicyFrom::Base => tree(reference, Some(&base))?,
                     PolicyFrom::Head => Arc::clone(&judged),
                 };
-                (judged, trusted, Some(tree("the merge base", Some(&fork))?), repository.log(Some(&base), &head)?)
+                (
+                    judged,
+                    trusted,
+                    Some(tree("the merge base", Some(&fork))?),
+                    repository.log(Some(&base), &head)?,
+                )
             }
             Mode::History => {
                 let head = repository.head()?;
@@ -97,7 +117,8 @@ impl Views {
         let Store::Git(tree) = &self.judged else { return None };
         let top = tree.repository.root();
         // A configuration that the command line names may lie anywhere, and still judges the repository.
-        let is_found = home.config.as_ref().is_none_or(|config| config.ends_with(config::FILE_NAME));
+        let is_found =
+            home.config.as_ref().is_none_or(|config| config.ends_with(config::FILE_NAME));
         Some(if is_found && home.root.starts_with(top) { &home.root } else { top }.to_owned())
     }
 
@@ -106,11 +127,19 @@ impl Views {
         let Store::Git(tree) = &self.judged else { return None };
         let note = match &self.mode {
             Mode::Base { reference, policy_from: PolicyFrom::Base } => {
-                let paths = self.changes.iter().map(|change| tree.repository.root().join(&change.path));
-                let is_owners = |path: &PathBuf| path.ends_with(config::FILE_NAME) || project.owned.iter().any(|owned| path.starts_with(owned));
-                let edited: BTreeSet<_> = paths.filter(is_owners).map(|path| project.shown(&path)).collect();
+                let paths =
+                    self.changes.iter().map(|change| tree.repository.root().join(&change.path));
+                let is_owners = |path: &PathBuf| {
+                    path.ends_with(config::FILE_NAME)
+                        || project.owned.iter().any(|owned| path.starts_with(owned))
+                };
+                let edited: BTreeSet<_> =
+                    paths.filter(is_owners).map(|path| project.shown(&path)).collect();
                 (!edited.is_empty()).then_some(())?;
-                format!("this branch changes {}, but the policy of {reference} was applied; `--policy-from head` tries the new one", listed(edited, "and"))
+                format!(
+                    "this branch changes {}, but the policy of {reference} was applied; `--policy-from head` tries the new one",
+                    listed(edited, "and")
+                )
             }
             Mode::Staged | Mode::History if project.config_file.stored == Stored::AtPath => {
                 let path = project.config_file.absolute();
@@ -122,7 +151,12 @@ impl Views {
         Some(project.policy.detectors.redact(&note))
     }
 
-    pub fn past(&self, project: &Project, snapshot: &Snapshot, changed_only: bool) -> Result<Option<Past>, Failure> {
+    pub fn past(
+        &self,
+        project: &Project,
+        snapshot: &Snapshot,
+        changed_only: bool,
+    ) -> Result<Option<Past>, Failure> {
         let Store::Git(judged) = &self.judged else { return Ok(None) };
         let progress = Progress::default();
         let mut steps = project.with_filter(&project.engine(snapshot, &progress), |filter| {
@@ -135,28 +169,46 @@ impl Views {
             self.commits.iter().map(of_commit).chain([whole]).collect::<Vec<_>>()
         });
         steps.retain(|step| !step.olds.is_empty() || !step.news.is_empty());
-        let checks_signers = self.mode != Mode::Staged && self.sign(project, &judged.repository, &mut steps)?;
+        let checks_signers =
+            self.mode != Mode::Staged && self.sign(project, &judged.repository, &mut steps)?;
 
         let trees = self.before.iter().chain([judged]).filter(|_| !self.commits.is_empty());
-        let settled = trees.flat_map(|tree| tree.blobs()).map(|blob| Arc::clone(&blob.oid)).collect();
+        let settled =
+            trees.flat_map(|tree| tree.blobs()).map(|blob| Arc::clone(&blob.oid)).collect();
         let changed = || {
-            let changes = self.changes.iter().chain(self.commits.iter().flat_map(|commit| &commit.changes));
-            changes.map(|change| paths::relative(&project.root, &judged.repository.root().join(&change.path)).into()).collect()
+            let changes =
+                self.changes.iter().chain(self.commits.iter().flat_map(|commit| &commit.changes));
+            changes
+                .map(|change| {
+                    paths::relative(&project.root, &judged.repository.root().join(&change.path))
+                        .into()
+                })
+                .collect()
         };
         Ok(Some(Past { steps, checks_signers, settled, changed: changed_only.then(changed) }))
     }
 
     /// Gives each step its verified signers. False if the project names none.
-    fn sign(&self, project: &Project, repository: &Repository, steps: &mut [Step]) -> Result<bool, Failure> {
+    fn sign(
+        &self,
+        project: &Project,
+        repository: &Repository,
+        steps: &mut [Step],
+    ) -> Result<bool, Failure> {
         let Some(written) = &project.config.spec.signers else { return Ok(false) };
         let path = paths::normalize(&project.root.join(written));
         let allowed = self.owner.store_of(&path, &project.store).read(&path).map_err(|error| {
-            Failure::of_mistakes(&[cannot_read(project.config.place.at("signers"), &error)], &project.policy.detectors, &project.cwd)
+            Failure::of_mistakes(
+                &[cannot_read(project.config.place.at("signers"), &error)],
+                &project.policy.detectors,
+                &project.cwd,
+            )
         })?;
         let commits: Vec<_> = steps.iter().filter_map(|step| step.commit.clone()).collect();
         let mut signers = repository.signers(&commits, &allowed)?;
         for step in steps {
-            step.signers = step.commit.as_ref().and_then(|commit| signers.remove(commit)).unwrap_or_default();
+            step.signers =
+                step.commit.as_ref().and_then(|commit| signers.remove(commit)).unwrap_or_default();
         }
         Ok(true)
     }
@@ -176,11 +228,17 @@ fn step(changes: &[Change], snapshot: &Snapshot, filter: &Filter<'_>) -> Step {
 
 impl Past {
     pub fn judge(&self, engine: &Engine<'_>, judged: &mut Judged) {
-        let is_unscanned = |file: &File| !matches!(&file.stored, Stored::Blob(oid) if self.settled.contains(oid));
-        let range = Range { steps: &self.steps, checks_signers: self.checks_signers, is_unscanned: &is_unscanned };
+        let is_unscanned =
+            |file: &File| !matches!(&file.stored, Stored::Blob(oid) if self.settled.contains(oid));
+        let range = Range {
+            steps: &self.steps,
+            checks_signers: self.checks_signers,
+            is_unscanned: &is_unscanned,
+        };
         let mut past = engine.judge_range(&range);
         // A secret is reported once: where it is now, or else where it first was.
-        let mut known: HashSet<_> = judged.findings.iter().map(|finding| finding.fingerprint).collect();
+        let mut known: HashSet<_> =
+            judged.findings.iter().map(|finding| finding.fingerprint).collect();
         past.secrets.retain(|finding| known.insert(finding.fingerprint));
         judged.findings.extend(past.secrets.into_iter().chain(past.changes));
         judged.errors.append(&mut past.errors);
@@ -188,7 +246,9 @@ impl Past {
 
     pub fn keep_changed(&self, findings: &mut Vec<Finding>) {
         if let Some(changed) = &self.changed {
-            findings.retain(|finding| finding.locations().any(|location| changed.contains(&location.file.path)));
+            findings.retain(|finding| {
+                finding.locations().any(|location| changed.contains(&location.file.path))
+            });
         }
     }
 }

@@ -25,27 +25,46 @@ impl Owner {
     pub fn home_of(&self, target: &Path, setup: &Setup) -> Home {
         if let Some(config) = &setup.config {
             let config = setup.locate(config);
-            return Home { root: config.parent().unwrap_or(&setup.cwd).to_owned(), config: Some(config), is_own: true };
+            return Home {
+                root: config.parent().unwrap_or(&setup.cwd).to_owned(),
+                config: Some(config),
+                is_own: true,
+            };
         }
         let top = match &self.trees {
             Some([trusted, _]) => Some(trusted.repository.root().to_owned()),
             None => git::find_root(target),
         };
-        let folders = target.ancestors().take_while(|folder| top.as_ref().is_none_or(|top| folder.starts_with(top)));
+        let folders = target
+            .ancestors()
+            .take_while(|folder| top.as_ref().is_none_or(|top| folder.starts_with(top)));
         let exists = |path: &Path| match &self.trees {
             Some([trusted, _]) => trusted.blob(path).is_some(),
             None => self.unsaved.contains_key(path) || path.symlink_metadata().is_ok(),
         };
-        match folders.map(|folder| (folder, folder.join(config::FILE_NAME))).find(|(_, config)| exists(config)) {
-            Some((folder, config)) => Home { root: folder.to_owned(), config: Some(config), is_own: true },
-            None => Home { is_own: top.is_some(), root: top.unwrap_or_else(|| setup.cwd.clone()), config: None },
+        match folders
+            .map(|folder| (folder, folder.join(config::FILE_NAME)))
+            .find(|(_, config)| exists(config))
+        {
+            Some((folder, config)) => {
+                Home { root: folder.to_owned(), config: Some(config), is_own: true }
+            }
+            None => Home {
+                is_own: top.is_some(),
+                root: top.unwrap_or_else(|| setup.cwd.clone()),
+                config: None,
+            },
         }
     }
 
     /// The store for a path that the command line gave. A file that git does not track cannot
     /// have come with the branch, so it is read from disk.
     pub fn store_of_given(&self, path: &Path) -> Store {
-        let is_tracked = self.trees.iter().flatten().any(|tree| Store::Git(Arc::clone(tree)).entry(path).is_ok());
+        let is_tracked = self
+            .trees
+            .iter()
+            .flatten()
+            .any(|tree| Store::Git(Arc::clone(tree)).entry(path).is_ok());
         if is_tracked { self.store_of(path, &Store::Empty) } else { Store::Disk }
     }
 
@@ -53,7 +72,9 @@ impl Owner {
     pub fn store_of(&self, path: &Path, origin: &Store) -> Store {
         match (&self.trees, origin) {
             (Some(_), Store::Disk) => self.store_of_given(path),
-            (Some([trusted, _]), _) if path.starts_with(trusted.repository.root()) => Store::Git(Arc::clone(trusted)),
+            (Some([trusted, _]), _) if path.starts_with(trusted.repository.root()) => {
+                Store::Git(Arc::clone(trusted))
+            }
             _ => Store::Disk,
         }
     }
@@ -73,8 +94,14 @@ impl Owner {
         }
         let mut files = store.files_below(path)?;
         // Editors keep their locks and backups in hidden files.
-        let is_hidden = |file: &Path| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        files.retain(|file| Format::of(&file.to_string_lossy()) == Format::Yaml && !file.ends_with(config::FILE_NAME) && !is_hidden(file));
+        let is_hidden = |file: &Path| {
+            file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+        };
+        files.retain(|file| {
+            Format::of(&file.to_string_lossy()) == Format::Yaml
+                && !file.ends_with(config::FILE_NAME)
+                && !is_hidden(file)
+        });
         if files.is_empty() {
             return Err(io::Error::other("it holds no policy, that is, no .yaml or .yml file"));
         }

@@ -34,7 +34,9 @@ pub struct Setup {
 
 impl Setup {
     pub fn here() -> Result<Self, Failure> {
-        let cwd = std::env::current_dir().map_err(|error| Failure::new(format!("cannot find the working folder: {}", plainly(&error))))?;
+        let cwd = std::env::current_dir().map_err(|error| {
+            Failure::new(format!("cannot find the working folder: {}", plainly(&error)))
+        })?;
         Ok(Self { cwd, ..Self::default() })
     }
 
@@ -85,25 +87,35 @@ pub(super) struct Papers {
 
 impl Papers {
     pub fn read(home: &Home, setup: &Setup, owner: &Owner) -> Result<Self, Failure> {
-        let unreadable = |path: &Path, error: io::Error| Failure::of_io("read", path, &setup.cwd, &error);
+        let unreadable =
+            |path: &Path, error: io::Error| Failure::of_io("read", path, &setup.cwd, &error);
         let mut mistakes = Vec::new();
         let store = home.config.as_ref().map_or(Store::Disk, |path| owner.store_of_given(path));
-        let file = home.config.as_ref().map(|path| owner.open(&store, path).map_err(|error| unreadable(path, error))).transpose()?;
-        let config = file.and_then(|file| Config::parse(&file, &mut mistakes)).unwrap_or_else(Config::absent);
+        let file = home
+            .config
+            .as_ref()
+            .map(|path| owner.open(&store, path).map_err(|error| unreadable(path, error)))
+            .transpose()?;
+        let config = file
+            .and_then(|file| Config::parse(&file, &mut mistakes))
+            .unwrap_or_else(Config::absent);
 
         let (mut policies, mut policy_paths, mut is_from_disk) = (Vec::new(), Vec::new(), false);
         for (nth, written) in config.spec.policies.iter().enumerate() {
             let path = paths::normalize(&home.root.join(written));
             match owner.policies(&owner.store_of(&path, &store), &path) {
                 Ok(files) => policies.extend(files),
-                Err(error) => mistakes.push(cannot_read(config.place.at("policies").at(nth), &error)),
+                Err(error) => {
+                    mistakes.push(cannot_read(config.place.at("policies").at(nth), &error))
+                }
             }
             policy_paths.push(path);
         }
         for path in setup.policies.iter().map(|path| setup.locate(path)) {
             let store = owner.store_of_given(&path);
             is_from_disk |= matches!(store, Store::Disk);
-            policies.extend(owner.policies(&store, &path).map_err(|error| unreadable(&path, error))?);
+            policies
+                .extend(owner.policies(&store, &path).map_err(|error| unreadable(&path, error))?);
             policy_paths.push(path);
         }
         let mut seen = HashSet::new();
@@ -113,7 +125,11 @@ impl Papers {
 
     pub fn loader(&self, owner: &Owner, builtins: Builtins) -> Loader {
         let origin = if self.is_from_disk { &Store::Disk } else { &self.store };
-        Loader::new(&self.policies, &|path| owner.read(&owner.store_of(path, origin), path), builtins)
+        Loader::new(
+            &self.policies,
+            &|path| owner.read(&owner.store_of(path, origin), path),
+            builtins,
+        )
     }
 }
 
@@ -133,7 +149,8 @@ impl Project {
         mistakes.extend(unknown.into_iter().filter(|_| is_whole));
 
         let at_root = |written: &String| paths::normalize(&home.root.join(written));
-        let [baseline_path, signers] = [&config.spec.baseline, &config.spec.signers].map(|path| path.as_ref().map(at_root));
+        let [baseline_path, signers] =
+            [&config.spec.baseline, &config.spec.signers].map(|path| path.as_ref().map(at_root));
         let baseline = baseline_path.as_ref().filter(|_| !setup.skips_baseline).and_then(|path| {
             let file = owner.open(&owner.store_of(path, &store), path).map_err(|error| {
                 let help = "Write it with `candlint check --write-baseline`.".to_owned();
@@ -148,16 +165,25 @@ impl Project {
         if !setup.select.is_empty() {
             levels.select(&policy, &selectors(&policy, "--select", &setup.select)?);
         }
-        selectors(&policy, "--ignore", &setup.ignore)?.into_iter().for_each(|selector| levels.ignore(&policy, selector));
+        selectors(&policy, "--ignore", &setup.ignore)?
+            .into_iter()
+            .for_each(|selector| levels.ignore(&policy, selector));
         let kind = setup.kind.as_deref().map(|name| kind_named(&policy, name)).transpose()?;
         let globs = |patterns: &Vec<String>| Globs::new(patterns.iter().map(String::as_str));
         let root = Arc::from(home.root.as_path());
         let config_path = home.config.clone().unwrap_or_else(|| home.root.join(config::FILE_NAME));
         let config_file = Arc::new(owner::file_in(&store, &root, &config_path));
-        owned.extend(policy.files.iter().cloned().chain([config_path]).chain(baseline_path).chain(signers));
+        owned.extend(
+            policy.files.iter().cloned().chain([config_path]).chain(baseline_path).chain(signers),
+        );
         Ok(Self {
             never_records: owned.iter().map(|path| paths::relative(&root, path)).collect(),
-            scope: Scope { levels, expect: config.spec.expect.as_ref().map(globs), kind, has_own_root: home.is_own },
+            scope: Scope {
+                levels,
+                expect: config.spec.expect.as_ref().map(globs),
+                kind,
+                has_own_root: home.is_own,
+            },
             exclude: globs(&config.spec.exclude),
             baseline: baseline.unwrap_or_default(),
             cwd: setup.cwd.clone(),
@@ -175,11 +201,16 @@ impl Project {
     }
 
     pub fn with_filter<T>(&self, engine: &Engine<'_>, work: impl FnOnce(&Filter<'_>) -> T) -> T {
-        work(&Filter { exclude: &self.exclude, is_owners: &|file| self.is_owners(file), claims: &|file| engine.claims_path(file) })
+        work(&Filter {
+            exclude: &self.exclude,
+            is_owners: &|file| self.is_owners(file),
+            claims: &|file| engine.claims_path(file),
+        })
     }
 
     pub fn is_owners(&self, file: &File) -> bool {
-        paths::file_name(&file.path) == config::FILE_NAME || self.never_records.contains(&*file.path)
+        paths::file_name(&file.path) == config::FILE_NAME
+            || self.never_records.contains(&*file.path)
     }
 
     pub fn shown(&self, path: &Path) -> String {
@@ -193,7 +224,9 @@ pub(super) fn cannot_read(place: Place, error: &io::Error) -> Mistake {
 
 fn configure(loader: &mut Loader, Config { spec, place, .. }: &Config) {
     for (pack, params) in &spec.params {
-        params.iter().for_each(|(name, value)| loader.set_param(pack, name, value, &place.at("params")));
+        params
+            .iter()
+            .for_each(|(name, value)| loader.set_param(pack, name, value, &place.at("params")));
     }
     for (kind, patterns) in &spec.kinds {
         loader.add_files(kind, patterns, place.at("kinds").at(kind).key());
@@ -201,17 +234,32 @@ fn configure(loader: &mut Loader, Config { spec, place, .. }: &Config) {
 }
 
 fn levels(policy: &Policy, config: &Config, mistakes: &mut Vec<Mistake>) -> Levels {
-    let mut known = |name, place: Place| selector(policy, name).map_err(|(why, help)| mistakes.push(place.mistake(why).help(help))).ok();
+    let mut known = |name, place: Place| {
+        selector(policy, name)
+            .map_err(|(why, help)| mistakes.push(place.mistake(why).help(help)))
+            .ok()
+    };
     let mut settings = |rules, place: Place| {
         let rules: &IndexMap<String, Level> = rules;
-        let setting = |(name, level)| Some((known(String::as_str(name), place.at("rules").at(name).key())?, Level::clone(level)));
+        let setting = |(name, level)| {
+            Some((
+                known(String::as_str(name), place.at("rules").at(name).key())?,
+                Level::clone(level),
+            ))
+        };
         rules.iter().filter_map(setting).collect::<Vec<_>>()
     };
     let mut levels = Levels::new(policy, &settings(&config.spec.rules, config.place.clone()));
     for (entry, place) in config.overrides() {
-        levels.add_override(policy, Globs::new(entry.files.iter().map(String::as_str)), &settings(&entry.rules, place));
+        levels.add_override(
+            policy,
+            Globs::new(entry.files.iter().map(String::as_str)),
+            &settings(&entry.rules, place),
+        );
     }
-    config.allow.iter().for_each(|allow| drop(known(&allow.rule, allow.place.at("rule"))));
+    for allow in &config.allow {
+        known(&allow.rule, allow.place.at("rule"));
+    }
     levels
 }
 
@@ -219,12 +267,17 @@ fn levels(policy: &Policy, config: &Config, mistakes: &mut Vec<Mistake>) -> Leve
 fn selector<'a>(policy: &Policy, name: &'a str) -> Result<Selector<'a>, (String, Option<String>)> {
     Selector::new(policy, name).ok_or_else(|| {
         let names = policy.rules().map(|(_, rule)| &*rule.id).chain(policy.pack_names());
-        let help = suggest::advice(name, names).unwrap_or_else(|| "`candlint rules` lists them.".to_owned());
+        let help = suggest::advice(name, names)
+            .unwrap_or_else(|| "`candlint rules` lists them.".to_owned());
         (format!("there is no rule or pack named `{name}`"), Some(help))
     })
 }
 
-fn selectors<'a>(policy: &Policy, flag: &str, names: &'a [String]) -> Result<Vec<Selector<'a>>, Failure> {
+fn selectors<'a>(
+    policy: &Policy,
+    flag: &str,
+    names: &'a [String],
+) -> Result<Vec<Selector<'a>>, Failure> {
     let failure = |(why, help)| Failure::new(format!("{flag}: {why}")).help(help);
     names.iter().map(|name| selector(policy, name).map_err(failure)).collect()
 }
@@ -236,11 +289,20 @@ fn kind_named(policy: &Policy, name: &str) -> Result<KindId, Failure> {
     })
 }
 
-fn read_baseline(file: &Arc<OwnerFile>, mistakes: &mut Vec<Mistake>) -> Option<HashSet<Fingerprint>> {
+fn read_baseline(
+    file: &Arc<OwnerFile>,
+    mistakes: &mut Vec<Mistake>,
+) -> Option<HashSet<Fingerprint>> {
     let known = file.parse::<Baseline>(mistakes)?.findings.into_iter().enumerate();
     let fingerprints = known.filter_map(|(nth, known)| {
         let parsed = Fingerprint::parse(&known.fingerprint);
-        let mistake = || file.place().at("findings").at(nth).at("fingerprint").mistake("a fingerprint is 16 hexadecimal digits");
+        let mistake = || {
+            file.place()
+                .at("findings")
+                .at(nth)
+                .at("fingerprint")
+                .mistake("a fingerprint is 16 hexadecimal digits")
+        };
         mistakes.extend(parsed.is_none().then(mistake));
         parsed
     });

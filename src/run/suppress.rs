@@ -35,7 +35,8 @@ impl Project {
     pub fn accept(&self, report: &mut Report, today: NaiveDate) -> HashSet<usize> {
         report.sort();
         number_repeats(&mut report.findings);
-        let live = self.config.allow.iter().enumerate().filter(|(_, allow)| !has_expired(allow, today));
+        let live =
+            self.config.allow.iter().enumerate().filter(|(_, allow)| !has_expired(allow, today));
         let live: Vec<_> = live.collect();
         let (mut used, before) = (HashSet::new(), report.findings.len());
         report.findings.retain(|finding| {
@@ -50,7 +51,8 @@ impl Project {
     pub(super) fn suppress(&self, report: &mut Report, coverage: &Coverage<'_>, today: NaiveDate) {
         let used = self.accept(report, today);
         let idle = self.config.allow.iter().enumerate().filter(|(nth, _)| !used.contains(nth));
-        let mut unused: Vec<_> = idle.filter_map(|(_, allow)| self.unused(allow, coverage, today)).collect();
+        let mut unused: Vec<_> =
+            idle.filter_map(|(_, allow)| self.unused(allow, coverage, today)).collect();
         number_repeats(&mut unused);
         report.findings.append(&mut unused);
     }
@@ -64,14 +66,17 @@ impl Project {
                 format!("this exception to `{}` ended on {until}", allow.rule),
                 "Mend what it covered and remove it, or decide on a later date.",
             ),
-            _ if self.was_tried(allow, coverage) => {
-                (allow.place.at("rule"), format!("this exception to `{}` matched nothing", allow.rule), core.text().help)
-            }
+            _ if self.was_tried(allow, coverage) => (
+                allow.place.at("rule"),
+                format!("this exception to `{}` matched nothing", allow.rule),
+                core.text().help,
+            ),
             _ => return None,
         };
         let redactor = self.policy.detectors.redactor(None);
         let region = place.file.document().source.region(place.span());
-        let fingerprint = allow.fingerprint.map(|fingerprint| fingerprint.to_string()).unwrap_or_default();
+        let fingerprint =
+            allow.fingerprint.map(|fingerprint| fingerprint.to_string()).unwrap_or_default();
         Some(Finding {
             rule: core.text().id.into(),
             severity,
@@ -79,7 +84,12 @@ impl Project {
             help: Some(redactor.text(help)),
             location: redactor.locate(&self.config_file, &place.pointer, region, None),
             related: Vec::new(),
-            fingerprint: Fingerprint::new(core.text().id, &allow.rule, allow.path().unwrap_or_default(), &fingerprint),
+            fingerprint: Fingerprint::new(
+                core.text().id,
+                &allow.rule,
+                allow.path().unwrap_or_default(),
+                &fingerprint,
+            ),
             fix: None,
         })
     }
@@ -93,11 +103,15 @@ impl Project {
             _ => true,
         };
         let selector = Selector::new(&self.policy, &allow.rule);
-        let rules = self.policy.rules().filter(|(_, rule)| selector.is_some_and(|selector| selector.covers(rule)) && could_fire(rule));
+        let rules = self.policy.rules().filter(|(_, rule)| {
+            selector.is_some_and(|selector| selector.covers(rule)) && could_fire(rule)
+        });
         let rules: Vec<RuleId> = rules.map(|(id, _)| id).collect();
         // An entry for many files may well be for one that was not named.
-        let is_covered = |path: &str| if is_partial { allow.path() == Some(path) } else { allow.covers(path) };
-        let mut paths = coverage.files.iter().map(|listed| &*listed.file.path).filter(|path| is_covered(path));
+        let is_covered =
+            |path: &str| if is_partial { allow.path() == Some(path) } else { allow.covers(path) };
+        let mut paths =
+            coverage.files.iter().map(|listed| &*listed.file.path).filter(|path| is_covered(path));
         paths.any(|path| rules.iter().any(|&rule| self.scope.levels.at(path).of(rule).is_some()))
     }
 }

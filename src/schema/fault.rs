@@ -20,9 +20,17 @@ pub struct Fault {
 #[derive(Debug)]
 pub enum Flaw {
     Missing(Vec<String>),
-    UnknownKey { meant: Option<String> },
-    NotAmong { options: Vec<Json>, meant: Option<String> },
-    WrongType { wanted: JsonTypeSet, found: &'static str },
+    UnknownKey {
+        meant: Option<String>,
+    },
+    NotAmong {
+        options: Vec<Json>,
+        meant: Option<String>,
+    },
+    WrongType {
+        wanted: JsonTypeSet,
+        found: &'static str,
+    },
     /// What the value must do, as the rest of a sentence.
     Other(String),
 }
@@ -35,10 +43,15 @@ pub fn collect<'a>(record: &Node, errors: impl Iterator<Item = ValidationError<'
 
 /// Gives each unknown key the declared name that it probably means. A required field that is
 /// only misspelt is then no longer also missing.
-pub fn name_misspellings<'a>(faults: &mut Vec<Fault>, declared_beside: impl Fn(&Pointer) -> Vec<&'a str>) {
+pub fn name_misspellings<'a>(
+    faults: &mut Vec<Fault>,
+    declared_beside: impl Fn(&Pointer) -> Vec<&'a str>,
+) {
     let mut explained = std::collections::HashSet::new();
     for fault in faults.iter_mut() {
-        if let (Flaw::UnknownKey { meant }, Some((key, parent))) = (&mut fault.flaw, fault.pointer.split_last()) {
+        if let (Flaw::UnknownKey { meant }, Some((key, parent))) =
+            (&mut fault.flaw, fault.pointer.split_last())
+        {
             *meant = suggest::nearest(key, declared_beside(&parent)).map(str::to_owned);
             explained.extend(meant.as_ref().map(|name| parent.join(name)));
         }
@@ -63,15 +76,22 @@ impl Faults<'_> {
         let pointer = Pointer::parse(error.instance_path().as_str());
         let node = pointer.follow(self.record);
         let flaw = match error.kind() {
-            Kind::Required { property } => Flaw::Missing(property.as_str().map(str::to_owned).into_iter().collect()),
-            Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
-                return unexpected.iter().for_each(|key| self.add(pointer.join(key), Flaw::UnknownKey { meant: None }));
+            Kind::Required { property } => {
+                Flaw::Missing(property.as_str().map(str::to_owned).into_iter().collect())
+            }
+            Kind::AdditionalProperties { unexpected }
+            | Kind::UnevaluatedProperties { unexpected } => {
+                return unexpected
+                    .iter()
+                    .for_each(|key| self.add(pointer.join(key), Flaw::UnknownKey { meant: None }));
             }
             Kind::PropertyNames { error } => {
                 let key = error.instance().as_str().unwrap_or_default();
                 return self.add(pointer.join(key), Flaw::UnknownKey { meant: None });
             }
-            Kind::AnyOf { context } | Kind::OneOfNotValid { context } => return self.add_alternatives(pointer, context),
+            Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
+                return self.add_alternatives(pointer, context);
+            }
             kind => match (options(kind), types(kind)) {
                 (Some(options), _) => not_among(node, options),
                 (_, Some(wanted)) => Flaw::WrongType { wanted, found: wording::type_of(node) },
@@ -85,17 +105,27 @@ impl Faults<'_> {
     fn add_alternatives(&mut self, pointer: Pointer, alternatives: &[Vec<ValidationError<'_>>]) {
         let (node, path) = (pointer.follow(self.record), pointer.to_string());
         let wanted_by = |errors: &[ValidationError<'_>]| {
-            errors.iter().filter(|error| error.instance_path().as_str() == path).find_map(|error| types(error.kind()))
+            errors
+                .iter()
+                .filter(|error| error.instance_path().as_str() == path)
+                .find_map(|error| types(error.kind()))
         };
-        let fitting: Vec<_> = alternatives.iter().filter(|errors| wanted_by(errors).is_none()).collect();
+        let fitting: Vec<_> =
+            alternatives.iter().filter(|errors| wanted_by(errors).is_none()).collect();
         let listed = |errors: &&Vec<ValidationError<'_>>| match &errors[..] {
             [error] if error.instance_path().as_str() == path => options(error.kind()),
             _ => None,
         };
         let flaw = match (&fitting[..], fitting.iter().map(listed).collect::<Option<Vec<_>>>()) {
             ([], _) => {
-                let types = alternatives.iter().filter_map(|errors| wanted_by(errors)).flat_map(|types| types.iter());
-                Flaw::WrongType { wanted: types.fold(JsonTypeSet::empty(), JsonTypeSet::insert), found: wording::type_of(node) }
+                let types = alternatives
+                    .iter()
+                    .filter_map(|errors| wanted_by(errors))
+                    .flat_map(|types| types.iter());
+                Flaw::WrongType {
+                    wanted: types.fold(JsonTypeSet::empty(), JsonTypeSet::insert),
+                    found: wording::type_of(node),
+                }
             }
             ([errors], _) => return errors.iter().for_each(|error| self.add_error(error)),
             (_, Some(options)) => not_among(node, options.concat()),
@@ -123,7 +153,9 @@ impl Faults<'_> {
 }
 
 fn not_among(node: &Node, options: Vec<Json>) -> Flaw {
-    let meant = node.as_str().and_then(|text| suggest::nearest(text, options.iter().filter_map(Json::as_str)));
+    let meant = node
+        .as_str()
+        .and_then(|text| suggest::nearest(text, options.iter().filter_map(Json::as_str)));
     Flaw::NotAmong { meant: meant.map(str::to_owned), options }
 }
 
@@ -137,7 +169,9 @@ fn options(kind: &Kind) -> Option<Vec<Json>> {
 
 fn types(kind: &Kind) -> Option<JsonTypeSet> {
     match kind {
-        Kind::Type { kind: TypeKind::Single(one) } => Some(JsonTypeSet::empty().insert(JsonType::clone(one))),
+        Kind::Type { kind: TypeKind::Single(one) } => {
+            Some(JsonTypeSet::empty().insert(JsonType::clone(one)))
+        }
         Kind::Type { kind: TypeKind::Multiple(several) } => Some(*several),
         _ => None,
     }

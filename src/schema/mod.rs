@@ -42,10 +42,13 @@ impl SchemaFiles {
 }
 
 fn find<'a>(files: &'a BTreeMap<String, Json>, reference: &str) -> Option<&'a Json> {
-    let is_tail = |whole: &str, tail: &str| whole.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'));
+    let is_tail = |whole: &str, tail: &str| {
+        whole.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'))
+    };
     let reference = percent_encoding::percent_decode_str(reference).decode_utf8_lossy();
     let reference = reference.trim_start_matches(['.', '/']);
-    let longest = files.iter().filter(|(name, _)| is_tail(reference, name.trim_start_matches(['.', '/'])));
+    let longest =
+        files.iter().filter(|(name, _)| is_tail(reference, name.trim_start_matches(['.', '/'])));
     (longest.max_by_key(|(name, _)| name.len()))
         .or_else(|| files.iter().find(|(name, _)| is_tail(name, reference)))
         .map(|(_, schema)| schema)
@@ -92,7 +95,8 @@ impl Schema {
             .with_format("uuid", is_uuid);
         if files.root.get("$schema").is_none() {
             let mut all = [&files.root].into_iter().chain(files.others.values()).flat_map(objects);
-            let is_newer = all.any(|object| NEWER_KEYWORDS.iter().any(|keyword| object.contains_key(*keyword)));
+            let is_newer = all
+                .any(|object| NEWER_KEYWORDS.iter().any(|keyword| object.contains_key(*keyword)));
             options = options.with_draft(if is_newer { Draft::Draft202012 } else { Draft::Draft7 });
         }
         options.build(&files.root).map(Self).map_err(|error| Unusable {
@@ -113,14 +117,20 @@ impl Schema {
 struct Beside(Arc<BTreeMap<String, Json>>);
 
 impl Retrieve for Beside {
-    fn retrieve(&self, uri: &Uri<String>) -> Result<Json, Box<dyn std::error::Error + Send + Sync>> {
+    fn retrieve(
+        &self,
+        uri: &Uri<String>,
+    ) -> Result<Json, Box<dyn std::error::Error + Send + Sync>> {
         let found = find(&self.0, uri.path().as_str()).cloned();
-        found.ok_or_else(|| "there is no such file beside the schema, and candlint fetches nothing".into())
+        found.ok_or_else(|| {
+            "there is no such file beside the schema, and candlint fetches nothing".into()
+        })
     }
 }
 
 fn is_uuid(text: &str) -> bool {
-    text.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+    text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
 }
 
 #[cfg(test)]
@@ -130,7 +140,8 @@ mod tests {
     use super::*;
 
     fn messages(schema: Json, record: &Json) -> Vec<String> {
-        let schema = Schema::compile(&SchemaFiles { root: schema, ..SchemaFiles::default() }).unwrap();
+        let schema =
+            Schema::compile(&SchemaFiles { root: schema, ..SchemaFiles::default() }).unwrap();
         schema.faults(&record.into()).iter().map(|fault| fault.message("the record")).collect()
     }
 
@@ -149,7 +160,10 @@ mod tests {
     #[test]
     fn alternatives_are_told_as_one() {
         let schema = json!({"items": {"anyOf": [{"type": "string"}, {"type": "object", "required": ["id"]}]}});
-        let expected = ["`[0]` must be a map or a string, not a number", "`[1]` lacks the required field `id`"];
+        let expected = [
+            "`[0]` must be a map or a string, not a number",
+            "`[1]` lacks the required field `id`",
+        ];
         assert_eq!(messages(schema, &json!([1, {}])), expected);
     }
 
@@ -161,6 +175,9 @@ mod tests {
 
     #[test]
     fn uuids_are_asserted_in_draft_7() {
-        assert_eq!(messages(json!({"format": "uuid"}), &json!("42")), ["the record must be a UUID"]);
+        assert_eq!(
+            messages(json!({"format": "uuid"}), &json!("42")),
+            ["the record must be a UUID"]
+        );
     }
 }

@@ -19,7 +19,10 @@ impl Fault {
         match &self.flaw {
             Flaw::Missing(names) => {
                 let fields = if names.len() == 1 { "field" } else { "fields" };
-                format!("{subject} lacks the required {fields} {}", listed(names.iter().map(|name| format!("`{name}`")), "and"))
+                format!(
+                    "{subject} lacks the required {fields} {}",
+                    listed(names.iter().map(|name| format!("`{name}`")), "and")
+                )
             }
             Flaw::UnknownKey { .. } => format!("{subject} is not a known key"),
             Flaw::NotAmong { options, .. } if (1..=OPTIONS_IN_MESSAGE).contains(&options.len()) => {
@@ -42,13 +45,21 @@ impl Fault {
                 format!("Did you mean `{meant}`?")
             }
             Flaw::UnknownKey { meant: None } => "Remove it.".to_owned(),
-            Flaw::Missing(names) => if names.len() == 1 { "Add it." } else { "Add them." }.to_owned(),
-            Flaw::NotAmong { options, .. } if options.len() > OPTIONS_IN_MESSAGE => format!("Use {}.", either(options)),
-            Flaw::WrongType { wanted, .. } if wanted.contains(JsonType::Boolean) && node.as_str().is_some() => {
+            Flaw::Missing(names) => {
+                if names.len() == 1 { "Add it." } else { "Add them." }.to_owned()
+            }
+            Flaw::NotAmong { options, .. } if options.len() > OPTIONS_IN_MESSAGE => {
+                format!("Use {}.", either(options))
+            }
+            Flaw::WrongType { wanted, .. }
+                if wanted.contains(JsonType::Boolean) && node.as_str().is_some() =>
+            {
                 "Write `true` or `false`, without quotes.".to_owned()
             }
             Flaw::WrongType { wanted, .. }
-                if wanted.contains(JsonType::String) && !node.is_null() && node.children().next().is_none() =>
+                if wanted.contains(JsonType::String)
+                    && !node.is_null()
+                    && node.children().next().is_none() =>
             {
                 "Write it as text, in quotes.".to_owned()
             }
@@ -58,7 +69,9 @@ impl Fault {
 }
 
 fn either(options: &[Json]) -> String {
-    let shown = |option: &Json| format!("`{}`", option.as_str().map_or_else(|| option.to_string(), str::to_owned));
+    let shown = |option: &Json| {
+        format!("`{}`", option.as_str().map_or_else(|| option.to_string(), str::to_owned))
+    };
     listed(options.iter().map(shown), "or")
 }
 
@@ -89,14 +102,16 @@ fn type_name(kind: JsonType) -> &'static str {
 pub fn demand(kind: &Kind) -> String {
     let counted = |limit: u64, noun| count(usize::try_from(limit).unwrap_or(usize::MAX), noun);
     match kind {
-        Kind::MinLength { limit: 1 } | Kind::MinItems { limit: 1 } | Kind::MinProperties { limit: 1 } => {
-            "must not be empty".to_owned()
-        }
+        Kind::MinLength { limit: 1 }
+        | Kind::MinItems { limit: 1 }
+        | Kind::MinProperties { limit: 1 } => "must not be empty".to_owned(),
         Kind::MinLength { limit } => format!("must have at least {}", counted(*limit, "character")),
         Kind::MaxLength { limit } => format!("must have at most {}", counted(*limit, "character")),
         Kind::MinItems { limit } => format!("must have at least {}", counted(*limit, "element")),
         Kind::MaxItems { limit } => format!("must have at most {}", counted(*limit, "element")),
-        Kind::AdditionalItems { limit } => format!("must have at most {}", count(*limit, "element")),
+        Kind::AdditionalItems { limit } => {
+            format!("must have at most {}", count(*limit, "element"))
+        }
         Kind::MinProperties { limit } => format!("must have at least {}", counted(*limit, "field")),
         Kind::MaxProperties { limit } => format!("must have at most {}", counted(*limit, "field")),
         Kind::Minimum { limit } => format!("must be at least {limit}"),
@@ -114,7 +129,9 @@ pub fn demand(kind: &Kind) -> String {
         },
         Kind::UniqueItems => "must not repeat an element".to_owned(),
         Kind::FalseSchema | Kind::Not { .. } => "is not allowed here".to_owned(),
-        Kind::OneOfMultipleValid { .. } => "fits more than one form, and the schema allows just one".to_owned(),
+        Kind::OneOfMultipleValid { .. } => {
+            "fits more than one form, and the schema allows just one".to_owned()
+        }
         other => format!("breaks the schema's `{}`", other.keyword()),
     }
 }

@@ -65,11 +65,17 @@ impl Snapshot {
     pub fn list(&self, filter: &Filter<'_>) -> Listing {
         let mut listing = Listing::default();
         for target in &self.targets {
-            let entry = if self.overlay.contains_key(target) { Ok(Entry::File) } else { self.store.entry(target) };
+            let entry = if self.overlay.contains_key(target) {
+                Ok(Entry::File)
+            } else {
+                self.store.entry(target)
+            };
             match entry {
                 Ok(Entry::File) => self.add_named(target, filter, &mut listing),
                 Ok(Entry::Folder) => self.add_folder(target, usize::MAX, filter, &mut listing),
-                Ok(Entry::Special) => listing.errors.push(Error::Unreadable(target.clone(), not_a_file())),
+                Ok(Entry::Special) => {
+                    listing.errors.push(Error::Unreadable(target.clone(), not_a_file()))
+                }
                 Err(error) => listing.errors.push(Error::Unreadable(target.clone(), error)),
             }
         }
@@ -83,7 +89,8 @@ impl Snapshot {
         self.add_folder(folder, 1, filter, &mut listing);
         self.count_each_once(&mut listing, filter);
         listing.files.retain(|sibling| {
-            let is_listed = listed.binary_search_by(|other| other.file.path.cmp(&sibling.file.path)).is_ok();
+            let is_listed =
+                listed.binary_search_by(|other| other.file.path.cmp(&sibling.file.path)).is_ok();
             sibling.reach == Reach::Found && !is_listed
         });
         listing.files.iter_mut().for_each(|sibling| sibling.reach = Reach::Sibling);
@@ -121,7 +128,10 @@ impl Snapshot {
             Store::Git(tree) => {
                 for (path, blob) in tree.below(folder) {
                     let file = self.version(path, blob);
-                    match (filter.wants(&file) && (depth > 1 || is_near(&file.absolute())), blob.is_link) {
+                    match (
+                        filter.wants(&file) && (depth > 1 || is_near(&file.absolute())),
+                        blob.is_link,
+                    ) {
                         (true, true) => self.add_link(file, Reach::Found, listing),
                         (true, false) => listing.add(file, Reach::Found),
                         (false, _) => {}
@@ -139,7 +149,9 @@ impl Snapshot {
             Store::Git(_) if !self.is_inside(&real) => return listing.add(file, Reach::LinkOut),
             Store::Git(tree) => tree.blob(&real).map(|blob| Stored::Blob(Arc::clone(&blob.oid))),
             _ => match (self.store.entry(&real), self.is_inside(&real)) {
-                (Ok(Entry::File | Entry::Special), false) => return listing.add(file, Reach::LinkOut),
+                (Ok(Entry::File | Entry::Special), false) => {
+                    return listing.add(file, Reach::LinkOut);
+                }
                 (Ok(Entry::File), true) => Some(Stored::Elsewhere(real.as_path().into())),
                 _ => None,
             },
@@ -152,7 +164,10 @@ impl Snapshot {
     fn count_each_once(&self, listing: &mut Listing, filter: &Filter<'_>) {
         let Listing { files, links, .. } = listing;
         let order = |a: &Listed, b: &Listed| {
-            a.file.path.cmp(&b.file.path).then((a.reach != Reach::Named).cmp(&(b.reach != Reach::Named)))
+            a.file
+                .path
+                .cmp(&b.file.path)
+                .then((a.reach != Reach::Named).cmp(&(b.reach != Reach::Named)))
         };
         files.sort_by(order);
         files.dedup_by(|later, earlier| later.file.path == earlier.file.path);
@@ -161,7 +176,8 @@ impl Snapshot {
         }
         links.sort_by(|(a, _), (b, _)| order(a, b));
         let claim = |listed: &Listed| ((filter.claims)(&listed.file), listed.reach == Reach::Named);
-        let mut ways: HashMap<Box<str>, Listed> = files.drain(..).map(|real| (real.file.path.clone(), real)).collect();
+        let mut ways: HashMap<Box<str>, Listed> =
+            files.drain(..).map(|real| (real.file.path.clone(), real)).collect();
         for (link, real) in links.drain(..) {
             let real = paths::relative(&self.root, &real).into();
             if ways.get(&real).is_none_or(|way| claim(&link) > claim(way)) {

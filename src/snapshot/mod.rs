@@ -68,7 +68,8 @@ impl Snapshot {
             }
         }
         if let Store::Git(tree) = &self.store {
-            let mut visit = |nth: usize, size, content: &mut dyn Read| visit(positions[nth], size, content);
+            let mut visit =
+                |nth: usize, size, content: &mut dyn Read| visit(positions[nth], size, content);
             errors.extend(tree.repository.read_blobs(&blobs, &mut visit).err().map(Error::from));
         }
         errors
@@ -91,7 +92,9 @@ impl Snapshot {
     pub fn neighbour(&self, path: &Path) -> io::Result<Option<Vec<u8>>> {
         match self.overlay.get(path) {
             Some(content) => Ok(Some(content.to_vec())),
-            None if self.entry_inside(path) == Some(Entry::File) => self.store.read_at_most(path, MAX_BYTES).map(Some),
+            None if self.entry_inside(path) == Some(Entry::File) => {
+                self.store.read_at_most(path, MAX_BYTES).map(Some)
+            }
             None => Ok(None),
         }
     }
@@ -99,12 +102,15 @@ impl Snapshot {
     /// False for what lies outside, so that a candidate cannot ask about the machine.
     pub fn exists(&self, path: &Path) -> bool {
         let mut overlaid = self.overlay.range(path.to_owned()..);
-        overlaid.next().is_some_and(|(first, _)| first.starts_with(path)) || self.entry_inside(path).is_some()
+        overlaid.next().is_some_and(|(first, _)| first.starts_with(path))
+            || self.entry_inside(path).is_some()
     }
 
     /// Whether a file is one of the targets, or lies in one.
     pub fn is_target(&self, file: &File) -> bool {
-        let is_whole_project = || !file.path.starts_with("..") && self.targets.iter().any(|target| **target == *self.root);
+        let is_whole_project = || {
+            !file.path.starts_with("..") && self.targets.iter().any(|target| **target == *self.root)
+        };
         is_whole_project() || self.targets.iter().any(|target| file.absolute().starts_with(target))
     }
 

@@ -36,7 +36,9 @@ impl Store {
                 kind if kind.is_dir() => Entry::Folder,
                 _ => Entry::Special,
             }),
-            Self::Git(tree) => tree.resolve(path).and_then(|real| tree.entry(&real)).ok_or_else(|| tree.lacks()),
+            Self::Git(tree) => {
+                tree.resolve(path).and_then(|real| tree.entry(&real)).ok_or_else(|| tree.lacks())
+            }
             Self::Empty => Err(io::ErrorKind::NotFound.into()),
         }
     }
@@ -66,7 +68,9 @@ impl Store {
             (Entry::Folder, _) => Err(io::ErrorKind::IsADirectory.into()),
             (Entry::Special, _) => Err(not_a_file()),
             (Entry::File, Self::Git(tree)) => tree.read(path, &take),
-            (Entry::File, _) => fs::File::open(path).and_then(|mut open| take(open.metadata()?.len(), &mut open)),
+            (Entry::File, _) => {
+                fs::File::open(path).and_then(|mut open| take(open.metadata()?.len(), &mut open))
+            }
         }
     }
 
@@ -76,7 +80,8 @@ impl Store {
             Self::Disk => {
                 let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
                 let entries = walk.filter_entry(|entry| entry.file_name() != ".git");
-                let files = entries.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir()));
+                let files = entries
+                    .filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir()));
                 files.map(|entry| Ok(entry?.into_path())).collect()
             }
             Self::Git(tree) => {

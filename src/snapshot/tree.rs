@@ -22,7 +22,11 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn new(repository: &Arc<Repository>, name: &str, mut entries: Vec<git::Entry>) -> Arc<Self> {
+    pub fn new(
+        repository: &Arc<Repository>,
+        name: &str,
+        mut entries: Vec<git::Entry>,
+    ) -> Arc<Self> {
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         Arc::new(Self { repository: Arc::clone(repository), name: name.to_owned(), entries })
     }
@@ -39,7 +43,8 @@ impl Tree {
 
     /// The paths whose content differs in `newer`.
     pub fn changes_to(&self, newer: &Self) -> Vec<Change> {
-        let (mut olds, mut news) = (self.entries.iter().peekable(), newer.entries.iter().peekable());
+        let (mut olds, mut news) =
+            (self.entries.iter().peekable(), newer.entries.iter().peekable());
         let mut changes = Vec::new();
         loop {
             let order = match (olds.peek(), news.peek()) {
@@ -58,16 +63,25 @@ impl Tree {
 
     /// The files below `folder`, with their paths from the repository's root.
     pub(super) fn below(&self, folder: &Path) -> impl Iterator<Item = (&str, &Blob)> {
-        let prefix = self.name_of(folder).map(|name| if name.is_empty() { name } else { name + "/" });
-        let first = self.entries.partition_point(|entry| prefix.as_ref().is_none_or(|prefix| entry.path < *prefix));
-        let inside = move |entry: &&git::Entry| prefix.as_ref().is_some_and(|prefix| entry.path.starts_with(prefix));
-        self.entries[first..].iter().take_while(inside).map(|entry| (entry.path.as_str(), &entry.blob))
+        let prefix =
+            self.name_of(folder).map(|name| if name.is_empty() { name } else { name + "/" });
+        let first = self
+            .entries
+            .partition_point(|entry| prefix.as_ref().is_none_or(|prefix| entry.path < *prefix));
+        let inside = move |entry: &&git::Entry| {
+            prefix.as_ref().is_some_and(|prefix| entry.path.starts_with(prefix))
+        };
+        self.entries[first..]
+            .iter()
+            .take_while(inside)
+            .map(|entry| (entry.path.as_str(), &entry.blob))
     }
 
     pub(super) fn entry(&self, real: &Path) -> Option<Entry> {
         match self.blob(real) {
             Some(_) => Some(Entry::File),
-            None => (real == self.repository.root() || self.below(real).next().is_some()).then_some(Entry::Folder),
+            None => (real == self.repository.root() || self.below(real).next().is_some())
+                .then_some(Entry::Folder),
         }
     }
 
@@ -82,8 +96,12 @@ impl Tree {
                     _ => real.push(step),
                 }
                 if let Some(link) = self.blob(&real).filter(|blob| blob.is_link) {
-                    let text = |_, reader: &mut dyn Read| io::read_to_string(reader.take(LONGEST_LINK));
-                    path = real.with_file_name("").join(self.read_blob(link, &text).ok()?).join(steps.as_path());
+                    let text =
+                        |_, reader: &mut dyn Read| io::read_to_string(reader.take(LONGEST_LINK));
+                    path = real
+                        .with_file_name("")
+                        .join(self.read_blob(link, &text).ok()?)
+                        .join(steps.as_path());
                     continue 'links;
                 }
             }
@@ -92,7 +110,11 @@ impl Tree {
         None
     }
 
-    pub(super) fn read<T>(&self, path: &Path, take: &dyn Fn(u64, &mut dyn Read) -> io::Result<T>) -> io::Result<T> {
+    pub(super) fn read<T>(
+        &self,
+        path: &Path,
+        take: &dyn Fn(u64, &mut dyn Read) -> io::Result<T>,
+    ) -> io::Result<T> {
         let blob = self.resolve(path).and_then(|real| self.blob(&real));
         self.read_blob(blob.ok_or_else(|| self.lacks())?, take)
     }
@@ -101,7 +123,11 @@ impl Tree {
         io::Error::new(io::ErrorKind::NotFound, format!("it is not in {}", self.name))
     }
 
-    fn read_blob<T>(&self, blob: &Blob, take: &dyn Fn(u64, &mut dyn Read) -> io::Result<T>) -> io::Result<T> {
+    fn read_blob<T>(
+        &self,
+        blob: &Blob,
+        take: &dyn Fn(u64, &mut dyn Read) -> io::Result<T>,
+    ) -> io::Result<T> {
         let mut taken = Err(self.lacks());
         let mut visit = |_, size, reader: &mut dyn Read| taken = take(size, reader);
         self.repository.read_blobs(&[&blob.oid], &mut visit).map_err(io::Error::other)?;

@@ -14,13 +14,16 @@ use crate::{git, paths};
 pub fn below(snapshot: &Snapshot, folder: &Path, depth: usize, filter: &Filter<'_>) -> Listing {
     let mut listing = Listing::default();
     let repository = git::find_root(folder);
-    let ignored = repository.map(|root| ignored(&root, folder, false, &mut listing)).unwrap_or_default();
-    listing.extend(Walk { snapshot, filter, start: folder, ignored: &ignored }.folder(folder, depth));
+    let ignored =
+        repository.map(|root| ignored(&root, folder, false, &mut listing)).unwrap_or_default();
+    listing
+        .extend(Walk { snapshot, filter, start: folder, ignored: &ignored }.folder(folder, depth));
     listing
 }
 
 fn ignored(root: &Path, below: &Path, nested: bool, listing: &mut Listing) -> HashSet<PathBuf> {
-    let paths = git::ignored(root, below, nested).map_err(|error| listing.unignored = Some(error.into()));
+    let paths =
+        git::ignored(root, below, nested).map_err(|error| listing.unignored = Some(error.into()));
     paths.unwrap_or_default().into_iter().collect()
 }
 
@@ -41,24 +44,33 @@ impl Walk<'_> {
                 Ok(entry) => entries.push(entry),
                 Err(error) => {
                     let path = error.path().unwrap_or(folder).to_owned();
-                    let cause = error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into());
+                    let cause =
+                        error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into());
                     listing.errors.push(Error::Unreadable(path, cause));
                 }
             }
         }
         let has_git = entries.extract_if(.., |entry| entry.file_name() == ".git").count() > 0;
-        let is_nested = has_git && folder != self.start && git::find_root(folder).as_deref() == Some(folder);
+        let is_nested =
+            has_git && folder != self.start && git::find_root(folder).as_deref() == Some(folder);
         let own = is_nested.then(|| ignored(folder, folder, true, &mut listing));
         let walk = Walk { ignored: own.as_ref().unwrap_or(self.ignored), ..self };
         entries.retain(|entry| walk.ignored.is_empty() || !walk.ignored.contains(entry.path()));
 
-        let (folders, files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| entry.file_type().is_dir());
+        let (folders, files): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|entry| entry.file_type().is_dir());
         files.iter().for_each(|entry| walk.file(entry, &mut listing));
         let is_entered = |entry: &&DirEntry| {
-            !walk.filter.exclude.covers_all_below(&paths::relative(&walk.snapshot.root, entry.path()))
+            !walk
+                .filter
+                .exclude
+                .covers_all_below(&paths::relative(&walk.snapshot.root, entry.path()))
         };
         if depth > 1 && !folders.is_empty() {
-            let inner = folders.par_iter().filter(is_entered).map(|entry| walk.folder(entry.path(), depth - 1));
+            let inner = folders
+                .par_iter()
+                .filter(is_entered)
+                .map(|entry| walk.folder(entry.path(), depth - 1));
             inner.collect::<Vec<_>>().into_iter().for_each(|inner| listing.extend(inner));
         }
         listing

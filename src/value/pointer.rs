@@ -49,11 +49,15 @@ impl Pointer {
         loop {
             let last_before = |count: usize| count.checked_sub(1);
             let next = match &node.value {
-                Value::List(items) => last_before(items.partition_point(|item| item.span.start() <= span.start()))
-                    .map(|nth| (nth.to_string(), Span::default(), &items[nth])),
-                Value::Map(map) => last_before(map.members().partition_point(|member| member.key_span.start() <= span.start()))
-                    .map(|nth| &map.members()[nth])
-                    .map(|member| (member.key.to_string(), member.key_span, &member.value)),
+                Value::List(items) => {
+                    last_before(items.partition_point(|item| item.span.start() <= span.start()))
+                        .map(|nth| (nth.to_string(), Span::default(), &items[nth]))
+                }
+                Value::Map(map) => last_before(
+                    map.members().partition_point(|member| member.key_span.start() <= span.start()),
+                )
+                .map(|nth| &map.members()[nth])
+                .map(|member| (member.key.to_string(), member.key_span, &member.value)),
                 _ => None,
             };
             match next.filter(|(_, key, value)| key.contains(span) || value.span.contains(span)) {

@@ -30,33 +30,56 @@ pub struct Scene {
 struct Builder<'a> {
     policy: &'a Policy,
     pack: &'a str,
+    /// The rule's first kind. A rule on every kind has none, and so no sample.
+    default_kind: Option<KindId>,
+    /// The kind of each record so far.
+    kinds: Vec<Option<KindId>>,
     scene: Scene,
 }
 
 impl Scene {
     /// The error says what is wrong with the example itself.
-    pub fn of(policy: &Policy, rule: &Rule, written: &Written, example: &Json) -> Result<Self, String> {
+    pub fn of(
+        policy: &Policy,
+        rule: &Rule,
+        written: &Written,
+        example: &Json,
+    ) -> Result<Self, String> {
         let snapshot = Snapshot::new(&super::root(), Store::Empty, Vec::new());
-        // A rule on every kind has no sample, and any kind will do to make its example a record.
-        let kind = written.kinds().next().or_else(|| policy.kinds().next().map(|(kind, _)| kind));
-        let scene = Self { snapshot, files: Vec::new(), steps: Vec::new(), kind, params: None };
-        let mut builder = Builder { policy, pack: rule.pack(), scene };
-        let has_sample = written.kinds().next().is_some();
+        let scene =
+            Self { snapshot, files: Vec::new(), steps: Vec::new(), kind: None, params: None };
+        let mut builder = Builder {
+            policy,
+            pack: rule.pack(),
+            default_kind: written.kinds().next(),
+            kinds: Vec::new(),
+            scene,
+        };
         match (written.spec.form(), &expanded(example)) {
-            (Form::Set, Json::Array(records)) => builder.records(records, has_sample)?,
-            (Form::Set, _) => return Err("an example of a set rule must be a list of records".to_owned()),
-            (Form::Change, change) => builder.change(fields(change)?, has_sample)?,
-            (Form::Record | Form::Text, record) => builder.records(std::slice::from_ref(record), has_sample)?,
+            (Form::Set, Json::Array(records)) => builder.records(records)?,
+            (Form::Set, _) => {
+                return Err("an example of a set rule must be a list of records".to_owned());
+            }
+            (Form::Change, change) => builder.change(fields(change)?)?,
+            (Form::Record | Form::Text, record) => builder.records(std::slice::from_ref(record))?,
         }
-        Ok(builder.scene)
+        builder.kinds.dedup();
+        let kind = match builder.kinds[..] {
+            // Any kind will do to make the example a record.
+            [None] => policy.kinds().next().map(|(kind, _)| kind),
+            [only] => only,
+            // Records of several kinds are told apart as real ones are.
+            _ => None,
+        };
+        Ok(Self { kind, ..builder.scene })
     }
 }
 
 impl Builder<'_> {
-    fn records(&mut self, examples: &[Json], has_sample: bool) -> Result<(), String> {
+    fn records(&mut self, examples: &[Json]) -> Result<(), String> {
         let mut by_path: IndexMap<String, Vec<Json>> = IndexMap::new();
         for (nth, example) in examples.iter().enumerate() {
-            let (path, content) = self.record(example, nth, has_sample)?;
+            let (path, content) = self.record(example, nth)?;
             by_path.entry(path).or_default().push(content);
         }
         for (path, contents) in by_path {
@@ -66,59 +89,103 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn change(&mut self, example: &Fields, has_sample: bool) -> Result<(), String> {
-        if let Some(key) = example.keys().find(|key| !key.starts_with('$') && !CHANGE_KEYS.contains(&key.as_str())) {
-            return Err(format!("an example of a change rule has `old`, `new` and `versions`, not `{key}`"));
+    fn change(&mut self, example: &Fields) -> Result<(), String> {
+        if let Some(key) =
+            example.keys().find(|key| !key.starts_with('$') && !CHANGE_KEYS.contains(&key.as_str()))
+        {
+            return Err(format!(
+                "an example of a change rule has `old`, `new` and `versions`, not `{key}`"
+            ));
         }
         self.direct(example)?;
+        self.default_kind = self.kind_of(example)?;
         let mut count = 0;
         let mut version = |record: Option<&Json>| {
-            let Some(record) = record.filter(|record| !record.is_null()) else { return Ok(Vec::new()) };
-            let (path, content) = self.record(record, 0, has_sample)?;
+            let Some(record) = record.filter(|record| !record.is_null()) else {
+                return Ok(Vec::new());
+            };
+            let (path, content) = self.record(record, 0)?;
             count += 1;
             Ok::<_, String>(vec![self.put(&path, &format!("../versions/{count}"), &[content])])
         };
-        let mut steps = vec![Step { olds: version(example.get("old"))?, news: version(example.get("new"))?, is_judged: true, ..Step::default() }];
+        let mut steps = vec![Step {
+            olds: version(example.get("old"))?,
+            news: version(example.get("new"))?,
+            is_judged: true,
+            ..Step::default()
+        }];
         for entry in example.get("versions").and_then(Json::as_array).into_iter().flatten() {
-            let signers = entry.get("signer").and_then(Json::as_str).map(str::to_owned).into_iter().collect();
-            steps.push(Step { commit: Some("example".into()), signers, news: version(entry.get("record"))?, ..Step::default() });
+            let signers =
+                entry.get("signer").and_then(Json::as_str).map(str::to_owned).into_iter().collect();
+            steps.push(Step {
+                commit: Some("example".into()),
+                signers,
+                news: version(entry.get("record"))?,
+                ..Step::default()
+            });
         }
         self.scene.steps = steps;
         Ok(())
     }
 
     /// The record's path, and its fields or else its text.
-    fn record(&mut self, example: &Json, nth: usize, has_sample: bool) -> Result<(String, Json), String> {
+    fn record(&mut self, example: &Json, nth: usize) -> Result<(String, Json), String> {
         let example = fields(example)?;
         self.direct(example)?;
-        let kind = self.scene.kind.map(|kind| self.policy.kind(kind)).filter(|_| has_sample);
+        let kind = self.kind_of(example)?;
+        self.kinds.push(kind);
+        let kind = kind.map(|kind| self.policy.kind(kind));
         let extension = if kind.is_some_and(|kind| kind.is_markdown()) { "md" } else { "json" };
-        let path = example.get("$path").and_then(Json::as_str).map_or_else(|| format!("example-{}.{extension}", nth + 1), str::to_owned);
+        let path = example
+            .get("$path")
+            .and_then(Json::as_str)
+            .map_or_else(|| format!("example-{}.{extension}", nth + 1), str::to_owned);
         if let Some(text) = example.get("$text") {
             return Ok((path, text.clone()));
         }
         let mut record = kind.and_then(|kind| kind.spec.sample.clone()).unwrap_or_default();
-        record.extend(example.iter().filter(|(key, _)| !DIRECTIVES.contains(&key.as_str())).map(|(key, value)| (key.clone(), value.clone())));
-        let without = example.get("$without").map(|names| names.as_array().map_or(std::slice::from_ref(names), Vec::as_slice));
+        record.extend(
+            example
+                .iter()
+                .filter(|(key, _)| !DIRECTIVES.contains(&key.as_str()))
+                .map(|(key, value)| (key.clone(), value.clone())),
+        );
+        let without = example
+            .get("$without")
+            .map(|names| names.as_array().map_or(std::slice::from_ref(names), Vec::as_slice));
         for name in without.into_iter().flatten() {
-            name.as_str().and_then(|name| record.shift_remove(name)).ok_or_else(|| format!("`$without` names {name}, which the sample lacks"))?;
+            name.as_str()
+                .and_then(|name| record.shift_remove(name))
+                .ok_or_else(|| format!("`$without` names {name}, which the sample lacks"))?;
         }
         Ok((path, record.into()))
     }
 
+    fn kind_of(&self, example: &Fields) -> Result<Option<KindId>, String> {
+        let Some(name) = example.get("$kind").and_then(Json::as_str) else {
+            return Ok(self.default_kind);
+        };
+        let kind = self
+            .policy
+            .kind_named(name)
+            .or_else(|| self.policy.kind_named(&format!("{}/{name}", self.pack)));
+        kind.map(Some).ok_or_else(|| format!("there is no kind named `{name}`"))
+    }
+
     /// Applies the directives that are about the whole scene.
     fn direct(&mut self, example: &Fields) -> Result<(), String> {
-        for key in example.keys().filter(|key| key.starts_with('$') && !DIRECTIVES.contains(&key.as_str())) {
-            suggest::misspelt(key, DIRECTIVES).map_or(Ok(()), |meant| Err(format!("`{key}` is not known; did you mean `{meant}`?")))?;
-        }
-        if let Some(name) = example.get("$kind").and_then(Json::as_str) {
-            let kind = self.policy.kind_named(name).or_else(|| self.policy.kind_named(&format!("{}/{name}", self.pack)));
-            self.scene.kind = Some(kind.ok_or_else(|| format!("there is no kind named `{name}`"))?);
+        for key in
+            example.keys().filter(|key| key.starts_with('$') && !DIRECTIVES.contains(&key.as_str()))
+        {
+            suggest::misspelt(key, DIRECTIVES).map_or(Ok(()), |meant| {
+                Err(format!("`{key}` is not known; did you mean `{meant}`?"))
+            })?;
         }
         if let Some(params) = example.get("$params") {
             self.scene.params.get_or_insert_default().extend(fields(params)?.clone());
         }
-        for (path, content) in example.get("$files").map(fields).transpose()?.into_iter().flatten() {
+        for (path, content) in example.get("$files").map(fields).transpose()?.into_iter().flatten()
+        {
             self.put(path, path, std::slice::from_ref(content));
         }
         Ok(())
@@ -134,9 +201,13 @@ impl Builder<'_> {
             _ => format!("{:#}", Json::from(contents)),
         };
         let root = Arc::clone(&self.scene.snapshot.root);
-        let absolute = |path: &str| paths::normalize(&root.join(Path::new(path.trim_start_matches('/'))));
+        let absolute =
+            |path: &str| paths::normalize(&root.join(Path::new(path.trim_start_matches('/'))));
         self.scene.snapshot.overlay.insert(absolute(stored), text.into_bytes().into());
-        File { stored: Stored::Elsewhere(absolute(stored).into()), ..File::at(&root, &absolute(path)) }
+        File {
+            stored: Stored::Elsewhere(absolute(stored).into()),
+            ..File::at(&root, &absolute(path))
+        }
     }
 }
 
@@ -149,7 +220,9 @@ fn expanded(json: &Json) -> Json {
     match json {
         Json::String(text) => made_up(text).into(),
         Json::Array(items) => items.iter().map(expanded).collect(),
-        Json::Object(members) => members.iter().map(|(key, value)| (made_up(key), expanded(value))).collect(),
+        Json::Object(members) => {
+            members.iter().map(|(key, value)| (made_up(key), expanded(value))).collect()
+        }
         other => other.clone(),
     }
 }
