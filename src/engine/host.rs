@@ -21,8 +21,18 @@ const FILE_GONE: &str =
     "a set rule cannot ask this in `require` or `message`, because the file is closed by then";
 
 /// The files that rules have read, each parsed once.
-#[derive(Default)]
-pub struct Neighbours(Mutex<HashMap<PathBuf, Result<Option<Neighbour>, String>>>);
+#[derive(Clone, Default)]
+pub struct Neighbours(Arc<Mutex<HashMap<PathBuf, Reading>>>);
+
+/// The error completes a sentence that starts with the file's name.
+type Reading = Result<Option<Neighbour>, String>;
+
+impl Neighbours {
+    /// Whether some rule had read the file.
+    pub fn forget(&self, path: &Path) -> bool {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(path).is_some()
+    }
+}
 
 #[derive(Clone)]
 struct Neighbour {
@@ -88,7 +98,7 @@ impl<'a> Surroundings<'a> {
         }))
     }
 
-    fn read_neighbour(&self, path: &Path) -> Result<Option<Neighbour>, String> {
+    fn read_neighbour(&self, path: &Path) -> Reading {
         let bytes = self
             .engine
             .snapshot

@@ -19,8 +19,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use self::history::{Range, Step};
-use self::host::Neighbours;
-pub use self::host::Surroundings;
+pub use self::host::{Neighbours, Surroundings};
 pub use self::levels::{Levels, Selector};
 pub use self::sets::Member;
 pub use self::sheet::secrets_of;
@@ -54,7 +53,7 @@ pub struct Engine<'a> {
     pub snapshot: &'a Snapshot,
     pub now: DateTime<Utc>,
     pub progress: &'a Progress,
-    neighbours: Neighbours,
+    pub neighbours: Neighbours,
 }
 
 /// How far a run has come, for another thread to show.
@@ -143,6 +142,12 @@ fn in_batches<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync + S
 }
 
 impl Judged {
+    /// Drops what came from the file at `path`.
+    pub fn forget(&mut self, path: &str) {
+        self.findings.retain(|finding| *finding.location.file.path != *path);
+        self.members.retain(|member| *member.file.path != *path);
+    }
+
     pub fn absorb(&mut self, mut other: Self) {
         self.findings.append(&mut other.findings);
         self.members.append(&mut other.members);

@@ -35,6 +35,11 @@ pub struct Member {
 }
 
 impl Member {
+    /// Members for which this is equal are judged together.
+    pub fn group(&self) -> (RuleId, &str) {
+        (self.binding.rule, &self.key)
+    }
+
     pub fn needs_siblings(&self, engine: &Engine<'_>) -> bool {
         matches!(
             engine.policy.check(self.binding),
@@ -161,20 +166,13 @@ fn regions(fields: &Node, source: &Source) -> Box<[Region]> {
 impl Engine<'_> {
     pub fn judge_sets<'m>(&self, members: impl IntoIterator<Item = &'m Member>) -> Vec<Finding> {
         let mut members: Vec<_> = members.into_iter().collect();
-        let group_of = |member: &&'m Member| (member.binding.rule, &*member.key);
-        members.sort_by(|a, b| group_of(a).cmp(&group_of(b)));
-        let groups: Vec<_> = members.chunk_by(|a, b| group_of(a) == group_of(b)).collect();
+
+        members.sort_by_key(|member| member.group());
+        let groups: Vec<_> = members.chunk_by(|a, b| a.group() == b.group()).collect();
         let judge = |groups: &[&[&Member]]| {
             groups.iter().filter_map(|group| self.judge_group(group)).collect::<Vec<_>>()
         };
         in_batches(&groups, judge).into_iter().flatten().collect()
-    }
-
-    /// The groups that any of `members` is in.
-    pub fn group_ids<'m>(
-        members: impl IntoIterator<Item = &'m Member>,
-    ) -> impl Iterator<Item = (RuleId, &'m str)> {
-        members.into_iter().map(|member| (member.binding.rule, &*member.key))
     }
 
     fn judge_group(&self, group: &[&Member]) -> Option<Finding> {

@@ -6,6 +6,7 @@ use super::sorts::*;
 pub enum Function {
     Size,
     Distinct,
+    Flatten,
     /// `int(x)` and its like, which convert to the sort they return.
     Convert,
     Dyn,
@@ -151,6 +152,7 @@ pub static SIGNATURES: &[Signature] = {
         def("orValue", F::Optional(Optional::OrValue), Method, &[OPTIONAL, ANY], ANY),
         def("size", F::Size, Either, &[STRING.or(BYTES).or(CONTAINER)], INT),
         def("distinct", F::Distinct, Either, &[LIST], LIST),
+        def("flatten", F::Flatten, Method, &[LIST], LIST),
         def("matches", F::Matches, Either, &[STRING, STRING], BOOL),
         def("isTimestamp", F::IsTimestamp, Either, &[DATA], BOOL),
         def("dyn", F::Dyn, Global, &[ANY], ANY),

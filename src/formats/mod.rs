@@ -59,7 +59,6 @@ impl Format {
 #[derive(Debug)]
 pub struct Document {
     pub source: Source,
-    pub encoding: Encoding,
     pub tree: Tree,
 }
 
@@ -136,12 +135,12 @@ impl Document {
     }
 
     pub fn empty() -> Self {
-        Self { source: Source::new(String::new()), encoding: Encoding::Utf8, tree: Tree::default() }
+        Self { source: Source::new(String::new()), tree: Tree::default() }
     }
 
     pub fn of_piece(format: Format, piece: Piece) -> Self {
         let Piece { bytes, origin, extent } = piece;
-        let Decoded { text, encoding, problems } = Decoded::new(bytes);
+        let Decoded { text, problems, .. } = Decoded::new(bytes);
         let mut tree = Tree::default();
         match (extent, format) {
             (Extent::TooLarge { first, limit }, _) => {
@@ -163,7 +162,7 @@ impl Document {
                 yaml::read(&text, Span::new(0, text.len()), &mut tree)
             }
         }
-        Self { source: Source::starting_at(origin, text), encoding, tree }
+        Self { source: Source::starting_at(origin, text), tree }
     }
 
     pub fn text(&self) -> &str {

@@ -177,7 +177,7 @@ impl<'a> Compiler<'a> {
         }
         let written = spec.fields.iter().flat_map(|fields| fields.as_slice()).enumerate();
         let fields = written
-            .filter_map(|(nth, field)| self.program(&["in", &nth.to_string()], field, Expect::Any))
+            .filter_map(|(nth, field)| self.program(&["in", &nth.to_string()], field, Expect::Text))
             .collect();
         self.widen(|types| types.found = true);
         Some(Test::Text { set: set?, fields })

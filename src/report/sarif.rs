@@ -17,7 +17,7 @@ use crate::words::count;
 
 const MOST_RESULTS: usize = 25_000;
 const MOST_LOCATIONS: usize = 1_000;
-const NOT_IN_A_PATH: &AsciiSet =
+pub const NOT_IN_A_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub fn write(
@@ -90,7 +90,7 @@ fn message(text: &Redacted) -> Json {
 fn physical(Location { path, region, .. }: &Location) -> Json {
     let scheme = if path.as_str().starts_with('/') { "file://" } else { "" };
     json!({
-        "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(path.as_str(), NOT_IN_A_PATH))},
+        "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(path.as_str(), NOT_IN_A_URI))},
         "region": {
             "startLine": region.start.line,
             "startColumn": region.start.column,

@@ -5,6 +5,7 @@ mod failure;
 mod modes;
 mod owner;
 mod project;
+mod session;
 mod suppress;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,6 +18,7 @@ pub use self::modes::{Mode, PolicyFrom};
 use self::modes::{Past, Views};
 pub use self::owner::Owner;
 pub use self::project::{Home, Project, Setup};
+pub use self::session::Session;
 use crate::detect::{Masked, Redacted};
 use crate::engine::{Engine, Judged, Progress, Report};
 use crate::finding::File;
@@ -46,7 +48,7 @@ pub struct Run {
 
 /// The part of a run that lies in one project.
 pub struct Job {
-    pub project: Arc<Project>,
+    pub project: Project,
     pub snapshot: Snapshot,
     past: Option<Past>,
 }
@@ -79,7 +81,7 @@ impl Run {
 
         let (mut jobs, mut notes) = (Vec::new(), Vec::new());
         for (home, targets) in by_home {
-            let project = Arc::new(Project::load(&home, setup, &views.owner)?);
+            let project = Project::load(&home, setup, &views.owner)?;
             let mut snapshot = Snapshot::new(&project.root, views.judged.clone(), targets);
             let own = unsaved.iter().filter(|(path, _)| snapshot.targets.contains(path));
             snapshot.overlay = own.map(|(path, text)| (path.clone(), Arc::clone(text))).collect();
@@ -117,17 +119,13 @@ impl Run {
 }
 
 impl Job {
-    pub fn new(project: Arc<Project>, snapshot: Snapshot) -> Self {
-        Self { project, snapshot, past: None }
-    }
-
     pub fn engine<'a>(&'a self, progress: &'a Progress) -> Engine<'a> {
         self.project.engine(&self.snapshot, progress)
     }
 
     /// Whether a finding of this rule at this path, from the root, is within what the job checks.
     pub fn would_find(&self, rule: &str, path: &str) -> bool {
-        let Project { policy, scope, root, .. } = &*self.project;
+        let Project { policy, scope, root, .. } = &self.project;
         let runs = |id| {
             let needs_git = policy
                 .rule(id)

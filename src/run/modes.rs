@@ -108,7 +108,7 @@ impl Views {
             }
         };
         let changes = before.as_ref().map(|before| before.changes_to(&judged)).unwrap_or_default();
-        let owner = Owner { trees: Some([trusted, Arc::clone(&judged)]), ..Owner::default() };
+        let owner = Owner::in_git(trusted, Arc::clone(&judged));
         Ok(Self { judged: Store::Git(judged), owner, before, changes, commits, ..disk })
     }
 

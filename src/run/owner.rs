@@ -15,12 +15,20 @@ use crate::{config, git};
 #[derive(Clone, Default)]
 pub struct Owner {
     /// In a git mode: the tree that the policy comes from, and the tree that it judges.
-    pub(super) trees: Option<[Arc<Tree>; 2]>,
+    trees: Option<[Arc<Tree>; 2]>,
     /// An editor's unsaved text.
-    pub unsaved: BTreeMap<PathBuf, Arc<[u8]>>,
+    unsaved: BTreeMap<PathBuf, Arc<[u8]>>,
 }
 
 impl Owner {
+    pub fn with_unsaved(unsaved: BTreeMap<PathBuf, Arc<[u8]>>) -> Self {
+        Self { trees: None, unsaved }
+    }
+
+    pub(super) fn in_git(trusted: Arc<Tree>, judged: Arc<Tree>) -> Self {
+        Self { trees: Some([trusted, judged]), unsaved: BTreeMap::new() }
+    }
+
     /// The nearest configuration at or above `target`, up to the git root.
     pub fn home_of(&self, target: &Path, setup: &Setup) -> Home {
         if let Some(config) = &setup.config {

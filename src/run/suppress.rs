@@ -30,9 +30,14 @@ pub fn number_repeats(findings: &mut [Finding]) {
 }
 
 impl Project {
+    pub(super) fn accepts_by_fingerprint(&self) -> bool {
+        !self.baseline.is_empty()
+            || self.config.allow.iter().any(|allow| allow.fingerprint.is_some())
+    }
+
     /// Orders the findings, and drops those that an `allow` entry or the baseline covers.
     /// Returns the positions of the entries that were used.
-    pub fn accept(&self, report: &mut Report, today: NaiveDate) -> HashSet<usize> {
+    fn accept(&self, report: &mut Report, today: NaiveDate) -> HashSet<usize> {
         report.sort();
         number_repeats(&mut report.findings);
         let live =

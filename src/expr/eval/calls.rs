@@ -86,6 +86,7 @@ impl<'a> Evaluator<'_, 'a> {
             (Function::Size, [Data::List(list)]) => Ok(list.len().into()),
             (Function::Size, [Data::Map(map)]) => Ok(map.len().into()),
             (Function::Distinct, [Data::List(list)]) => compare::distinct(list, &mut self.budget),
+            (Function::Flatten, [Data::List(list)]) => list.flatten(&mut self.budget),
             (Function::Convert, [_]) => self.convert(&values[0], arguments),
             (Function::Dyn, [_]) => Ok(values[0].clone()),
             (Function::TypeOf, [_]) => Ok(Data::Type(values[0].sort()).into()),

@@ -35,6 +35,20 @@ impl<'a> List<'a> {
         Ok(Data::List(Self::Built(Nested::new(items, depth)?)).into())
     }
 
+    /// Puts the elements of each inner list in its place.
+    pub fn flatten(&self, budget: &mut Budget) -> Outcome<'a, Val<'a>> {
+        let mut flat = Vec::new();
+        for element in self.iter() {
+            let inner = if let Data::List(inner) = &element.data { Some(inner) } else { None };
+            budget.elements(1 + inner.map_or(0, Self::len))?;
+            match inner {
+                Some(inner) => flat.extend(inner.iter()),
+                None => flat.push(element),
+            }
+        }
+        Self::build(flat)
+    }
+
     pub fn len(&self) -> usize {
         match self {
             Self::Input(nodes) | Self::Given(nodes) => nodes.len(),

@@ -1,0 +1,105 @@
+//! Between our paths, regions and findings, and the protocol's.
+
+use std::path::{Path, PathBuf};
+
+use lsp_types::{
+    Diagnostic, DiagnosticSeverity, NumberOrString, Position, Range,
+    TextDocumentContentChangeEvent, Uri,
+};
+use percent_encoding::{percent_decode_str, utf8_percent_encode};
+
+use crate::engine::Finding;
+use crate::finding::{FixKind, Severity};
+use crate::report::{About, NOT_IN_A_URI, visible};
+use crate::source::{self, Region, Source};
+
+/// `None` for anything but a local file.
+pub fn path_of(uri: &str) -> Option<PathBuf> {
+    let rest = uri.strip_prefix("file:")?;
+    let path = rest.strip_prefix("//localhost").or_else(|| rest.strip_prefix("//")).unwrap_or(rest);
+    let path = percent_decode_str(path).decode_utf8().ok()?;
+    // On Windows the drive comes after a slash.
+    let path = PathBuf::from(if cfg!(windows) { path.trim_start_matches('/') } else { &path });
+    path.is_absolute().then_some(path)
+}
+
+pub fn uri_of(path: &Path) -> Option<Uri> {
+    let path = path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), NOT_IN_A_URI))
+        .parse()
+        .ok()
+}
+
+/// `has_mark` says that the editor's text starts with a byte order mark, which our columns leave out.
+pub fn range(region: Region, has_mark: bool) -> Range {
+    let position = |at: source::Position| {
+        Position::new(at.line - 1, at.utf16_column - 1 + u32::from(has_mark && at.line == 1))
+    };
+    Range::new(position(region.start), position(region.end))
+}
+
+pub fn touches(a: Range, b: Range) -> bool {
+    a.start <= b.end && b.start <= a.end
+}
+
+/// We ask for whole texts, but some editors send ranges all the same.
+pub fn changed(text: String, change: TextDocumentContentChangeEvent) -> String {
+    let Some(range) = change.range else { return change.text };
+    let source = Source::new(text);
+    let offset = |at: Position| {
+        let Some(line) = source.line(at.line.saturating_add(1)) else { return source.text().len() };
+        let mut units = 0;
+        let before = line.of(source.text()).chars().take_while(|c| {
+            units += c.len_utf16();
+            units <= at.character as usize
+        });
+        line.start() + before.map(char::len_utf8).sum::<usize>()
+    };
+    let (start, end) = (offset(range.start), offset(range.end));
+    [&source.text()[..start], &change.text, &source.text()[end.max(start)..]].concat()
+}
+
+pub fn diagnostic(finding: &Finding, range: Range) -> Diagnostic {
+    let lines: Vec<_> = [&finding.message]
+        .into_iter()
+        .chain(&finding.help)
+        .map(|text| visible(text.as_str()))
+        .collect();
+    notice(&finding.rule, finding.severity, lines.join("\n"), range)
+}
+
+pub fn notice(code: &str, severity: Severity, message: String, range: Range) -> Diagnostic {
+    let severity = if severity == Severity::Error {
+        DiagnosticSeverity::ERROR
+    } else {
+        DiagnosticSeverity::WARNING
+    };
+    let code = NumberOrString::String(code.to_owned());
+    Diagnostic::new(
+        range,
+        Some(severity),
+        Some(code),
+        Some("candlint".to_owned()),
+        message,
+        None,
+        None,
+    )
+}
+
+pub fn fix_title(kind: FixKind, rule: &str) -> String {
+    match kind {
+        FixKind::Redaction => {
+            "Replace the secret with [redacted] (it must still be rotated)".to_owned()
+        }
+        FixKind::Spelling => "Correct the value's spelling".to_owned(),
+        FixKind::Quotes => "Put the value in quotes".to_owned(),
+        FixKind::Rule => format!("Apply the fix of {rule}"),
+    }
+}
+
+/// Markdown that holds only the policy's words, never a candidate's.
+pub fn explanation(about: &About) -> String {
+    let heading = format!("**{}** ({}): {}", about.id, about.level, about.summary);
+    let paragraphs = about.reason.iter().chain(&about.help).map(ToString::to_string);
+    [heading].into_iter().chain(paragraphs).collect::<Vec<_>>().join("\n\n")
+}
