@@ -174,7 +174,7 @@ impl Host for Surroundings<'_> {
         let rest = Span::new(field.span.end(), text.len()).of(text);
         let line_end =
             field.span.end() + memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        let written = Span::new(field.span.start(), line_end).of(text);
+        let written = Span::new(field.written_start(text), line_end).of(text);
         let is_hidden =
             self.hiding.is_some_and(|redactor| redactor.text(written).as_str() != written);
         Ok(if is_hidden { crate::detect::REDACTED } else { written })

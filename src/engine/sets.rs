@@ -13,7 +13,7 @@ use crate::policy::{Binding, Check, Condition, CoreRule, Form, RuleId, Test};
 use crate::source::{Region, Source, Span};
 use crate::value::{Node, Pointer, Pointers, Value};
 
-const ALSO: &str = "in the same group";
+const ALSO: &str = "together with this";
 
 /// One record's part in one group.
 pub struct Member {

@@ -21,6 +21,7 @@ const MOST_LOCATIONS: usize = 6;
 /// The columns that line numbers and ellipses take.
 const GUTTER: usize = 10;
 const NARROWEST: usize = 40;
+const PRIMARY_LABEL: &str = "this breaks the rule";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -120,7 +121,9 @@ impl<'a> Shown<'a> {
     fn new(finding: &'a Finding, shelf: &mut Shelf<'a>, width: usize) -> Self {
         let mut by_file: IndexMap<&File, (&Location, Vec<Mark>)> = IndexMap::new();
         for (nth, location) in shown_locations(finding).enumerate() {
-            let label = location.label.as_ref().map(|label| visible(label.as_str()));
+            // Beside labelled places, the one that matters most needs a label too.
+            let default = (!finding.related.is_empty()).then(|| PRIMARY_LABEL.to_owned());
+            let label = location.label.as_ref().map(|label| visible(label.as_str())).or(default);
             let mark = Mark { region: location.region, label, is_primary: nth == 0 };
             by_file.entry(&location.file).or_insert((location, Vec::new())).1.push(mark);
         }

@@ -97,7 +97,7 @@ impl Failure {
             let region = place.file.document().source.region(place.span());
             detectors.redactor(Some(secrets)).locate(file, &place.pointer, region, label)
         };
-        let location = locate(&mistake.place, None);
+        let location = locate(&mistake.place, mistake.related.as_ref().map(|_| "given again here"));
         let related =
             mistake.related.iter().map(|place| locate(place, Some("first given here"))).collect();
         let redactor =

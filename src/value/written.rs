@@ -23,6 +23,16 @@ pub enum Quoting {
 }
 
 impl Node {
+    /// Where the value starts in `source`: for a block, at its `|` or `>`.
+    pub fn written_start(&self, source: &str) -> usize {
+        let header = || {
+            let before = source.get(..self.span.start())?.trim_end();
+            let line = before.rfind(['\n', '\r']).map_or(0, |ending| ending + 1);
+            Some(line + before[line..].split(" #").next()?.rfind(['|', '>'])?)
+        };
+        (self.quoting == Quoting::Block).then(header).flatten().unwrap_or(self.span.start())
+    }
+
     /// Where each of `parts`, ranges of this string in ascending order, is written in `source`.
     pub fn spans_of(&self, parts: &[Range<usize>], source: &str) -> Vec<Span> {
         let quotes = usize::from(matches!(self.quoting, Quoting::Single | Quoting::Double));
