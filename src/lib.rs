@@ -1,5 +1,19 @@
 //! A policy-as-code linter for the memory that AI agents propose.
+//!
+//! A program that stores an agent's memory can check each file before it writes it:
+//!
+//! ```
+//! let note = "Run the tests from /home/maya/atlas.\n";
+//! let report = candlint::check_content("memory-bank/progress.md", note)?;
+//!
+//! assert!(report.passes(), "there is no error, only a warning");
+//! let finding = &report.findings()[0];
+//! assert_eq!((finding.rule(), finding.position()), ("memory/home-path", (1, 20)));
+//! # Ok::<(), candlint::Error>(())
+//! ```
+#![warn(missing_docs)]
 
+mod api;
 mod cli;
 mod config;
 mod detect;
@@ -23,4 +37,5 @@ mod suggest;
 mod value;
 mod words;
 
+pub use self::api::{Error, Finding, Report, check, check_content};
 pub use self::cli::main;

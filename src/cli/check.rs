@@ -29,20 +29,20 @@ pub fn run(args: &Check, console: Console) -> Result<Status, Failure> {
     let request = request(args)?;
     let mut run = Run::prepare(&request)?;
     let mut outcome = progress::shown_during(|progress| run.check(progress));
-    if (args.fix || args.diff) && outcome.failures.is_empty() {
-        refuse_empty(args, &request, &outcome, console)?;
-        if args.diff {
-            return mend::show(&mut run, outcome, args, console);
-        }
+    outcome.notes.iter().for_each(|note| console.note(note));
+    if let Some(empty) =
+        outcome.emptiness().filter(|_| !args.allow_empty && request.mode == Mode::Files)
+    {
+        return Err(empty);
+    }
+    if args.fix && !args.diff {
         outcome = mend::write(&mut run, outcome, console)?;
     }
-    outcome.notes.iter().for_each(|note| console.note(note));
-    outcome.notes.clear();
-    if outcome.failures.is_empty() {
-        refuse_empty(args, &request, &outcome, console)?;
-        if args.write_baseline {
-            return baseline::write(&run, &outcome.report, console);
-        }
+    if outcome.failures.is_empty() && args.diff {
+        return mend::show(&mut run, outcome, args, console);
+    }
+    if outcome.failures.is_empty() && args.write_baseline {
+        return baseline::write(&run, &outcome.report, console);
     }
     let Outcome { mut report, failures, .. } = outcome;
     if failures.is_empty() || !report.findings.is_empty() {
@@ -105,29 +105,6 @@ fn read_stdin(name: PathBuf) -> Result<(PathBuf, Arc<[u8]>), Failure> {
     let read = io::stdin().take(MOST_STDIN_BYTES).read_to_end(&mut bytes);
     read.map_err(|error| Failure::new(format!("cannot read standard input: {}", plainly(&error))))?;
     Ok((name, bytes.into()))
-}
-
-/// A gate that is pointed at the wrong place must not look like one that passed.
-fn refuse_empty(
-    args: &Check,
-    request: &Request,
-    outcome: &Outcome,
-    console: Console,
-) -> Result<(), Failure> {
-    let Report { findings, summary } = &outcome.report;
-    if summary.files > 0 || !findings.is_empty() || args.allow_empty || request.mode != Mode::Files
-    {
-        return Ok(());
-    }
-    outcome.notes.iter().for_each(|note| console.note(note));
-    let skipped = if summary.skipped > 0 {
-        format!(": {} held no record of a known kind", count(summary.skipped, "file"))
-    } else {
-        String::new()
-    };
-    let help =
-        "Check the path, or define a kind for these files. `--allow-empty` lets such a run pass.";
-    Err(Failure::new(format!("there is nothing to check{skipped}")).help(help.to_owned()))
 }
 
 fn write_report(

@@ -65,7 +65,6 @@ pub fn show(
     console: Console,
 ) -> Result<Status, Failure> {
     let status = check::status(args, &outcome.report);
-    outcome.notes.iter().for_each(|note| console.note(note));
     let (changes, left) = try_fixes(run, outcome)?;
     check::emit(args, &run.cwd, console, |out| {
         for (Change { file, old, new, .. }, job) in

@@ -24,7 +24,7 @@ pub fn list(setup: &Setup, format: ListFormat, console: Console) -> Result<Statu
     console.print(|out| match format {
         ListFormat::Json => {
             let entry = |about: &About| {
-                json!({"id": about.id, "severity": about.level, "summary": about.summary, "form": about.form, "kinds": about.kinds, "basis": about.basis})
+                json!({"id": about.id, "severity": about.level, "summary": about.summary, "reason": about.reason, "form": about.form, "kinds": about.kinds, "basis": about.basis})
             };
             writeln!(out, "{}", json_text(&format!("{:#}", rules.iter().map(entry).collect::<serde_json::Value>())))
         }

@@ -14,6 +14,7 @@ use std::io::{self, Write};
 pub use self::about::{About, explanation};
 pub use self::escape::{json_text, visible, visible_lines};
 pub use self::human::{Style, write_diagnostics};
+pub use self::lines::short_line;
 pub use self::sarif::NOT_IN_A_URI;
 use crate::detect::Masked;
 use crate::engine::Report;

@@ -26,6 +26,7 @@ use crate::paths;
 use crate::policy::Form;
 use crate::snapshot::{Listed, Listing, Reach, Snapshot};
 use crate::source::Region;
+use crate::words::count;
 
 /// What to check, and how.
 #[derive(Clone, Default)]
@@ -59,6 +60,18 @@ pub struct Outcome {
     pub notes: Vec<Redacted>,
     /// What could not be read. The report covers the rest, but the run has not passed.
     pub failures: Vec<Failure>,
+}
+
+impl Outcome {
+    /// A gate that is pointed at the wrong place must not look like one that passed.
+    pub fn emptiness(&self) -> Option<Failure> {
+        let Report { findings, summary } = &self.report;
+        (summary.files == 0 && findings.is_empty() && self.failures.is_empty()).then(|| {
+            let skipped = format!(": {} held no record of a known kind", count(summary.skipped, "file"));
+            let help = "Check the path, or define a kind for these files. `--allow-empty` lets such a run pass.";
+            Failure::new(format!("there is nothing to check{}", if summary.skipped > 0 { &skipped } else { "" })).help(help.to_owned())
+        })
+    }
 }
 
 impl Run {
