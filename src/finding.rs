@@ -106,7 +106,8 @@ impl File {
     }
 
     pub fn absolute(&self) -> PathBuf {
-        let path = self.root.join(&*self.path);
+        let mut path = PathBuf::with_capacity(self.root.as_os_str().len() + 1 + self.path.len());
+        path.extend([&self.root, Path::new(&*self.path)]);
         if self.path.starts_with("..") { paths::normalize(&path) } else { path }
     }
 

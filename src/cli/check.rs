@@ -49,7 +49,7 @@ pub fn run(args: &Check, console: Console) -> Result<Status, Failure> {
         write_report(args, &request.setup.cwd, &run, &mut report, console)?;
     }
     let status = status(args, &report);
-    // The process is about to end, and freeing a large run piece by piece takes a while.
+    // The process is about to end, and freeing a policy piece by piece takes a while.
     std::mem::forget((run, report));
     Ok(failures.iter().fold(status, |_, failure| console.failure(failure)))
 }

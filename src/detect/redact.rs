@@ -165,10 +165,14 @@ impl Redactor<'_> {
 
     fn tree_under(self, node: &Node, key: Option<&str>) -> Node {
         let scalar = |text: &str| self.replaced(text, key).map(|text| Value::String(text.into()));
-        let member = |member: &Member| Member {
-            key: self.text(&member.key).as_str().into(),
-            value: self.tree_under(&member.value, Some(&member.key)),
-            ..*member
+        let member = |member: &Member| {
+            let value = self.tree_under(&member.value, Some(&member.key));
+            Member::written(
+                self.text(&member.key).as_str().into(),
+                member.key_span,
+                member.key_quoting,
+                value,
+            )
         };
         let value = match &node.value {
             Value::List(items) => {

@@ -208,12 +208,22 @@ impl<'s, 'a> Case<'s, 'a> {
         let root = sheet.records[record].node;
         let placed =
             |node| Some((node, sheet.spot(record, node)?)).filter(|_| !std::ptr::eq(node, root));
-        let primary = breach.suspects.iter().chain(&breach.causes).copied().find_map(placed);
-        let spot = primary.as_ref().map_or_else(|| sheet.whole(record), |(_, spot)| spot.clone());
+        let culprit = breach.suspects.iter().copied().find_map(placed);
+        let cause = || {
+            breach
+                .causes
+                .iter()
+                .copied()
+                .find_map(placed)
+                .map(|(node, spot)| (node, Spot { label: Some(APPLIES), ..spot }))
+        };
+        // What is missing has no place, and the field that called for it must not be rewritten in its stead.
         let rewrite = |((node, _), new): (&(&Node, _), &Node)| {
             (FixKind::Rule, node.rewrite(new, sheet.document.text()))
         };
-        let fix = primary.as_ref().zip(breach.new_value.as_ref()).map(rewrite);
+        let fix = culprit.as_ref().zip(breach.new_value.as_ref()).map(rewrite);
+        let primary = culprit.or_else(cause);
+        let spot = primary.as_ref().map_or_else(|| sheet.whole(record), |(_, spot)| spot.clone());
         Draft {
             record: Some(record),
             related: self.related(&breach.causes, &spot, APPLIES),

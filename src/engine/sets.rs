@@ -10,8 +10,8 @@ use crate::expr::{Cause, Env, EvalError, Item, Program, Reads};
 use crate::finding::{File, Fingerprint, Severity};
 use crate::paths;
 use crate::policy::{Binding, Check, Condition, CoreRule, Form, RuleId, Test};
-use crate::source::{Region, Source, Span};
-use crate::value::{Node, Pointer, Pointers, Value};
+use crate::source::{Region, Span};
+use crate::value::{Map, Node, Pointer, Pointers, Value};
 
 const ALSO: &str = "together with this";
 
@@ -101,11 +101,13 @@ impl Case<'_, '_> {
                     };
                     let folder =
                         if *by_directory { paths::parent(&sheet.subject.file.path) } else { "" };
-                    let (fields, label) = project(
-                        sheet.records[self.record].node,
-                        reads,
-                        label(condition, group_by, &env),
-                    );
+                    let label = label(condition, group_by, &env);
+                    let fields = project(sheet.records[self.record].node, reads, label);
+                    let nodes = fields.descendants();
+                    let at =
+                        nodes.iter().rposition(|node| Some(node.span) == label).unwrap_or_default();
+                    let regions =
+                        nodes.iter().map(|node| sheet.document.source.region(node.span)).collect();
                     judged.members.push(Member {
                         binding,
                         file: Arc::clone(&sheet.subject.file),
@@ -114,9 +116,9 @@ impl Case<'_, '_> {
                         nth: u32::try_from(nth).unwrap_or(u32::MAX),
                         is_context: sheet.subject.is_sibling || !is_on,
                         is_faulty: !self.faulty.is_empty(),
-                        regions: regions(&fields, &sheet.document.source),
+                        regions,
                         fields,
-                        label,
+                        label: u32::try_from(at).unwrap_or_default(),
                         secrets: sheet.secrets().cloned(),
                     });
                 })
@@ -139,8 +141,8 @@ fn label<'e>(condition: &'e Condition, group_by: &'e Program, env: &Env<'e>) -> 
     node.map(|node| node.span)
 }
 
-/// The fields to keep, and the position of the label among their nodes.
-fn project(record: &Node, reads: &Reads, label: Option<Span>) -> (Node, u32) {
+/// The record with just the fields that the rule reads or underlines.
+fn project(record: &Node, reads: &Reads, label: Option<Span>) -> Node {
     let holds_label = |value: &Node| label.is_some_and(|label| value.span.contains(label));
     let value = match &record.value {
         Value::Map(map) if !reads.whole() => {
@@ -148,19 +150,14 @@ fn project(record: &Node, reads: &Reads, label: Option<Span>) -> (Node, u32) {
                 .members()
                 .iter()
                 .filter(|member| holds_label(&member.value) || reads.keeps(&member.key));
-            let mut kept: Vec<_> = kept.cloned().collect();
-            kept.shrink_to_fit();
-            Value::Map(kept.into_iter().collect())
+            // Every record of the run leaves one of these, so none may have room to spare.
+            let mut members = Vec::with_capacity(kept.clone().count());
+            members.extend(kept.cloned());
+            Value::Map(Map::new(members, |_, _| {}))
         }
         whole => whole.clone(),
     };
-    let fields = Node { value, ..*record };
-    let at = fields.descendants().iter().rposition(|node| Some(node.span) == label);
-    (fields, at.and_then(|at| u32::try_from(at).ok()).unwrap_or_default())
-}
-
-fn regions(fields: &Node, source: &Source) -> Box<[Region]> {
-    fields.descendants().iter().map(|node| source.region(node.span)).collect()
+    Node { value, ..*record }
 }
 
 impl Engine<'_> {
@@ -193,7 +190,7 @@ impl Engine<'_> {
             condition.each.as_ref().filter(|_| condition.require.uses(crate::expr::Variable::Item));
         let items = each.and_then(|each| each.items(&env).ok()).unwrap_or_default();
         let env = Env { item: items.get(first.nth as usize), ..env };
-        let levels = self.scope.levels.at(&first.file.path);
+        let severity = |rule| self.scope.levels.at(&first.file.path).of(rule);
         match condition.require.holds(&env) {
             Ok(true) => None,
             Ok(false) => {
@@ -203,7 +200,7 @@ impl Engine<'_> {
                 let rule = first.binding.rule;
                 Some(self.group_finding(
                     rule,
-                    levels.of(rule)?,
+                    severity(rule)?,
                     &group,
                     &blamed,
                     &message,
@@ -226,7 +223,7 @@ impl Engine<'_> {
                 );
                 Some(self.group_finding(
                     core.id(),
-                    levels.of(core.id())?,
+                    severity(core.id())?,
                     &group,
                     &[],
                     &message,

@@ -108,7 +108,7 @@ impl<'a> Reader<'a> {
             let key_span = self.key_span(before_key);
             let peek = self.jiter.peek()?;
             let value = self.node(peek, depth)?;
-            members.push(Member { key, key_span, key_quoting: Quoting::Double, value });
+            members.push(Member::written(key, key_span, Quoting::Double, value));
             before_key = self.jiter.current_index();
             next = self.jiter.next_key()?.map(CompactString::from);
         }

@@ -199,4 +199,6 @@ fn char_at(text: &str, at: usize) -> Span {
 }
 
 #[cfg(test)]
+mod properties;
+#[cfg(test)]
 mod tests;

@@ -235,12 +235,7 @@ impl<'a> Reader<'a> {
                 event => self.key(event, place)?,
             };
             let value = self.next().and_then(|event| self.node(event, place))?;
-            members.push(Member {
-                key: key.into(),
-                key_span: written_key.span,
-                key_quoting: written_key.quoting,
-                value,
-            });
+            members.push(Member::written(key.into(), written_key.span, written_key.quoting, value));
         };
         let keep = |earlier, later_key| self.tree.duplicates.push(Duplicate { earlier, later_key });
         let map = Map::new(members, keep);

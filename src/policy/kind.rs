@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::Binding;
+use super::Bindings;
 use super::compile::Compiler;
 use super::schema_files::{self, Gathered};
 use super::spec::KindSpec;
@@ -23,7 +23,7 @@ pub struct Kind {
     /// False for a built-in kind that nothing needs under `--no-builtin`.
     pub(super) is_active: bool,
     pub(super) files: Globs,
-    pub(super) bindings: Vec<Binding>,
+    pub(super) bindings: Bindings,
     pub(super) written_schema: OnceLock<Option<Gathered>>,
     schema: OnceLock<Option<Schema>>,
     shape: OnceLock<Type>,
@@ -51,7 +51,7 @@ impl Kind {
             pack,
             is_builtin,
             is_active: true,
-            bindings: Vec::new(),
+            bindings: Bindings::default(),
             written_schema: OnceLock::new(),
             schema: OnceLock::new(),
             shape: OnceLock::new(),

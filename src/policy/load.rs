@@ -10,8 +10,8 @@ use super::rule::Target;
 use super::schema_files::{Gatherer, ReadFile};
 use super::spec::{PolicySpec, RuleSpec};
 use super::{
-    Binding, Builtins, CoreRule, Definition, DetectorPlace, Kind, KindId, Pack, Policy, Rule,
-    RuleId, Written, builtin, compile,
+    Binding, Bindings, Builtins, CoreRule, Definition, DetectorPlace, Kind, KindId, Pack, Policy,
+    Rule, RuleId, Written, builtin, compile,
 };
 use crate::detect::{DetectorSpec, Detectors};
 use crate::expr::Type;
@@ -44,7 +44,7 @@ impl Loader {
             packs: Vec::new(),
             kinds: Vec::new(),
             rules: CoreRule::ALL.map(core).into(),
-            everywhere: Vec::new(),
+            everywhere: Bindings::default(),
             detectors: Detectors::new(Vec::new()),
             detector_places: Vec::new(),
             files: files.iter().map(|file| file.path.clone()).collect(),
@@ -302,13 +302,13 @@ impl Loader {
             kinds.dedup();
         }
         for (target, kind) in kinds.iter().enumerate().filter(|_| is_active) {
-            let binding = Binding { rule: id, form, target };
+            let binding = Binding { rule: id, target };
             match *kind {
                 Some(KindId(index)) => {
                     self.policy.kinds[index].is_active = true;
-                    self.policy.kinds[index].bindings.push(binding);
+                    self.policy.kinds[index].bindings.add(form, binding);
                 }
-                None => self.policy.everywhere.push(binding),
+                None => self.policy.everywhere.add(form, binding),
             }
         }
         if let Definition::Written(rule) = &mut self.policy.rules[id.0].definition {

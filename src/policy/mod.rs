@@ -45,8 +45,21 @@ impl RuleId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Binding {
     pub rule: RuleId,
-    pub form: Form,
     target: usize,
+}
+
+/// Kept apart by form, since each record asks for each form.
+#[derive(Default)]
+struct Bindings([Vec<Binding>; 4]);
+
+impl Bindings {
+    fn of(&self, form: Form) -> &[Binding] {
+        &self.0[form as usize]
+    }
+
+    fn add(&mut self, form: Form, binding: Binding) {
+        self.0[form as usize].push(binding);
+    }
 }
 
 pub struct Policy {
@@ -54,7 +67,7 @@ pub struct Policy {
     kinds: Vec<Kind>,
     rules: Vec<Rule>,
     /// The rules on `"*"`.
-    everywhere: Vec<Binding>,
+    everywhere: Bindings,
     pub detectors: Detectors,
     pub detector_places: Vec<DetectorPlace>,
     /// The owner's policy and schema files, which are never records.
@@ -113,20 +126,20 @@ impl Policy {
         kinds: &'a [KindId],
         form: Form,
     ) -> impl Iterator<Item = Binding> + 'a {
+        let is_bound = move |kinds: &[KindId], rule| {
+            kinds
+                .iter()
+                .flat_map(|&kind| self.kind(kind).bindings.of(form))
+                .any(|other| other.rule == rule)
+        };
         let of_kind = move |(nth, kind): (usize, &KindId)| {
-            let bound_earlier = move |rule| {
-                kinds[..nth]
-                    .iter()
-                    .flat_map(|&kind| &self.kind(kind).bindings)
-                    .any(|b| b.rule == rule)
-            };
             self.kind(*kind)
                 .bindings
+                .of(form)
                 .iter()
-                .filter(move |binding| binding.form == form && !bound_earlier(binding.rule))
+                .filter(move |binding| nth == 0 || !is_bound(&kinds[..nth], binding.rule))
         };
-        let everywhere = self.everywhere.iter().filter(move |binding| binding.form == form);
-        kinds.iter().enumerate().flat_map(of_kind).chain(everywhere).copied()
+        kinds.iter().enumerate().flat_map(of_kind).chain(self.everywhere.of(form)).copied()
     }
 
     /// `None` only for a built-in rule that does not compile, which a test rules out.

@@ -162,7 +162,7 @@ impl Job {
             past.judge(&engine, &mut judged);
         }
 
-        let Judged { findings, summary, errors, .. } = judged;
+        let Judged { findings, summary, errors, members } = judged;
         let mut report = Report { findings, summary };
         let coverage =
             suppress::Coverage { files: &listing.files, has_changes: self.past.is_some() };
@@ -175,7 +175,12 @@ impl Job {
             .into_iter()
             .map(|error| Failure::of_snapshot(error, &self.project.cwd))
             .collect();
-        Outcome { report, notes: self.notes(&listing), failures }
+        let notes = self.notes(&listing);
+        // Freeing what a large run leaves takes a while, and the report need not wait for it.
+        if listing.files.len() > 1 {
+            rayon::spawn(move || drop((members, listing.files)));
+        }
+        Outcome { report, notes, failures }
     }
 
     /// A rule that judges a folder as a whole must see the files beside a named one.

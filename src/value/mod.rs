@@ -96,12 +96,18 @@ pub struct Member {
     pub key_span: Span,
     pub key_quoting: Quoting,
     pub value: Node,
+    /// Tells nearly all keys apart without reading them. Rules look up dozens in each record.
+    tag: u16,
 }
 
 impl Member {
+    pub fn written(key: CompactString, key_span: Span, key_quoting: Quoting, value: Node) -> Self {
+        Self { tag: tag(&key), key, key_span, key_quoting, value }
+    }
+
     /// A member that no file holds.
     pub fn new(key: &str, value: Node) -> Self {
-        Self { key: key.into(), key_span: Span::default(), key_quoting: Quoting::Verbatim, value }
+        Self::written(key.into(), Span::default(), Quoting::Verbatim, value)
     }
 
     /// The key as a string node of its own.
@@ -161,7 +167,8 @@ impl Map {
 
     pub fn member(&self, key: &str) -> Option<&Member> {
         if self.sorted.is_empty() {
-            return self.members.iter().find(|member| member.key == key);
+            let tag = tag(key);
+            return self.members.iter().find(|member| member.tag == tag && member.key == key);
         }
         let member = |position: u32| &self.members[position as usize];
         let found = self.sorted.binary_search_by(|&at| member(at).key.as_str().cmp(key)).ok()?;
@@ -190,13 +197,23 @@ fn may_repeat_a_key(members: &[Member]) -> bool {
     if members.len() > LARGEST_SCANNED {
         return true;
     }
-    let mut lengths_seen = 0_u64;
+    let mut tags_seen = 0_u128;
     members.iter().enumerate().any(|(nth, member)| {
-        let length = 1 << (member.key.len() % 64);
-        let seen = lengths_seen & length != 0;
-        lengths_seen |= length;
-        seen && members[..nth].iter().any(|earlier| earlier.key == member.key)
+        let bit = 1 << (member.tag % 128);
+        let seen = tags_seen & bit != 0;
+        tags_seen |= bit;
+        seen && members[..nth]
+            .iter()
+            .any(|earlier| earlier.tag == member.tag && earlier.key == member.key)
     })
+}
+
+#[inline]
+fn tag(key: &str) -> u16 {
+    let byte = |byte: Option<&u8>| u16::from(byte.copied().unwrap_or_default());
+    (key.len() as u16)
+        .wrapping_mul(1031)
+        .wrapping_add(byte(key.as_bytes().first()) * 31 + byte(key.as_bytes().last()))
 }
 
 fn key_order(members: &[Member]) -> Box<[u32]> {

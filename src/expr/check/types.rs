@@ -40,7 +40,7 @@ pub(super) struct Choices {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Object {
-    pub fields: IndexMap<CompactString, Type>,
+    pub fields: IndexMap<CompactString, Type, foldhash::fast::RandomState>,
     pub others: Others,
     pub key: Option<Type>,
 }

@@ -18,8 +18,10 @@ pub fn blame<'a>(expr: &'a Expr, env: &Env<'a>) -> Vec<&'a Node> {
     let mut walk = Blame { evaluator: Evaluator::new(env), bound: Vec::new(), nodes: Vec::new() };
     // Only a spent budget stops the walk, and what it found until then still holds.
     walk.visit(expr).ok();
-    let mut seen = HashSet::new();
-    walk.nodes.retain(|node| seen.insert(std::ptr::from_ref(*node)));
+    if walk.nodes.len() > 1 {
+        let mut seen = HashSet::new();
+        walk.nodes.retain(|node| seen.insert(std::ptr::from_ref(*node)));
+    }
     walk.nodes
 }
 

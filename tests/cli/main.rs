@@ -1,0 +1,18 @@
+//! Runs the real binary in scratch projects, as a user would.
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
+
+mod authoring;
+mod compatibility;
+mod configuration;
+mod docs;
+mod editor;
+mod fixes;
+mod fixtures;
+mod git;
+mod inputs;
+mod layers;
+mod limits;
+mod reports;
+mod rules;
+mod secrets;
+mod support;

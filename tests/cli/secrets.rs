@@ -1,0 +1,116 @@
+//! No output holds a secret, wherever it lies and whatever else is wrong.
+
+use proptest::prelude::*;
+use serde_json::json;
+
+use crate::support::*;
+
+const PASSWORD: &str = "Vq7#kLm2pZx9";
+
+/// A file's name and text, with `secret` in the place that `nth` chooses.
+fn planted(nth: usize, secret: &str, words: &str) -> (&'static str, String) {
+    let text = format!("{words} {secret} {words}");
+    let beside_a_fault = memory(json!({"title": text, "can_influence_router": true}));
+    let places = [
+        ("a.json", pretty(&beside_a_fault)),
+        ("a.json", beside_a_fault.to_string()),
+        ("a.json", pretty(&memory(json!({"status": text})))),
+        (
+            "a.json",
+            pretty(&memory(json!({"policy": {secret: {"x": 1}}, "public_boundary": {secret: 1}}))),
+        ),
+        ("a.json", beside_a_fault.to_string().replace("AKIA", "\\u0041KIA")),
+        (
+            "a.json",
+            beside_a_fault.to_string().replace(&format!("{text}\""), &format!("{text}\" oops")),
+        ),
+        (
+            "a.json",
+            good("a").to_string().replacen('{', &format!("{{\"{secret}\":1,\"{secret}\":2,"), 1),
+        ),
+        ("a.jsonl", format!("{}\n{text}\n{}\n", good(secret), good(secret))),
+        (
+            "a.yaml",
+            yaml(&bad("a"))
+                .replace("owner_approved: false", &format!("owner_approved: false # {text}")),
+        ),
+        ("a.yaml", format!("{}notes: >\n  {words}\n  {secret}\n[", yaml(&good("a")))),
+        ("skills/x/SKILL.md", format!("---\nname: {secret}\n---\n{text}\n")),
+        (".claude/memory/MEMORY.md", format!("- [{words}]({secret}.md)\n")),
+    ];
+    places[nth % places.len()].clone()
+}
+
+fn assert_unprinted(project: &Project, args: &[&str], secret: &str) {
+    let ran = project.run(args);
+    let output = ran.stdout + &ran.stderr;
+    assert!(
+        !output.to_uppercase().contains(&secret[4..].to_uppercase()),
+        "{args:?} printed:\n{output}"
+    );
+}
+
+#[test]
+fn a_planted_secret_is_found_and_never_printed() {
+    let cases = (
+        0..1000_usize,
+        "AKIA[A-Z]{3}[2-7][A-Z]{5}[2-7][A-Z2-7]{6}",
+        "[a-zé語 ]{0,150}[a-z]",
+        any::<bool>(),
+    );
+    let outcome = seeded(36).run(&cases, |(nth, secret, words, is_off)| {
+        let (name, text) = planted(nth, &secret, &words);
+        let project = Project::new();
+        prop_assert!(project.write(name, text).lint(&[]).rules().contains(&"content/secret"));
+        let switch = if is_off { "--ignore=content/secret" } else { "--jobs=1" };
+        FORMATS.iter().for_each(|format| {
+            assert_unprinted(&project, &["check", switch, "--format", format], &secret)
+        });
+        assert_unprinted(&project, &["check", switch, "--diff"], &secret);
+        assert_unprinted(&project, &["eval", "self", name], &secret);
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+#[test]
+fn a_template_cannot_disguise_a_secret() {
+    let message = "{{ self.password.upperAscii() }} {{ self.copy.substring(1) }} {{ file.read('b.json').value().password.substring(1) }}";
+    let project = Project::with_rules(&[
+        json!({"require": "!has(self.copy)", "message": message}),
+        json!({"group_by": "1", "require": "false", "message": message}),
+    ]);
+    project
+        .json("data/a.json", &json!({"password": PASSWORD, "copy": PASSWORD}))
+        .json("data/b.json", &json!({"password": PASSWORD}));
+    assert_eq!(project.lint(&["--no-builtin"]).rules(), ["t/r1", "t/r0"]);
+    assert_unprinted(&project, &["check", "--no-builtin"], PASSWORD);
+    assert_unprinted(&project, &["eval", "self.copy.upperAscii()", "data/a.json"], PASSWORD);
+}
+
+#[test]
+fn a_secret_in_a_path_a_policy_or_an_argument_is_not_printed() {
+    let (project, secret) = (Project::with_rules(&[json!({"require": "false"})]), token(1));
+    project.json(&format!("data/{secret}.json"), &json!({}));
+    FORMATS
+        .iter()
+        .for_each(|format| assert_unprinted(&project, &["check", "--format", format], &secret));
+    assert_unprinted(&project, &["check", "--format", &secret], &secret);
+    assert_unprinted(&project, &["check", &secret], &secret);
+    project
+        .write("policy/u.yaml", format!("pack: u\n{secret}: 1\n"))
+        .refuses(&["check"], "u.yaml:2");
+    assert_unprinted(&project, &["check"], &secret);
+}
+
+#[test]
+fn the_span_is_just_the_secret_as_it_is_written() {
+    let project = Project::new();
+    let linted = project
+        .json("a.json", &memory(json!({"content": format!("Said \"né\"\n😀 {} once", token(0))})))
+        .lint(&[]);
+    assert_eq!(
+        (linted.each("pointer"), project.spanned(&linted.findings[0])),
+        (vec!["/content"], token(0))
+    );
+}
