@@ -11,7 +11,7 @@ use crate::finding::{File, Fingerprint, Severity};
 use crate::paths;
 use crate::policy::{Binding, Check, Condition, CoreRule, Form, RuleId, Test};
 use crate::source::{Region, Span};
-use crate::value::{Map, Node, Pointer, Pointers, Value};
+use crate::value::{Map, Node, Pointers, Value};
 
 const ALSO: &str = "together with this";
 
@@ -52,10 +52,8 @@ impl Member {
         let at =
             blamed.and_then(|blamed| nodes.iter().position(|node| std::ptr::eq(*node, blamed)));
         let at = at.filter(|&at| at > 0).unwrap_or(self.label as usize);
-        let pointer = nodes
-            .get(at)
-            .and_then(|node| Pointers::of(&self.fields).to(node))
-            .unwrap_or_else(Pointer::default);
+        let pointer =
+            nodes.get(at).and_then(|node| Pointers::of(&self.fields).to(node)).unwrap_or_default();
         let region = self.regions.get(at).copied().unwrap_or(Region::START);
         engine
             .policy

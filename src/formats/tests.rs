@@ -120,7 +120,8 @@ fn nesting_stops_at_the_limit() {
 fn every_encoding_is_written_back_as_it_was() {
     let utf16 = |big_endian| Encoding::Utf16 { big_endian };
     for encoding in [Encoding::Utf8, Encoding::Utf8WithMark, utf16(false), utf16(true)] {
-        let document = Document::read(Format::Json, encoding.encode("\"é😀\"").unwrap());
+        let bytes = encoding.encode("\"é😀\"").unwrap();
+        let document = Document::read(Format::Json, bytes.clone());
         assert_eq!(
             (super::Decoded::new(bytes).encoding, document.tree.values[0].as_str()),
             (encoding, Some("é😀"))

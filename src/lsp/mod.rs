@@ -42,7 +42,7 @@ struct Server<'a> {
 pub fn serve(input: impl Read + Send + 'static, out: &mut dyn Write) -> bool {
     let (sender, inbox) = mpsc::sync_channel(64);
     std::thread::spawn(move || {
-        transport::messages(input).try_for_each(|message| sender.send(message))
+        transport::messages(input).all(|message| sender.send(message).is_ok())
     });
     let mut server =
         Server { out, phase: Phase::Starting, workspace: Workspace::default(), is_watching: false };

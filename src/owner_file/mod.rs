@@ -17,6 +17,7 @@ use serde::de::DeserializeOwned;
 pub use self::types::{OneOrMany, Version, json_schema};
 use crate::formats::{Decoded, Document, Encoding, Format};
 use crate::source::Span;
+use crate::suggest;
 use crate::value::{Node, Pointer};
 
 #[derive(Debug)]
@@ -124,22 +125,33 @@ impl Place {
 
     pub fn span(&self) -> Span {
         let document = self.file.document();
-        match (&self.part, self.root()) {
-            (Part::Exactly(span), _) => *span,
-            (_, None) => Span::default(),
-            (Part::Value, Some(root)) => self.pointer.follow(root).span,
-            (Part::Key, Some(root)) => self
-                .pointer
-                .member(root)
-                .map_or_else(|| self.pointer.follow(root).span, |member| member.key_span),
-            (Part::Within(range), Some(root)) => {
-                let node = self.pointer.follow(root);
+        let Some(root) = self.root() else {
+            return if let Part::Exactly(span) = self.part { span } else { Span::default() };
+        };
+        let pointer = self.as_written(root);
+        let node = pointer.follow(root);
+        match &self.part {
+            Part::Exactly(span) => *span,
+            Part::Value => node.span,
+            Part::Key => pointer.member(root).map_or(node.span, |member| member.key_span),
+            Part::Within(range) => {
                 let parts = node
                     .as_str()
                     .map(|_| node.spans_of(std::slice::from_ref(range), document.text()));
                 parts.and_then(|parts| parts.first().copied()).unwrap_or(node.span)
             }
         }
+    }
+
+    /// A misspelt key is read under its right name, so a mistake in its value has that name too.
+    fn as_written(&self, root: &Node) -> Pointer {
+        self.pointer.steps().iter().fold(Pointer::default(), |pointer, step| {
+            let map =
+                pointer.find(root).and_then(Node::as_map).filter(|map| map.get(step).is_none());
+            let keys =
+                map.into_iter().flat_map(|map| map.members()).map(|member| member.key.as_str());
+            pointer.join(suggest::nearest(step, keys).unwrap_or(step))
+        })
     }
 }
 
@@ -150,7 +162,7 @@ pub struct Mistake {
     pub message: String,
     pub help: Option<String>,
     /// Where the same thing was said before.
-    pub related: Option<Place>,
+    pub related: Option<Box<Place>>,
 }
 
 impl Mistake {
@@ -161,6 +173,6 @@ impl Mistake {
 
     #[must_use]
     pub fn first_at(self, place: Place) -> Self {
-        Self { related: Some(place), ..self }
+        Self { related: Some(Box::new(place)), ..self }
     }
 }

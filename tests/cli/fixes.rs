@@ -40,7 +40,7 @@ fn a_redacted_yaml_value_stays_a_string() {
 fn no_built_in_fix_grants_anything() {
     let project = Project::new();
     let text = pretty(&memory(
-        json!({"status": "Approved", "proposed_scope": "Marketplace-Public", "can_influence_router": true}),
+        json!({"status": "Approved", "proposed_scope": "marketplace_public", "can_influence_router": true}),
     ));
     project.write("a.json", &text).run(&["check", "--fix"]);
     assert_eq!(project.read("a.json"), text);
