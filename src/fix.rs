@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use similar::TextDiff;
 
@@ -12,6 +13,9 @@ use crate::engine::secrets_of;
 use crate::finding::{Fix, FixKind};
 use crate::formats::{Decoded, Document, Format, Pieces};
 use crate::source::{Source, Span};
+
+/// The shortest diff takes quadratic time when most lines change. After this a longer one will do.
+const LONGEST_DIFFING: Duration = Duration::from_millis(500);
 
 pub struct Mended {
     pub bytes: Vec<u8>,
@@ -98,7 +102,9 @@ pub fn diff(
     let new_secrets = secrets_of(detectors, &new).and_those_of(&old_secrets);
     let [old, new] = [Masked::new(old.source, &old_secrets), Masked::new(new.source, &new_secrets)]
         .map(|text| text.whole());
-    TextDiff::from_lines(old.as_str(), new.as_str())
+    TextDiff::configure()
+        .timeout(LONGEST_DIFFING)
+        .diff_lines(old.as_str(), new.as_str())
         .unified_diff()
         .context_radius(1)
         .header(name.as_str(), name.as_str())

@@ -167,3 +167,11 @@ fn pieces_of_json_lines_keep_every_record_on_its_line() {
     assert!(pieces > 1);
     assert_eq!(records, 3000);
 }
+
+#[test]
+fn a_no_break_space_is_named() {
+    for text in ["a:\u{a0}1\nb: 2\n", "a: 1\nb:\u{a0}2\nc: 3\n"] {
+        let problems = read(Format::Yaml, text).tree.problems;
+        assert_eq!(problems[0].message, "a no-break space stands where YAML needs a plain one");
+    }
+}

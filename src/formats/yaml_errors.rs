@@ -24,6 +24,10 @@ pub fn explain(text: &str, part: Span, error: &ScanError) -> Problem {
         _ if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) => {
             ("the file holds an unresolved merge conflict", "Resolve the conflict.")
         }
+        _ if has_no_break_space(text, part, at) => (
+            "a no-break space stands where YAML needs a plain one",
+            "Replace it, here or on the line above. Text copied from a web page often has them.",
+        ),
         TabNotAllowed
         | TabInBlockIndentation
         | TabInIndentation
@@ -49,6 +53,23 @@ pub fn explain(text: &str, part: Span, error: &ScanError) -> Problem {
         }
     };
     Problem::syntax(here, message, help)
+}
+
+/// After a key or as indentation. The parser often notices only on the next line.
+fn has_no_break_space(text: &str, part: Span, at: usize) -> bool {
+    let rest = Span::new(at, part.end()).of(text);
+    let end = at + rest.find(['\n', '\r']).unwrap_or(rest.len());
+    let mut lines = Span::new(part.start(), end)
+        .of(text)
+        .rsplit(['\n', '\r'])
+        .filter(|line| !line.is_empty())
+        .take(2);
+    lines.any(|line| {
+        let after_key = line.split_once(':').map_or("", |(_, value)| value);
+        [line.trim_start_matches([' ', '-']), after_key]
+            .iter()
+            .any(|part| part.starts_with('\u{a0}'))
+    })
 }
 
 pub fn cut_short(part: Span) -> Problem {

@@ -59,7 +59,9 @@ impl Failure {
 
     pub fn of_snapshot(error: snapshot::Error, cwd: &Path) -> Self {
         match error {
-            snapshot::Error::Unreadable(path, error) => Self::of_io("read", &path, cwd, &error),
+            snapshot::Error::Unreadable(path, error) | snapshot::Error::Missing(path, error) => {
+                Self::of_io("read", &path, cwd, &error)
+            }
             snapshot::Error::Git(error) => error.into(),
         }
     }

@@ -10,7 +10,7 @@ use crate::detect::Redacted;
 use crate::engine::{Engine, Finding, Judged, Progress, Range, Step};
 use crate::finding::{File, Stored};
 use crate::git::{Blob, Change, Commit, Oid, Repository};
-use crate::snapshot::{Filter, Snapshot, Store, Tree};
+use crate::snapshot::{self, Filter, Snapshot, Store, Tree};
 use crate::words::listed;
 use crate::{config, paths};
 
@@ -52,6 +52,7 @@ pub struct Past {
     checks_signers: bool,
     /// Versions that need no scan for secrets: those before the range, and those judged in full.
     settled: HashSet<Oid>,
+    removed: Vec<PathBuf>,
     /// With `--changed-only`, the paths that changed.
     changed: Option<HashSet<Box<str>>>,
 }
@@ -175,17 +176,16 @@ impl Views {
         let trees = self.before.iter().chain([judged]).filter(|_| !self.commits.is_empty());
         let settled =
             trees.flat_map(|tree| tree.blobs()).map(|blob| Arc::clone(&blob.oid)).collect();
-        let changed = || {
-            let changes =
-                self.changes.iter().chain(self.commits.iter().flat_map(|commit| &commit.changes));
-            changes
-                .map(|change| {
-                    paths::relative(&project.root, &judged.repository.root().join(&change.path))
-                        .into()
-                })
+        let changes =
+            || self.changes.iter().chain(self.commits.iter().flat_map(|commit| &commit.changes));
+        let absolute = |change: &Change| judged.repository.root().join(&change.path);
+        let removed = changes().filter(|change| change.new.is_none()).map(absolute).collect();
+        let changed = changed_only.then(|| {
+            changes()
+                .map(|change| paths::relative(&project.root, &absolute(change)).into())
                 .collect()
-        };
-        Ok(Some(Past { steps, checks_signers, settled, changed: changed_only.then(changed) }))
+        });
+        Ok(Some(Past { steps, checks_signers, settled, removed, changed }))
     }
 
     /// Gives each step its verified signers. False if the project names none.
@@ -217,7 +217,9 @@ impl Views {
 fn step(changes: &[Change], snapshot: &Snapshot, filter: &Filter<'_>) -> Step {
     let version = |change: &Change, blob: &Option<Blob>| {
         let file = snapshot.version(&change.path, blob.as_ref().filter(|blob| !blob.is_link)?);
-        (filter.wants(&file) && snapshot.is_target(&file)).then_some(file)
+        // Records are paired across the project, since one may move into or out of a named folder.
+        let is_inside = !file.path.starts_with("..") || snapshot.is_target(&file);
+        (is_inside && filter.wants(&file)).then_some(file)
     };
     Step {
         olds: changes.iter().filter_map(|change| version(change, &change.old)).collect(),
@@ -239,9 +241,22 @@ impl Past {
         // A secret is reported once: where it is now, or else where it first was.
         let mut known: HashSet<_> =
             judged.findings.iter().map(|finding| finding.fingerprint).collect();
-        past.secrets.retain(|finding| known.insert(finding.fingerprint));
-        judged.findings.extend(past.secrets.into_iter().chain(past.changes));
+        let is_asked_for = |finding: &Finding| {
+            finding.locations().any(|location| engine.snapshot.is_target(&location.file))
+        };
+        past.secrets.retain(|finding| is_asked_for(finding) && known.insert(finding.fingerprint));
+        judged
+            .findings
+            .extend(past.secrets.into_iter().chain(past.changes.into_iter().filter(is_asked_for)));
+        judged.errors.retain(
+            |error| !matches!(error, snapshot::Error::Missing(path, _) if self.has_removed(path)),
+        );
         judged.errors.append(&mut past.errors);
+    }
+
+    /// A named path that the change removes is no mistake: its deletion is what gets judged.
+    fn has_removed(&self, path: &Path) -> bool {
+        self.removed.iter().any(|removed| removed.starts_with(path))
     }
 
     pub fn keep_changed(&self, findings: &mut Vec<Finding>) {

@@ -76,7 +76,7 @@ impl Snapshot {
                 Ok(Entry::Special) => {
                     listing.errors.push(Error::Unreadable(target.clone(), not_a_file()))
                 }
-                Err(error) => listing.errors.push(Error::Unreadable(target.clone(), error)),
+                Err(error) => listing.errors.push(Error::Missing(target.clone(), error)),
             }
         }
         self.count_each_once(&mut listing, filter);

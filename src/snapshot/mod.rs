@@ -21,6 +21,9 @@ use crate::git;
 pub enum Error {
     #[error("cannot read {}: {}", .0.display(), plainly(.1))]
     Unreadable(PathBuf, io::Error),
+    /// A path that was named.
+    #[error("cannot find {}: {}", .0.display(), plainly(.1))]
+    Missing(PathBuf, io::Error),
     #[error(transparent)]
     Git(#[from] git::Error),
 }

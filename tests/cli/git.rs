@@ -52,6 +52,16 @@ fn records_are_paired_by_key_across_a_move() {
 }
 
 #[test]
+fn a_named_folder_is_judged_even_when_the_change_empties_it() {
+    let project = Project::new();
+    project.json("in/a.json", &approved("One")).commit();
+    project.remove("in/a.json").json("out/a.json", &approved("Two")).stage();
+    assert_eq!(project.lint(&["--staged", "out"]).rules(), [STALE]);
+    assert_eq!(project.lint(&["--staged", "in"]).rules(), [STALE]);
+    project.refuses(&["check", "--staged", "never"], "not in the index");
+}
+
+#[test]
 fn removing_a_secret_is_no_edit() {
     let project = Project::new();
     project.json("a.json", &approved(&format!("Use {} once", token(0)))).commit();
