@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use indexmap::IndexMap;
 
 use super::Finding;
-use super::record::{Active, Breach, Case, Wording, breaches};
+use super::breach::{Breach, Wording, breaches};
+use super::record::{Active, Case};
 use super::sheet::{Draft, Sheet};
 use crate::expr::{Env, Variable, Version};
 use crate::policy::{Condition, Event, Form, KindId, Test};
@@ -176,10 +177,7 @@ impl<'s, 'a> Pair<'s, 'a> {
             ..env
         };
         let wording = Wording::new(check, condition.each.as_ref(), env);
-        findings.extend(drafts.into_iter().filter_map(|(nth, draft)| {
-            let (message, help) = wording.of(nth, "");
-            side.sheet.report(active.rule, active.severity, Draft { message, help, ..draft })
-        }));
+        findings.extend(side.sheet.report_all(active, &wording, drafts));
     }
 
     fn draft(&self, case: &Case<'_, '_>, breach: &Breach<'_>) -> Draft {

@@ -1,5 +1,6 @@
 //! Judges a snapshot by a policy. It does no I/O of its own, and prints nothing.
 
+mod breach;
 mod changes;
 mod file;
 mod form;
@@ -8,6 +9,7 @@ mod host;
 mod levels;
 mod recognize;
 mod record;
+mod remedy;
 mod sets;
 mod sheet;
 mod text;

@@ -1,11 +1,12 @@
-//! Runs a rule's `when`, `each` and `require` on a record, and finds what to underline.
+//! Judges one record: turns a rule's breaches and errors into findings, with what to underline.
 
-use super::Finding;
+use super::breach::{Breach, Wording, breaches};
 use super::form::Faulty;
 use super::sheet::{Draft, Sheet, Spot};
-use crate::expr::{Cause, Env, EvalError, Item, Program, Variable};
+use super::{Finding, Location};
+use crate::expr::{Cause, Env, EvalError, Program, Variable};
 use crate::finding::{FixKind, Severity};
-use crate::policy::{Binding, Check, Condition, CoreRule, Form, RuleId, Test};
+use crate::policy::{Binding, Check, CoreRule, Form, RuleId, Test};
 use crate::value::Node;
 
 pub const APPLIES: &str = "this makes the rule apply";
@@ -27,116 +28,28 @@ pub struct Active<'a> {
     pub check: &'a Check,
 }
 
-/// One time that `require` was false.
-pub struct Breach<'e> {
-    /// The nodes that may be underlined, the best first.
-    pub suspects: Vec<&'e Node>,
-    /// The nodes that made `when` true.
-    pub causes: Vec<&'e Node>,
-    /// The position of the element of `each`.
-    pub nth: usize,
-    pub new_value: Option<Node>,
-}
-
 impl<'a> Sheet<'a> {
     pub fn case(&self, record: usize, findings: &mut Vec<Finding>) -> Case<'_, 'a> {
         Case { sheet: self, record, faulty: self.judge_schemas(record, findings) }
     }
 
+    /// Each draft comes with the position of its element of `each`.
+    pub fn report_all(
+        &self,
+        active: Active<'_>,
+        wording: &Wording<'_>,
+        drafts: Vec<(usize, Draft)>,
+    ) -> Vec<Finding> {
+        let report = |(nth, draft)| {
+            let (message, help) = wording.of(nth, "");
+            self.report(active.rule, active.severity, Draft { message, help, ..draft })
+        };
+        drafts.into_iter().filter_map(report).collect()
+    }
+
     pub fn active(&self, binding: Binding) -> Option<Active<'a>> {
         let severity = self.levels.of(binding.rule)?;
         Some(Active { rule: binding.rule, severity, check: self.engine.policy.check(binding)? })
-    }
-}
-
-/// Calls `visit` once for each element of `each`, or just once if there is no `each`.
-pub fn for_each_item<'e>(
-    each: Option<&'e Program>,
-    env: &Env<'e>,
-    mut visit: impl FnMut(usize, Option<Item<'e>>),
-) -> Result<(), EvalError<'e>> {
-    match each {
-        None => visit(0, None),
-        Some(each) => {
-            each.items(env)?.into_iter().enumerate().for_each(|(nth, item)| visit(nth, Some(item)))
-        }
-    }
-    Ok(())
-}
-
-pub fn applies<'e>(check: &'e Check, env: &Env<'e>) -> Result<bool, EvalError<'e>> {
-    check.when.as_ref().map_or(Ok(true), |when| when.holds(env))
-}
-
-pub fn causes<'e>(check: &'e Check, env: &Env<'e>) -> Vec<&'e Node> {
-    check.when.as_ref().map(|when| when.blame(env)).unwrap_or_default()
-}
-
-/// Every breach of a rule, or the first error.
-pub fn breaches(
-    check: &Check,
-    condition: &Condition,
-    env: &Env<'_>,
-    mut visit: impl FnMut(Result<Breach<'_>, EvalError<'_>>),
-) {
-    let items = match applies(check, env) {
-        Ok(true) => condition.each.as_ref().map(|each| each.items(env)).transpose(),
-        Ok(false) => return,
-        Err(error) => Err(error),
-    };
-    let items = match items {
-        Ok(items) => items,
-        Err(error) => return visit(Err(error)),
-    };
-    let mut known_causes = None;
-    for nth in 0..items.as_ref().map_or(1, Vec::len) {
-        let item = items.as_ref().map(|items| &items[nth]);
-        let inner = Env { item, ..*env };
-        match condition.require.holds(&inner) {
-            Ok(true) => {}
-            Ok(false) => {
-                let mut suspects =
-                    condition.at.as_ref().map(|at| at.blame(&inner)).unwrap_or_default();
-                suspects.extend(
-                    condition.require.blame(&inner).into_iter().chain(item.and_then(Item::origin)),
-                );
-                let new_value = match &check.test {
-                    Test::Record { fix: Some(fix), .. } => fix.value(&inner).ok(),
-                    _ => None,
-                };
-                let causes = known_causes.get_or_insert_with(|| causes(check, env)).clone();
-                visit(Ok(Breach { suspects, causes, nth, new_value }));
-            }
-            Err(error) => {
-                let is_final = matches!(error.cause, Cause::Budget);
-                visit(Err(error));
-                if is_final {
-                    return;
-                }
-            }
-        }
-    }
-}
-
-/// Words a rule's findings. Its `env` must hold no secret.
-pub struct Wording<'e> {
-    check: &'e Check,
-    env: Env<'e>,
-    items: Vec<Item<'e>>,
-}
-
-impl<'e> Wording<'e> {
-    pub fn new(check: &'e Check, each: Option<&'e Program>, env: Env<'e>) -> Self {
-        let needs_item = check.templates().any(|template| template.uses(Variable::Item));
-        let items =
-            each.filter(|_| needs_item).and_then(|each| each.items(&env).ok()).unwrap_or_default();
-        Self { check, env, items }
-    }
-
-    /// The message and the help.
-    pub fn of(&self, nth: usize, found: &str) -> (String, Option<String>) {
-        let env = Env { item: self.items.get(nth), found, ..self.env };
-        (self.check.message.render(&env), self.check.help.as_ref().map(|help| help.render(&env)))
     }
 }
 
@@ -157,23 +70,24 @@ impl<'s, 'a> Case<'s, 'a> {
     pub fn judge_records(&self, findings: &mut Vec<Finding>) {
         for active in self.rules(Form::Record) {
             let Test::Record { condition, .. } = &active.check.test else { continue };
-            let mut drafts = Vec::new();
+            let (mut drafts, mut remedies) = (Vec::new(), Vec::new());
             breaches(active.check, condition, &self.env(active.check), |outcome| match outcome {
-                Ok(breach) => drafts.push((breach.nth, self.draft(&breach))),
+                Ok(breach) => {
+                    drafts.push((breach.nth, self.draft(&breach)));
+                    remedies.push(self.remedy(&breach, condition));
+                }
                 Err(error) => findings.extend(self.failure(active.rule, &error)),
             });
-            if !drafts.is_empty() {
-                self.with_wording(active.check, condition.each.as_ref(), |wording| {
-                    findings.extend(drafts.into_iter().filter_map(|(nth, draft)| {
-                        let (message, help) = wording.of(nth, "");
-                        self.sheet.report(
-                            active.rule,
-                            active.severity,
-                            Draft { message, help, ..draft },
-                        )
-                    }));
-                });
+            if drafts.is_empty() {
+                continue;
             }
+            self.keep_sound(active.check, condition, &mut remedies);
+            for ((_, draft), remedy) in drafts.iter_mut().zip(remedies) {
+                draft.fix = remedy.map(|remedy| (FixKind::Rule, remedy.edits));
+            }
+            self.with_wording(active.check, condition.each.as_ref(), |wording| {
+                findings.extend(self.sheet.report_all(active, wording, drafts));
+            });
         }
     }
 
@@ -202,47 +116,39 @@ impl<'s, 'a> Case<'s, 'a> {
         word(&Wording::new(check, each, env));
     }
 
-    /// All of a finding but its words.
+    /// The field of this record that `require` or `at` points to.
+    pub fn culprit<'e>(&self, breach: &Breach<'e>) -> Option<&'e Node> {
+        breach.suspects.iter().copied().find(|node| self.is_field(node))
+    }
+
+    fn is_field(&self, node: &Node) -> bool {
+        !std::ptr::eq(node, self.sheet.records[self.record].node)
+            && self.sheet.spot(self.record, node).is_some()
+    }
+
+    /// All of a finding but its words and its fix.
     pub fn draft(&self, breach: &Breach<'_>) -> Draft {
         let Self { sheet, record, .. } = *self;
-        let root = sheet.records[record].node;
-        let placed =
-            |node| Some((node, sheet.spot(record, node)?)).filter(|_| !std::ptr::eq(node, root));
-        let culprit = breach.suspects.iter().copied().find_map(placed);
-        let cause = || {
-            breach
-                .causes
-                .iter()
-                .copied()
-                .find_map(placed)
-                .map(|(node, spot)| (node, Spot { label: Some(APPLIES), ..spot }))
+        let culprit = self.culprit(breach);
+        let primary =
+            culprit.or_else(|| breach.causes.iter().copied().find(|node| self.is_field(node)));
+        let label = (culprit.is_none() && primary.is_some()).then_some(APPLIES);
+        let spot = Spot {
+            label,
+            ..primary
+                .and_then(|node| sheet.spot(record, node))
+                .unwrap_or_else(|| sheet.whole(record))
         };
-        // What is missing has no place, and the field that called for it must not be rewritten in its stead.
-        let rewrite = |((node, _), new): (&(&Node, _), &Node)| {
-            (FixKind::Rule, node.rewrite(new, sheet.document.text()))
-        };
-        let fix = culprit.as_ref().zip(breach.new_value.as_ref()).map(rewrite);
-        let primary = culprit.or_else(cause);
-        let spot = primary.as_ref().map_or_else(|| sheet.whole(record), |(_, spot)| spot.clone());
         Draft {
             record: Some(record),
             related: self.related(&breach.causes, &spot, APPLIES),
-            content: primary.map(|(node, _)| node.canonical()).unwrap_or_default(),
-            // A fix that would write a secret, or a copy of one, is no fix.
-            fix: fix.filter(|(_, edits)| {
-                edits.iter().all(|edit| sheet.redactor().text(&edit.text).as_str() == edit.text)
-            }),
+            content: primary.map(Node::canonical).unwrap_or_default(),
             spot,
             ..Draft::default()
         }
     }
 
-    pub fn related(
-        &self,
-        nodes: &[&Node],
-        primary: &Spot,
-        label: &'static str,
-    ) -> Vec<super::Location> {
+    pub fn related(&self, nodes: &[&Node], primary: &Spot, label: &'static str) -> Vec<Location> {
         let spots = nodes.iter().filter_map(|node| self.sheet.spot(self.record, node));
         let others = spots.filter(|spot| {
             spot.span != primary.span && spot.span != self.sheet.whole(self.record).span

@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::record::{Case, Wording, applies, for_each_item};
+use super::breach::{Turns, Wording, takes_turn};
+use super::record::Case;
+use super::sheet::Sheet;
 use super::{Engine, Finding, Judged, Location, Surroundings, in_batches};
 use crate::detect::Secrets;
-use crate::expr::{Cause, Env, EvalError, Item, Program, Reads};
+use crate::expr::{Cause, Env, EvalError, Item, Program, Reads, Variable};
 use crate::finding::{File, Fingerprint, Severity};
 use crate::paths;
-use crate::policy::{Binding, Check, Condition, CoreRule, Form, RuleId, Test};
+use crate::policy::{Binding, Check, Condition, CoreRule, Form, RuleId, SetTest, Test};
 use crate::source::{Region, Span};
 use crate::value::{Map, Node, Pointers, Value};
 
@@ -43,7 +45,7 @@ impl Member {
     pub fn needs_siblings(&self, engine: &Engine<'_>) -> bool {
         matches!(
             engine.policy.check(self.binding),
-            Some(Check { test: Test::Set { by_directory: true, .. }, .. })
+            Some(Check { test: Test::Set(SetTest { by_directory: true, .. }), .. })
         )
     }
 
@@ -66,20 +68,11 @@ impl Member {
 impl Case<'_, '_> {
     pub fn join_sets(&self, judged: &mut Judged) {
         let (sheet, engine) = (self.sheet, self.sheet.engine);
-        for binding in engine.policy.bindings(&sheet.records[self.record].kinds, Form::Set) {
-            let check = engine
-                .policy
-                .check(binding)
-                .filter(|_| engine.scope.levels.is_on_anywhere(binding.rule));
-            let Some(
-                check @ Check {
-                    test: Test::Set { condition, group_by, by_directory, reads }, ..
-                },
-            ) = check
-            else {
-                continue;
-            };
-            if sheet.subject.is_sibling && !by_directory {
+        let bindings = engine.policy.bindings(&sheet.records[self.record].kinds, Form::Set);
+        for binding in bindings.filter(|binding| engine.scope.levels.is_on_anywhere(binding.rule)) {
+            let Some(check) = engine.policy.check(binding) else { continue };
+            let Test::Set(test) = &check.test else { continue };
+            if sheet.subject.is_sibling && !test.by_directory {
                 continue;
             }
             let is_on = sheet.levels.of(binding.rule).is_some();
@@ -87,48 +80,56 @@ impl Case<'_, '_> {
                 judged.findings.extend(self.failure(binding.rule, &error).filter(|_| is_on))
             };
             let env = self.env(check);
-            let joined = applies(check, &env).and_then(|applies| {
-                if !applies {
-                    return Ok(());
+            let Ok(turns) = Turns::of(check, test.condition.each.as_ref(), &env).map_err(&mut fail)
+            else {
+                continue;
+            };
+            for (nth, item) in turns.iter().enumerate() {
+                let env = Env { item, ..env };
+                let key = takes_turn(check, &env)
+                    .and_then(|applies| applies.then(|| test.group_by.value(&env)).transpose());
+                if let Ok(Some(key)) = key.map_err(&mut fail) {
+                    judged.members.push(self.member(binding, test, &key, nth, &env));
                 }
-                for_each_item(condition.each.as_ref(), &env, |nth, item| {
-                    let env = Env { item: item.as_ref(), ..env };
-                    let key = match group_by.value(&env) {
-                        Ok(key) => key.canonical(),
-                        Err(error) => return fail(error),
-                    };
-                    let folder =
-                        if *by_directory { paths::parent(&sheet.subject.file.path) } else { "" };
-                    let label = label(condition, group_by, &env);
-                    let fields = project(sheet.records[self.record].node, reads, label);
-                    let nodes = fields.descendants();
-                    let at =
-                        nodes.iter().rposition(|node| Some(node.span) == label).unwrap_or_default();
-                    let regions =
-                        nodes.iter().map(|node| sheet.document.source.region(node.span)).collect();
-                    judged.members.push(Member {
-                        binding,
-                        file: Arc::clone(&sheet.subject.file),
-                        key: if folder.is_empty() { key } else { format!("{key}\0{folder}") }
-                            .into(),
-                        nth: u32::try_from(nth).unwrap_or(u32::MAX),
-                        is_context: sheet.subject.is_sibling || !is_on,
-                        is_faulty: !self.faulty.is_empty(),
-                        regions,
-                        fields,
-                        label: u32::try_from(at).unwrap_or_default(),
-                        secrets: sheet.secrets().cloned(),
-                    });
-                })
-            });
-            if let Err(error) = joined {
-                judged.findings.extend(self.failure(binding.rule, &error).filter(|_| is_on));
             }
+        }
+    }
+
+    fn member<'e>(
+        &self,
+        binding: Binding,
+        test: &'e SetTest,
+        key: &Node,
+        nth: usize,
+        env: &Env<'e>,
+    ) -> Member {
+        let Sheet { subject, document, records, levels, .. } = self.sheet;
+        let mut key = key.canonical();
+        if test.by_directory {
+            key.extend(["\0", paths::parent(&subject.file.path)]);
+        }
+        let label = label(test, env);
+        let fields = project(records[self.record].node, &test.reads, label);
+        let nodes = fields.descendants();
+        let narrow = |position: usize| u32::try_from(position).unwrap_or(u32::MAX);
+        Member {
+            binding,
+            file: Arc::clone(&subject.file),
+            key: key.into(),
+            nth: narrow(nth),
+            is_context: subject.is_sibling || levels.of(binding.rule).is_none(),
+            is_faulty: !self.faulty.is_empty(),
+            regions: nodes.iter().map(|node| document.source.region(node.span)).collect(),
+            label: narrow(
+                nodes.iter().rposition(|node| Some(node.span) == label).unwrap_or_default(),
+            ),
+            secrets: self.sheet.secrets().cloned(),
+            fields,
         }
     }
 }
 
-fn label<'e>(condition: &'e Condition, group_by: &'e Program, env: &Env<'e>) -> Option<Span> {
+fn label<'e>(SetTest { condition, group_by, .. }: &'e SetTest, env: &Env<'e>) -> Option<Span> {
     let first = |program: &'e Program| program.blame(env).first().copied();
     let node = condition
         .at
@@ -175,7 +176,7 @@ impl Engine<'_> {
         group.sort_by_key(|member| (member.is_context, &member.file.path, member.regions.first()));
         let first = *group.first().filter(|first| !first.is_context)?;
         let check = self.policy.check(first.binding)?;
-        let Test::Set { condition, .. } = &check.test else { return None };
+        let Test::Set(SetTest { condition, .. }) = &check.test else { return None };
         let records: Vec<_> = group.iter().map(|member| &member.fields).collect();
         let host = Surroundings::new(self, Some(&first.file));
         let env = Env {
@@ -184,8 +185,7 @@ impl Engine<'_> {
             params: Some(&check.params),
             ..Env::new(&host)
         };
-        let each =
-            condition.each.as_ref().filter(|_| condition.require.uses(crate::expr::Variable::Item));
+        let each = condition.each.as_ref().filter(|_| condition.require.uses(Variable::Item));
         let items = each.and_then(|each| each.items(&env).ok()).unwrap_or_default();
         let env = Env { item: items.get(first.nth as usize), ..env };
         let severity = |rule| self.scope.levels.at(&first.file.path).of(rule);

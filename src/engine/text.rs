@@ -1,10 +1,11 @@
 //! Runs text rules. A set of detectors scans a document once, however many rules and records ask.
 
 use super::Finding;
-use super::record::{APPLIES, Active, Case, Wording, applies, causes};
+use super::breach::{Turns, Wording, causes};
+use super::record::{APPLIES, Active, Case};
 use super::sheet::{Draft, Sheet, Spot};
 use crate::detect::{Found, REDACTED, SECRETS, SetId};
-use crate::expr::{Env, EvalError, Program};
+use crate::expr::{Cause, Env, EvalError, Program};
 use crate::finding::FixKind;
 use crate::policy::{Form, RuleId, Test};
 use crate::source::Span;
@@ -24,31 +25,40 @@ impl<'a> Sheet<'a> {
     }
 }
 
-impl<'a> Texts<'_, 'a> {
+impl<'s, 'a> Texts<'s, 'a> {
     pub fn judge(&mut self, case: &Case<'_, 'a>, findings: &mut Vec<Finding>) {
         for active in case.rules(Form::Text) {
             let Test::Text { set, fields } = &active.check.test else { continue };
-            let env = case.env(active.check);
-            let hits = match applies(active.check, &env) {
-                Ok(true) if (self.wants)(*set) && fields.is_empty() => {
-                    Ok(self.in_record(case.record, active.rule, *set))
-                }
-                Ok(true) if (self.wants)(*set) => self.in_fields(fields, &env, *set),
-                other => other.map(|_| Vec::new()),
-            };
-            match hits {
-                Ok(hits) if hits.is_empty() => {}
-                Ok(hits) => case.with_wording(active.check, None, |wording| {
-                    let causes = causes(active.check, &env);
-                    findings.extend(hits.into_iter().filter_map(|hit| {
-                        let draft = self.draft(*set, hit, wording);
-                        let related = case.related(&causes, &draft.spot, APPLIES);
-                        self.sheet.report(active.rule, active.severity, Draft { related, ..draft })
-                    }));
-                }),
-                Err(_) if !(self.wants)(*set) => {}
-                Err(error) => findings.extend(case.failure(active.rule, &error)),
+            if !(self.wants)(*set) {
+                continue;
             }
+            let env = case.env(active.check);
+            let mut fail = |error| findings.extend(case.failure(active.rule, &error));
+            let hits = match Turns::of(active.check, None, &env).map_err(&mut fail) {
+                Ok(Turns::Record) if fields.is_empty() => {
+                    self.in_record(case.record, active.rule, *set)
+                }
+                Ok(Turns::Record) => self.in_fields(
+                    fields
+                        .iter()
+                        .flat_map(|field| case.nodes_of(field, &env).map_err(&mut fail))
+                        .flatten()
+                        .collect(),
+                    *set,
+                ),
+                _ => continue,
+            };
+            if hits.is_empty() {
+                continue;
+            }
+            case.with_wording(active.check, None, |wording| {
+                let causes = causes(active.check, &env);
+                findings.extend(hits.into_iter().filter_map(|hit| {
+                    let draft = self.draft(*set, hit, wording);
+                    let related = case.related(&causes, &draft.spot, APPLIES);
+                    self.sheet.report(active.rule, active.severity, Draft { related, ..draft })
+                }));
+            });
         }
     }
 
@@ -80,10 +90,7 @@ impl<'a> Texts<'_, 'a> {
         }
     }
 
-    fn in_record<'h>(&mut self, record: usize, rule: RuleId, set: SetId) -> Vec<&'h Found<'a>>
-    where
-        Self: 'h,
-    {
+    fn in_record(&mut self, record: usize, rule: RuleId, set: SetId) -> Vec<&'s Found<'a>> {
         let sheet = self.sheet;
         let all = sheet.hits(set);
         if all.is_empty() {
@@ -99,21 +106,7 @@ impl<'a> Texts<'_, 'a> {
         hits
     }
 
-    fn in_fields<'e, 'h>(
-        &self,
-        fields: &'e [Program],
-        env: &Env<'e>,
-        set: SetId,
-    ) -> Result<Vec<&'h Found<'a>>, EvalError<'e>>
-    where
-        Self: 'h,
-    {
-        let mut nodes = Vec::new();
-        for field in fields {
-            if !field.value(env)?.is_null() {
-                nodes.extend(field.blame(env));
-            }
-        }
+    fn in_fields(&self, mut nodes: Vec<&Node>, set: SetId) -> Vec<&'s Found<'a>> {
         let (all, mut hits) = (self.sheet.hits(set), Vec::new());
         while let Some(node) = nodes.pop().filter(|_| !all.is_empty()) {
             hits.extend(within(all, node.span));
@@ -122,7 +115,7 @@ impl<'a> Texts<'_, 'a> {
         }
         hits.sort_by_key(|hit| hit.span);
         hits.dedup_by_key(|hit| hit.span);
-        Ok(hits)
+        hits
     }
 
     fn draft(&self, set: SetId, hit: &Found<'a>, wording: &Wording<'_>) -> Draft {
@@ -150,6 +143,31 @@ impl<'a> Texts<'_, 'a> {
             content: hit.text.clone(),
             fix: is_secret
                 .then(|| (FixKind::Redaction, hit.replace(REDACTED, sheet.document.text()))),
+        }
+    }
+}
+
+impl Case<'_, '_> {
+    /// What one entry of a rule's `in` names.
+    fn nodes_of<'e>(
+        &self,
+        field: &'e Program,
+        env: &Env<'e>,
+    ) -> Result<Vec<&'e Node>, EvalError<'e>> {
+        let mut kinds = self.sheet.records[self.record]
+            .kinds
+            .iter()
+            .map(|&kind| self.sheet.engine.policy.kind(kind));
+        match field.value(env) {
+            Ok(value) if value.is_null() => Ok(Vec::new()),
+            Ok(_) => Ok(field.blame(env)),
+            // An absent field holds nothing. Only a schema can tell that from a misspelt one.
+            Err(EvalError { cause: Cause::Missing { key, .. }, .. })
+                if kinds.any(|kind| kind.declares(&key)) =>
+            {
+                Ok(Vec::new())
+            }
+            Err(error) => Err(error),
         }
     }
 }

@@ -72,6 +72,8 @@ pub struct Tree {
     pub duplicates: Vec<Duplicate>,
     /// Members that a YAML merge overrode. No rule sees them, but they may hold a secret.
     pub overridden: Vec<Member>,
+    /// YAML tags that the core schema does not know. They are no part of the value after them.
+    pub unknown_tags: Vec<Span>,
     /// Whether an alias repeats a node, so that one span may stand for several places.
     pub has_aliases: bool,
     /// Whether there can be words outside the values: comments, or text that did not parse.

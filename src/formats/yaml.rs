@@ -179,6 +179,11 @@ impl<'a> Reader<'a> {
         span: Span,
         place: Place,
     ) -> Result<Node, Stop> {
+        if tag.is_some_and(|tag| !yaml_scalars::is_core(tag)) {
+            let rest = Span::new(self.written_to, self.part.end());
+            let at = rest.start() + rest.of(self.text).find('!').unwrap_or_default();
+            self.tree.unknown_tags.push(Span::new(at, at + 1));
+        }
         let text = if is_left_out(style) { "" } else { text };
         let quoting = match style {
             ScalarStyle::Plain { .. } if place.in_flow => Quoting::PlainInFlow,

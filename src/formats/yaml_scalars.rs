@@ -69,3 +69,7 @@ fn float(text: &str) -> Option<Value> {
 fn unsigned(text: &str) -> &str {
     text.strip_prefix(['-', '+']).unwrap_or(text)
 }
+
+pub fn is_core(tag: &Tag) -> bool {
+    matches!(tag.core_suffix(), Some("str" | "int" | "float" | "bool" | "null"))
+}

@@ -56,6 +56,9 @@ impl OwnerFile {
         if decoded.encoding == Encoding::Damaged || decoded.text.contains(&"[".repeat(64)) {
             return None;
         }
+        if may_have_a_tag(&decoded.text) && !self.document().tree.unknown_tags.is_empty() {
+            return None;
+        }
         let mut value: serde_yaml::Value = serde_yaml::from_str(&decoded.text).ok()?;
         value.apply_merge().ok()?;
         serde_yaml::from_value(value).ok()
@@ -69,6 +72,14 @@ impl OwnerFile {
     pub fn place(self: &Arc<Self>) -> Place {
         Place { file: Arc::clone(self), pointer: Pointer::default(), part: Part::Value }
     }
+}
+
+/// Spares most files a second reading: their `!` is inside quotes, or part of `!=`.
+fn may_have_a_tag(text: &str) -> bool {
+    let starts_a_value =
+        |before: &str| !before.trim_end_matches(' ').ends_with(['"', '\'', '(', '&', '|']);
+    text.match_indices('!')
+        .any(|(at, _)| !text[at..].starts_with("!=") && starts_a_value(&text[..at]))
 }
 
 /// Somewhere in an owner's file. It only becomes a span when a mistake is shown.

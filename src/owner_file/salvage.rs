@@ -55,9 +55,14 @@ pub fn only_value<'a>(file: &'a Arc<OwnerFile>, mistakes: &mut Vec<Mistake>) -> 
         let message = format!("`{}` is given twice", duplicate.earlier.key);
         exactly(duplicate.later_key).mistake(message).first_at(exactly(duplicate.earlier.key_span))
     }));
+    mistakes.extend(tree.unknown_tags.iter().map(|&tag| {
+        let mistake = exactly(tag)
+            .mistake("YAML reads this `!` as a tag, and drops it with the word after it");
+        mistake.help("Put the whole value in quotes.".to_owned())
+    }));
     let mut values = tree.values.iter().filter(|value| !value.is_null());
     match (values.next(), values.next()) {
-        _ if !tree.problems.is_empty() => None,
+        _ if !tree.problems.is_empty() || !tree.unknown_tags.is_empty() => None,
         (Some(only), None) => Some(only),
         (_, second) => {
             let place = exactly(second.map(|second| second.span).unwrap_or_default());

@@ -37,9 +37,17 @@ impl Check {
 
 pub enum Test {
     Record { condition: Condition, fix: Option<Program> },
-    Set { condition: Condition, group_by: Program, by_directory: bool, reads: Reads },
+    Set(SetTest),
     Change { condition: Condition, events: Vec<Event> },
     Text { set: SetId, fields: Vec<Program> },
+}
+
+pub struct SetTest {
+    pub condition: Condition,
+    pub group_by: Program,
+    pub by_directory: bool,
+    /// The fields that a record must leave behind for `require` and the message.
+    pub reads: Reads,
 }
 
 pub struct Condition {
@@ -67,15 +75,16 @@ pub fn rule(
     let lets = kind.map(|kind| kind.lets().clone()).unwrap_or_default();
     let mut compiler =
         Compiler::new(&rule.place, lets, mistakes.map(|mistakes| (types(), mistakes)));
+    let each = compiler.each(spec.each.as_ref().filter(|_| spec.forbid.is_none()));
     let when = compiler.optional("when", spec.when.as_ref(), Expect::Bool);
     let test = match &spec.forbid {
         Some(set) => compiler.text_test(policy, spec, set),
-        None => compiler.condition_test(spec),
+        None => compiler.condition_test(spec, each),
     };
     let message = compiler.template("message", &spec.message);
     let help = spec.help.as_ref().and_then(|help| compiler.template("help", help));
     let mut check = Check { params, when, test: test?, message: message?, help };
-    if let Test::Set { condition, reads, .. } = &mut check.test {
+    if let Test::Set(SetTest { condition, reads, .. }) = &mut check.test {
         condition.require.note_reads(reads);
         let templates = || [&check.message].into_iter().chain(&check.help);
         templates().for_each(|template| template.note_reads(reads));
@@ -183,10 +192,15 @@ impl<'a> Compiler<'a> {
         Some(Test::Text { set: set?, fields })
     }
 
-    fn condition_test(&mut self, spec: &RuleSpec) -> Option<Test> {
-        let each = self.optional("each", spec.each.as_ref(), Expect::List);
-        let item = spec.each.as_ref().map(|_| self.last_type.element());
+    /// Makes `item` available to the expressions that follow.
+    fn each(&mut self, text: Option<&Expression>) -> Option<Program> {
+        let each = self.optional("each", text, Expect::List);
+        let item = text.map(|_| self.last_type.element());
         self.widen(|types| types.item = item);
+        each
+    }
+
+    fn condition_test(&mut self, spec: &RuleSpec, each: Option<Program>) -> Option<Test> {
         let at = self.optional("at", spec.at.as_ref(), Expect::Any);
         let fix = self.optional("fix", spec.fix.as_ref(), Expect::Any);
         let group_by = self.optional("group_by", spec.group_by.as_ref(), Expect::Any);
@@ -203,12 +217,12 @@ impl<'a> Compiler<'a> {
         };
         Some(match (&spec.event, group_by) {
             (Some(events), _) => Test::Change { condition, events: events.as_slice().to_vec() },
-            (None, Some(group_by)) => Test::Set {
+            (None, Some(group_by)) => Test::Set(SetTest {
                 condition,
                 group_by,
                 by_directory: spec.within.is_some(),
                 reads: Reads::default(),
-            },
+            }),
             (None, None) => Test::Record { condition, fix },
         })
     }

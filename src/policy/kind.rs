@@ -88,6 +88,18 @@ impl Kind {
         })
     }
 
+    /// Whether the schema declares a field of this name, at any depth.
+    pub fn declares(&self, name: &str) -> bool {
+        fn has(shape: &Type, name: &str) -> bool {
+            let mut inner = shape
+                .field_names()
+                .filter_map(|field| shape.field(field))
+                .chain(shape.list_element());
+            shape.field(name).is_some() || inner.any(|inner| has(inner, name))
+        }
+        has(self.shape(), name)
+    }
+
     pub fn key(&self) -> Option<&Program> {
         self.vocabulary(None).key.as_ref()
     }

@@ -143,6 +143,7 @@ impl Loader {
 
     /// The policy is only fit to run if there are no mistakes.
     pub fn finish(mut self) -> (Policy, Vec<Mistake>) {
+        self.check_detector_sets();
         // The owner's come first, so that theirs names a secret that both find.
         self.detectors.reverse();
         self.policy.detectors = Detectors::new(std::mem::take(&mut self.detectors));
@@ -256,6 +257,23 @@ impl Loader {
                 self.mistakes.push(mistake.help("Rename one of the two, or remove it.".to_owned()));
                 None
             }
+        }
+    }
+
+    /// A detector whose set is misspelt would never run.
+    fn check_detector_sets(&mut self) {
+        let rules = self.policy.rules.iter().filter_map(Rule::written);
+        let forbidden: Vec<_> = rules.filter_map(|rule| rule.spec.forbid.as_deref()).collect();
+        let placed = self.detectors.iter().rev().zip(self.policy.detector_places.iter().rev());
+        for (DetectorSpec { set, .. }, at) in
+            placed.filter(|(detector, _)| !forbidden.contains(&detector.set.as_str()))
+        {
+            self.mistakes.extend(suggest::nearest(set, forbidden.iter().copied()).map(|meant| {
+                at.place
+                    .at("set")
+                    .mistake(format!("no rule forbids the set `{set}`"))
+                    .help(format!("Did you mean `{meant}`?"))
+            }));
         }
     }
 

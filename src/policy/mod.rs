@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use self::builtin::Builtins;
 pub use self::claims::Kinds;
-pub use self::compile::{Check, Condition, Test};
+pub use self::compile::{Check, Condition, SetTest, Test};
 pub use self::core::CoreRule;
 pub use self::kind::Kind;
 pub use self::load::Loader;

@@ -51,6 +51,7 @@ impl Gatherer<'_> {
                 }
             },
         };
+        self.check_keywords(&root, &place);
         let folder = place.file.path.parent().unwrap_or(Path::new(""));
         let mut others = BTreeMap::new();
         let mut waiting: Vec<_> = references(&root, &place.file.path).collect();
@@ -62,10 +63,21 @@ impl Gatherer<'_> {
             // Compiling reports a missing file, unless an `$id` in the schema answers to the name.
             let Ok(file) = self.open(&path) else { continue };
             let schema = file.json(self.mistakes)?;
+            self.check_keywords(&schema, &file.place());
             waiting.extend(references(&schema, &path));
             others.insert(name, schema);
         }
         Some(Gathered { files: SchemaFiles { root, others: Arc::new(others) }, place })
+    }
+
+    fn check_keywords(&mut self, schema: &Json, place: &Place) {
+        self.mistakes.extend(schema::misspelt_keywords(schema).into_iter().map(|(at, meant)| {
+            place
+                .below(&at)
+                .key()
+                .mistake("JSON Schema has no such keyword, and would ignore it")
+                .help(format!("Did you mean `{meant}`?"))
+        }));
     }
 
     fn open(&mut self, path: &Path) -> io::Result<Arc<OwnerFile>> {

@@ -10,7 +10,8 @@ use crate::value::Node;
 use crate::words::listed;
 
 /// The keys of a rule that say what it demands, in the order in which they read best.
-const LOGIC: [&str; 8] = ["event", "when", "each", "group_by", "within", "require", "forbid", "in"];
+const LOGIC: [&str; 10] =
+    ["event", "when", "each", "group_by", "within", "require", "at", "fix", "forbid", "in"];
 
 pub struct About {
     pub id: Redacted,

@@ -23,7 +23,6 @@ use crate::detect::{Masked, Redacted};
 use crate::engine::{Engine, Judged, Progress, Report};
 use crate::finding::File;
 use crate::paths;
-use crate::policy::Form;
 use crate::snapshot::{Listed, Listing, Reach, Snapshot};
 use crate::source::Region;
 use crate::words::count;
@@ -100,6 +99,15 @@ impl Run {
             snapshot.overlay = own.map(|(path, text)| (path.clone(), Arc::clone(text))).collect();
             let past = views.past(&project, &snapshot, request.changed_only)?;
             notes.extend(views.unapplied(&project));
+            notes.extend(
+                setup.select.iter().filter(|id| past.is_none() && project.is_change_rule(id)).map(
+                    |id| {
+                        redact(&format!(
+                            "{id} did not run: a change rule needs --staged, --base or --history"
+                        ))
+                    },
+                ),
+            );
             jobs.push(Job { project, snapshot, past });
         }
         Ok(Self { cwd: setup.cwd.clone(), jobs, notes })
@@ -140,11 +148,8 @@ impl Job {
     pub fn would_find(&self, rule: &str, path: &str) -> bool {
         let Project { policy, scope, root, .. } = &self.project;
         let runs = |id| {
-            let needs_git = policy
-                .rule(id)
-                .written()
-                .is_some_and(|written| written.spec.form() == Form::Change);
-            !scope.levels.is_dropped(id) && (self.past.is_some() || !needs_git)
+            !scope.levels.is_dropped(id)
+                && (self.past.is_some() || !self.project.is_change_rule(rule))
         };
         self.snapshot.is_target(&File::at(root, &paths::normalize(&root.join(path))))
             && policy.rule_named(rule).is_none_or(runs)

@@ -13,7 +13,7 @@ use crate::engine::{Engine, Levels, Progress, Scope, Selector};
 use crate::finding::{File, Fingerprint, Level};
 use crate::globs::Globs;
 use crate::owner_file::{Mistake, OwnerFile, Place};
-use crate::policy::{Builtins, KindId, Loader, Policy};
+use crate::policy::{Builtins, Form, KindId, Loader, Policy};
 use crate::snapshot::{Filter, Snapshot, Store, plainly};
 use crate::{paths, suggest};
 
@@ -206,6 +206,11 @@ impl Project {
             is_owners: &|file| self.is_owners(file),
             claims: &|file| engine.claims_path(file),
         })
+    }
+
+    pub fn is_change_rule(&self, id: &str) -> bool {
+        let written = self.policy.rule_named(id).and_then(|id| self.policy.rule(id).written());
+        written.is_some_and(|written| written.spec.form() == Form::Change)
     }
 
     pub fn is_owners(&self, file: &File) -> bool {

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod fault;
+mod keywords;
 mod wording;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use serde_json::Value as Json;
 
 use self::adapter::{Spanned, View};
 pub use self::fault::{Fault, Flaw, name_misspellings};
+pub use self::keywords::misspelt_keywords;
 use crate::value::{Node, Pointer};
 
 /// Keywords that draft 7 would ignore in silence. One of them marks a schema as draft 2020-12.

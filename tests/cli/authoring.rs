@@ -36,6 +36,52 @@ fn a_rule_cannot_be_lost_in_silence() {
 }
 
 #[test]
+fn what_yaml_or_json_schema_would_drop_in_silence_is_refused() {
+    let rule = |require: &str| {
+        format!("rules:\n  - id: r\n    kind: '*'\n    message: m\n    require: {require}\n")
+    };
+    let cases = [
+        (rule("!self.draft && self.n > 0"), "t.yaml:6:14"),
+        (rule("! self.draft"), "as a tag"),
+        (rule("!has(self.draft)"), "as a tag"),
+        ("kinds: {k: {schema: {properties: {n: {minimun: 5}}}}}".to_owned(), "`minimum`"),
+        (
+            "detectors: [{id: d, set: secret, keywords: [acme_], pattern: 'acme_[0-9]+'}]"
+                .to_owned(),
+            "`secrets`",
+        ),
+    ];
+    for (policy, saying) in cases {
+        Project::new()
+            .write("t.yaml", format!("pack: t\n{policy}"))
+            .refuses(&["check", "--policy", "t.yaml"], saying);
+    }
+}
+
+#[test]
+fn a_schema_in_yaml_may_lie_among_the_policies() {
+    let project = Project::new();
+    project
+        .write("policy/t.yaml", "{pack: t, kinds: {k: {files: [a.json], schema: schemas/k.yaml}}}")
+        .write("a.json", "{}");
+    project
+        .write("policy/schemas/k.yaml", "$ref: base.yaml")
+        .write("policy/schemas/base.yaml", "required: [id]");
+    assert_eq!(project.lint(&["--policy", "policy"]).rules(), ["core/schema"]);
+}
+
+#[test]
+fn an_example_with_a_misspelt_field_fails() {
+    let rule = json!({"kind": "agoragentic/memory-candidate", "require": "true", "examples": {"pass": [{"stauts": "merged"}]}});
+    assert!(
+        Project::with_rules(&[rule])
+            .run(&["test", "policy"])
+            .stdout
+            .contains("did you mean `status`?")
+    );
+}
+
+#[test]
 fn test_tells_a_false_alarm_from_a_miss_and_from_an_error() {
     let tested = |passing: Value, failing: Value| {
         let examples = json!({"pass": [{"n": passing}], "fail": [{"n": failing}]});

@@ -84,6 +84,39 @@ fn a_fix_for_a_missing_field_never_lands_on_another() {
 }
 
 #[test]
+fn a_rules_fix_is_made_only_if_it_works_and_is_unmistakable() {
+    let secure = "item.url.replace('http:', 'https:')";
+    let cases = [
+        (json!({"require": "item.url.startsWith('https')", "fix": "item.url + 'x'"}), "http"),
+        (
+            json!({"require": "item.kind != 'web' || item.url.startsWith('https')", "fix": secure}),
+            "http",
+        ),
+        (
+            json!({"require": "item.kind != 'web' || item.url.startsWith('https')", "fix": secure, "at": "item.url"}),
+            "https",
+        ),
+        (
+            json!({"when": "item.kind == 'web'", "require": "item.url.startsWith('https')", "fix": secure}),
+            "https",
+        ),
+    ];
+    for (mut rule, scheme) in cases {
+        rule["each"] = json!("self.v");
+        let project = Project::with_rules(&[rule]);
+        project.write("data/a.yaml", "v: [{kind: web, url: 'http://x'}]").run(&["check", "--fix"]);
+        assert_eq!(project.read("data/a.yaml"), format!("v: [{{kind: web, url: '{scheme}://x'}}]"));
+    }
+}
+
+#[test]
+fn a_rules_fix_never_breaks_the_schema() {
+    let rule = json!({"kind": "agoragentic/memory-candidate", "require": "self.title == 'x' || dyn(self.title) == 5", "fix": "5"});
+    let project = Project::with_rules(&[rule]);
+    assert_eq!(project.json("a.json", &good("a")).lint(&["--fix"]).rules(), ["t/r0"]);
+}
+
+#[test]
 fn front_matter_gets_its_quotes() {
     let project = Project::new();
     project

@@ -97,6 +97,17 @@ fn a_text_rule_looks_only_where_and_when_it_is_told() {
 }
 
 #[test]
+fn an_absent_field_hides_no_other_from_a_text_rule() {
+    let rule = |kind, absent| json!({"kind": kind, "forbid": "private-data", "in": [absent, "self.title"]});
+    let project = Project::with_rules(&[
+        rule("agoragentic/memory-candidate", "self.rejection_reason"),
+        rule("item", "self.typo"),
+    ]);
+    let linted = project.json("data/a.json", &memory(json!({"title": "at 10.20.3.7"}))).lint(&[]);
+    assert_eq!(linted.rules(), ["core/rule-error", "t/r0", "t/r1"]);
+}
+
+#[test]
 fn a_rule_cannot_read_outside_the_project() {
     let project = Project::new();
     let rule = json!({"id": "r", "kind": "item", "require": "file.read('../../x.json').hasValue() == file.exists('../in.json')", "message": "m"});

@@ -110,8 +110,13 @@ impl<'p> Lowering<'p> {
             .chain(self.lets.0.iter().map(|(name, _)| &**name))
             .chain(Variable::ALL.map(Variable::name))
             .chain(["now", "file", "true", "false", "null"]);
-        let mistake = Mistake::new(span, format!("unknown name `{name}`"))
-            .help(nearest(name, known).map(did_you_mean));
+        let mistake = Mistake::new(span, format!("unknown name `{name}`")).help(
+            ["new", "input", "this", "record", "object"]
+                .contains(&name)
+                .then_some("self")
+                .or_else(|| nearest(name, known))
+                .map(did_you_mean),
+        );
         let name = Some(name.to_owned());
         Ok(Kind::Unresolved(Box::new(Unresolved { mistake, name, operands: Vec::new() })))
     }

@@ -68,6 +68,10 @@ fn reword(error: &ParseError, text: &str) -> Mistake {
         (None, _) => format!("unexpected `{found}`"),
     };
     let meant = match found {
+        _ if text.contains("?.") && expected == Some(":") => Some("value.?field"),
+        "=" if text.get(error.span.start..).is_some_and(|rest| rest.starts_with("=>")) => {
+            Some("list.all(x, condition)")
+        }
         "=" | "is" => Some("=="),
         "&" | "and" | "AND" => Some("&&"),
         "|" | "or" | "OR" => Some("||"),

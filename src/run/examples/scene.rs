@@ -143,6 +143,10 @@ impl Builder<'_> {
         if let Some(text) = example.get("$text") {
             return Ok((path, text.clone()));
         }
+        if let Some(shape) = kind.map(|kind| kind.shape()) {
+            let undeclared = example.keys().filter(|key| shape.field(key).is_none());
+            refuse_misspelt(undeclared, || shape.field_names())?;
+        }
         let mut record = kind.and_then(|kind| kind.spec.sample.clone()).unwrap_or_default();
         record.extend(
             example
@@ -174,13 +178,10 @@ impl Builder<'_> {
 
     /// Applies the directives that are about the whole scene.
     fn direct(&mut self, example: &Fields) -> Result<(), String> {
-        for key in
-            example.keys().filter(|key| key.starts_with('$') && !DIRECTIVES.contains(&key.as_str()))
-        {
-            suggest::misspelt(key, DIRECTIVES).map_or(Ok(()), |meant| {
-                Err(format!("`{key}` is not known; did you mean `{meant}`?"))
-            })?;
-        }
+        let unknown = example
+            .keys()
+            .filter(|key| key.starts_with('$') && !DIRECTIVES.contains(&key.as_str()));
+        refuse_misspelt(unknown, || DIRECTIVES)?;
         if let Some(params) = example.get("$params") {
             self.scene.params.get_or_insert_default().extend(fields(params)?.clone());
         }
@@ -209,6 +210,17 @@ impl Builder<'_> {
             ..File::at(&root, &absolute(path))
         }
     }
+}
+
+/// An example with a misspelt key would test something else than it seems to.
+fn refuse_misspelt<'a, Names: IntoIterator<Item = &'a str>>(
+    mut keys: impl Iterator<Item = &'a String>,
+    known: impl Fn() -> Names,
+) -> Result<(), String> {
+    let slip = keys.find_map(|key| Some((key, suggest::misspelt(key, known())?)));
+    slip.map_or(Ok(()), |(key, meant)| {
+        Err(format!("`{key}` is not known; did you mean `{meant}`?"))
+    })
 }
 
 fn fields(json: &Json) -> Result<&Fields, String> {
