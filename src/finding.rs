@@ -179,6 +179,8 @@ pub enum FixKind {
 pub struct Fingerprint(u64);
 
 impl Fingerprint {
+    pub const FORM: &str = "a fingerprint is 16 hexadecimal digits";
+
     pub fn new(rule: &str, record: &str, pointer: &str, content: &str) -> Self {
         let mut hasher = Sha256::new();
         for part in [rule, record, pointer, content] {

@@ -1,14 +1,11 @@
 //! Applies findings' edits to a file, and keeps every other byte.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::{self, Write};
-use std::path::Path;
 use std::time::Duration;
 
 use similar::TextDiff;
 
-use crate::detect::{Detectors, Masked, Redacted};
+use crate::detect::{Detectors, Masked, Redacted, Secrets};
 use crate::engine::secrets_of;
 use crate::finding::{Fix, FixKind};
 use crate::formats::{Decoded, Document, Format, Pieces};
@@ -92,6 +89,7 @@ fn faults(format: Format, mut bytes: &[u8]) -> usize {
 /// A unified diff with every secret masked, also one that only the old text gives away.
 pub fn diff(
     detectors: &Detectors,
+    elsewhere: &Secrets,
     format: Format,
     name: &Redacted,
     old: &[u8],
@@ -101,7 +99,7 @@ pub fn diff(
     let old_secrets = secrets_of(detectors, &old);
     let new_secrets = secrets_of(detectors, &new).and_those_of(&old_secrets);
     let [old, new] = [Masked::new(old.source, &old_secrets), Masked::new(new.source, &new_secrets)]
-        .map(|text| text.whole());
+        .map(|text| text.and(elsewhere).whole());
     TextDiff::configure()
         .timeout(LONGEST_DIFFING)
         .diff_lines(old.as_str(), new.as_str())
@@ -109,37 +107,4 @@ pub fn diff(
         .context_radius(1)
         .header(name.as_str(), name.as_str())
         .to_string()
-}
-
-/// Replaces the file in one step, unless it no longer holds `old`.
-pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
-    if fs::metadata(path)?.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    write_atomically(path, new, || {
-        if fs::read(path)? == old {
-            Ok(())
-        } else {
-            Err(io::Error::other("it changed while it was being checked"))
-        }
-    })
-}
-
-/// A reader sees the old file or the new one, never a part. An existing file keeps its mode.
-pub fn write_atomically(
-    path: &Path,
-    bytes: &[u8],
-    last_check: impl FnOnce() -> io::Result<()>,
-) -> io::Result<()> {
-    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let open = |path: &Path| fs::File::options().write(true).create_new(true).open(path);
-    let mut draft =
-        tempfile::Builder::new().prefix(".candlint-").make_in(real.with_file_name(""), open)?;
-    if let Ok(metadata) = fs::metadata(&real) {
-        draft.as_file().set_permissions(metadata.permissions())?;
-    }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    last_check()?;
-    draft.persist(real).map(drop).map_err(|error| error.error)
 }

@@ -14,6 +14,7 @@
 #![warn(missing_docs)]
 
 mod api;
+mod atomic;
 mod cli;
 mod config;
 mod detect;

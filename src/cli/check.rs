@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::args::{Check, FailOn, Side};
-use super::{Console, Status, baseline, mend, progress, rules};
+use super::{Console, Status, mend, progress, rules};
 use crate::engine::Report;
 use crate::finding::Severity;
 use crate::git;
@@ -42,7 +42,7 @@ pub fn run(args: &Check, console: Console) -> Result<Status, Failure> {
         return mend::show(&mut run, outcome, args, console);
     }
     if outcome.failures.is_empty() && args.write_baseline {
-        return baseline::write(&run, &outcome.report, console);
+        return write_baselines(&run, &outcome.report, console);
     }
     let Outcome { mut report, failures, .. } = outcome;
     if failures.is_empty() || !report.findings.is_empty() {
@@ -107,6 +107,19 @@ fn read_stdin(name: PathBuf) -> Result<(PathBuf, Arc<[u8]>), Failure> {
     Ok((name, bytes.into()))
 }
 
+fn write_baselines(run: &Run, report: &Report, console: Console) -> Result<Status, Failure> {
+    for job in &run.jobs {
+        let (path, findings) = job.write_baseline(&report.findings)?;
+        let mut note =
+            format!("{} now holds {}", job.project.shown(&path), count(findings, "finding"));
+        if job.project.config.spec.baseline.is_none() {
+            note += "; name it under `baseline` in candlint.yaml to apply it";
+        }
+        console.note(&run::redact(&note));
+    }
+    Ok(Status::Passed)
+}
+
 fn write_report(
     args: &Check,
     cwd: &Path,
@@ -118,7 +131,7 @@ fn write_report(
     let base = args.format.is_for_a_code_host().then(git_root).flatten();
     run::show_paths_from(base.as_deref().unwrap_or(cwd), &mut report.findings);
     let context = Context {
-        sources: &|file, regions| run.masked(file, regions),
+        sources: &|file, regions| run.masked(file, regions, &report.secrets),
         about: &|id| {
             run.jobs.iter().find_map(|job| {
                 Some(rules::about(&job.project, job.project.policy.rule_named(id)?))

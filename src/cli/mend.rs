@@ -9,14 +9,16 @@ use indexmap::IndexMap;
 use super::args::Check;
 use super::{Console, Status, check, progress};
 use crate::finding::{File, Fix, FixKind};
-use crate::fix;
 use crate::formats::Format;
 use crate::report::visible_lines;
 use crate::run::{self, Failure, Outcome, Run};
 use crate::words::count;
+use crate::{atomic, fix};
 
 /// One fix can uncover another. A rule whose fix never satisfies it must still come to an end.
 const MOST_PASSES: usize = 8;
+
+const ROTATE: &str = "you must still rotate each redacted secret: git or a reader may have it";
 
 struct Change {
     file: Arc<File>,
@@ -29,7 +31,7 @@ pub fn write(run: &mut Run, outcome: Outcome, console: Console) -> Result<Outcom
     let (changes, mut outcome) = try_fixes(run, outcome)?;
     let (mut kinds, mut files, mut failures) = (Vec::new(), 0, Vec::new());
     for (path, change) in changes {
-        match fix::replace(&path, &change.old, &change.new) {
+        match atomic::replace(&path, &change.old, &change.new) {
             Ok(()) => {
                 files += 1;
                 kinds.extend(change.kinds);
@@ -52,7 +54,7 @@ pub fn write(run: &mut Run, outcome: Outcome, console: Console) -> Result<Outcom
         )));
     }
     if kinds.contains(&FixKind::Redaction) {
-        console.note(&run::redact("you must still rotate each secret that was redacted: it has been written down, and git may keep it"));
+        console.note(&run::redact(ROTATE));
     }
     Ok(outcome)
 }
@@ -65,6 +67,7 @@ pub fn show(
     console: Console,
 ) -> Result<Status, Failure> {
     let status = check::status(args, &outcome.report);
+    let secrets = Arc::clone(&outcome.report.secrets);
     let (changes, left) = try_fixes(run, outcome)?;
     check::emit(args, &run.cwd, console, |out| {
         for (Change { file, old, new, .. }, job) in
@@ -77,7 +80,14 @@ pub fn show(
             write!(
                 out,
                 "{}",
-                visible_lines(&fix::diff(detectors, Format::of(&file.path), &name, old, new))
+                visible_lines(&fix::diff(
+                    detectors,
+                    &secrets,
+                    Format::of(&file.path),
+                    &name,
+                    old,
+                    new
+                ))
             )?;
         }
         Ok(())
@@ -107,9 +117,7 @@ fn try_fixes(
         }
         let mut has_changed = false;
         for (file, fixes) in by_file {
-            let Some(job) =
-                run.jobs.iter_mut().find(|job| Arc::ptr_eq(&job.project.root, &file.root))
-            else {
+            let Some(job) = run.jobs.iter_mut().find(|job| job.holds(file)) else {
                 continue;
             };
             let old = job

@@ -1,7 +1,6 @@
 //! Arguments, printing and exit status. No other module prints.
 
 mod args;
-mod baseline;
 mod check;
 mod console;
 mod eval;

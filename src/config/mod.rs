@@ -129,10 +129,6 @@ impl Config {
         Self { spec: ConfigSpec::default(), allow: Vec::new(), place }
     }
 
-    pub fn is_absent(&self) -> bool {
-        self.place.file.path.is_relative()
-    }
-
     pub fn overrides(&self) -> impl Iterator<Item = (&Override, Place)> {
         let entries = self.spec.overrides.iter().enumerate();
         entries
@@ -163,7 +159,7 @@ impl AllowSpec {
             let parsed = Fingerprint::parse(value.as_str().unwrap_or_else(written));
             if parsed.is_none() {
                 let help = "Copy it from `candlint check --format json`.".to_owned();
-                mistakes.push(place.mistake("a fingerprint is 16 hexadecimal digits").help(help));
+                mistakes.push(place.mistake(Fingerprint::FORM).help(help));
             }
             parsed
         });

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Detectors, SetId};
+use super::text::Hit;
+use super::{Detectors, SECRETS, Secrets, SetId};
 use crate::source::{Edit, Span};
 use crate::value::{Member, Node, Quoting, Value};
 
@@ -49,9 +50,44 @@ impl Found<'_> {
 impl Detectors {
     /// Each hit once, in the order of the source.
     pub fn scan_file<'a>(&'a self, set: SetId, contents: &Contents<'a>) -> Vec<Found<'a>> {
+        let mut found = Scan::run(contents, |text, key| self.scan(set, text, key));
+        if !found.is_empty() && self.set(SECRETS) == Some(set) {
+            // Away from its key or sentence no detector knows a password, but it is still one.
+            let known = Secrets::distinctive(found.iter().map(|found| &found.text));
+            let mut copies = Scan::run(contents, |text, _| copies_in(text, &known));
+            copies.retain(|copy| {
+                let next = found.partition_point(|found| found.span.end() <= copy.span.start());
+                found.get(next).is_none_or(|found| copy.span.end() <= found.span.start())
+            });
+            found.append(&mut copies);
+            found.sort_by_key(|found| found.span);
+        }
+        found
+    }
+}
+
+fn copies_in(text: &str, known: &Secrets) -> Vec<Hit<'static>> {
+    let stands_alone = |range: &Range<usize>| {
+        !text[..range.start].ends_with(char::is_alphanumeric)
+            && !text[range.end..].starts_with(char::is_alphanumeric)
+    };
+    let copies = known.occurrences(text).into_iter().filter(stands_alone);
+    copies.map(|range| Hit { range, name: "a second copy of a secret" }).collect()
+}
+
+struct Scan<'a, Find> {
+    /// The hits in a text, given the key that it is the value of.
+    find: Find,
+    source: &'a str,
+    found: Vec<Found<'a>>,
+    /// The spans of the scalars seen, when there is text between them to scan as well.
+    covered: Option<Vec<Span>>,
+}
+
+impl<'a, Find: Fn(&str, Option<&str>) -> Vec<Hit<'a>>> Scan<'a, Find> {
+    fn run(contents: &Contents<'a>, find: Find) -> Vec<Found<'a>> {
         let covered = (contents.loose != Loose::Nothing).then(Vec::new);
-        let mut scan =
-            Scan { detectors: self, set, source: contents.source, found: Vec::new(), covered };
+        let mut scan = Self { find, source: contents.source, found: Vec::new(), covered };
         contents.values.iter().for_each(|value| scan.node(value, None));
         contents.lost.iter().for_each(|member| scan.member(member));
         scan.loose_text(contents.loose);
@@ -60,18 +96,7 @@ impl Detectors {
         found.dedup_by(|later, earlier| earlier.span.contains(later.span));
         found
     }
-}
 
-struct Scan<'a> {
-    detectors: &'a Detectors,
-    set: SetId,
-    source: &'a str,
-    found: Vec<Found<'a>>,
-    /// The spans of the scalars seen, when there is text between them to scan as well.
-    covered: Option<Vec<Span>>,
-}
-
-impl<'a> Scan<'a> {
     fn node(&mut self, node: &'a Node, key: Option<&str>) {
         match &node.value {
             Value::List(items) => items.iter().for_each(|item| self.node(item, key)),
@@ -100,7 +125,7 @@ impl<'a> Scan<'a> {
         if let Some(covered) = &mut self.covered {
             covered.push(span);
         }
-        let hits = self.detectors.scan(self.set, text, key);
+        let hits = (self.find)(text, key);
         if hits.is_empty() {
             return;
         }
@@ -140,7 +165,7 @@ impl<'a> Scan<'a> {
     }
 
     fn gap(&mut self, text: &str, place: impl Fn(Range<usize>) -> Span) {
-        for hit in self.detectors.scan(self.set, text, None) {
+        for hit in (self.find)(text, None) {
             let (span, text) =
                 (place(hit.range.clone()), Span::from(hit.range).of(text).to_owned());
             let quoting = Quoting::Verbatim;

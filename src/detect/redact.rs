@@ -1,5 +1,6 @@
 //! Takes secrets out of text. Reports accept only the types made here.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -18,6 +19,8 @@ pub const REDACTED: &str = "[redacted]";
 const MASK: &str = "********";
 /// A shorter secret is hidden where it was found, but not in every word that happens to hold it.
 const SHORTEST_TRACED: usize = 4;
+/// A secret this long, unless it is a plain word, is the same secret wherever it turns up.
+const SHORTEST_DISTINCTIVE: usize = 8;
 /// The shortest line of a long secret, such as a private key, that is traced on its own.
 const SHORTEST_TRACED_LINE: usize = 16;
 
@@ -84,11 +87,34 @@ impl Secrets {
         Self { finder: OnceLock::new(), ..self }
     }
 
+    /// Those that can be told from ordinary words in any file.
+    pub fn union(all: &[Arc<Self>]) -> Self {
+        Self::distinctive(all.iter().flat_map(|secrets| &secrets.texts))
+    }
+
+    pub(super) fn distinctive<'t>(texts: impl Iterator<Item = &'t String>) -> Self {
+        let is_word =
+            |text: &str| text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+        let mut texts: Vec<_> = texts
+            .filter(|text| text.len() >= SHORTEST_DISTINCTIVE && !is_word(text))
+            .cloned()
+            .collect();
+        texts.sort_unstable();
+        texts.dedup();
+        Self { texts, ..Self::default() }
+    }
+
+    pub fn hide_in(&self, text: &mut Redacted) {
+        if let Some(hidden) = replaced(&text.0, self.occurrences(&text.0)) {
+            text.0 = hidden.into();
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.spans.is_empty()
     }
 
-    fn occurrences(&self, text: &str) -> Vec<Range<usize>> {
+    pub(super) fn occurrences(&self, text: &str) -> Vec<Range<usize>> {
         if self.texts.is_empty() {
             return Vec::new();
         }
@@ -163,6 +189,11 @@ impl Redactor<'_> {
         self.tree_under(node, None)
     }
 
+    /// The same, with no copy made if the node's file is known to hold no secret.
+    pub fn safe(self, node: &Node) -> Cow<'_, Node> {
+        if self.known.is_some() { Cow::Owned(self.tree(node)) } else { Cow::Borrowed(node) }
+    }
+
     fn tree_under(self, node: &Node, key: Option<&str>) -> Node {
         let scalar = |text: &str| self.replaced(text, key).map(|text| Value::String(text.into()));
         let member = |member: &Member| {
@@ -189,16 +220,21 @@ impl Redactor<'_> {
     fn replaced(self, text: &str, key: Option<&str>) -> Option<String> {
         let mut parts = self.detectors.secrets_in(text, key);
         parts.extend(self.known.iter().flat_map(|known| known.occurrences(text)));
-        if parts.is_empty() {
-            return None;
-        }
-        let (mut redacted, mut copied) = (String::new(), 0);
-        for part in merged(parts.into_iter().map(Span::from).collect()) {
-            redacted.extend([Span::new(copied, part.start()).of(text), REDACTED]);
-            copied = part.end();
-        }
-        Some(redacted + Span::new(copied, text.len()).of(text))
+        replaced(text, parts)
     }
+}
+
+/// `None` if there is nothing to replace.
+fn replaced(text: &str, parts: Vec<Range<usize>>) -> Option<String> {
+    if parts.is_empty() {
+        return None;
+    }
+    let (mut redacted, mut copied) = (String::new(), 0);
+    for part in merged(parts.into_iter().map(Span::from).collect()) {
+        redacted.extend([Span::new(copied, part.start()).of(text), REDACTED]);
+        copied = part.end();
+    }
+    Some(redacted + Span::new(copied, text.len()).of(text))
 }
 
 /// A source from which any part can be shown.
@@ -211,9 +247,14 @@ pub struct Masked {
 impl Masked {
     /// `secrets` are those found in this very source.
     pub fn new(source: Source, secrets: &Secrets) -> Self {
-        let mut hidden = secrets.spans.clone();
-        hidden.extend(secrets.occurrences(source.text()).into_iter().map(Span::from));
-        Self { source, hidden: merged(hidden) }
+        Self { source, hidden: secrets.spans.clone() }.and(secrets)
+    }
+
+    /// Also hides these, wherever they were found.
+    #[must_use]
+    pub fn and(mut self, secrets: &Secrets) -> Self {
+        self.hidden.extend(secrets.occurrences(self.source.text()).into_iter().map(Span::from));
+        Self { hidden: merged(self.hidden), ..self }
     }
 
     /// Lines and positions, without the text.

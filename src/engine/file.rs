@@ -23,8 +23,12 @@ pub struct Subject {
 }
 
 impl Engine<'_> {
-    pub(super) fn subject(&self, Listed { file, reach }: &Listed) -> Subject {
-        let claim = self.claim(file, *reach == Reach::Named);
+    pub(super) fn subject(&self, Listed { file, reach, links }: &Listed) -> Subject {
+        let mut claim = self.claim(file, *reach == Reach::Named);
+        for other in links.iter().map(|link| self.claim(link, false)) {
+            claim.is_expected |= other.is_expected;
+            self.policy.claim_also(&other.kinds, &mut claim.kinds);
+        }
         Subject {
             file: Arc::clone(file),
             claim,

@@ -6,8 +6,8 @@ use super::Finding;
 use super::sheet::{Draft, Sheet, Spot};
 use crate::expr::Type;
 use crate::finding::{FixKind, Severity};
-use crate::formats::{Duplicate, Problem, ProblemKind};
-use crate::policy::{CoreRule, Kind};
+use crate::formats::{Duplicate, Format, Problem, ProblemKind};
+use crate::policy::{CoreRule, Kind, KindId, Kinds};
 use crate::schema::{self, Fault, Flaw};
 use crate::source::Span;
 use crate::suggest;
@@ -44,12 +44,51 @@ impl<'a> Sheet<'a> {
         );
     }
 
+    /// An empty list or JSON Lines file is a store with nothing in it yet. An empty YAML file is a lost record.
     pub fn unrecognized(&self) -> Option<Finding> {
-        let is_of_no_kind = self.records.is_empty()
-            && self.kinds.is_empty()
-            && !self.document.tree.has_unparsed_text;
-        (is_of_no_kind && self.is_ours() && !self.subject.is_sibling).then_some(())?;
-        self.about_the_file(CoreRule::Unrecognized, "this file holds no record of a known kind")
+        let (tree, policy) = (&self.document.tree, self.engine.policy);
+        let is_blank =
+            tree.values.iter().all(Node::is_null) && self.subject.claim.format != Format::JsonLines;
+        let lacks_one = self.kinds.is_empty()
+            || is_blank && self.kinds.iter().any(|&kind| policy.kind(kind).spec.schema.is_some());
+        if lacks_one
+            && self.records.is_empty()
+            && !tree.has_unparsed_text
+            && self.is_ours()
+            && !self.subject.is_sibling
+        {
+            return self.about_the_file(
+                CoreRule::Unrecognized,
+                "this file holds no record of a known kind",
+            );
+        }
+        None
+    }
+
+    /// Entries of no kind that stand among the records of a named or expected file.
+    pub fn strays(&self) -> impl Iterator<Item = Finding> {
+        let is_stray = |entry: &&Node| {
+            let next = self
+                .records
+                .partition_point(|record| record.node.span.start() < entry.span.start());
+            let holds_a_record =
+                self.records.get(next).is_some_and(|record| entry.span.contains(record.node.span));
+            !holds_a_record && !self.document.tree.has_aliases
+        };
+        let entries = self
+            .document
+            .entries()
+            .take_while(|_| self.subject.claim.is_expected && !self.records.is_empty());
+        entries.filter(is_stray).filter_map(|entry| {
+            let (spot, message) = (
+                Spot { span: entry.span, ..Spot::default() },
+                "this entry is of no known kind".to_owned(),
+            );
+            self.report_core(
+                CoreRule::Unrecognized,
+                Draft { spot, message, content: entry.canonical(), ..Draft::default() },
+            )
+        })
     }
 
     pub fn about_the_file(&self, rule: CoreRule, message: &str) -> Option<Finding> {
@@ -72,7 +111,15 @@ impl<'a> Sheet<'a> {
         match problem.kind {
             ProblemKind::Limit => self.report_core(CoreRule::Limit, draft),
             ProblemKind::Syntax => {
-                self.report(CoreRule::Syntax.id(), self.form_severity(CoreRule::Syntax)?, draft)
+                let mut kinds = Kinds::new();
+                if self.subject.claim.format == Format::JsonLines {
+                    self.engine.policy.claim_by_text(&draft.content, &mut kinds);
+                }
+                self.report(
+                    CoreRule::Syntax.id(),
+                    self.form_severity(CoreRule::Syntax, &kinds)?,
+                    draft,
+                )
             }
         }
     }
@@ -96,16 +143,22 @@ impl<'a> Sheet<'a> {
             content: earlier.value.canonical(),
             fix: None,
         };
-        self.report(CoreRule::DuplicateKey.id(), self.form_severity(CoreRule::DuplicateKey)?, draft)
+        let kinds = record.map_or(&[][..], |nth| &self.records[nth].kinds);
+        self.report(
+            CoreRule::DuplicateKey.id(),
+            self.form_severity(CoreRule::DuplicateKey, kinds)?,
+            draft,
+        )
     }
 
-    /// The strictest of the file's kinds decides, unless the configuration has.
-    fn form_severity(&self, rule: CoreRule) -> Option<Severity> {
+    /// The strictest of the file's kinds and of those `here` decides, unless the configuration has.
+    fn form_severity(&self, rule: CoreRule, here: &[KindId]) -> Option<Severity> {
         let first = self.records.first().into_iter().flat_map(|record| &record.kinds);
         let strictest = self
             .kinds
             .iter()
             .chain(first)
+            .chain(here)
             .map(|&kind| self.engine.policy.kind(kind).syntax())
             .max();
         self.levels.or_default(rule, strictest.unwrap_or(Severity::Error))
@@ -182,7 +235,9 @@ impl<'a> Sheet<'a> {
         let pointer = self.spot(record, value)?.pointer;
         let twin = pointer.split_last()?.1.join(meant);
         // The schema's own finding already says that the key is unknown, or that its twin is missing.
-        (!faulty.covers(&pointer) && !faulty.covers(&twin)).then_some(())?;
+        if faulty.covers(&pointer) || faulty.covers(&twin) {
+            return None;
+        }
         let draft = Draft {
             record: Some(record),
             spot: Spot { pointer, span, label: None },

@@ -2,18 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, OnceLock};
 
 use super::changes::{self, Trail};
 use super::file::Subject;
+use super::pairs::{Pair, pairs};
 use super::sheet::Sheet;
-use super::{Engine, Finding, in_batches};
+use super::{Engine, Judged, in_batches};
 use crate::detect::SECRETS;
-use crate::expr::Variable;
 use crate::finding::File;
 use crate::formats::{Document, Pieces};
-use crate::policy::Form;
+use crate::policy::{Check, Form};
 use crate::snapshot::{self, Listed, Reach};
 
 /// How much text to hold parsed at once, beyond what later commits still need.
@@ -42,14 +42,13 @@ pub struct Range<'a> {
 
 #[derive(Default)]
 pub struct RangeFindings {
-    /// In the versions that the commits brought, the oldest first.
-    pub secrets: Vec<Finding>,
-    pub changes: Vec<Finding>,
-    pub errors: Vec<snapshot::Error>,
+    /// Secrets in the versions that the commits brought, the oldest first.
+    pub leaks: Judged,
+    pub changes: Judged,
 }
 
-/// The pieces of one version. None are kept of a file that is not ours.
-type Parsed = Arc<Vec<Document>>;
+/// The pieces of each version that is still needed. None are kept of a file that is not ours.
+type Shelf<'a> = HashMap<&'a File, Vec<Document>>;
 
 impl Engine<'_> {
     pub fn judge_range(&self, range: &Range<'_>) -> RangeFindings {
@@ -62,7 +61,7 @@ impl Engine<'_> {
         let needs_trail = self.reads_versions(range.checks_signers);
         let (mut judged, mut trail, mut scanned) =
             (RangeFindings::default(), Trail::new(), HashSet::new());
-        let mut parsed: HashMap<&File, Parsed> = HashMap::new();
+        let mut parsed = Shelf::new();
         let (mut done, mut window) = (0, 8);
         while done < range.steps.len() {
             let steps = &range.steps[done..range.steps.len().min(done + window)];
@@ -79,25 +78,22 @@ impl Engine<'_> {
                 .filter(|(_, file)| (range.is_unscanned)(file) && scanned.insert(*file))
                 .collect();
             let scan = |fresh: &[(&Step, &File)]| {
-                fresh
-                    .iter()
-                    .flat_map(|(step, file)| self.scan(step, file, &parsed))
-                    .collect::<Vec<_>>()
+                fresh.iter().map(|(step, file)| self.scan(step, file, &parsed)).collect::<Judged>()
             };
-            judged.secrets.extend(in_batches(&fresh, scan).into_iter().flatten());
+            judged.leaks.absorb(in_batches(&fresh, scan).into_iter().collect());
             if needs_trail {
                 steps
                     .iter()
                     .filter(|step| step.commit.is_some())
                     .for_each(|step| self.extend_trail(step, &parsed, &mut trail));
             } else {
-                judged.changes.extend(self.compare(steps, &parsed, &trail, range.checks_signers));
+                judged.changes.absorb(self.compare(steps, &parsed, &trail, range.checks_signers));
                 parsed.retain(|file, _| last_use.get(file).is_some_and(|&last| last >= done));
             }
             self.progress.done.fetch_add(steps.len(), Ordering::Relaxed);
         }
         if needs_trail {
-            judged.changes.extend(self.compare(range.steps, &parsed, &trail, range.checks_signers));
+            judged.changes.absorb(self.compare(range.steps, &parsed, &trail, range.checks_signers));
         }
         judged
     }
@@ -105,17 +101,9 @@ impl Engine<'_> {
     fn reads_versions(&self, checks_signers: bool) -> bool {
         self.policy.kinds().any(|(kind, _)| {
             self.policy.bindings(&[kind], Form::Change).any(|binding| {
-                let needs_signers = self
-                    .policy
-                    .rule(binding.rule)
-                    .written()
-                    .is_some_and(|rule| rule.needs_signers());
-                (checks_signers || !needs_signers)
+                (checks_signers || !self.policy.rule(binding.rule).needs_signers())
                     && self.scope.levels.is_on_anywhere(binding.rule)
-                    && self
-                        .policy
-                        .check(binding)
-                        .is_some_and(|check| check.uses(Variable::Versions))
+                    && self.policy.check(binding).is_some_and(Check::reads_versions)
             })
         })
     }
@@ -124,7 +112,7 @@ impl Engine<'_> {
     fn parse_missing<'r>(
         &self,
         steps: &'r [Step],
-        parsed: &mut HashMap<&'r File, Parsed>,
+        parsed: &mut Shelf<'r>,
         judged: &mut RangeFindings,
     ) -> usize {
         let mut seen = HashSet::new();
@@ -136,7 +124,7 @@ impl Engine<'_> {
             let mut failed = self.snapshot.open_each(files, &mut |nth, size, content| match self
                 .parse(files[nth], size, content)
             {
-                Ok(documents) => read.push((files[nth], Arc::new(documents))),
+                Ok(documents) => read.push((files[nth], documents)),
                 Err(error) => {
                     errors.push(snapshot::Error::Unreadable(files[nth].absolute(), error))
                 }
@@ -152,7 +140,7 @@ impl Engine<'_> {
                 .map(|document| document.text().len())
                 .sum::<usize>();
             parsed.extend(read);
-            judged.errors.extend(errors);
+            judged.changes.errors.extend(errors);
         }
         bytes
     }
@@ -174,29 +162,35 @@ impl Engine<'_> {
     }
 
     fn subject_in(&self, step: &Step, file: &File) -> Subject {
-        let file = Arc::new(File { commit: step.commit.clone(), ..file.clone() });
-        Subject { records: OnceLock::new(), ..self.subject(&Listed { file, reach: Reach::Found }) }
+        self.subject(&Listed::new(
+            File { commit: step.commit.clone(), ..file.clone() },
+            Reach::Found,
+        ))
     }
 
-    fn scan(&self, step: &Step, file: &File, parsed: &HashMap<&File, Parsed>) -> Vec<Finding> {
+    fn scan(&self, step: &Step, file: &File, parsed: &Shelf<'_>) -> Judged {
         let (subject, secrets) = (self.subject_in(step, file), self.policy.detectors.set(SECRETS));
-        let mut findings = Vec::new();
-        for document in parsed.get(file).into_iter().flat_map(|documents| documents.iter()) {
+        let mut judged = Judged::default();
+        for document in parsed.get(file).into_iter().flatten() {
             let sheet = Sheet::new(self, &subject, document);
-            if sheet.secrets().is_some() {
+            if let Some(known) = sheet.secrets() {
+                judged.secrets.push(Arc::clone(known));
                 let mut texts = sheet.texts(|set| Some(set) == secrets);
-                (0..sheet.records.len())
-                    .for_each(|nth| texts.judge(&sheet.case(nth, &mut Vec::new()), &mut findings));
-                texts.finish(&mut findings);
+                for nth in 0..sheet.records.len() {
+                    texts.judge(&sheet.case(nth, &mut Vec::new()), &mut judged.findings);
+                }
+                texts.finish(&mut judged.findings);
             }
         }
-        findings
+        judged
     }
 
-    fn extend_trail(&self, step: &Step, parsed: &HashMap<&File, Parsed>, trail: &mut Trail) {
+    fn extend_trail(&self, step: &Step, parsed: &Shelf<'_>, trail: &mut Trail) {
         self.with_pairs(step, parsed, |pairs| {
             for (identity, new) in pairs.iter().filter_map(|pair| Some((&pair.identity, pair.new?)))
             {
+                let forms =
+                    [new.node().clone(), new.sheet.redactor().safe(new.node()).into_owned()];
                 let signers = step
                     .signers
                     .iter()
@@ -206,7 +200,7 @@ impl Engine<'_> {
                 trail
                     .entry(identity.clone())
                     .or_default()
-                    .extend(signers.map(|signer| (new.node().clone(), signer)));
+                    .extend(signers.map(|signer| (forms.clone(), signer)));
             }
         });
     }
@@ -214,24 +208,33 @@ impl Engine<'_> {
     fn compare(
         &self,
         steps: &[Step],
-        parsed: &HashMap<&File, Parsed>,
+        parsed: &Shelf<'_>,
         trail: &Trail,
         checks_signers: bool,
-    ) -> Vec<Finding> {
-        let judge = |step: &Step| {
-            self.with_pairs(step, parsed, |pairs| changes::judge(pairs, trail, checks_signers))
+    ) -> Judged {
+        let judge = |pairs: &[Pair<'_, '_>]| {
+            let findings = changes::judge(pairs, trail, checks_signers);
+            let sides = pairs.iter().flat_map(|pair| pair.old.iter().chain(&pair.new));
+            let mut secrets: Vec<_> = sides.filter_map(|side| side.sheet.known_secrets()).collect();
+            secrets.sort_by_key(Arc::as_ptr);
+            secrets.dedup_by(|a, b| Arc::ptr_eq(a, b));
+            Judged { findings, secrets, ..Judged::default() }
         };
         let batch = |steps: &[Step]| {
-            steps.iter().filter(|step| step.is_judged).flat_map(judge).collect::<Vec<_>>()
+            steps
+                .iter()
+                .filter(|step| step.is_judged)
+                .map(|step| self.with_pairs(step, parsed, judge))
+                .collect::<Judged>()
         };
-        in_batches(steps, batch).into_iter().flatten().collect()
+        in_batches(steps, batch).into_iter().collect()
     }
 
     fn with_pairs<T>(
         &self,
         step: &Step,
-        parsed: &HashMap<&File, Parsed>,
-        work: impl FnOnce(&[changes::Pair<'_, '_>]) -> T,
+        parsed: &Shelf<'_>,
+        work: impl FnOnce(&[Pair<'_, '_>]) -> T,
     ) -> T {
         let subjects = [&step.olds, &step.news].map(|files| {
             let ours = files.iter().filter_map(|file| {
@@ -241,11 +244,12 @@ impl Engine<'_> {
                 .collect::<Vec<_>>()
         });
         let [olds, news] = subjects.each_ref().map(|subjects| {
-            let sheets = subjects.iter().flat_map(|(subject, documents)| {
-                documents.iter().map(move |document| Sheet::new(self, subject, document))
-            });
-            sheets.collect::<Vec<_>>()
+            let mut sheets = Vec::new();
+            for (subject, documents) in subjects {
+                sheets.extend(documents.iter().map(|document| Sheet::new(self, subject, document)));
+            }
+            sheets
         });
-        work(&changes::pairs(&olds, &news))
+        work(&pairs(&olds, &news))
     }
 }

@@ -102,7 +102,7 @@ impl<'a> Surroundings<'a> {
         let bytes = self
             .engine
             .snapshot
-            .neighbour(path)
+            .neighbour(path, self.engine.scope.has_own_root)
             .map_err(|error| format!("cannot be read: {}", snapshot::plainly(&error)))?;
         let Some(bytes) = bytes else { return Ok(None) };
         let mut document = Document::read(Format::of(&path.to_string_lossy()), bytes);

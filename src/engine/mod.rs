@@ -7,6 +7,8 @@ mod form;
 mod history;
 mod host;
 mod levels;
+mod member;
+mod pairs;
 mod recognize;
 mod record;
 mod remedy;
@@ -14,18 +16,19 @@ mod sets;
 mod sheet;
 mod text;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use chrono::{DateTime, Utc};
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use self::history::{Range, Step};
+pub use self::history::{Range, RangeFindings, Step};
 pub use self::host::{Neighbours, Surroundings};
 pub use self::levels::{Levels, Selector};
-pub use self::sets::Member;
+pub use self::member::Member;
 pub use self::sheet::secrets_of;
-use crate::detect::Redacted;
+use crate::detect::{Redacted, Secrets};
 use crate::finding::{self, File, Severity};
 use crate::globs::Globs;
 use crate::policy::{KindId, Policy};
@@ -73,6 +76,8 @@ pub struct Judged {
     pub members: Vec<Member>,
     pub summary: Summary,
     pub errors: Vec<snapshot::Error>,
+    /// What one file gives away must not show where another repeats it.
+    pub secrets: Vec<Arc<Secrets>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -90,6 +95,8 @@ pub struct Summary {
 pub struct Report {
     pub findings: Vec<Finding>,
     pub summary: Summary,
+    /// All that the run found, for hiding them in excerpts.
+    pub secrets: Arc<Secrets>,
 }
 
 impl<'a> Engine<'a> {
@@ -147,14 +154,23 @@ impl Judged {
     /// Drops what came from the file at `path`.
     pub fn forget(&mut self, path: &str) {
         self.findings.retain(|finding| *finding.location.file.path != *path);
-        self.members.retain(|member| *member.file.path != *path);
+        self.members.retain(|member| *member.remains.file.path != *path);
     }
 
     pub fn absorb(&mut self, mut other: Self) {
         self.findings.append(&mut other.findings);
         self.members.append(&mut other.members);
         self.errors.append(&mut other.errors);
+        self.secrets.append(&mut other.secrets);
         self.summary.add(other.summary);
+    }
+}
+
+impl FromIterator<Judged> for Judged {
+    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
+        let mut all = Self::default();
+        parts.into_iter().for_each(|part| all.absorb(part));
+        all
     }
 }
 
@@ -177,6 +193,25 @@ impl Report {
             (&file.path, file.commit.is_some(), region.start, &finding.rule)
         }
         self.findings.sort_by(|a, b| order(a).cmp(&order(b)));
+    }
+
+    /// Takes each of these secrets out of every finding, whichever file it came from.
+    pub fn hide(&mut self, secrets: &[Arc<Secrets>]) {
+        if self.findings.is_empty() {
+            return;
+        }
+        self.secrets = Arc::new(Secrets::union(secrets));
+        for Finding { message, help, location, related, .. } in &mut self.findings {
+            let places = [location]
+                .into_iter()
+                .chain(related)
+                .flat_map(|place| [&mut place.path, &mut place.pointer]);
+            [message]
+                .into_iter()
+                .chain(help)
+                .chain(places)
+                .for_each(|text| self.secrets.hide_in(text));
+        }
     }
 
     pub fn count_findings(&mut self) {

@@ -5,7 +5,7 @@ use crate::finding::File;
 use crate::formats::{Document, Format};
 use crate::paths;
 use crate::policy::Kinds;
-use crate::value::Node;
+use crate::value::{Member, Node};
 
 const EXPECTED_FOLDERS: [&str; 2] = ["candidates", "proposals"];
 /// Members of a JSON Schema whose keys are the fields of what it describes.
@@ -75,10 +75,6 @@ impl Engine<'_> {
             } else {
                 self.enveloped(node)
             };
-            if !inner.is_empty() {
-                // A kind that can tell its records by content has just said that this is none.
-                kinds.retain(|kind| !inner.iter().any(|record| record.kinds.contains(kind)));
-            }
             if !kinds.is_empty() {
                 records.push(Record { node, kinds });
             }
@@ -88,12 +84,14 @@ impl Engine<'_> {
     }
 
     fn enveloped<'d>(&self, envelope: &'d Node) -> Vec<Record<'d>> {
-        let is_schema = envelope.get("properties").is_some();
-        let describes = |key: &str| {
-            SCHEMA_KEYWORDS.contains(&key) || is_schema && SCHEMA_SAMPLES.contains(&key)
+        let is_schema =
+            envelope.get("properties").is_some_and(|properties| properties.as_map().is_some());
+        let describes = |Member { key, value, .. }: &Member| {
+            SCHEMA_KEYWORDS.contains(&key.as_str()) && value.as_map().is_some()
+                || is_schema && SCHEMA_SAMPLES.contains(&key.as_str())
         };
         let members = envelope.as_map().into_iter().flat_map(|map| map.members());
-        let values = members.filter(|member| !describes(&member.key)).map(|member| &member.value);
+        let values = members.filter(|member| !describes(member)).map(|member| &member.value);
         let record = |node| {
             let mut kinds = Kinds::new();
             self.policy.claim_by_content(node, &mut kinds);
@@ -115,6 +113,11 @@ impl Engine<'_> {
         let mut kinds = claim.kinds.clone();
         if !has_records && document.tree.has_unparsed_text {
             self.policy.claim_by_text(document.text(), &mut kinds);
+        }
+        // A record can also hide under a key that a later one replaces.
+        for lost in document.lost_members().filter(|_| !has_records) {
+            let values = lost.value.as_list().unwrap_or(std::slice::from_ref(&lost.value));
+            values.iter().for_each(|value| self.policy.claim_by_content(value, &mut kinds));
         }
         kinds
     }

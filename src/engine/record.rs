@@ -4,7 +4,7 @@ use super::breach::{Breach, Wording, breaches};
 use super::form::Faulty;
 use super::sheet::{Draft, Sheet, Spot};
 use super::{Finding, Location};
-use crate::expr::{Cause, Env, EvalError, Program, Variable};
+use crate::expr::{Cause, Env, EvalError, Program};
 use crate::finding::{FixKind, Severity};
 use crate::policy::{Binding, Check, CoreRule, Form, RuleId, Test};
 use crate::value::Node;
@@ -99,18 +99,12 @@ impl<'s, 'a> Case<'s, 'a> {
         word: impl FnOnce(&Wording<'_>),
     ) {
         let (sheet, real) = (self.sheet, self.sheet.env(self.record, &check.params));
-        let host = sheet.host.hiding(sheet.secrets().map(AsRef::as_ref));
-        let reads =
-            |variable| each.is_some() || check.templates().any(|template| template.uses(variable));
-        let copy = |node: Option<&Node>, variable| {
-            node.filter(|_| sheet.secrets().is_some() && reads(variable))
-                .map(|node| sheet.redactor().tree(node))
-        };
-        let (record, body) = (copy(real.record, Variable::Record), copy(real.body, Variable::Body));
+        let [record, body] =
+            [real.record, real.body].map(|node| node.map(|node| sheet.redactor().safe(node)));
         let env = Env {
-            record: record.as_ref().or(real.record),
-            body: body.as_ref().or(real.body),
-            host: &host,
+            record: record.as_deref(),
+            body: body.as_deref(),
+            host: &sheet.hiding_host(),
             ..real
         };
         word(&Wording::new(check, each, env));
@@ -159,45 +153,57 @@ impl<'s, 'a> Case<'s, 'a> {
             .collect()
     }
 
-    /// Whether an error stems from a fault that `core/schema` has reported for this record.
-    pub fn is_explained(&self, error: &EvalError<'_>) -> bool {
+    /// Whether the values that an error names are at a fault which `core/schema` reports.
+    pub fn is_traced_to_a_fault(&self, error: &EvalError<'_>) -> bool {
         let pointer = |node| self.sheet.spot(self.record, node).map(|spot| spot.pointer);
         match &error.cause {
-            _ if self.faulty.is_empty() => false,
             Cause::Budget => false,
             Cause::Missing { parent, key } => {
                 pointer(parent).is_some_and(|parent| self.faulty.covers(&parent.join(key)))
             }
-            // With no operand to go by, any fault of the record may be the cause.
-            Cause::Operands(nodes) => {
-                nodes.is_empty()
-                    || nodes
-                        .iter()
-                        .filter_map(|node| pointer(node))
-                        .any(|pointer| self.faulty.touches(&pointer))
-            }
+            Cause::Operands(nodes) => nodes
+                .iter()
+                .filter_map(|node| pointer(node))
+                .any(|pointer| self.faulty.touches(&pointer)),
         }
     }
 
     /// Says that a rule gave no answer, unless the schema's finding already explains why.
     pub fn failure(&self, rule: RuleId, error: &EvalError<'_>) -> Option<Finding> {
-        let Self { sheet, record, .. } = self;
-        (!self.is_explained(error)).then_some(())?;
-        let (core, place) = match &error.cause {
-            Cause::Budget => (CoreRule::Limit, None),
-            Cause::Missing { parent, .. } => (CoreRule::RuleError, sheet.spot(*record, parent)),
-            Cause::Operands(nodes) => {
-                (CoreRule::RuleError, nodes.iter().find_map(|node| sheet.spot(*record, node)))
-            }
+        let Self { sheet, record, .. } = *self;
+        let nodes = match &error.cause {
+            Cause::Budget => &[][..],
+            Cause::Missing { parent, .. } => std::slice::from_ref(parent),
+            Cause::Operands(nodes) => nodes,
         };
         let id = &sheet.engine.policy.rule(rule).id;
-        let draft = Draft {
-            record: Some(*record),
-            spot: place.unwrap_or_else(|| sheet.whole(*record)),
-            message: format!("`{id}` could not be evaluated: {}", error.message),
-            content: id.to_string(),
-            ..Draft::default()
-        };
-        sheet.report_core(core, draft)
+        let (core, message) = unanswered(id, error);
+        // With no value to go by, any fault of the record may be the cause.
+        let may_be_any_fault =
+            core == CoreRule::RuleError && nodes.is_empty() && !self.faulty.is_empty();
+        if may_be_any_fault || self.is_traced_to_a_fault(error) {
+            return None;
+        }
+        let spot = nodes
+            .iter()
+            .find_map(|node| sheet.spot(record, node))
+            .unwrap_or_else(|| sheet.whole(record));
+        sheet.report_core(
+            core,
+            Draft {
+                record: Some(record),
+                spot,
+                message,
+                content: id.to_string(),
+                ..Draft::default()
+            },
+        )
     }
+}
+
+/// The rule of `core` that reports an error of the rule `id`, and its message.
+pub fn unanswered(id: &str, error: &EvalError<'_>) -> (CoreRule, String) {
+    let core =
+        if matches!(error.cause, Cause::Budget) { CoreRule::Limit } else { CoreRule::RuleError };
+    (core, format!("`{id}` could not be evaluated: {}", error.message))
 }

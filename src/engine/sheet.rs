@@ -19,6 +19,8 @@ use crate::value::{Node, Pointer, Pointers};
 /// Room for any sentence, but not for a key of a million characters.
 const LONGEST_MESSAGE: usize = 600;
 const SHORT_COMMIT: usize = 10;
+const IN_HISTORY: &str =
+    "A later commit does not clear this: rewrite the history, or add an `allow` entry.";
 
 pub struct Sheet<'a> {
     pub engine: &'a Engine<'a>,
@@ -118,6 +120,8 @@ impl<'a> Sheet<'a> {
             texts.judge(&case, &mut judged.findings);
         }
         texts.finish(&mut judged.findings);
+        judged.findings.extend(self.strays());
+        judged.secrets.extend(self.known_secrets());
         if self.subject.is_sibling {
             judged.findings.truncate(found_before);
         } else {
@@ -137,6 +141,16 @@ impl<'a> Sheet<'a> {
             (!found.is_empty()).then(|| Arc::new(Secrets::new(found, self.document.text())))
         };
         self.secrets.get_or_init(find).as_ref()
+    }
+
+    /// The same, if a rule or a finding has had them looked for.
+    pub fn known_secrets(&self) -> Option<Arc<Secrets>> {
+        self.secrets.get()?.clone()
+    }
+
+    /// The host for wording a message.
+    pub fn hiding_host(&self) -> Surroundings<'_> {
+        self.host.hiding(self.secrets().map(Arc::as_ref))
     }
 
     pub fn redactor(&self) -> Redactor<'_> {
@@ -192,13 +206,14 @@ impl<'a> Sheet<'a> {
             } else {
                 &content
             };
-            self.reported
-                .borrow_mut()
-                .insert((rule, spot.span, wording.as_str().into()))
-                .then_some(())?;
+            if !self.reported.borrow_mut().insert((rule, spot.span, wording.as_str().into())) {
+                return None;
+            }
         }
         let (rule, file) = (&self.engine.policy.rule(rule).id, &self.subject.file);
         let identity = record.map_or(&*file.path, |record| self.identity(record));
+        let in_history = file.commit.as_ref().map(|_| IN_HISTORY.to_owned());
+        let help = help.into_iter().chain(in_history).reduce(|help, more| format!("{help} {more}"));
         let worded = |text: &str| self.redactor().text(text).shortened(LONGEST_MESSAGE);
         let placed =
             |edit: Edit| Edit { place: self.document.source.region(edit.place), text: edit.text };

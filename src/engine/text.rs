@@ -78,7 +78,7 @@ impl<'s, 'a> Texts<'s, 'a> {
                 && (self.wants)(*set)
                 && !sheet.hits(*set).is_empty()
             {
-                let host = sheet.host.hiding(sheet.secrets().map(AsRef::as_ref));
+                let host = sheet.hiding_host();
                 let wording = Wording::new(
                     check,
                     None,

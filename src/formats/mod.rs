@@ -23,7 +23,7 @@ const MAX_DEPTH: usize = 128;
 /// The largest text that is parsed as one value.
 pub const MAX_BYTES: u64 = 64 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
     Json,
     JsonLines,

@@ -10,7 +10,7 @@ use crate::value::{Map, Member, Node, Quoting, Value};
 
 const MAX_ALIASED_NODES: usize = 1_000_000;
 /// Counting nodes alone would let a few aliases of one long string fill the memory.
-const MAX_COPIED_BYTES: usize = 256 << 20;
+const MAX_COPIED_BYTES: usize = 64 << 20;
 
 /// Adds the documents in `part` of `text` to `tree`. A broken one hides none of the others.
 pub fn read(text: &str, mut part: Span, tree: &mut Tree) {

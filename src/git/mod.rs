@@ -43,6 +43,7 @@ pub struct Blob {
 #[derive(Debug)]
 pub struct Commit {
     pub id: Oid,
+    pub is_merge: bool,
     /// Against the first parent, or against nothing for a root commit.
     pub changes: Vec<Change>,
 }

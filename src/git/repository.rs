@@ -146,7 +146,7 @@ impl Repository {
         let walk = self.git("rev-list").args(["--topo-order", "--reverse", "--parents", head]);
         let listed = walk.args(since.map(|since| format!("^{since}"))).args(["--"]).run()?;
         let mut pairs = String::new();
-        let mut count = 0;
+        let mut merges = Vec::new();
         for family in String::from_utf8_lossy(&listed).lines() {
             let commit_and_parent: Vec<_> = family.split(' ').take(2).collect();
             // Even a true root is suspect here: `since` may reach it through history that was not fetched.
@@ -154,19 +154,26 @@ impl Repository {
                 return Err(Error::Shallow);
             }
             pairs.extend([&commit_and_parent.join(" "), "\n"]);
-            count += 1;
+            merges.push(family.split(' ').count() > 2);
         }
 
         let diff = self.git("diff-tree").args(raw::OPTIONS).args(["--stdin", "--root", "--always"]);
-        let mut commits: Vec<Commit> = Vec::with_capacity(count);
+        let mut commits: Vec<Commit> = Vec::with_capacity(merges.len());
         for record in raw::parse("diff-tree", &diff.run_with_input(pairs.as_bytes())?)? {
             match (record, commits.last_mut()) {
-                (Record::Commit(id), _) => commits.push(Commit { id, changes: Vec::new() }),
+                (Record::Commit(id), _) => {
+                    let is_merge = merges.get(commits.len()) == Some(&true);
+                    commits.push(Commit { id, is_merge, changes: Vec::new() });
+                }
                 (Record::Change(change), Some(commit)) => commit.changes.push(change),
                 _ => return Err(Error::UnexpectedOutput("diff-tree")),
             }
         }
-        if commits.len() == count { Ok(commits) } else { Err(Error::UnexpectedOutput("diff-tree")) }
+        if commits.len() == merges.len() {
+            Ok(commits)
+        } else {
+            Err(Error::UnexpectedOutput("diff-tree"))
+        }
     }
 
     /// Calls `visit` with the position, size and content of each object, in order. What it leaves

@@ -19,7 +19,8 @@ use serde_json::{Value as Json, json};
 use self::transport::Incoming;
 use self::workspace::Workspace;
 
-const WATCHED: &str = "**/*.{json,jsonl,ndjson,yaml,yml,md}";
+/// Neovim holds folders against this too, and would not enter them if it named extensions.
+const WATCHED: &str = "**/*";
 /// Even a stream of edits that never pauses gets its diagnostics this often.
 const MOST_UNANSWERED: usize = 2000;
 

@@ -52,11 +52,22 @@ impl JsonSchema for Version {
 
 /// One value, or a list of them.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[schemars(inline)]
+#[serde(untagged, bound = "T: Deserialize<'de>")]
+#[schemars(inline, bound = "T: JsonSchema")]
 pub enum OneOrMany<T> {
     One(T),
-    Many(#[schemars(length(min = 1))] Vec<T>),
+    Many(
+        #[serde(deserialize_with = "not_empty")]
+        #[schemars(with = "Vec<T>", length(min = 1))]
+        Vec<T>,
+    ),
+}
+
+fn not_empty<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
+    let list = Vec::deserialize(deserializer)?;
+    if list.is_empty() { Err(de::Error::custom("the list is empty")) } else { Ok(list) }
 }
 
 impl<T> OneOrMany<T> {

@@ -31,6 +31,11 @@ impl Policy {
         self.claim(kinds, |kind| kind.spec.markers.iter().any(|marker| marker.appears_in(text)));
     }
 
+    /// Adds `others`, for packs that `kinds` has none of yet.
+    pub fn claim_also(&self, others: &[KindId], kinds: &mut Kinds) {
+        self.claim(kinds, |kind| others.iter().any(|&other| std::ptr::eq(self.kind(other), kind)));
+    }
+
     /// Puts `chosen` in place of any other kind of its pack.
     pub fn force_claim(&self, chosen: KindId, kinds: &mut Kinds) {
         kinds.retain(|&kind| self.kind(kind).pack != self.kind(chosen).pack);

@@ -24,12 +24,13 @@ impl Check {
         [&self.message].into_iter().chain(&self.help)
     }
 
-    /// Whether a change rule reads `variable` anywhere.
-    pub fn uses(&self, variable: Variable) -> bool {
+    /// Whether a change rule reads `versions`, which takes work to gather.
+    pub fn reads_versions(&self) -> bool {
         let Test::Change { condition: Condition { each, require, at }, .. } = &self.test else {
             return false;
         };
-        let mut programs = [require].into_iter().chain(each).chain(at).chain(&self.when);
+        let (variable, mut programs) =
+            (Variable::Versions, [require].into_iter().chain(each).chain(at).chain(&self.when));
         programs.any(|program| program.uses(variable))
             || self.templates().any(|template| template.uses(variable))
     }

@@ -1,6 +1,6 @@
 //! Assembles policy files into one [`Policy`], and finds every mistake in the owner's.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
 use std::sync::{Arc, OnceLock};
 
@@ -125,6 +125,11 @@ impl Loader {
                 );
             }
         }
+    }
+
+    /// Says that a policy could not be read, so that what it may define is not called unknown.
+    pub fn lacks_a_file(&mut self) {
+        self.is_incomplete = true;
     }
 
     /// Has a kind claim more paths.
@@ -305,20 +310,17 @@ impl Loader {
         let (is_active, form, pack) = (*is_active, rule.spec.form(), rule.pack);
         let mut kinds = Vec::new();
         let names = named_kinds(&rule.spec, &rule.place);
-        if names.is_empty() {
-            self.mistakes.push(rule.place.at("kind").mistake("this rule names no kind"));
+        for (name, place) in names {
+            match name.as_str() {
+                "*" => kinds.push(None),
+                _ => kinds.extend(self.find_kind(&name, Some(pack), place).map(Some)),
+            }
         }
-        if names.iter().any(|(name, _)| name == "*") {
-            kinds.push(None);
-        } else {
-            kinds.extend(
-                names
-                    .into_iter()
-                    .filter_map(|(name, place)| self.find_kind(&name, Some(pack), place))
-                    .map(Some),
-            );
-            kinds.dedup();
+        if kinds.contains(&None) {
+            kinds = vec![None];
         }
+        let mut seen = HashSet::new();
+        kinds.retain(|kind| seen.insert(*kind));
         for (target, kind) in kinds.iter().enumerate().filter(|_| is_active) {
             let binding = Binding { rule: id, target };
             match *kind {

@@ -39,10 +39,6 @@ impl Written {
     pub fn kinds(&self) -> impl Iterator<Item = KindId> {
         self.targets.iter().filter_map(|target| target.kind)
     }
-
-    pub fn needs_signers(&self) -> bool {
-        self.spec.needs == Some(Need::Signers)
-    }
 }
 
 impl Rule {
@@ -51,6 +47,10 @@ impl Rule {
             Definition::Core(_) => None,
             Definition::Written(written) => Some(written),
         }
+    }
+
+    pub fn needs_signers(&self) -> bool {
+        self.written().is_some_and(|written| written.spec.needs == Some(Need::Signers))
     }
 
     pub fn pack(&self) -> &str {

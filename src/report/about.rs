@@ -1,5 +1,6 @@
 //! Describes a rule to someone who has just met it.
 
+use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::escape::visible_lines;
@@ -13,8 +14,11 @@ use crate::words::listed;
 const LOGIC: [&str; 10] =
     ["event", "when", "each", "group_by", "within", "require", "at", "fix", "forbid", "in"];
 
+/// Its fields are those of `candlint rules --format json`.
+#[derive(Serialize)]
 pub struct About {
     pub id: Redacted,
+    #[serde(rename = "severity")]
     pub level: Level,
     pub summary: Redacted,
     pub reason: Option<Redacted>,

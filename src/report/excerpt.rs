@@ -12,7 +12,7 @@ use crate::source::{Position, Region, Span};
 /// Labels this many lines apart, or fewer, share a block.
 const NEAR: u32 = 4;
 /// The least room, in bytes, for one label and what stands round it.
-const NARROWEST_WINDOW: usize = 36;
+const NARROWEST_WINDOW: usize = 20;
 
 #[derive(Clone)]
 pub struct Mark {

@@ -1,25 +1,33 @@
 //! One whole check, from finding the configuration to suppression.
 
+mod baseline;
+mod choices;
 mod examples;
 mod failure;
 mod modes;
 mod owner;
+mod papers;
+mod past;
 mod project;
 mod session;
+mod setup;
 mod suppress;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::choices::rule_advice;
 pub use self::examples::{Tested, test_examples};
 pub use self::failure::{Failure, redact};
+use self::modes::Views;
 pub use self::modes::{Mode, PolicyFrom};
-use self::modes::{Past, Views};
 pub use self::owner::Owner;
-pub use self::project::{Home, Project, Setup};
+use self::past::Past;
+pub use self::project::Project;
 pub use self::session::Session;
-use crate::detect::{Masked, Redacted};
+pub use self::setup::{Home, Setup};
+use crate::detect::{Masked, Redacted, Secrets};
 use crate::engine::{Engine, Judged, Progress, Report};
 use crate::finding::File;
 use crate::paths;
@@ -64,11 +72,14 @@ pub struct Outcome {
 impl Outcome {
     /// A gate that is pointed at the wrong place must not look like one that passed.
     pub fn emptiness(&self) -> Option<Failure> {
-        let Report { findings, summary } = &self.report;
+        let Report { findings, summary, .. } = &self.report;
         (summary.files == 0 && findings.is_empty() && self.failures.is_empty()).then(|| {
-            let skipped = format!(": {} held no record of a known kind", count(summary.skipped, "file"));
-            let help = "Check the path, or define a kind for these files. `--allow-empty` lets such a run pass.";
-            Failure::new(format!("there is nothing to check{}", if summary.skipped > 0 { &skipped } else { "" })).help(help.to_owned())
+            let skipped =
+                format!(": {} held no record of a known kind", count(summary.skipped, "file"));
+            let skipped = if summary.skipped > 0 { skipped.as_str() } else { "" };
+            let help = "Check the path, or define a kind for these files. \
+                `--allow-empty` lets such a run pass.";
+            Failure::new(format!("there is nothing to check{skipped}")).help(help.to_owned())
         })
     }
 }
@@ -97,7 +108,7 @@ impl Run {
             let mut snapshot = Snapshot::new(&project.root, views.judged.clone(), targets);
             let own = unsaved.iter().filter(|(path, _)| snapshot.targets.contains(path));
             snapshot.overlay = own.map(|(path, text)| (path.clone(), Arc::clone(text))).collect();
-            let past = views.past(&project, &snapshot, request.changed_only)?;
+            let past = Past::of(&views, &project, &snapshot, request.changed_only)?;
             notes.extend(views.unapplied(&project));
             notes.extend(
                 setup.select.iter().filter(|id| past.is_none() && project.is_change_rule(id)).map(
@@ -115,13 +126,16 @@ impl Run {
 
     pub fn check(&self, progress: &Progress) -> Outcome {
         let mut all = Outcome { notes: self.notes.clone(), ..Outcome::default() };
+        let mut secrets = Vec::new();
         for job in &self.jobs {
             let Outcome { mut report, mut notes, mut failures } = job.check(progress);
             all.report.findings.append(&mut report.findings);
             all.report.summary.add(report.summary);
+            secrets.push(report.secrets);
             all.notes.append(&mut notes);
             all.failures.append(&mut failures);
         }
+        all.report.hide(&secrets);
         if self.jobs.len() > 1 {
             suppress::number_repeats(&mut all.report.findings);
         }
@@ -129,13 +143,13 @@ impl Run {
     }
 
     pub fn job_of(&self, file: &File) -> Option<&Job> {
-        self.jobs.iter().find(|job| Arc::ptr_eq(&job.project.root, &file.root))
+        self.jobs.iter().find(|job| job.holds(file))
     }
 
     /// The parts of a file that a report shows.
-    pub fn masked(&self, file: &File, regions: &[Region]) -> Vec<Masked> {
+    pub fn masked(&self, file: &File, regions: &[Region], secrets: &Secrets) -> Vec<Masked> {
         let masked = |job: &Job| job.engine(&Progress::default()).masked(file, regions);
-        self.job_of(file).map(masked).unwrap_or_default()
+        self.job_of(file).into_iter().flat_map(masked).map(|part| part.and(secrets)).collect()
     }
 }
 
@@ -144,15 +158,8 @@ impl Job {
         self.project.engine(&self.snapshot, progress)
     }
 
-    /// Whether a finding of this rule at this path, from the root, is within what the job checks.
-    pub fn would_find(&self, rule: &str, path: &str) -> bool {
-        let Project { policy, scope, root, .. } = &self.project;
-        let runs = |id| {
-            !scope.levels.is_dropped(id)
-                && (self.past.is_some() || !self.project.is_change_rule(rule))
-        };
-        self.snapshot.is_target(&File::at(root, &paths::normalize(&root.join(path))))
-            && policy.rule_named(rule).is_none_or(runs)
+    pub fn holds(&self, file: &File) -> bool {
+        Arc::ptr_eq(&self.project.root, &file.root)
     }
 
     pub fn check(&self, progress: &Progress) -> Outcome {
@@ -167,8 +174,8 @@ impl Job {
             past.judge(&engine, &mut judged);
         }
 
-        let Judged { findings, summary, errors, members } = judged;
-        let mut report = Report { findings, summary };
+        let Judged { findings, summary, errors, members, secrets } = judged;
+        let mut report = Report { findings, summary, secrets: Arc::new(Secrets::union(&secrets)) };
         let coverage =
             suppress::Coverage { files: &listing.files, has_changes: self.past.is_some() };
         self.project.suppress(&mut report, &coverage, engine.now.date_naive());
@@ -195,7 +202,7 @@ impl Job {
         }
         let members = judged.members.iter().filter(|member| member.needs_siblings(engine));
         let folders: BTreeSet<_> = members
-            .filter_map(|member| Some(member.file.absolute().parent()?.to_owned()))
+            .filter_map(|member| Some(member.remains.file.absolute().parent()?.to_owned()))
             .collect();
         for folder in folders
             .iter()
@@ -220,7 +227,15 @@ impl Job {
             .unignored
             .iter()
             .map(|error| format!("files that git ignores were checked too, because {error}"));
+        let lower = listing
+            .configurations
+            .iter()
+            .filter(|path| **path != self.project.config_file.absolute());
+        let lower = lower.map(|path| {
+            format!("{} was not applied: name its folder to apply it", self.project.shown(path))
+        });
         passed_over
+            .chain(lower)
             .chain(unignored)
             .map(|note| self.project.policy.detectors.redact(&note))
             .collect()

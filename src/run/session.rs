@@ -100,13 +100,15 @@ impl Session {
         report.findings.retain(|finding| {
             finding.locations().any(|location| open_paths.contains(&location.file.path))
         });
+        let judged = self.open.values().flatten().chain(&self.closed);
+        report.hide(&judged.flat_map(|judged| judged.secrets.iter().cloned()).collect::<Vec<_>>());
         report.findings
     }
 }
 
 /// An open file is judged as a walk would find it: opening `package.json` does not make it ours.
 fn judge_open(project: &Project, engine: &Engine<'_>, path: &Path) -> Judged {
-    let file = Arc::new(File::at(&project.root, path));
+    let file = File::at(&project.root, path);
     let is_wanted = project.with_filter(engine, |filter| filter.wants(&file));
-    engine.judge(is_wanted.then_some(Listed { file, reach: Reach::Found }).as_slice())
+    engine.judge(is_wanted.then_some(Listed::new(file, Reach::Found)).as_slice())
 }

@@ -129,5 +129,12 @@ fn allows(allow: &Allow, finding: &Finding) -> bool {
     let pack = finding.rule.split('/').next().unwrap_or_default();
     (*allow.rule == *finding.rule || allow.rule.trim_end_matches("/*") == pack)
         && allow.fingerprint.is_none_or(|fingerprint| fingerprint == finding.fingerprint)
-        && finding.locations().any(|location| allow.covers(&location.file.path))
+        && covers_enough(allow, finding)
+}
+
+/// Two files that a path does not cover still clash with each other, whatever joins their group.
+fn covers_enough(allow: &Allow, finding: &Finding) -> bool {
+    let paths = finding.locations().map(|location| &*location.file.path);
+    let (covered, others): (HashSet<_>, HashSet<_>) = paths.partition(|path| allow.covers(path));
+    !covered.is_empty() && (others.len() <= 1 || allow.fingerprint.is_some())
 }

@@ -16,6 +16,14 @@ use crate::paths;
 pub struct Listed {
     pub file: Arc<File>,
     pub reach: Reach,
+    /// The links that lead here too. What their paths claim counts as well.
+    pub links: Vec<Arc<File>>,
+}
+
+impl Listed {
+    pub fn new(file: File, reach: Reach) -> Self {
+        Self { file: Arc::new(file), reach, links: Vec::new() }
+    }
 }
 
 /// How a file came to be listed.
@@ -35,6 +43,8 @@ pub struct Listing {
     pub files: Vec<Listed>,
     /// Named files that are excluded, or are the owner's.
     pub passed_over: Vec<PathBuf>,
+    /// Each `candlint.yaml` that a walk met.
+    pub configurations: Vec<PathBuf>,
     pub errors: Vec<Error>,
     /// Why git could not say what it ignores. Then nothing is left out.
     pub unignored: Option<Error>,
@@ -44,6 +54,8 @@ pub struct Listing {
 
 pub struct Filter<'a> {
     pub exclude: &'a Globs,
+    /// The name of a project's configuration file.
+    pub configuration: &'a str,
     /// Whether a file is the owner's, such as a policy.
     pub is_owners: &'a (dyn Fn(&File) -> bool + Sync),
     /// Whether a file's path alone makes it our business.
@@ -79,7 +91,7 @@ impl Snapshot {
                 Err(error) => listing.errors.push(Error::Missing(target.clone(), error)),
             }
         }
-        self.count_each_once(&mut listing, filter);
+        self.count_each_once(&mut listing);
         listing
     }
 
@@ -87,7 +99,7 @@ impl Snapshot {
     pub fn siblings(&self, folder: &Path, listed: &[Listed], filter: &Filter<'_>) -> Listing {
         let mut listing = Listing::default();
         self.add_folder(folder, 1, filter, &mut listing);
-        self.count_each_once(&mut listing, filter);
+        self.count_each_once(&mut listing);
         listing.files.retain(|sibling| {
             let is_listed =
                 listed.binary_search_by(|other| other.file.path.cmp(&sibling.file.path)).is_ok();
@@ -134,7 +146,7 @@ impl Snapshot {
                     ) {
                         (true, true) => self.add_link(file, Reach::Found, listing),
                         (true, false) => listing.add(file, Reach::Found),
-                        (false, _) => {}
+                        (false, _) => listing.pass(&file, filter),
                     }
                 }
             }
@@ -156,48 +168,60 @@ impl Snapshot {
                 _ => None,
             },
         };
-        let link = |stored| (Listed { file: Arc::new(File { stored, ..file }), reach }, real);
+        let link = |stored| (Listed::new(File { stored, ..file }, reach), real);
         listing.links.extend(stored.map(link));
     }
 
-    /// Of the ways to one file, the real path is kept, unless a link has the better claim.
-    fn count_each_once(&self, listing: &mut Listing, filter: &Filter<'_>) {
-        let Listing { files, links, .. } = listing;
-        let order = |a: &Listed, b: &Listed| {
-            a.file
-                .path
-                .cmp(&b.file.path)
-                .then((a.reach != Reach::Named).cmp(&(b.reach != Reach::Named)))
+    /// A file is listed under its own path if that is read at all, and else under its first link.
+    /// A link with another extension is read in another way, and so is a file of its own.
+    fn count_each_once(&self, Listing { files, links, .. }: &mut Listing) {
+        fn order(listed: &Listed) -> (&str, bool) {
+            (&listed.file.path, listed.reach != Reach::Named)
+        }
+        let sort = |files: &mut Vec<Listed>| {
+            files.sort_by(|a, b| order(a).cmp(&order(b)));
+            files.dedup_by(|later, earlier| later.file.path == earlier.file.path);
         };
-        files.sort_by(order);
-        files.dedup_by(|later, earlier| later.file.path == earlier.file.path);
+        sort(files);
         if links.is_empty() {
             return;
         }
-        links.sort_by(|(a, _), (b, _)| order(a, b));
-        let claim = |listed: &Listed| ((filter.claims)(&listed.file), listed.reach == Reach::Named);
-        let mut ways: HashMap<Box<str>, Listed> =
-            files.drain(..).map(|real| (real.file.path.clone(), real)).collect();
+        links.sort_by(|(a, _), (b, _)| order(a).cmp(&order(b)));
+        let way = |real: &str, listed: &Listed| (real.to_owned(), Format::of(&listed.file.path));
+        let mut ways: HashMap<_, _> =
+            files.drain(..).map(|real| (way(&real.file.path, &real), real)).collect();
         for (link, real) in links.drain(..) {
-            let real = paths::relative(&self.root, &real).into();
-            if ways.get(&real).is_none_or(|way| claim(&link) > claim(way)) {
-                ways.insert(real, link);
+            let kept = ways
+                .entry(way(&paths::relative(&self.root, &real), &link))
+                .or_insert_with(|| link.clone());
+            if link.reach == Reach::Named {
+                kept.reach = Reach::Named;
             }
+            kept.links.push(link.file);
         }
         files.extend(ways.into_values());
-        files.sort_by(order);
-        files.dedup_by(|later, earlier| later.file.path == earlier.file.path);
+        sort(files);
     }
 }
 
 impl Listing {
     pub(super) fn add(&mut self, file: File, reach: Reach) {
-        self.files.push(Listed { file: Arc::new(file), reach });
+        self.files.push(Listed::new(file, reach));
+    }
+
+    /// Takes note of a file that a walk does not read.
+    pub(super) fn pass(&mut self, file: &File, filter: &Filter<'_>) {
+        if paths::file_name(&file.path) == filter.configuration
+            && !filter.exclude.covers(&file.path)
+        {
+            self.configurations.push(file.absolute());
+        }
     }
 
     pub(super) fn extend(&mut self, mut other: Self) {
         self.files.append(&mut other.files);
         self.links.append(&mut other.links);
+        self.configurations.append(&mut other.configurations);
         self.errors.append(&mut other.errors);
         self.unignored = self.unignored.take().or(other.unignored);
     }

@@ -92,10 +92,13 @@ impl Snapshot {
     }
 
     /// A file that a rule asks for. `None` if there is none, or if it lies outside.
-    pub fn neighbour(&self, path: &Path) -> io::Result<Option<Vec<u8>>> {
+    /// In a project without a root of its own nothing is outside, but what a link leads out to.
+    pub fn neighbour(&self, path: &Path, has_own_root: bool) -> io::Result<Option<Vec<u8>>> {
+        let is_unlinked = || self.store.resolve(path).is_some_and(|real| real == path);
+        let anywhere = || (!has_own_root && is_unlinked()).then(|| self.store.entry(path).ok())?;
         match self.overlay.get(path) {
             Some(content) => Ok(Some(content.to_vec())),
-            None if self.entry_inside(path) == Some(Entry::File) => {
+            None if self.entry_inside(path).or_else(anywhere) == Some(Entry::File) => {
                 self.store.read_at_most(path, MAX_BYTES).map(Some)
             }
             None => Ok(None),

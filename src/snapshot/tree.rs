@@ -31,8 +31,15 @@ impl Tree {
         Arc::new(Self { repository: Arc::clone(repository), name: name.to_owned(), entries })
     }
 
-    pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
-        self.entries.iter().map(|entry| &entry.blob)
+    /// With their paths from the repository's root.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &Blob)> {
+        self.entries.iter().map(|entry| (entry.path.as_str(), &entry.blob))
+    }
+
+    /// The path and the content of the file that a link leads to.
+    pub fn follow(&self, link: &str) -> Option<(String, &Blob)> {
+        let real = self.resolve(&self.repository.root().join(link))?;
+        self.name_of(&real).zip(self.blob(&real))
     }
 
     pub fn blob(&self, path: &Path) -> Option<&Blob> {

@@ -79,7 +79,7 @@ impl Walk<'_> {
     fn file(self, entry: &DirEntry, listing: &mut Listing) {
         let file = File::at(&self.snapshot.root, entry.path());
         match entry.file_type() {
-            _ if !self.filter.wants(&file) => {}
+            _ if !self.filter.wants(&file) => listing.pass(&file, self.filter),
             kind if kind.is_file() => listing.add(file, Reach::Found),
             kind if kind.is_symlink() => self.snapshot.add_link(file, Reach::Found, listing),
             _ => {}

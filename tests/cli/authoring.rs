@@ -43,6 +43,8 @@ fn what_yaml_or_json_schema_would_drop_in_silence_is_refused() {
     let cases = [
         (rule("!self.draft && self.n > 0"), "t.yaml:6:14"),
         (rule("! self.draft"), "as a tag"),
+        (rule("true\n    event: []"), "`rules[0].event` must not be empty"),
+        (rule("true").replace("'*'", "['*', nope]"), "no kind named `nope`"),
         (rule("!has(self.draft)"), "as a tag"),
         ("kinds: {k: {schema: {properties: {n: {minimun: 5}}}}}".to_owned(), "`minimum`"),
         (

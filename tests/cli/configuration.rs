@@ -108,5 +108,17 @@ fn each_path_is_judged_by_its_own_project() {
         .write("other/candlint.yaml", "rules: {agoragentic: warning}");
     assert_eq!(project.lint(&["drafts", "other"]).each("severity"), ["error", "warning"]);
     // A configuration that lies among the checked files has no say over them.
-    assert_eq!(project.lint(&[]).each("severity"), ["error", "error"]);
+    let linted = project.lint(&[]);
+    assert_eq!(linted.each("severity"), ["error", "error"]);
+    assert_eq!(
+        linted.stderr,
+        "note: other/candlint.yaml was not applied: name its folder to apply it\n"
+    );
+}
+
+#[test]
+fn an_exception_for_one_twin_does_not_excuse_two_others() {
+    let project = configured("allow: [{rule: agoragentic, path: drafts, reason: a demonstration}]");
+    project.json("c.json", &good("a")).lint(&[]).assert_clean();
+    assert_eq!(project.json("d.json", &good("a")).lint(&[]).rules(), ["agoragentic/unique-id"]);
 }

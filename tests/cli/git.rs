@@ -204,3 +204,55 @@ fn a_hook_sees_what_commit_all_is_about_to_commit() {
     assert!(String::from_utf8_lossy(&refused.stderr).contains(ROUTER));
     assert_eq!(project.git(&["rev-parse", "HEAD"]), before);
 }
+
+#[test]
+fn no_copy_override_or_link_takes_a_change_past_its_rule() {
+    let mut tricks: Vec<fn(&Project)> = vec![
+        |project| _ = project.json("a.json", &approved("Two")).json("copy.json", &approved("One")),
+        |project| _ = project.remove("a.json").json("drafts/a.json", &approved("Two")),
+    ];
+    #[cfg(unix)]
+    tricks.push(|project| {
+        _ = project.remove("a.json").json("a.txt", &approved("Two")).link("a.json", "a.txt")
+    });
+    for trick in tricks {
+        let project = Project::new();
+        project.write("candlint.yaml", "overrides: [{files: [drafts], rules: {agoragentic: off}}]");
+        let base = project.json("a.json", &approved("One")).commit();
+        trick(&project);
+        project.commit();
+        assert_eq!(project.lint(&["--base", &base, "--select", STALE]).rules(), [STALE]);
+    }
+}
+
+#[test]
+fn renaming_a_file_does_not_hide_its_secret() {
+    let (project, record) = (Project::new(), memory(json!({"title": token(0)})));
+    let base = project.commit();
+    project.json("a.json", &record).commit();
+    project.remove("a.json").json("a.bak", &record).commit();
+    assert_eq!(project.lint(&["--base", &base]).rules(), ["content/secret"]);
+}
+
+#[test]
+fn a_merge_does_not_repeat_its_branchs_finding() {
+    let project = keeping_everything();
+    project.json("data/a.json", &json!({"n": 1})).commit();
+    project.git(&["checkout", "-b", "topic"]);
+    let removal = project.remove("data/a.json").commit();
+    project.git(&["checkout", "main"]);
+    project.git(&["merge", "--no-ff", "-m", "merge", "topic"]);
+    assert_eq!(project.lint(&["--history"]).each("commit"), [removal]);
+}
+
+#[test]
+fn mending_a_broken_record_warns_of_what_could_not_be_compared() {
+    let rule = json!({"kind": "agoragentic/memory-candidate", "event": "modify", "require": "size(old.title) > 0"});
+    let project = Project::with_rules(&[rule]);
+    project.json("a.json", &memory(json!({"title": 5}))).commit();
+    let linted = project.json("a.json", &memory(json!({}))).stage().lint(&["--staged"]);
+    assert_eq!(
+        (linted.rules(), linted.each("severity")),
+        (vec!["core/rule-error"], vec!["warning"])
+    );
+}

@@ -166,15 +166,11 @@ fn links_are_followed_inside_the_project_only() {
     let (project, outside) = (Project::new(), Project::new());
     outside.json("secret.json", &bad("b"));
     project.json("a.json", &bad("a"));
-    for (name, target) in [
-        ("again.json", "a.json".into()),
-        ("dangling.json", "gone".into()),
-        ("loop", ".".into()),
-        ("out.json", outside.root.join("secret.json")),
-    ] {
-        std::os::unix::fs::symlink::<std::path::PathBuf, _>(target, project.root.join(name))
-            .unwrap();
-    }
+    project
+        .link("again.json", "a.json")
+        .link("dangling.json", "gone")
+        .link("loop", ".")
+        .link("out.json", outside.root.join("secret.json"));
     assert_eq!(project.lint(&[]).rules(), [ROUTER, "core/link"]);
     assert_eq!(project.stage().lint(&["--staged"]).rules(), [ROUTER, "core/link"]);
 }
@@ -200,4 +196,75 @@ fn markdown_is_read_only_where_a_kind_claims_it() {
         (vec!["core/syntax", "content/secret"], vec!["warning", "error"])
     );
     assert_eq!(project.lint(&["--kind", "memory/note", "docs"]).each("path"), ["docs/a.md"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_adds_claims_to_a_file_and_takes_none_away() {
+    let project = Project::with_rules(&[json!({"require": "false"})]);
+    project
+        .json("real/a.json", &bad("a"))
+        .write("data/.keep", "")
+        .link("MEMORY.md", "real/a.json")
+        .link("data/b.json", "../real/a.json");
+    let linted = project.lint(&[]);
+    assert_eq!(
+        (linted.rules(), linted.each("path")),
+        (vec!["t/r0", ROUTER], vec!["real/a.json"; 2])
+    );
+}
+
+#[test]
+fn no_wrapping_hides_a_record() {
+    let record = bad("a");
+    let cases = [
+        (format!(r#"{{"items": [{record}], "items": []}}"#), "core/duplicate-key"),
+        (json!({"definitions": [record]}).to_string(), ROUTER),
+        (json!({"properties": 1, "default": record}).to_string(), ROUTER),
+    ];
+    for (text, rule) in cases {
+        assert_eq!(Project::new().write("a.json", text).lint(&[]).rules(), [rule]);
+    }
+    let project = Project::new();
+    project
+        .write("candlint.yaml", "kinds: {agoragentic/memory-candidate: ['own/*']}")
+        .write("own/empty.yaml", "");
+    project
+        .json("own/a.json", &json!({"inner": good("a")}))
+        .json("candidates/b.json", &json!([good("b"), {"x": 1}]));
+    assert_eq!(
+        project.lint(&[]).rules(),
+        ["core/unrecognized", "core/schema", "core/unrecognized"]
+    );
+}
+
+#[test]
+fn a_lenient_file_is_not_lenient_with_a_candidate_in_it() {
+    let record = good("a").to_string();
+    let text = format!(
+        "{{}}\n{}\n{}\n",
+        record.replacen('{', r#"{"title":"x","#, 1),
+        &record[..record.len() - 1]
+    );
+    assert_eq!(Project::new().write("memory.jsonl", text).lint(&[]).each("severity"), ["error"; 2]);
+}
+
+#[test]
+fn a_neighbour_is_found_from_any_working_folder() {
+    let (project, store) =
+        (Project::new(), repository().join("fixtures/faulty/webcmd/example.net"));
+    for entry in walkdir::WalkDir::new(&store)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+    {
+        project.write(
+            entry.path().strip_prefix(&store).unwrap().to_str().unwrap(),
+            std::fs::read(entry.path()).unwrap(),
+        );
+    }
+    assert_eq!(
+        project.lint_in("candidates", &[]).rules(),
+        ["webcmd/two-dates", "webcmd/host-of-product"]
+    );
 }

@@ -130,3 +130,13 @@ fn an_own_kind_never_takes_a_record_from_the_built_in_rules() {
         .lint(&[]);
     assert_eq!((linted.rules(), &linted.summary["records"]), (vec!["t/r0", ROUTER], &json!(1)));
 }
+
+#[test]
+fn a_record_joins_a_group_for_each_chosen_element() {
+    let project = Project::with_rules(&[
+        json!({"each": "self.v", "when": "item > 0", "group_by": "item", "require": "size(group) == 1", "message": "{{ item }}"}),
+    ]);
+    let linted = project.json("data/a.json", &json!({"v": [0, 1, 7, 0, 7]})).lint(&[]);
+    assert_eq!((linted.each("message"), linted.each("pointer")), (vec!["7"], vec!["/v/2"]));
+    assert_eq!(linted.findings[0]["related"][0]["pointer"], "/v/4");
+}

@@ -114,3 +114,36 @@ fn the_span_is_just_the_secret_as_it_is_written() {
         (vec!["/content"], token(0))
     );
 }
+
+#[test]
+fn a_copy_in_the_same_file_is_a_secret_too() {
+    let project = Project::with_rules(&[]);
+    let text = json!({"password": PASSWORD, "note": format!("x {PASSWORD}")})
+        .to_string()
+        .replace("x V", "x \\u0056");
+    assert_eq!(
+        project.write("data/a.json", text).lint(&[]).each("pointer"),
+        ["/password", "/note"]
+    );
+    assert_unprinted(&project, &["check"], PASSWORD);
+    project.lint(&["--fix"]).assert_clean();
+    assert_eq!(project.read("data/a.json"), r#"{"password":"[redacted]","note":"x [redacted]"}"#);
+}
+
+#[test]
+fn what_one_file_or_version_gives_away_is_hidden_in_all() {
+    let project = Project::new();
+    project
+        .json("a.json", &good(PASSWORD))
+        .json("b.json", &memory(json!({"candidate_id": PASSWORD, "password": PASSWORD})));
+    assert!(project.lint(&[]).rules().contains(&"agoragentic/unique-id"));
+    FORMATS
+        .iter()
+        .for_each(|format| assert_unprinted(&project, &["check", "--format", format], PASSWORD));
+
+    let project = Project::with_rules(&[json!({"event": "modify", "require": "old.a == self.a"})]);
+    project.json("data/a.json", &json!({"a": format!("The password is {PASSWORD}")})).commit();
+    project.json("data/a.json", &json!({"a": format!("Use {PASSWORD}")})).stage();
+    assert_eq!(project.lint(&["--staged"]).rules(), ["t/r0"]);
+    assert_unprinted(&project, &["check", "--staged"], PASSWORD);
+}

@@ -168,6 +168,12 @@ impl Project {
         self.write(name, pretty(value))
     }
 
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: impl AsRef<Path>) -> &Self {
+        std::os::unix::fs::symlink(target, self.root.join(name)).unwrap();
+        self
+    }
+
     pub fn remove(&self, name: &str) -> &Self {
         fs::remove_file(self.root.join(name)).unwrap();
         self

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use self::scene::Scene;
-use super::project::Papers;
+use super::papers::Papers;
 use super::{Failure, Owner, Setup};
 use crate::engine::{Engine, Finding, Levels, Progress, Range, Scope};
 use crate::owner_file::{Mistake, Place};
@@ -144,7 +144,8 @@ impl Tester<'_> {
                     checks_signers: true,
                     is_unscanned: &|_| false,
                 })
-                .changes,
+                .changes
+                .findings,
         );
         Ok(judged.findings)
     }

@@ -83,8 +83,8 @@ impl Builder<'_> {
             by_path.entry(path).or_default().push(content);
         }
         for (path, contents) in by_path {
-            let file = Arc::new(self.put(&path, &path, &contents));
-            self.scene.files.push(Listed { file, reach: Reach::Named });
+            let file = self.put(&path, &path, &contents);
+            self.scene.files.push(Listed::new(file, Reach::Named));
         }
         Ok(())
     }

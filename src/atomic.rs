@@ -1,0 +1,54 @@
+//! Writes files so that a reader sees the old one or the new one, never a part.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+/// An existing file keeps its mode.
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write_if(path, bytes, || Ok(()))
+}
+
+/// The same, unless the file is read-only or no longer holds `old`.
+pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
+    if fs::metadata(path)?.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let changed = || io::Error::other("it changed while it was being checked");
+    write_if(path, new, || if fs::read(path)? == old { Ok(()) } else { Err(changed()) })
+}
+
+fn write_if(
+    path: &Path,
+    bytes: &[u8],
+    last_check: impl FnOnce() -> io::Result<()>,
+) -> io::Result<()> {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let open = |path: &Path| fs::File::create_new(path);
+    let mut draft =
+        tempfile::Builder::new().prefix(".candlint-").make_in(real.with_file_name(""), open)?;
+    if let Ok(metadata) = fs::metadata(&real) {
+        draft.as_file().set_permissions(metadata.permissions())?;
+    }
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    last_check()?;
+    draft.persist(real).map(drop).map_err(|error| error.error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_changed_meanwhile_is_left_with_no_draft_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        write(&path, b"theirs").unwrap();
+        assert!(replace(&path, b"old", b"new").is_err());
+        assert_eq!(
+            (fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count()),
+            (b"theirs".to_vec(), 1)
+        );
+    }
+}

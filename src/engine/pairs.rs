@@ -1,0 +1,89 @@
+//! Pairs the records of two versions of some files.
+
+use std::collections::VecDeque;
+
+use indexmap::IndexMap;
+
+use super::sheet::Sheet;
+use crate::policy::KindId;
+use crate::value::Node;
+
+/// What makes two records the same one: a kind, and a key or else a path.
+pub type Identity = (KindId, String);
+
+#[derive(Clone, Copy)]
+pub struct Side<'s, 'a> {
+    pub sheet: &'s Sheet<'a>,
+    pub record: usize,
+}
+
+impl<'a> Side<'_, 'a> {
+    pub fn node(self) -> &'a Node {
+        self.sheet.records[self.record].node
+    }
+
+    fn path(self) -> &'a str {
+        &self.sheet.subject.file.path
+    }
+
+    fn content(self) -> String {
+        let body = self.sheet.document.tree.body.as_ref().and_then(|body| body.get("text"));
+        self.node().canonical() + body.and_then(Node::as_str).unwrap_or_default()
+    }
+}
+
+/// One record that was added, changed or deleted.
+pub struct Pair<'s, 'a> {
+    pub identity: Identity,
+    pub old: Option<Side<'s, 'a>>,
+    pub new: Option<Side<'s, 'a>>,
+}
+
+/// A record that only moved or was reformatted is in no pair.
+pub fn pairs<'s, 'a>(olds: &'s [Sheet<'a>], news: &'s [Sheet<'a>]) -> Vec<Pair<'s, 'a>> {
+    let mut sides: IndexMap<Identity, [Vec<Side<'_, '_>>; 2]> = IndexMap::new();
+    for (age, sheet) in olds.iter().map(|old| (0, old)).chain(news.iter().map(|new| (1, new))) {
+        for (record, found) in sheet.records.iter().enumerate() {
+            for &kind in &found.kinds {
+                let key = sheet
+                    .key(record, kind)
+                    .unwrap_or_else(|| format!("\0{}", sheet.subject.file.path));
+                sides.entry((kind, key)).or_default()[age].push(Side { sheet, record });
+            }
+        }
+    }
+    let mut pairs = Vec::new();
+    for (identity, [mut olds, mut news]) in sides {
+        // The path comes before the content, or a copy elsewhere could stand in for a record that was rewritten.
+        take_alike(&mut olds, &mut news, |side| [side.path(), &side.content()].join("\0"));
+        let mut matched = take_alike(&mut olds, &mut news, |side| side.path().to_owned());
+        take_alike(&mut olds, &mut news, Side::content);
+        matched.extend(take_alike(&mut olds, &mut news, |_| String::new()));
+        let pair = |old, new| Pair { identity: identity.clone(), old, new };
+        pairs.extend(matched.into_iter().map(|(old, new)| pair(Some(old), Some(new))));
+        pairs.extend(olds.into_iter().map(|old| pair(Some(old), None)));
+        pairs.extend(news.into_iter().map(|new| pair(None, Some(new))));
+    }
+    pairs
+}
+
+/// Takes out of both lists, in order, those that look the same by `feature`.
+fn take_alike<T: Copy>(
+    olds: &mut Vec<T>,
+    news: &mut Vec<T>,
+    feature: impl Fn(T) -> String,
+) -> Vec<(T, T)> {
+    if olds.is_empty() || news.is_empty() {
+        return Vec::new();
+    }
+    let mut waiting: IndexMap<String, VecDeque<T>> = IndexMap::new();
+    olds.drain(..).for_each(|old| waiting.entry(feature(old)).or_default().push_back(old));
+    let mut matched = Vec::new();
+    news.retain(|&new| {
+        let old = waiting.get_mut(&feature(new)).and_then(VecDeque::pop_front);
+        matched.extend(old.map(|old| (old, new)));
+        old.is_none()
+    });
+    olds.extend(waiting.into_values().flatten());
+    matched
+}
