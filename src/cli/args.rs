@@ -138,7 +138,8 @@ pub struct Check {
     #[arg(long, requires = "git", help_heading = "Git")]
     pub changed_only: bool,
     /// Whose policy judges a branch [default: base]
-    #[arg(long, value_enum, requires = "base", conflicts_with_all = ["staged", "history"], value_name = "SIDE", help_heading = "Git")]
+    #[arg(long, value_enum, value_name = "SIDE", help_heading = "Git")]
+    #[arg(requires = "base", conflicts_with_all = ["staged", "history"])]
     pub policy_from: Option<Side>,
 
     /// Apply the safe fixes, then report what is left

@@ -81,7 +81,8 @@ fn read(project: &Project, path: &Path) -> Result<Document, Failure> {
     .help(problem.help.to_owned()))
 }
 
-/// A yes or no is about the real record. Anything else could spell a secret, so it comes from a redacted copy.
+/// A yes or no is about the real record. Anything else could spell a secret, so it comes from a
+/// redacted copy.
 fn evaluate<'a>(
     program: &Program,
     env: Env<'_>,

@@ -44,7 +44,7 @@ impl<'a> Sheet<'a> {
         );
     }
 
-    /// An empty list or JSON Lines file is a store with nothing in it yet. An empty YAML file is a lost record.
+    /// An empty list or JSON Lines file is a new store, but an empty YAML file is a lost record.
     pub fn unrecognized(&self) -> Option<Finding> {
         let (tree, policy) = (&self.document.tree, self.engine.policy);
         let is_blank =
@@ -268,7 +268,7 @@ fn near_misses<'a>(node: &'a Node, shape: &'a Type, misses: &mut Vec<NearMiss<'a
                     Some(field) => near_misses(value, field, misses),
                     None => {
                         let meant = suggest::misspelt(key, shape.field_names());
-                        // Beside the declared key, a similar one is its own field, unless only its casing differs.
+                        // Beside the declared key, only another casing of it is a slip.
                         let is_miss = |meant: &&str| {
                             map.get(meant).is_none_or(|twin| {
                                 suggest::same_letters(key, meant) && twin != value

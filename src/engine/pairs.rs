@@ -54,7 +54,7 @@ pub fn pairs<'s, 'a>(olds: &'s [Sheet<'a>], news: &'s [Sheet<'a>]) -> Vec<Pair<'
     }
     let mut pairs = Vec::new();
     for (identity, [mut olds, mut news]) in sides {
-        // The path comes before the content, or a copy elsewhere could stand in for a record that was rewritten.
+        // The path comes first, or a copy elsewhere could stand in for a rewritten record.
         take_alike(&mut olds, &mut news, |side| [side.path(), &side.content()].join("\0"));
         let mut matched = take_alike(&mut olds, &mut news, |side| side.path().to_owned());
         take_alike(&mut olds, &mut news, Side::content);

@@ -11,7 +11,7 @@ use std::sync::mpsc;
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::{
     CodeActionParams, DidChangeTextDocumentParams, DidChangeWatchedFilesParams,
-    DidCloseTextDocumentParams, DidOpenTextDocumentParams, HoverParams,
+    DidCloseTextDocumentParams, DidOpenTextDocumentParams, HoverParams, TextDocumentSyncKind,
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
@@ -120,15 +120,16 @@ impl Server<'_> {
     /// Reads just what it needs, so that no unusual capability of an editor can fail the start.
     fn initialize(&mut self, params: &Json) -> Json {
         self.phase = Phase::Serving;
-        self.is_watching = params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"]
-            == true;
+        let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
+        self.is_watching = watching["dynamicRegistration"] == true;
+        let sync = json!({"openClose": true, "change": TextDocumentSyncKind::FULL, "save": true});
         self.workspace.change_folders(&params["workspaceFolders"], &Json::Null);
         self.workspace.change_folders(&json!([{"uri": params["rootUri"]}]), &Json::Null);
         json!({
             "serverInfo": {"name": "candlint", "version": env!("CARGO_PKG_VERSION")},
             "capabilities": {
                 "positionEncoding": "utf-16",
-                "textDocumentSync": {"openClose": true, "change": lsp_types::TextDocumentSyncKind::FULL, "save": true},
+                "textDocumentSync": sync,
                 "hoverProvider": true,
                 "codeActionProvider": {"codeActionKinds": [lsp_types::CodeActionKind::QUICKFIX]},
                 "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}},
@@ -138,7 +139,8 @@ impl Server<'_> {
 
     fn ask_for_file_events(&mut self) -> io::Result<()> {
         let method = "workspace/didChangeWatchedFiles";
-        let registration = json!({"id": "files", "method": method, "registerOptions": {"watchers": [{"globPattern": WATCHED}]}});
+        let options = json!({"watchers": [{"globPattern": WATCHED}]});
+        let registration = json!({"id": "files", "method": method, "registerOptions": options});
         self.send(Request::new(
             RequestId::from(1),
             "client/registerCapability".to_owned(),

@@ -62,6 +62,7 @@ fn decode(body: Vec<u8>) -> Incoming {
 
 /// Written by hand, because `lsp-server` has no response without an id.
 pub fn refuse(id: &Json, code: ErrorCode, out: &mut dyn Write) -> io::Result<()> {
-    let body = json!({"jsonrpc": "2.0", "id": id, "error": {"code": code as i32, "message": "this is not a valid message"}}).to_string();
+    let error = json!({"code": code as i32, "message": "this is not a valid message"});
+    let body = json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string();
     write!(out, "Content-Length: {}\r\n\r\n{body}", body.len()).and_then(|()| out.flush())
 }

@@ -73,12 +73,13 @@ pub fn plain(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 
 pub fn gitlab(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let issue = |finding: &Finding| {
+        let Location { path, region, .. } = &finding.location;
         json!({
             "description": finding.message,
             "check_name": finding.rule,
             "fingerprint": finding.fingerprint.to_string(),
             "severity": if finding.severity == Severity::Error { "major" } else { "minor" },
-            "location": {"path": finding.location.path, "lines": {"begin": finding.location.region.start.line}},
+            "location": {"path": path, "lines": {"begin": region.start.line}},
         })
     };
     write_list(report.findings.iter().map(issue), out)?;

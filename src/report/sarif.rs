@@ -12,7 +12,6 @@ use super::escape::json_text;
 use super::json::write_list;
 use crate::detect::Redacted;
 use crate::engine::{Finding, Location, Report};
-use crate::finding::Level;
 use crate::words::count;
 
 const MOST_RESULTS: usize = 25_000;
@@ -36,7 +35,8 @@ pub fn write(
     });
     let ids: IndexSet<&str> = findings.iter().map(|finding| &*finding.rule).collect();
     let rules: Vec<_> = ids.iter().map(|id| rule(id, context)).collect();
-    let tool = json!({"driver": {"name": "candlint", "version": env!("CARGO_PKG_VERSION"), "rules": rules}});
+    let driver = json!({"name": "candlint", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
+    let tool = json!({"driver": driver});
     let notifications: Vec<_> =
         note.iter().map(|note| json!({"level": "warning", "message": {"text": note}})).collect();
     let invocation =
@@ -59,38 +59,47 @@ pub fn write(
 fn rule(id: &str, context: &Context<'_>) -> Json {
     let Some(about) = (context.about)(id) else { return json!({"id": id}) };
     let reason = about.reason.as_ref().unwrap_or(&about.summary);
+    let level = about.level.severity().map_or(json!("none"), |severity| json!(severity));
     json!({
         "id": id,
         "shortDescription": {"text": about.summary},
         "fullDescription": {"text": reason},
         "help": {"text": about.help.as_ref().unwrap_or(reason)},
-        "defaultConfiguration": {"level": if about.level == Level::Off { "none".to_owned() } else { about.level.to_string() }},
+        "defaultConfiguration": {"level": level},
     })
 }
 
 fn result(finding: &Finding, rule_index: Option<usize>) -> Json {
-    let related = |(id, related): (usize, &Location)| json!({"id": id, "physicalLocation": physical(related), "message": message(related.label.as_ref().unwrap_or(&finding.message))});
+    let related = |(id, related): (usize, &Location)| {
+        let label = related.label.as_ref().unwrap_or(&finding.message);
+        json!({"id": id, "physicalLocation": physical(related), "message": message(label)})
+    };
+    let related = finding.related.iter().take(MOST_LOCATIONS - 1).enumerate().map(related);
     json!({
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": finding.severity,
         "message": message(&finding.message),
         "locations": [{"physicalLocation": physical(&finding.location)}],
-        "relatedLocations": finding.related.iter().take(MOST_LOCATIONS - 1).enumerate().map(related).collect::<Json>(),
+        "relatedLocations": related.collect::<Json>(),
         "partialFingerprints": {"candlint/v1": finding.fingerprint.to_string()},
     })
 }
 
-/// A viewer reads `[text](target)` in a message as a link, which a candidate must not get to write.
+/// A viewer reads `[text](target)` as a link, which a candidate must not get to write.
 fn message(text: &Redacted) -> Json {
-    let text = text.as_str();
-    json!({"text": if text.contains("](") { text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]") } else { text.to_owned() }})
+    let mut text = text.to_string();
+    if text.contains("](") {
+        text = text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]");
+    }
+    json!({"text": text})
 }
 
 fn physical(Location { path, region, .. }: &Location) -> Json {
     let scheme = if path.as_str().starts_with('/') { "file://" } else { "" };
+    let path = utf8_percent_encode(path.as_str(), NOT_IN_A_URI);
     json!({
-        "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(path.as_str(), NOT_IN_A_URI))},
+        "artifactLocation": {"uri": format!("{scheme}{path}")},
         "region": {
             "startLine": region.start.line,
             "startColumn": region.start.column,

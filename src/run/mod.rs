@@ -4,6 +4,7 @@ mod baseline;
 mod choices;
 mod examples;
 mod failure;
+mod job;
 mod modes;
 mod owner;
 mod papers;
@@ -13,13 +14,14 @@ mod session;
 mod setup;
 mod suppress;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::choices::rule_advice;
 pub use self::examples::{Tested, test_examples};
 pub use self::failure::{Failure, redact};
+pub use self::job::Job;
 use self::modes::Views;
 pub use self::modes::{Mode, PolicyFrom};
 pub use self::owner::Owner;
@@ -28,10 +30,10 @@ pub use self::project::Project;
 pub use self::session::Session;
 pub use self::setup::{Home, Setup};
 use crate::detect::{Masked, Redacted, Secrets};
-use crate::engine::{Engine, Judged, Progress, Report};
+use crate::engine::{Finding, Progress, Report};
 use crate::finding::File;
 use crate::paths;
-use crate::snapshot::{Listed, Listing, Reach, Snapshot};
+use crate::snapshot::Snapshot;
 use crate::source::Region;
 use crate::words::count;
 
@@ -52,13 +54,6 @@ pub struct Run {
     pub cwd: PathBuf,
     pub jobs: Vec<Job>,
     pub notes: Vec<Redacted>,
-}
-
-/// The part of a run that lies in one project.
-pub struct Job {
-    pub project: Project,
-    pub snapshot: Snapshot,
-    past: Option<Past>,
 }
 
 #[derive(Default)]
@@ -110,15 +105,12 @@ impl Run {
             snapshot.overlay = own.map(|(path, text)| (path.clone(), Arc::clone(text))).collect();
             let past = Past::of(&views, &project, &snapshot, request.changed_only)?;
             notes.extend(views.unapplied(&project));
-            notes.extend(
-                setup.select.iter().filter(|id| past.is_none() && project.is_change_rule(id)).map(
-                    |id| {
-                        redact(&format!(
-                            "{id} did not run: a change rule needs --staged, --base or --history"
-                        ))
-                    },
-                ),
-            );
+            for id in setup.select.iter().filter(|id| past.is_none() && project.is_change_rule(id))
+            {
+                notes.push(redact(&format!(
+                    "{id} did not run: it needs --staged, --base or --history"
+                )));
+            }
             jobs.push(Job { project, snapshot, past });
         }
         Ok(Self { cwd: setup.cwd.clone(), jobs, notes })
@@ -153,97 +145,8 @@ impl Run {
     }
 }
 
-impl Job {
-    pub fn engine<'a>(&'a self, progress: &'a Progress) -> Engine<'a> {
-        self.project.engine(&self.snapshot, progress)
-    }
-
-    pub fn holds(&self, file: &File) -> bool {
-        Arc::ptr_eq(&self.project.root, &file.root)
-    }
-
-    pub fn check(&self, progress: &Progress) -> Outcome {
-        let engine = self.engine(progress);
-        let mut listing = self.project.with_filter(&engine, |filter| self.snapshot.list(filter));
-        let mut judged = engine.judge(&listing.files);
-        judged.errors.append(&mut listing.errors);
-        self.judge_siblings(&engine, &listing.files, &mut judged);
-        let of_sets = engine.judge_sets(&judged.members);
-        judged.findings.extend(of_sets);
-        if let Some(past) = &self.past {
-            past.judge(&engine, &mut judged);
-        }
-
-        let Judged { findings, summary, errors, members, secrets } = judged;
-        let mut report = Report { findings, summary, secrets: Arc::new(Secrets::union(&secrets)) };
-        let coverage =
-            suppress::Coverage { files: &listing.files, has_changes: self.past.is_some() };
-        self.project.suppress(&mut report, &coverage, engine.now.date_naive());
-        if let Some(past) = &self.past {
-            past.keep_changed(&mut report.findings);
-        }
-        report.count_findings();
-        let failures = errors
-            .into_iter()
-            .map(|error| Failure::of_snapshot(error, &self.project.cwd))
-            .collect();
-        let notes = self.notes(&listing);
-        // Freeing what a large run leaves takes a while, and the report need not wait for it.
-        if listing.files.len() > 1 {
-            rayon::spawn(move || drop((members, listing.files)));
-        }
-        Outcome { report, notes, failures }
-    }
-
-    /// A rule that judges a folder as a whole must see the files beside a named one.
-    fn judge_siblings(&self, engine: &Engine<'_>, listed: &[Listed], judged: &mut Judged) {
-        if !listed.iter().any(|listed| listed.reach == Reach::Named) {
-            return;
-        }
-        let members = judged.members.iter().filter(|member| member.needs_siblings(engine));
-        let folders: BTreeSet<_> = members
-            .filter_map(|member| Some(member.remains.file.absolute().parent()?.to_owned()))
-            .collect();
-        for folder in folders
-            .iter()
-            .filter(|folder| !self.snapshot.targets.iter().any(|target| folder.starts_with(target)))
-        {
-            let mut siblings = self
-                .project
-                .with_filter(engine, |filter| self.snapshot.siblings(folder, listed, filter));
-            judged.absorb(engine.judge(&siblings.files));
-            judged.errors.append(&mut siblings.errors);
-        }
-    }
-
-    fn notes(&self, listing: &Listing) -> Vec<Redacted> {
-        let passed_over = listing.passed_over.iter().map(|path| {
-            format!(
-                "{} was not checked: it is excluded, or it is part of the policy",
-                self.project.shown(path)
-            )
-        });
-        let unignored = listing
-            .unignored
-            .iter()
-            .map(|error| format!("files that git ignores were checked too, because {error}"));
-        let lower = listing
-            .configurations
-            .iter()
-            .filter(|path| **path != self.project.config_file.absolute());
-        let lower = lower.map(|path| {
-            format!("{} was not applied: name its folder to apply it", self.project.shown(path))
-        });
-        passed_over
-            .chain(lower)
-            .chain(unignored)
-            .map(|note| self.project.policy.detectors.redact(&note))
-            .collect()
-    }
-}
-
 /// Rewrites each path, which starts at its project's root, to start at `folder`.
-pub fn show_paths_from(folder: &Path, findings: &mut [crate::engine::Finding]) {
+pub fn show_paths_from(folder: &Path, findings: &mut [Finding]) {
     let locations = findings
         .iter_mut()
         .flat_map(|finding| [&mut finding.location].into_iter().chain(&mut finding.related));
