@@ -90,7 +90,7 @@ impl Excerpt {
 
         // Where each cut of the line lands in the excerpt.
         let mut landed = Vec::new();
-        let mut shown_to = line.start();
+        let (mut shown_to, line_start) = (line.start(), self.text.len());
         for window in windows {
             self.text.push_str(if window.start() > shown_to { "…" } else { "" });
             let edges = spans
@@ -101,9 +101,12 @@ impl Excerpt {
             edges.sort_unstable();
             for pair in edges.windows(2) {
                 landed.push((pair[0], self.text.len()));
+                let room = width
+                    .saturating_sub(self.text[line_start..].chars().count())
+                    .max(NARROWEST_WINDOW);
                 self.text.push_str(&shortened(
                     visible(source.cut(Span::new(pair[0], pair[1])).as_str()),
-                    width,
+                    room,
                 ));
             }
             landed.push((window.end(), self.text.len()));
@@ -111,7 +114,7 @@ impl Excerpt {
         }
         let line_end = self.text.len();
         // The space gives a label at the very end of a line something to point at.
-        let ending = if shown_to < line.end() {
+        let ending = if shown_to < line.end() && !self.text.ends_with('…') {
             "…\n"
         } else if spans.iter().any(|span| span.start() == line.end()) {
             " \n"

@@ -256,3 +256,19 @@ fn mending_a_broken_record_warns_of_what_could_not_be_compared() {
         (vec!["core/rule-error"], vec!["warning"])
     );
 }
+
+#[test]
+fn a_rule_on_the_whole_record_points_at_the_field_that_changed() {
+    let project = Project::with_rules(&[
+        json!({"event": "modify", "require": "sameExceptSecrets(old, self)"}),
+    ]);
+    project.json("data/a.json", &json!({"a": token(0), "b": 1, "c": 1})).commit();
+    let linted = project
+        .json("data/a.json", &json!({"a": "[redacted]", "b": 1, "c": 2}))
+        .stage()
+        .lint(&["--staged"]);
+    assert_eq!(
+        (linted.each("pointer"), &linted.findings[0]["related"][0]["pointer"]),
+        (vec!["/c"], &json!("/c"))
+    );
+}
