@@ -115,7 +115,10 @@ detectors:
         - <password><<password>></password>
         - "| User | Password |\n|---|---|\n| ops | `Winter2031` |"
         - PGPASSWORD=orbit-velvet-canyon-maple psql
+        - 'passphrase: owl-granite-fig-lantern'
+        - DB_PASSWORD=HarborAdmin888
       pass:
+        - 'password: ask-the-release-manager'
         - '<user>[:<password>]@]<hostname>[:<port>]'
         - 'pw = pw[:-1]'
         - "| Host | Password |\n|---|---|\n| Winter2031 | in the vault |"
@@ -144,8 +147,13 @@ detectors:
     except: '^(?:[a-z]+(?:[_.-][A-Za-z0-9]{1,8})*[_.-](?:[A-Za-z]\w{0,7}|\d\d?|20\d\d)|[a-z]{2,4}_\w{0,14}|[A-Z0-9_-]{0,11}|\d+|[a-z_-]+)$'
     not_after: 'arn:\S*$|://\w+:$'
     examples:
-      fail: [user=ops pass=<<password>>, 'client_secret: <<alnum 24>>', 'secret: "Winter2031"']
+      fail:
+        - user=ops pass=<<password>>
+        - 'client_secret: <<alnum 24>>'
+        - 'secret: "Winter2031"'
+        - SECRET_KEY = '<<lower 14>>()^<<lower 14>>$(<<lower 14>>#'
       pass:
+        - SECRET_KEY=$(generate_key_for_region_eu1a_and_us2b)
         - 'secret: shop-tls-2031'
         - JWT_SECRET=dev-secret-with-at-least-32-characters
         - 'pattern: api_key = "$$$TEXT"'
@@ -236,7 +244,7 @@ detectors:
     generic: true
     keywords: [sess, sid, auth, token, csrf, remember]
     near: [value, "\t", sessid, jsessionid, connect.sid]
-    pattern: '(?i)(?:(?:sess|sid\b|auth|token|csrf|remember)[\w.-]*(?:["''`]?[,\s]+(?:with |has |had )?(?:the )?["'']?value["'']?(?: is| was| ?[:=])?\s*|\t)|(?:(?:php|asp)sessid|jsessionid|connect\.sid)["''`]?(?: is| was|:)? )["''`]?([\w%+/][\w.%+/|:~-]{14,}[\w+/-]=*)'
+    pattern: '(?i)(?:(?:sess|sid\b|auth|token|csrf|remember)[\w.-]*(?:["''`]?[,\s]+(?:with |has |had )?(?:the )?["'']?value["'']?(?: is| was| ?[:=])?\s*|\t)|(?:(?:php|asp)sessid|jsessionid|connect\.sid)["''`]?(?: is| was|:)? )["''`]?([\w%+/-][\w.%+/|:~-]{14,}[\w+/-]=*)'
     group: 1
     checks: [random]
     except: *not-a-token
@@ -244,6 +252,7 @@ detectors:
       fail:
         - '{"name":"sessionid","value":"<<lower 26>>","path":"/"}'
         - ".example.com\tTRUE\t/\tTRUE\t0\tsid\t<<hex 32>>"
+        - '{"name":"shop_session","value":"-<<alnum 31>>"}'
         - Reused JSESSIONID <<hex 32>> all day.
       pass: ['{"name":"build","value":"<<hex 32>>"}']
 
@@ -263,6 +272,39 @@ detectors:
         - postgres://user:password@localhost:5432/db
         - 'postgres://app:[redacted]@host/db'
         - https://example.com:8443/@team
+
+  # A drawn password may happen to read like a name. Before a host's full name it can be little else.
+  - id: url-password-like-a-name
+    set: secrets
+    name: a password in a URL
+    generic: true
+    keywords: ['://']
+    near: ['@']
+    needs: value
+    pattern: '://[\w.%+-]*:([\w-]{12,})@[\w-]+\.\w'
+    group: 1
+    checks: [real]
+    # Words, however they are joined, and what tutorials write.
+    except: '^(?:[A-Z]?[a-z]+[_-]?|[A-Z]+[_-]){2,}[_-](?:[a-z]+|[A-Z]+|\d+)$|^[a-z]*(?:[A-Z][a-z]{2,})*\d*$|^[A-Z\d_-]+$|(?i)pass|pwd|secret|token|key|test|admin|123'
+    examples:
+      fail: ['postgres://app:tobrinKWelUPa@db.example.com/shop']
+      pass: ['postgres://app:shopDatabaseLogin@db.example.com/shop', 'postgres://app:shop_db_login@db.example.com/shop']
+
+  # Pasted without percent encoding, which breaks the URL and leaks the password all the same.
+  - id: url-password-with-slash
+    set: secrets
+    name: a password in a URL
+    generic: true
+    keywords: ['://']
+    near: ['@']
+    pattern: '://[\w.%+-]*:([A-Za-z0-9+]*/[A-Za-z0-9+/]*=*)@\w'
+    group: 1
+    checks: [random]
+    # A port and a path.
+    except: '^(?:\d{2,5}|port|PORT)/'
+    examples:
+      fail: ['postgres://app:<<alnum 9>>/<<alnum 14>>@db:5432/shop']
+      pass: ['https://cdn.example.com:8443/<<alnum 24>>@2x.png']
 
   - id: url-token
     set: secrets

@@ -23,8 +23,13 @@ detectors:
     name: a Neon API key or password
     keywords: [napi_, npg_]
     pattern: '\b(?:napi_[a-z0-9]{60,}|npg_[A-Za-z0-9]{12,})'
-    checks: [random]
-    examples: {fail: ['npg_<<alnum 12>>']}
+    # Twelve characters are too few to look random every time.
+    needs: value
+    checks: [real]
+    except: '^npg_[a-z]*(?:[A-Z][a-z]{2,})*\d*$|(?i)abc|123|xyz'
+    examples:
+      fail: ['npg_<<alnum 12>>', npg_tobrinKWelU4]
+      pass: [npg_rolePassword, npg_AbC123dEf456]
 
   - id: databricks-token
     set: secrets

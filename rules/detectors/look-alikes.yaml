@@ -40,6 +40,16 @@ detectors:
         - 'password: ENC[AES256_GCM,data:<<alnum 24>>,iv:<<base64 43>>=,type:str]'
         - The stored password is $2b$12$<<alnum 53>>
 
+  # A sealed value begins with the length of its RSA block, which reads "Ag" in base64.
+  - id: sealed-secret
+    set: secrets
+    harmless: true
+    keywords: [encrypteddata, sealedsecret, kubeseal]
+    needs: value
+    pattern: '\bAg[A-D][A-Za-z0-9+/]{100,}=*'
+    examples:
+      pass: ["encryptedData:\n  api_key: AgC<<base64 700>>="]
+
   - id: salted-hash
     set: secrets
     harmless: true

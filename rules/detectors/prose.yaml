@@ -44,14 +44,14 @@ detectors:
     set: secrets
     name: a password
     generic: true
-    keywords: [passwort, kennwort, contraseña, mot de passe, senha, wachtwoord, lösenord, hasło, пароль, Пароль, 密码, 密碼, パスワード, 비밀번호, mật khẩu]
+    keywords: [passwort, kennwort, contraseña, mot de passe, senha, wachtwoord, lösenord, hasło, пароль, Пароль, 密码, 密碼, 密钥, 密鑰, パスワード, 비밀번호, mật khẩu]
     pattern: '[\w!#-&+@^][\w!#-&*+.?@^~-]{4,}[\w!#-&+@^]'
     checks: [password]
-    except: '^(?:[a-z]+(?:[-_][a-z]+)*[-_]v?\d\d?(?:-[a-z]+)*|[a-z-]+|[A-Z]+-?\d+|[0-9a-f]{32,})$'
-    after: '(?:(?i:passwort|kennwort|contraseña|mot de passe|senha|wachtwoord|lösenord|hasło)|пароль|Пароль|密码|密碼|パスワード|비밀번호|ật khẩu)\**(?:(?: [^ .,]+){0,4} (?:ist|war|lautet|es|era|est|était|é|is|är|to|là|—)| ?[:=]|：|是|为|為|は|는)?[ "''`*]*$'
+    except: '^(?:[a-z]+(?:[-_][a-z]+)*[-_]v?\d\d?(?:-[a-z]+)*|[a-z-]+|[A-Z]+-?\d+(?:-[A-Z]+)?|[0-9a-f]{32,})$'
+    after: '(?:(?i:passwort|kennwort|contraseña|mot de passe|senha|wachtwoord|lösenord|hasło)|пароль|Пароль|密码|密碼|密钥|密鑰|パスワード|비밀번호|ật khẩu)\**(?:(?: [^ .,]+){0,4} (?:ist|war|lautet|es|era|est|était|é|is|är|to|là|—)| ?[:=]|：|是|为|為|は|는)?[ "''`*]*$'
     examples:
-      fail: [Das Passwort für den Server ist Winter2031., 数据库密码：<<password>>, 'Пароль: <<alnum 14>>']
-      pass: [La contraseña es obligatoria., 密码：bcrypt 加密, Le mot de passe est haché avec Argon2id.]
+      fail: [Das Passwort für den Server ist Winter2031., 数据库密码：<<password>>, 'Пароль: <<alnum 14>>', 接口密钥：<<alnum 24>>]
+      pass: [La contraseña es obligatoria., 密码：bcrypt 加密, 密钥：SM4-CBC, Le mot de passe est haché avec Argon2id.]
 
   - id: password-below
     set: secrets
@@ -220,12 +220,12 @@ detectors:
     generic: true
     keywords: [' pin', 'pin ', 'pin:', pin=, _pin, passcode, password is, password was, ' code', otp, cvv, cvc]
     needs: value
-    pattern: '(?:(?:(?:\b|_)PIN|\bOTP|(?i:passcode|\bpin (?:code|number)|\b(?:the|my|her|his|card|sim|voicemail|door|phone|account|admin|unlock) pin|\b(?:door|gate|alarm|unlock|access|one-time|verification|2fa|mfa|sms) code))(?:(?: (?:for|of|on|to)(?: [\w-]+){1,3}?)?(?:(?:, which)? (?:is|was)| (?:re)?set to| changed to|\**:\**| ?=))?|(?i:password)(?: (?:for|of|on)(?: [\w-]+){1,3}?)?(?: is| was|:| ?=)) ?["''`(]?(\d{4,12})(?:["''`,;)]|\.?(?:\s|$))|\b(\d{4,8})["''`]? (?:as|is|was|for) the (?:\w+ )?(?:PIN|passcode)\b|\b(?i:cv[vc]2?)(?: is| was|:| ?=)? ?(\d{3,4})\b'
+    pattern: '(?:(?:(?:\b|_)PIN|\bOTP|(?i:passcode|\bpin (?:code|number)|\b(?:the|my|her|his|card|sim|voicemail|door|phone|account|admin|unlock) pin|\b(?:door|gate|alarm|unlock|access|one-time|verification|2fa|mfa|sms) code))(?:(?: (?:for|of|on|to)(?: [\w-]+){1,3}?)?(?:(?:, which)? (?:is|was)| (?:re)?set to| changed to|\**:\**| ?=))?|(?i:password)(?: (?:for|of|on)(?: [\w-]+){1,3}?)?(?: is| was|:| ?=)) ?["''`(]?(\d{4,12})(?:["''`,;)]|\.?(?:\s|$))|\b(\d{4,8})["''`]? (?:as|is|was|for) the (?:\w+ )?(?:PIN|passcode)\b|\b(?i:cv[vc]2?)(?: is| was|:| ?=)? ?(\d{3,4})\b|\bPIN(?: is| was|:| ?=) ["''`]?([A-Z][a-z]{3,}\d{3,})\b'
     group: 1
     checks: [real]
     except: '^20[23]\d$'
     examples:
-      fail: [The card's PIN is 7391., The passcode for the door was 482915., Entered PIN 7391 twice., Typed 7391 as the PIN., The door code is 5820., CVV 739]
+      fail: [The card's PIN is 7391., The passcode for the door was 482915., Entered PIN 7391 twice., Typed 7391 as the PIN., The door code is 5820., CVV 739, 'PIN: Winter2031']
       pass: [The PIN is 1234., 'pin: 2048', We pin 3120 packages., The error code is 40012.]
 
   - id: licence-key
@@ -249,14 +249,19 @@ detectors:
     generic: true
     keywords: [recovery code, backup code, recovery key, totp, ' 2fa', '2fa ', '2fa:', 2fa_, 2fa-, mfa, authenticator]
     needs: value
-    pattern: '(?i:(?:recovery|backup) (?:codes?|key))(?: [a-zI]+){0,4}?:? ["''`]?(\d{4} \d{4}\b|(?:(?:, | and )?[A-Za-z0-9]{4,}(?:-[A-Za-z0-9]{4,})+|(?:, )?[A-Za-z]*\d[A-Za-z0-9]{6,})+)|(?i:totp|2fa|mfa|authenticator)[^\n]{0,50}?\b([A-Z2-7]{16,}|(?:[A-Z2-7]{4} ){3,}[A-Z2-7]{4})\b'
+    pattern: '(?i:(?:recovery|backup) (?:codes?|key))(?:(?: [a-zI]+){0,4}?:?| (?:for|of|on|from)(?: [\w@.-]+){1,3}:|[^.\n]{0,40}[.;,](?: [A-Za-z]+){0,3} (?:ones?|first|next|last) (?:is|was|are|were)) ["''`]?(\d{4} \d{4}\b|(?:(?:, | and )?[A-Za-z0-9]{4,}(?:-[A-Za-z0-9]{4,})+|(?:, )?[A-Za-z]*\d[A-Za-z0-9]{6,})+)|(?i:totp|2fa|mfa|authenticator)[^\n]{0,50}?\b([A-Z2-7]{16,}|(?:[A-Z2-7]{4} ){3,}[A-Z2-7]{4})\b'
     group: 1
     checks: [real]
     entropy: 2.5
-    except: '^(?:[A-Za-z][a-z]+-?)+$|^[A-Z]{0,9}(?:TION|MENT|AUTH)'
+    except: '^(?:[A-Za-z][a-z]+-?)+$|^[A-Z]{0,9}(?:TION|MENT|AUTH)|^20\d\d-20\d\d$'
     examples:
-      fail: ['Used backup code <<hex 5>>-<<hex 5>>.', The backup code I used was 4821 9937., The TOTP seed is <<base32 32>>.]
-      pass: [Backup codes are single-purpose., The TOTP seed is in the vault.]
+      fail:
+        - Used backup code <<hex 5>>-<<hex 5>>.
+        - The backup code I used was 4821 9937.
+        - 'Recovery codes of ops@example.com: <<hex 5>>-<<hex 5>>, <<hex 5>>-<<hex 5>>'
+        - Two backup codes are left; the first is 4821 9937.
+        - The TOTP seed is <<base32 32>>.
+      pass: [Backup codes are single-purpose., The TOTP seed is in the vault., 'Backup codes for staff: 2031-2032 plan']
 
   # "the key I used was X", "rotated the API token to X"
   - id: token-stated
@@ -269,7 +274,7 @@ detectors:
     after: '(?:(?i:(?:^|[^\w/:-]|api[_-]?|access[_-]|auth[_-]?|refresh[_-]|client[_-]|secret[_-]|[cx]srf[_-]?)(?:keys?|tokens?|secrets?|credentials?|cookies?|session (?:value|string))(?: (?:value|string|header|itself))?)|\bPAT|(?:KEY|TOKEN|SECRET)(?:_[A-Z]+)?)["''`*]*(?:(?:,? \(?(?:for|of|on|from|in|I|we|they|it|that|which|you|the|s?he|[a-z]+ed|shown|given|sent|seen|found|kept|held|has|had|is|was|should|must)\b(?: [\w''@()-]+(?:\.\w+)*){0,6})?(?:,? (?:is|was|be|been|(?:set )?to|now|are|were|reads|remains|still|became|being|equals|(?:came back|came out|returned) as|value)|[:,]| ?=| -| ->| →| –| —| \|))?(?:[ ("''`*]|“)+$|(?:KEY|TOKEN|SECRET)_[A-Z]+\W{1,4}$|(?i:authenticat|authori[sz])\w+(?: \w+){0,3} (?:with|using|sending) \W?$'
     # Paths, addresses, hashes by name, and the ids that services hand out.
     except: &no-credential '^(?:0x|sha\d+-|//|\d{8}T|[a-z\d._-]*/[a-z._-]{3,}|[a-z]{3,}/|(?:[\w-]+\.)+[a-z]{2,4}(?:$|/)|(?:id|req|msg|cus|acct|pi|ch|in|inv|evt|sub|price|txn?|run|job|usr|user|org|proj|prj|team|ord|order|rcpt|dep|dpl|call|toolu|thread|asst|file|resp|chatcmpl|trace|span|batch|task|doc|ws|cs|seti|pm)[_-])|\.[a-z]{2,4}$|^[0-9a-f]{0,19}$|^[a-z]{4,}-[0-9a-f]{8}-[0-9a-f-]{27}$|^[0-7][0-9A-HJKMNP-TV-Z]{25}$|^(?:[A-Za-z0-9]{0,9}[_./-])*[a-z]{4,9}(?:[_./-][A-Za-z0-9]{0,9})*$'
-    not_after: &names-something-else '(?i)(?:(?:\b|_)(?:ids?|uuid|guid|kid|commits?|sha\d*|md5|hash(?:e[sd])?|digest|checksum|fingerprint|thumbprint|etag|revision|transaction|tx|txid|signature|address|contract|mint|trace|nonce|cursor|name[ds]?|prefix|solana)\W{1,4}(?:(?:is|was)\W+)?|\b(?:issued|sent|belongs|given|linked|assigned|scoped|bound|maps|points|pinned|added|moved) to \W?|\b(?:hash|sha-?\d*|digest|fingerprint|id) of [^.]*|(?:(?:public|publishable|pub|anon|site|idempotency|cache|primary|foreign|partition|sort|object|storage|s3|host|gpg|pgp|kms|dedup\w*|unique|lookup|redis|row|file|issue|project|verification|ssh|map|lock|item|record|entity|message|group|shard|index|routing|correlation|react)[ _-]?keys?|(?:page|next|pagination|continuation|cursor|sync|resume|lock|design|erc-?20|spl|usdc|usdt)[ _-]?tokens?)\b[^.,;]*|\bkeys?["'']\s*:\s*["'']|^\W*(?-i:key): *\W?|\bkey ?= ?\W?|_(?:ID|URL|PATH|FILE|NAME|ARN|HASH|ADDRESS|SHA)\W+)$'
+    not_after: &names-something-else '(?i)(?:(?:\b|_)(?:ids?|uuid|guid|kid|commits?|sha\d*|md5|hash(?:e[sd])?|digest|checksum|fingerprint|thumbprint|etag|revision|transaction|tx|txid|signature|address|contract|mint|trace|nonce|cursor|name[ds]?|prefix|solana)\W{1,4}(?:(?:is|was)\W+)?|\b(?:issued|sent|belongs|given|linked|assigned|scoped|bound|maps|points|pinned|added|moved) to \W?|\b(?:hash|sha-?\d*|digest|fingerprint|id) of [^.]*|\bcache (?:restored|saved|hit|miss|not found)\b[^.,;]*|(?:(?:public|publishable|pub|anon|site|idempotency|cache|primary|foreign|partition|sort|object|storage|s3|host|gpg|pgp|kms|dedup\w*|unique|lookup|redis|row|file|issue|project|verification|ssh|map|lock|item|record|entity|message|group|shard|index|routing|correlation|react)[ _-]?keys?|(?:page|next|pagination|continuation|cursor|sync|resume|lock|design|erc-?20|spl|usdc|usdt)[ _-]?tokens?)\b[^.,;]*|\bkeys?["'']\s*:\s*["'']|^\W*(?-i:key): *\W?|\bkey ?= ?\W?|_(?:ID|URL|PATH|FILE|NAME|ARN|HASH|ADDRESS|SHA)\W+)$'
     examples:
       fail:
         - 'The key for the staging account is <<alnum 24>>.'
@@ -290,6 +295,7 @@ detectors:
         - 'Key takeaway: deploy <<hex 40>> fixed it.'
         - The key is deploy-<<uuid>>.
         - The map key is <<uuid>>.
+        - 'Cache saved with key: macOS-node-<<hex 64>>'
         - The idempotency key was <<uuid>>.
         - The token was removed in commit <<hex 40>>.
         - The public key is <<base64 43>>=.
@@ -376,6 +382,18 @@ detectors:
     examples:
       fail: [Signed with private key 0x<<hex 64>> on Base., The wallet's WIF is K<<base58 51>>., PRIVATE_KEY=0x<<hex 64>>]
       pass: [Settled in transaction 0x<<hex 64>>., 'The private key stayed local; the tx hash is 0x<<hex 64>>.']
+
+  # Bitcoin's import format has a length and a start that no address or transaction id shares.
+  - id: wallet-import-key
+    set: secrets
+    name: a private key
+    keywords: [wallet, bitcoin, btc, electrum, importprivkey]
+    pattern: '(?:^|[^\w+/-])(5[HJK][1-9A-HJ-NP-Za-km-z]{49}|(?:K[w-z]|L[1-5])[1-9A-HJ-NP-Za-km-z]{50})(?:$|[^\w+/=-])'
+    group: 1
+    checks: [random]
+    examples:
+      fail: [The old bitcoin came out with L3<<base58 50>>.]
+      pass: [The wallet's address is 1<<base58 33>>.]
 
   - id: wallet-key-named-later
     set: secrets

@@ -26,10 +26,15 @@ detectors:
     group: 1
     checks: [random]
     except: '^(?:sha\d+|md5|nonce|id|req|msg|cs|pk|pub|evt|txn?|run|job|user|org|rcpt|call|toolu|resp|chatcmpl|trace|file|doc|cursor|page|next|sess|session|order|inv|hash|cid|ipfs|addr|ch|pi|we|acct|cus|sub|dpl|prj|team|thread|asst|batch|task)[_-]|^[^A-Z]*$|[_-][^a-z]*$'
-    not_after: '(?i)(?:\b|_)(?:id|cursor|hash|digest|etag|(?:page|next|continuation)\W?token)\W{1,4}(?:(?:is|was)\W+)?$'
+    not_after: '(?i)(?:(?:\b|_)id|(?-i:[a-z]Id)|cursor|hash|digest|etag|(?:page|next|continuation)[\W_]?token)\W{1,4}(?:(?:is|was)\W+)?$'
     examples:
       fail: [The export ran with nwd_<<alnum 40>>., nordwind_<<alnum 8>>_<<alnum 24>>]
-      pass: [Customer cus_<<alnum 14>> paid., Response resp_<<hex 48>> was empty., integrity sha256-<<alnum 43>>=]
+      pass:
+        - Customer cus_<<alnum 14>> paid.
+        - Response resp_<<hex 48>> was empty.
+        - integrity sha256-<<alnum 43>>=
+        - 'Go on from endCursor: nw2_<<alnum 40>>.'
+        - Sent prevPageToken=nw2_<<alnum 40>> again.
 
   - id: checksummed-token
     set: secrets

@@ -56,6 +56,13 @@ const TERMS: &[&str] = &[
     "x509",
 ];
 
+/// Short words that join a hint or a resource's name, and that a drawn passphrase seldom has.
+const GLUE: &[&str] = &[
+    "and", "api", "app", "ask", "aws", "dev", "env", "for", "gcp", "get", "its", "key", "max",
+    "min", "new", "not", "old", "our", "own", "per", "put", "pwd", "rds", "see", "set", "sql",
+    "the", "uat", "use", "var", "via", "you",
+];
+
 /// Symbols that passwords have and names do not.
 const SYMBOLS: &[char] = &['!', '@', '#', '$', '%', '^', '&', '*', '?', '+', '~'];
 
@@ -64,6 +71,9 @@ pub fn is_password(text: &str) -> bool {
     let foreign = text.chars().filter(|c| !c.is_ascii()).count();
     if foreign > 2 || text.len() < 6 + 2 * foreign || text.contains(char::is_whitespace) {
         return false;
+    }
+    if is_scrambled(text) {
+        return true;
     }
     let inner =
         text.trim_end_matches(['!', '?', '*', '@']).trim_start_matches(['*', '#', '@', '&', '!']);
@@ -76,6 +86,18 @@ pub fn is_password(text: &str) -> bool {
         && !is_placeholder(text)
         && !is_sample(text)
         && !is_something_else(text)
+}
+
+/// A long draw from letters, digits and symbols, as Django makes. It holds `()` or `$(` by chance.
+fn is_scrambled(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let is_switch = |pair: &&[u8]| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic();
+    bytes.len() >= 32
+        && text.contains('(')
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "!@#$%^&*()-_=+".contains(c))
+        && SYMBOLS.iter().filter(|&&symbol| text.contains(symbol)).count() >= 3
+        && bytes.windows(2).filter(is_switch).count() >= 2
+        && is_random(text)
 }
 
 /// Whether `text` can hardly be anything but a password.
@@ -127,8 +149,10 @@ fn is_plain_sample(text: &str) -> bool {
     let spelt = without_leet(text);
     let lower = spelt.to_ascii_lowercase();
     let parts = || pieces(spelt.as_bytes()).filter(|piece| piece[0].is_ascii_alphanumeric());
+    // Tutorials count, as in 123. A lucky number such as 888 is someone's own choice.
+    let is_lucky = |piece: &[u8]| matches!(piece, [a @ b'2'..=b'8', b, ..] if a == b);
     let is_counting =
-        |piece: &[u8]| piece[0].is_ascii_digit() && str::from_utf8(piece).is_ok_and(is_filler);
+        |piece: &[u8]| !is_lucky(piece) && str::from_utf8(piece).is_ok_and(is_filler);
     let is_stock =
         |piece: &[u8]| STOCK_WORDS.iter().any(|word| super::keywords::holds(piece, word));
     let is_idle = |piece: &[u8]| match piece {
@@ -165,9 +189,11 @@ fn without_leet(text: &str) -> String {
 
 /// `correct-horse-battery-staple`, with or without its hyphens.
 fn is_passphrase(text: &str) -> bool {
-    let is_long_word = |word: &str| word.len() >= 4 && word.bytes().all(|b| b.is_ascii_lowercase());
+    let is_drawn = |word: &str| {
+        word.len() >= 3 && word.bytes().all(|b| b.is_ascii_lowercase()) && !GLUE.contains(&word)
+    };
     let words = text.split('-');
-    words.clone().all(is_long_word) && matches!((words.count(), text.len()), (4.., _) | (1, 18..))
+    words.clone().all(is_drawn) && matches!((words.count(), text.len()), (4.., _) | (1, 18..))
 }
 
 /// Code, a path, an address, a measure or a term.
