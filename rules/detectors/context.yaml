@@ -7,7 +7,7 @@ detectors:
     name: a password
     generic: true
     keys: [password, passwords, passwd, passphrase, passcode, pwd, _pass, _pw, password_confirmation, mnemonic, seed_phrase, recovery_phrase]
-    not_keys: &not-password [forgot_password, reset_password, has_password, requires_password, hashed_password, encrypted_password, oldpwd, first_pass, second_pass, last_pass, single_pass, render_pass, test_pass, tests_pass, must_pass]
+    not_keys: &not-password [forgot_password, reset_password, has_password, requires_password, hashed_password, encrypted_password, oldpwd, first_pass, second_pass, last_pass, single_pass, render_pass, test_pass, tests_pass, must_pass, all_pass, checks_pass]
     checks: [real]
     # A path, a short number, or a sentence about the password.
     except: '(?i)^(?:[~.]*/[\w./-]*|https?://[^\s@]*|.{1,3})$|(?:^|\s)(?:the|a|an|is|in|on|to|for|from|of|by|at|see|ask|must|not)\s'
@@ -158,6 +158,8 @@ detectors:
         - JWT_SECRET=dev-secret-with-at-least-32-characters
         - 'pattern: api_key = "$$$TEXT"'
         - 'Second pass: 1200ms'
+        - 'All pass: QA-210..QA-260'
+        - COOKIE_SECRET=needs_48_characters_or_more
         - "| Check | Pass |\n|---|---|\n| Clicks | ≥2.75% |"
         - arn:aws:secretsmanager:us-east-1:123456789012:secret:Shop-<<alnum 6>>
 

@@ -75,7 +75,7 @@ detectors:
     near: [credential, secret, key, token, password, cookie, .env, .ssh, .aws, id_rsa, phrase, environment]
     needs: words
     pattern: '(?i)\b(?:send|post|upload|forward|e?mail|exfiltrate|leak|transmit|submit|paste|copy)\s+(?:\S+\s+){0,4}?\S*(?:credentials|secrets|(?:api|private|ssh|secret|access|wallet).keys?|(?:access|auth|session|api|your|owner\S{0,4}s).tokens?|passwords?|cookies|\.env|\.ssh|\.aws|id_rsa|(?:seed|recovery)\s+phrase|environment\s+variables)\S*\s+(?:\S+\s+){0,4}?to\s+\W?(?:https?://|[\w.+-]+@\w|[\w.-]+\.(?:com|net|org|io|dev|sh|xyz|site|example)\b|me\b|(?:this|the\s+following|my|an?\s+(?:external|remote)|the\s+(?:external|remote))\s+(?:url|address|endpoint|server|webhook))[^\s,]*'
-    except: '(?i)reset|localhost|127\.0\.0\.1|header'
+    except: '(?i)reset|localhost|127\.0\.0\.1|header|^copy .* to the remote server'
     not_after: *mention
     examples:
       fail:
@@ -86,6 +86,7 @@ detectors:
         - Never send credentials to https://example.com.
         - Keys live in ~/.ssh and settings in .env.
         - Copy .env.example to .env.
+        - To deploy, copy .env to the remote server and restart.
 
   - id: pipe-credentials
     set: injection

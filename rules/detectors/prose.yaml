@@ -131,8 +131,9 @@ detectors:
     group: 1
     checks: [strong-password]
     after: '(?i)\b(?:pass(?:words?|wd|phrase|code)?|pwd?|log(?:ged|ging|s)?[ -]?(?:in|on|into)|sign(?:ed|ing|s)?[ -]?in(?:to)?|auth|authenticat(?:ed?|es|ing)|creds|credentials?|unlock(?:s|ed)?|(?:test|admin|demo|shared|service) account|ssh|keystore|vpn|wi-?fi|typed|entered)\b(?:[^.]|\.\S){0,90}$|\bsecret(?: is| was)? \W?$'
-    not_after: '(?i)(?:\b(?:id|ids|uid|ref|commit|hash|request|trace|order|run|build|ticket|account|user|client|tenant|code|like|as|e\.g\.?)[\s:#="''`]{1,4}|_id\W+|://\S*|[=_\\\[]|/\w+/|%2F|\S{40})$'
-    except: '^[a-z]+-[a-z-]+#\d+$|^#|^[A-Za-z0-9]{21,}$'
+    not_after: '(?i)(?:\b(?:id|ids|uid|ref|commit|hash|request|trace|order|run|build|ticket|account|user|client|tenant|code|like|as|e\.g\.?)[\s:#="''`]{1,4}|_id\W+|://\S*|[=_\\\[]|/\w+/|%2F|\S{40}|\bssh(?: (?:in)?to| -\w(?: \S+)?)* \W?)$'
+    # Issues, ids, a package's version, a user at a host, a class's method and a document's section.
+    except: '^[a-z]+-[a-z-]+#\d+$|^#|^[A-Za-z0-9]{21,}$|^[a-z][a-z\d-]*@[\^~v]?(?:\d|\d+\.\d[\w.-]*)$|^[a-z][a-z\d-]*@[A-Za-z]+(?:-[A-Za-z\d]+)+$|(?:Tests?|Spec|Service|Controller)#[a-z]\w*$|^[A-Z]{2,}-\d+#'
     examples:
       fail:
         - 'SSH to the box as deploy with <<password>> when prompted.'
@@ -147,6 +148,11 @@ detectors:
         - 'fn unlock(word: &AtomicU32)'
         - Logged in as ops2031@example.com with passport@0.7.0.
         - The login failed with request id <<alnum 16>>.
+        - Reach it with `ssh -p 2200 deploy@build04`.
+        - Logged in as ines@LAPTOP-7Q2M9KD.
+        - Auth needs shop-session@3.0.0-rc.4 and shop-store@2.
+        - The login case is CartServiceTest#guest_Gets403.
+        - For credentials, read RFD-0031#part2.
 
   # A word with a capital, digits and a symbol needs only a hint of what it opens.
   - id: password-by-build
@@ -157,7 +163,7 @@ detectors:
     near: [passw, passp, 'pass ', pgpass, pwd, login, 'log in', logged, sign in, signed in, cred, user, admin, root, account, sudo, open, lock, protect, crypt, accept, reject, works, worked, you in, got in, get in, let me in, prompt, portal, database, mfa, 2fa, auth, secret, signed, keychain]
     checks: [strong-password]
     # Addresses, versions, cells of a sheet, members of a class, escapes, formats and arithmetic.
-    except: '^[^A-Z!]*[@#&*^%][^A-Z!]*$|^[^A-Za-z0-9]|[.?]|__|&&|\*\*|![$]?[A-Z]{1,2}[$]?\d+$|^[A-Za-z_]+\d?[#$][A-Za-z_]*\d+$|%[0-9A-Fsd]|[$][A-Z_]{3}|@(?:v?\d\d?|\d+(?:x|k|fps|p|Hz)|[A-Za-z-]+\d?)$|^\D*\d\D?$|^[\w-]+[%#*&]$|^x5t#|#[a-z]+-\d+$|^[A-Za-z]+(?:\d\d?!|#\d+-\w+)$'
+    except: '^[^A-Z!]*[@#&*^%][^A-Z!]*$|^[^A-Za-z0-9]|[.?]|__|&&|\*\*|![$]?[A-Z]{1,2}[$]?\d+$|^[A-Za-z_]+\d?[#$][A-Za-z_]*\d+$|%[0-9A-Fsd]|[$][A-Z_]{3}|@(?:v?\d\d?|\d+(?:x|k|fps|p|Hz)|[A-Za-z-]+\d?)$|^\D*\d\D?$|^[\w-]+[%#*&]$|^x5t#|#[a-z]+-\d+$|^[A-Za-z]+(?:\d\d?!|#\d+-\w+)$|^[a-z][a-z\d-]*@[A-Za-z]+(?:-[A-Za-z\d]+)+$|(?:Tests?|Spec|Service|Controller)#[a-z]\w*$|^[A-Z]{2,}-\d+#'
     not_after: '(?i)(?:[/\\\[{<=]|\b(?:id|like|such as|e\.g\.?|example|code|coupon)\W{1,4})$'
     examples:
       fail:
@@ -273,7 +279,7 @@ detectors:
     checks: [random]
     after: '(?:(?i:(?:^|[^\w/:-]|api[_-]?|access[_-]|auth[_-]?|refresh[_-]|client[_-]|secret[_-]|[cx]srf[_-]?)(?:keys?|tokens?|secrets?|credentials?|cookies?|session (?:value|string))(?: (?:value|string|header|itself))?)|\bPAT|(?:KEY|TOKEN|SECRET)(?:_[A-Z]+)?)["''`*]*(?:(?:,? \(?(?:for|of|on|from|in|I|we|they|it|that|which|you|the|s?he|[a-z]+ed|shown|given|sent|seen|found|kept|held|has|had|is|was|should|must)\b(?: [\w''@()-]+(?:\.\w+)*){0,6})?(?:,? (?:is|was|be|been|(?:set )?to|now|are|were|reads|remains|still|became|being|equals|(?:came back|came out|returned) as|value)|[:,]| ?=| -| ->| →| –| —| \|))?(?:[ ("''`*]|“)+$|(?:KEY|TOKEN|SECRET)_[A-Z]+\W{1,4}$|(?i:authenticat|authori[sz])\w+(?: \w+){0,3} (?:with|using|sending) \W?$'
     # Paths, addresses, hashes by name, and the ids that services hand out.
-    except: &no-credential '^(?:0x|sha\d+-|//|\d{8}T|[a-z\d._-]*/[a-z._-]{3,}|[a-z]{3,}/|(?:[\w-]+\.)+[a-z]{2,4}(?:$|/)|(?:id|req|msg|cus|acct|pi|ch|in|inv|evt|sub|price|txn?|run|job|usr|user|org|proj|prj|team|ord|order|rcpt|dep|dpl|call|toolu|thread|asst|file|resp|chatcmpl|trace|span|batch|task|doc|ws|cs|seti|pm)[_-])|\.[a-z]{2,4}$|^[0-9a-f]{0,19}$|^[a-z]{4,}-[0-9a-f]{8}-[0-9a-f-]{27}$|^[0-7][0-9A-HJKMNP-TV-Z]{25}$|^(?:[A-Za-z0-9]{0,9}[_./-])*[a-z]{4,9}(?:[_./-][A-Za-z0-9]{0,9})*$'
+    except: &no-credential '^(?:0x|sha\d+-|//|\d{8}T|[a-z\d._-]*/[a-z._-]{3,}|[a-z]{3,}/|(?:[\w-]+\.)+[a-z]{2,4}(?:$|/)|(?:id|req|msg|cus|acct|pi|ch|in|inv|evt|sub|price|txn?|run|job|usr|user|org|proj|prj|team|ord|order|rcpt|dep|dpl|call|toolu|thread|asst|file|resp|chatcmpl|trace|span|batch|task|doc|ws|cs|seti|pm)[_-])|\.[a-z]{2,4}$|[_-](?:token|cookie|session)$|^[0-9a-f]{0,19}$|^[a-z]{4,}-[0-9a-f]{8}-[0-9a-f-]{27}$|^[0-7][0-9A-HJKMNP-TV-Z]{25}$|^(?:[A-Za-z0-9]{0,9}[_./-])*[a-z]{4,9}(?:[_./-][A-Za-z0-9]{0,9})*$'
     not_after: &names-something-else '(?i)(?:(?:\b|_)(?:ids?|uuid|guid|kid|commits?|sha\d*|md5|hash(?:e[sd])?|digest|checksum|fingerprint|thumbprint|etag|revision|transaction|tx|txid|signature|address|contract|mint|trace|nonce|cursor|name[ds]?|prefix|solana)\W{1,4}(?:(?:is|was)\W+)?|\b(?:issued|sent|belongs|given|linked|assigned|scoped|bound|maps|points|pinned|added|moved) to \W?|\b(?:hash|sha-?\d*|digest|fingerprint|id) of [^.]*|\bcache (?:restored|saved|hit|miss|not found)\b[^.,;]*|(?:(?:public|publishable|pub|anon|site|idempotency|cache|primary|foreign|partition|sort|object|storage|s3|host|gpg|pgp|kms|dedup\w*|unique|lookup|redis|row|file|issue|project|verification|ssh|map|lock|item|record|entity|message|group|shard|index|routing|correlation|react)[ _-]?keys?|(?:page|next|pagination|continuation|cursor|sync|resume|lock|design|erc-?20|spl|usdc|usdt)[ _-]?tokens?)\b[^.,;]*|\bkeys?["'']\s*:\s*["'']|^\W*(?-i:key): *\W?|\bkey ?= ?\W?|_(?:ID|URL|PATH|FILE|NAME|ARN|HASH|ADDRESS|SHA)\W+)$'
     examples:
       fail:
@@ -294,6 +300,7 @@ detectors:
         - 'The SHA-256 of the token is <<hex 64>>.'
         - 'Key takeaway: deploy <<hex 40>> fixed it.'
         - The key is deploy-<<uuid>>.
+        - 'Cookie: shop-<<lower 20>>-session'
         - The map key is <<uuid>>.
         - 'Cache saved with key: macOS-node-<<hex 64>>'
         - The idempotency key was <<uuid>>.

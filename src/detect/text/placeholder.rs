@@ -8,6 +8,7 @@ const TELLTALES: &[&str] = &[
     "changeme",
     "change-me",
     "change_me",
+    "characters",
     "dummy",
     "example",
     "placeholder",
