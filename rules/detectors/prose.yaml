@@ -258,14 +258,15 @@ detectors:
     pattern: '(?i:(?:recovery|backup) (?:codes?|key))(?:(?: [a-zI]+){0,4}?:?| (?:for|of|on|from)(?: [\w@.-]+){1,3}:|[^.\n]{0,40}[.;,](?: [A-Za-z]+){0,3} (?:ones?|first|next|last) (?:is|was|are|were)) ["''`]?(\d{4} \d{4}\b|(?:(?:, | and )?[A-Za-z0-9]{4,}(?:-[A-Za-z0-9]{4,})+|(?:, )?[A-Za-z]*\d[A-Za-z0-9]{6,})+)|(?i:totp|2fa|mfa|authenticator)[^\n]{0,50}?\b([A-Z2-7]{16,}|(?:[A-Z2-7]{4} ){3,}[A-Z2-7]{4})\b'
     group: 1
     checks: [real]
-    entropy: 2.5
+    # Eight digits often repeat a few.
+    entropy: 1.7
     except: '^(?:[A-Za-z][a-z]+-?)+$|^[A-Z]{0,9}(?:TION|MENT|AUTH)|^20\d\d-20\d\d$'
     examples:
       fail:
         - Used backup code <<hex 5>>-<<hex 5>>.
         - The backup code I used was 4821 9937.
         - 'Recovery codes of ops@example.com: <<hex 5>>-<<hex 5>>, <<hex 5>>-<<hex 5>>'
-        - Two backup codes are left; the first is 4821 9937.
+        - Two backup codes are left; the first is 4884 8047.
         - The TOTP seed is <<base32 32>>.
       pass: [Backup codes are single-purpose., The TOTP seed is in the vault., 'Backup codes for staff: 2031-2032 plan']
 
