@@ -116,8 +116,11 @@ detectors:
         - "| User | Password |\n|---|---|\n| ops | `Winter2031` |"
         - PGPASSWORD=orbit-velvet-canyon-maple psql
         - 'passphrase: owl-granite-fig-lantern'
+        - 'passphrase: temple-compass-otter-moss'
         - DB_PASSWORD=HarborAdmin888
       pass:
+        - 'password: some-long-random-password'
+        - 'password: pick-something-very-strong'
         - 'password: ask-the-release-manager'
         - '<user>[:<password>]@]<hostname>[:<port>]'
         - 'pw = pw[:-1]'

@@ -151,8 +151,7 @@ fn is_plain_sample(text: &str) -> bool {
     let parts = || pieces(spelt.as_bytes()).filter(|piece| piece[0].is_ascii_alphanumeric());
     // Tutorials count, as in 123. A lucky number such as 888 is someone's own choice.
     let is_lucky = |piece: &[u8]| matches!(piece, [a @ b'2'..=b'8', b, ..] if a == b);
-    let is_counting =
-        |piece: &[u8]| !is_lucky(piece) && str::from_utf8(piece).is_ok_and(is_filler);
+    let is_counting = |piece: &[u8]| !is_lucky(piece) && str::from_utf8(piece).is_ok_and(is_filler);
     let is_stock =
         |piece: &[u8]| STOCK_WORDS.iter().any(|word| super::keywords::holds(piece, word));
     let is_idle = |piece: &[u8]| match piece {
@@ -161,7 +160,12 @@ fn is_plain_sample(text: &str) -> bool {
         _ => piece.len() <= 3 || is_word(piece) || is_stock(piece),
     };
     let scraps = parts().filter(|piece| piece.len() <= 2 && !piece.eq_ignore_ascii_case(b"my"));
-    let telltale = STOCK_WORDS.iter().any(|word| lower.contains(word))
+    // The words of a passphrase are whole, so "device" is no "dev".
+    let whole = text.contains('-') && is_passphrase(text) && !lower.contains("passw");
+    let has = |word: &&str| {
+        if whole { lower.split('-').any(|it| it == *word) } else { lower.contains(word) }
+    };
+    let telltale = STOCK_WORDS.iter().any(has)
         || parts().last().is_some_and(|piece| piece.starts_with(b"123"));
     telltale && parts().all(is_idle) && scraps.count() <= 2
 }
