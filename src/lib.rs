@@ -23,6 +23,8 @@ mod expr;
 mod finding;
 mod fix;
 mod formats;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod git;
 mod globs;
 mod lsp;

@@ -1,0 +1,291 @@
+//! The entry points of the fuzz targets in `tests/fuzz`. Each panics if its input breaks a promise.
+#![allow(clippy::unwrap_used, reason = "a panic is how a target reports")]
+
+use std::cell::RefCell;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use clap::ValueEnum;
+
+use crate::config::{self, Baseline, Config};
+use crate::engine::{Progress, Surroundings};
+use crate::expr::{Env, Expect, Lets, Program, Reads, Template, Type, Types, Version};
+use crate::finding::{File, Level, Severity};
+use crate::formats::{Document, Format, MAX_BYTES, Pieces};
+use crate::owner_file::{Mistake, OwnerFile};
+use crate::policy::{Builtins, Loader};
+use crate::report::{self, About, Context, Style};
+use crate::run::{Failure, Home, Owner, Project, Request, Run, Setup};
+use crate::snapshot::{Snapshot, Store};
+use crate::source::Span;
+use crate::value::Node;
+use crate::{expr, fix};
+
+const FORMATS: [Format; 5] =
+    [Format::Json, Format::JsonLines, Format::Yaml, Format::Markdown, Format::Unknown];
+const WIDTHS: [usize; 3] = [0, 80, 200];
+const CANDIDATES: [&str; 9] = [
+    "example.com/candidates/a.json",
+    "candidates/a.jsonl",
+    "proposals/a.yaml",
+    ".agents/memory/a.md",
+    ".agents/memory/MEMORY.md",
+    "skills/a/SKILL.md",
+    "example.com/sitemap/SITE.md",
+    "memory.jsonl",
+    "<stdin>",
+];
+const RECORD: &str = r#"---
+name: é😀 x
+n: -3
+big: 18446744073709551615
+score: 0.5
+ok: true
+none: null
+at: 2026-03-01T12:00:00Z
+tags: [a, "b\n", '', 1]
+by: {a: {b: [1, 2]}, "c d": []}
+---
+# Title
+See [a](b.md).
+"#;
+
+/// A folder that does not exist, so that nothing on disk changes a result.
+static ROOT: LazyLock<PathBuf> = LazyLock::new(|| std::path::absolute("/candlint-fuzz").unwrap());
+
+thread_local! {
+    static BUILT_IN: RefCell<Run> =
+        RefCell::new(Run::prepare(&Request { setup: setup(), ..Request::default() }).unwrap());
+}
+
+/// Reads the input in every format, whole and in pieces.
+pub fn readers(input: &[u8]) {
+    let in_pieces = |format, size, mut bytes: &[u8]| {
+        for piece in Pieces::new(format, size, &mut bytes) {
+            assert_spans(&Document::of_piece(format, piece.unwrap()));
+        }
+    };
+    FORMATS.into_iter().for_each(|format| in_pieces(format, input.len() as u64, input));
+    // Only large files are cut, which is slow, so few inputs go this way.
+    match input.len() % 64 {
+        // A file that shrank reaches each limit without being large.
+        1 => in_pieces(Format::JsonLines, 2 << 20, input),
+        2 => in_pieces(Format::Yaml, MAX_BYTES + 1, input),
+        3 => in_pieces(Format::JsonLines, u64::MAX, input),
+        // A long first line puts the first cut in the middle of the input.
+        4 => {
+            let line = "a".repeat((1_usize << 20).saturating_sub(input.len() / 2));
+            let long = [b"\"", line.as_bytes(), b"\"\n", input].concat();
+            in_pieces(Format::JsonLines, long.len() as u64, &long);
+        }
+        _ => {}
+    }
+}
+
+/// Loads the input as a policy, or as a configuration or baseline if it starts with `#`.
+/// What follows a NUL is the schema file `schema.json`.
+pub fn loader(input: &[u8]) {
+    let mut parts = input.splitn(2, |&byte| byte == 0);
+    let (text, schema) = (parts.next().unwrap_or_default(), parts.next());
+    if text.starts_with(b"#") {
+        return configuration(text);
+    }
+    let read = |path: &Path| {
+        let found = schema.filter(|_| path == ROOT.join("schema.json"));
+        found.map(<[u8]>::to_vec).ok_or_else(|| io::ErrorKind::NotFound.into())
+    };
+    let file = OwnerFile::new(ROOT.join("policy.yaml"), text.to_vec());
+    let (policy, mistakes) = Loader::new(&[file], &read, Builtins::On).finish();
+    mistakes.iter().for_each(assert_placed);
+    show_failure(&Failure::of_mistakes(&mistakes, &policy.detectors, &ROOT));
+}
+
+fn configuration(text: &[u8]) {
+    let (path, mut mistakes) = (ROOT.join(config::FILE_NAME), Vec::new());
+    let file = OwnerFile::new(path.clone(), text.to_vec());
+    let config = Config::parse(&file, &mut mistakes);
+    file.parse::<Baseline>(&mut mistakes);
+    mistakes.iter().for_each(assert_placed);
+    // The paths that a configuration names would be read from disk.
+    if config.is_none_or(|Config { spec, .. }| spec.policies.is_empty() && spec.baseline.is_none())
+    {
+        let owner = Owner::with_unsaved([(path.clone(), text.into())].into());
+        let home = Home { root: ROOT.clone(), config: Some(path), is_own: true };
+        match Project::load(&home, &setup(), &owner) {
+            // A glob is only compiled when a path first needs it.
+            Ok(project) => drop(project.scope.expect.map(|globs| globs.covers(CANDIDATES[0]))),
+            Err(failure) => show_failure(&failure),
+        }
+    }
+}
+
+/// Runs the input as an expression and as a template. What follows a NUL defines the let `x`.
+pub fn evaluator(input: &[u8]) {
+    let input = String::from_utf8_lossy(input);
+    let (text, definition) = input.split_once('\0').unwrap_or((&input, "self.tags"));
+    let mut lets = Lets::default();
+    if let Ok(program) = Program::compile(definition, &lets) {
+        lets.define("x", program).unwrap();
+    }
+    let document = Document::read(Format::Markdown, RECORD.into());
+    let record = &document.tree.values[0];
+    let of_record = Type::of_value(record);
+    let types = Types {
+        record: of_record.clone(),
+        params: of_record,
+        item: Some(Type::unknown()),
+        group: true,
+        change: true,
+        found: true,
+    };
+    let assert_inside = |mistake: &expr::Mistake| {
+        assert!(text.get(mistake.span.clone()).is_some(), "{mistake:?} is not in {text:?}");
+    };
+    with_file(CANDIDATES[3], RECORD.as_bytes(), |run, file| {
+        let progress = Progress::default();
+        let engine = run.jobs[0].engine(&progress);
+        let host = Surroundings::new(&engine, Some(file)).with_text(&document.source, 1);
+        let env = Env {
+            record: Some(record),
+            old: record.get("by"),
+            group: &[record, record],
+            versions: &[Version { record, signer: Some("maya") }],
+            params: Some(record),
+            body: document.tree.body.as_ref(),
+            found: "a token",
+            ..Env::new(&host)
+        };
+        match Program::compile(text, &lets) {
+            Ok(program) => {
+                for expect in [Expect::Any, Expect::Bool, Expect::List, Expect::Text] {
+                    program.check(&types, expect).1.iter().for_each(assert_inside);
+                }
+                program.note_reads(&mut Reads::default());
+                let items = program.items(&env).unwrap_or_default();
+                let env = Env { item: items.first(), ..env };
+                let value = program.value(&env).map(|value| value.canonical());
+                drop((value, program.holds(&env), program.blame(&env)));
+            }
+            Err(mistake) => assert_inside(&mistake),
+        }
+        match Template::compile(text, &lets) {
+            Ok(template) => {
+                template.check(&types).iter().for_each(assert_inside);
+                template.render(&env);
+            }
+            Err(mistakes) => mistakes.iter().for_each(assert_inside),
+        }
+    });
+}
+
+/// Checks, reports and mends a candidate. The input's first byte picks its path.
+pub fn renderer(input: &[u8]) {
+    let Some((&choice, content)) = input.split_first() else { return };
+    with_file(CANDIDATES[usize::from(choice) % CANDIDATES.len()], content, |run, file| {
+        let (found, policy) = (run.check(&Progress::default()).report, &run.jobs[0].project.policy);
+        for &format in report::Format::value_variants() {
+            let widths = if format == report::Format::Human { &WIDTHS[..] } else { &WIDTHS[..1] };
+            for &width in widths {
+                let context = Context {
+                    sources: &|file, regions| run.masked(file, regions, &found.secrets),
+                    about: &|id| Some(About::new(policy, policy.rule_named(id)?, Level::Error)),
+                    style: Style { color: false, width },
+                    fail_on: Severity::Error,
+                };
+                let mut out = Vec::new();
+                report::write(format, &found, &context, &mut out).unwrap();
+                assert_inert(&out);
+            }
+        }
+        let fixes: Vec<_> = found.findings.iter().flat_map(|finding| &finding.fix).collect();
+        let (format, name) = (Format::of(&file.path), policy.detectors.redact(&file.path));
+        if let Some(mended) = fix::apply(format, content, &fixes) {
+            let diff =
+                fix::diff(&policy.detectors, &found.secrets, format, &name, content, &mended.bytes);
+            assert_inert(report::visible_lines(&diff).as_bytes());
+        }
+    });
+}
+
+fn setup() -> Setup {
+    Setup { cwd: ROOT.clone(), ..Setup::default() }
+}
+
+/// Points the built-in policy at a project that holds just this file.
+fn with_file(name: &str, content: &[u8], work: impl FnOnce(&Run, &File)) {
+    BUILT_IN.with_borrow_mut(|run| {
+        let (root, path) = (Arc::clone(&run.jobs[0].project.root), ROOT.join(name));
+        let mut snapshot = Snapshot::new(&root, Store::Empty, vec![path.clone()]);
+        snapshot.overlay.insert(path.clone(), content.into());
+        run.jobs[0].snapshot = snapshot;
+        work(run, &File::at(&root, &path));
+    });
+}
+
+fn show_failure(failure: &Failure) {
+    let (mut out, style) = (Vec::new(), Style { color: false, width: 80 });
+    report::write_diagnostics(&failure.mistakes, &|file, _| failure.masked(file), style, &mut out)
+        .unwrap();
+    assert_inert(&out);
+}
+
+fn assert_spans(document: &Document) {
+    let (tree, inside) = (&document.tree, |span| assert_within(document, span));
+    let lost = document.lost_members().inspect(|member| inside(member.key_span));
+    let roots = tree.values.iter().chain(&tree.body).chain(lost.map(|member| &member.value));
+    for node in roots.flat_map(Node::descendants) {
+        inside(node.span);
+        let members = node.as_map().into_iter().flat_map(|map| map.members());
+        members.for_each(|member| inside(member.key_span));
+        if let Some(text) = node.as_str() {
+            let middle = text.floor_char_boundary(text.len() / 2);
+            let halves = [0..middle, middle..text.len()];
+            node.spans_of(&halves, document.text()).into_iter().for_each(inside);
+        }
+    }
+    tree.duplicates.iter().for_each(|duplicate| inside(duplicate.later_key));
+    for problem in &tree.problems {
+        inside(problem.span);
+        problem.fix.iter().for_each(|edit| inside(edit.place));
+        document.source.span(document.source.region(problem.span)).unwrap();
+    }
+}
+
+fn assert_placed(mistake: &Mistake) {
+    for place in [&mistake.place].into_iter().chain(mistake.related.as_deref()) {
+        assert_within(place.file.document(), place.span());
+    }
+}
+
+fn assert_within(document: &Document, span: Span) {
+    assert!(document.text().get(span.range()).is_some(), "{span:?} is no part of the text");
+}
+
+fn assert_inert(output: &[u8]) {
+    let text = str::from_utf8(output).unwrap();
+    let raw = text.chars().find(|&c| c.is_control() && !matches!(c, '\n' | '\t'));
+    assert!(raw.is_none(), "{raw:?} is raw in {text:?}");
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_entry_runs_on_a_few_seeds() {
+        for length in 0..=5 {
+            readers(&b"[1]\n{"[..length]);
+        }
+        readers(RECORD.as_bytes());
+        loader(include_bytes!("../fixtures/own-policy/policy/support.yaml"));
+        loader(b"pack: a\nkinds: {b: {schema: schema.json}}\nrule: 1\0{\"type\": 1}");
+        loader(b"#\nrules: {nope: off}");
+        for text in ["x.all(t, t != self.name)", "{{ x }} {{ 1 + }}\0body.links", "é"] {
+            evaluator(text.as_bytes());
+        }
+        for choice in 0..CANDIDATES.len() as u8 {
+            renderer(&[&[choice], "{\"a\": \"\u{202e}\x1b /home/maya/a\",}".as_bytes()].concat());
+        }
+    }
+}
