@@ -35,7 +35,13 @@ impl Globs {
         if text.is_empty() {
             return Some("this pattern names no file".to_owned());
         }
-        parse(&text).err().map(|error| format!("this is not a valid glob: {}", error.kind()))
+        match parse(&text) {
+            Ok(glob) if is_too_complex(&glob) => {
+                Some("this glob is too long or nested too deeply".to_owned())
+            }
+            Ok(_) => None,
+            Err(error) => Some(format!("this is not a valid glob: {}", error.kind())),
+        }
     }
 
     /// Whether the path itself matches. A pattern that starts with `**/` sees `full` for it.
@@ -100,6 +106,12 @@ impl Pattern {
     }
 }
 
+/// `compile_matcher` panics on a glob whose regex is over a limit. A short one reaches none.
+fn is_too_complex(glob: &Glob) -> bool {
+    glob.glob().len() > 128
+        && regex::bytes::RegexBuilder::new(glob.regex()).size_limit(1 << 20).build().is_err()
+}
+
 fn parse(text: &str) -> Result<Glob, globset::Error> {
     GlobBuilder::new(text)
         .literal_separator(true)
@@ -118,6 +130,19 @@ mod tests {
         let claims = |path| globs.claims(path, path, false);
         assert!(claims("notes/a.MD") && claims("x/notes/a.json"));
         assert!(!claims("notes/deep/a.md") && !claims("notes/README.md"));
+    }
+
+    #[test]
+    fn a_glob_that_cannot_be_compiled_is_a_mistake() {
+        let nested = |depth| "{a,b".repeat(depth) + &"}".repeat(depth);
+        for pattern in [nested(100), "?*".repeat(100_000)] {
+            assert_eq!(
+                Globs::mistake(&pattern).unwrap(),
+                "this glob is too long or nested too deeply"
+            );
+        }
+        assert_eq!(Globs::mistake(&nested(64)), None);
+        assert!(Globs::new([nested(64).as_str()]).covers("bba"));
     }
 
     #[test]
