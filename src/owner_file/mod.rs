@@ -15,7 +15,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 pub use self::types::{OneOrMany, Version, json_schema};
-use crate::formats::{Decoded, Document, Encoding, Format};
+use crate::formats::{Decoded, Document, Encoding, Format, ProblemKind};
 use crate::source::Span;
 use crate::suggest;
 use crate::value::{Node, Pointer};
@@ -52,8 +52,7 @@ impl OwnerFile {
 
     fn parse_sound<T: DeserializeOwned>(&self) -> Option<T> {
         let decoded = Decoded::new(self.bytes.to_vec());
-        // libyaml takes quadratic time over deep brackets, which our reader refuses at once.
-        if decoded.encoding == Encoding::Damaged || decoded.text.contains(&"[".repeat(64)) {
+        if decoded.encoding == Encoding::Damaged || self.is_over_a_limit(&decoded.text) {
             return None;
         }
         if may_have_a_tag(&decoded.text) && !self.document().tree.unknown_tags.is_empty() {
@@ -62,6 +61,13 @@ impl OwnerFile {
         let mut value: serde_yaml::Value = serde_yaml::from_str(&decoded.text).ok()?;
         value.apply_merge().ok()?;
         serde_yaml::from_value(value).ok()
+    }
+
+    /// libyaml takes quadratic time over deep brackets, which our reader refuses at once.
+    /// A file with few brackets is spared the second reading.
+    fn is_over_a_limit(&self, text: &str) -> bool {
+        memchr::memchr2_iter(b'[', b'{', text.as_bytes()).nth(1000).is_some()
+            && self.read().tree.problems.iter().any(|problem| problem.kind == ProblemKind::Limit)
     }
 
     /// The file's one value, for a file that has no type of ours.
@@ -185,5 +191,21 @@ impl Mistake {
     #[must_use]
     pub fn first_at(self, place: Place) -> Self {
         Self { related: Some(Box::new(place)), ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn deep_brackets_of_any_spelling_never_reach_libyaml() {
+        let is_refused = |text: String| {
+            OwnerFile::new("a.yaml".into(), text.clone().into_bytes()).is_over_a_limit(&text)
+        };
+        for opening in ["[", "[ ", "{", "{a: ", "[']', "] {
+            assert!(is_refused(format!("a: {}", opening.repeat(2000))), "{opening}");
+        }
+        assert!(!is_refused("- {a: [b]}\n".repeat(2000)));
     }
 }
