@@ -61,6 +61,8 @@ impl Set {
         for (member, spec) in specs.iter().enumerate().filter(|(_, spec)| spec.set == name) {
             let start = spec.start();
             let sorts = match start {
+                // That is a mistake, but detectors still run to mask the policy that has it.
+                Start::Keywords(_) if spec.pattern.is_none() => continue,
                 Start::Keywords(need) => need.sorts(),
                 Start::Shape(shape) => shape.sorts(),
                 Start::Key => {

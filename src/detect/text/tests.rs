@@ -174,3 +174,10 @@ fn a_keyword_of_any_length_is_found_at_any_offset() {
         }
     }
 }
+
+#[test]
+fn keywords_without_a_pattern_find_nothing() {
+    let spec = serde_yaml::from_str("{id: a, set: secrets, keywords: [acme]}").unwrap();
+    let detectors = Detectors::new(vec![spec]);
+    assert_eq!(detectors.scan(detectors.set(SECRETS).unwrap(), "an acme key", None), []);
+}
