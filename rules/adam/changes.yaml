@@ -8,7 +8,7 @@ rules:
     kind: proposal
     event: [add, modify]
     when: self.status in ['in_development', 'deployed']
-    require: old != null && (!has(old.status) || old.status != 'pending_review')
+    require: old != null && old.?status.orValue('pending_review') != 'pending_review'
     at: self.status
     message: "this proposal is {{ self.status }} without having been approved first"
     help: Have it approved in a change of its own before the work starts.

@@ -37,9 +37,9 @@ rules:
     kind: memory-candidate
     event: modify
     when: >-
-      approved && !isBlank(self.?approval_id.orValue(''))
-      && old.?owner_approved.orValue(false) == true
-      && old.?approval_id.orValue('') == self.approval_id
+      (approved || live) && !isBlank(self.?approval_id.orValue(''))
+      && (old.?owner_approved.orValue(false) == true || old.?status.orValue('') in ['approved', 'merged'])
+      && !isBlank(old.?approval_id.orValue('')) && old.approval_id.trim() == self.approval_id.trim()
     require: >-
       approved_fields.all(field, sameExceptSecrets(old[?field].orValue(''), self[?field].orValue('')))
       && influences_router == (true in [?old.?can_influence_router, ?old.?policy.?can_influence_router])
@@ -67,6 +67,8 @@ rules:
           new: {owner_approved: true, approval_id: apr_7, content: Split after thirty pages.}
         - old: {owner_approved: true, approval_id: apr_7}
           new: {owner_approved: true, approval_id: apr_7, $without: [title]}
+        - old: {status: approved, approval_id: apr_7}
+          new: {status: approved, approval_id: "apr_7 ", content: Split after thirty pages.}
         - old: {owner_approved: true, approval_id: apr_7}
           new: {owner_approved: true, approval_id: apr_7, policy: {can_influence_router: true}}
         - old: {owner_approved: true, approval_id: apr_7, public_safe: false}

@@ -51,10 +51,10 @@ detectors:
     needs: value
     pattern: &home-pattern '(?:^|[^\w./}-]|file://|/mnt/[a-z]|/var|/[A-Za-z]:?)(/(?:home|Users)/\w(?:[\w.-]*\w)?)|\b([A-Za-z]:[\\/]+[Uu]sers[\\/]+\w(?:[\w.-]*\w)?)'
     group: 1
-    except: &home-except '(?i)[\\/](?:(?:my|some|the|test|dev|app)?[-_]?user[-_]?(?:name|\d)?|your[\w-]*|you|me|name|someone|example|alice|bob|john|jane|foo|x+|shared|public|default|all|guest|runner(?:admin)?|node|app|ubuntu|ec2-user|vscode|linuxbrew|jovyan|vagrant|\d+|\w+\.(?:html?|php|[jt]sx?|vue))$'
+    except: &home-except '(?i)[\\/](?:(?:my|some|the|test|dev|app)?[-_]?user[-_]?(?:name|\d)?|your[\w-]*|you|me|name|someone|example|foo|x+|shared|public|default|all|guest|runner(?:admin)?|node|app|ubuntu|ec2-user|vscode|linuxbrew|jovyan|vagrant|\d+|\w+\.(?:html?|php|[jt]sx?|vue))$'
     not_after: &home-not-after '\b(?:GET|POST|PUT|PATCH|DELETE) $'
     examples:
-      fail: [See /Users/mokafor/work/notes.txt., 'C:\Users\ines\Desktop', 'file:///home/ines/a.md']
+      fail: [See /Users/mokafor/work/notes.txt., /home/alice/tax.pdf, 'C:\Users\ines\Desktop', 'file:///home/ines/a.md']
       pass: [Use /home/user/project., /Users/<name>/code, 'https://example.com/home/news', src/home/page, GET /Users/bjensen]
 
   # The same, for rules that forbid nothing else.

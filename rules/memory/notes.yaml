@@ -61,7 +61,8 @@ rules:
       [self, self.?metadata.orValue({})].filter(fields, type(fields) == map)
         .map(fields, [?fields.?name, ?fields.?description]).flatten()
     require: >-
-      !source(item).matches('^[^"\'|>\\[{].*[ \\t]#')
+      !source(item).matches('(?s)^([^"\'|>\\[{].*)?[ \\t]#')
+      || type(item) == string && [',', '}'].exists(end, source(item).startsWith(item + end))
     message: "YAML reads ` #` as the start of a comment, so the rest of this value is lost"
     help: Put the whole value in quotes.
     reason: >-
@@ -73,8 +74,11 @@ rules:
         - {$path: memory-bank/a.md, $text: "---\ndescription: 'Fixed in PR #12'\n---\n"}
         - {$path: memory-bank/a.md, $text: "---\ndescription: Notes on C# builds\n---\n"}
         - {$path: memory-bank/a.md, $text: "---\ndescription: >\n  Fixed in PR #12\n---\n"}
+        - {$path: memory-bank/a.md, $text: "---\nmetadata: {name: a, more: 'b #1'}\n---\n"}
       fail:
         - {$path: memory-bank/a.md, $text: "---\ndescription: Fixed in PR #12\n---\n"}
+        - {$path: memory-bank/a.md, $text: "---\ndescription: Fixed\n  in PR #12\n---\n"}
+        - {$path: memory-bank/a.md, $text: "---\ndescription: #1 rule\n---\n"}
         - {$path: memory-bank/a.md, $text: "---\nmetadata:\n  name: Bug #7\n---\n"}
         - {$path: triage/SKILL.md, $text: "---\ndescription: Posts to #alerts\n---\n", $kind: skill/skill}
 

@@ -8,10 +8,10 @@ use super::form::Faulty;
 use super::pairs::{Identity, Pair, Side};
 use super::record::{Active, Case, unanswered};
 use super::sheet::{Draft, Spot};
-use crate::expr::{Env, EvalError, Host, Version};
+use crate::expr::{Env, EvalError, Version};
 use crate::finding::Severity;
 use crate::policy::{Binding, Condition, Event, Form, Test};
-use crate::value::{Member, Node, Value};
+use crate::value::Node;
 
 const BEFORE: &str = "before the change";
 
@@ -110,14 +110,7 @@ impl Change<'_, '_, '_> {
     }
 
     fn draft(&self, breach: &Breach<'_>) -> Draft {
-        let changed = self.first_difference(breach);
-        let suspects = changed.into_iter().chain(breach.suspects.iter().copied()).collect();
-        let mut draft = unjudged(self.side).draft(&Breach {
-            suspects,
-            causes: breach.causes.clone(),
-            remedy: None,
-            ..*breach
-        });
+        let mut draft = unjudged(self.side).draft(breach);
         if let (Some(old), Some(_)) = (self.pair.old, self.pair.new) {
             let twin = draft.spot.pointer.find(old.node());
             let shown: Vec<_> =
@@ -127,28 +120,6 @@ impl Change<'_, '_, '_> {
             );
         }
         draft
-    }
-
-    /// For a rule that compares the two versions whole, and so blames no field.
-    fn first_difference<'e>(&self, breach: &Breach<'e>) -> Option<&'e Node> {
-        let blamed = |side: Option<Side<'_, '_>>| {
-            breach
-                .suspects
-                .iter()
-                .copied()
-                .find(|node| side.is_some_and(|side| std::ptr::eq(*node, side.node())))
-        };
-        let (old, new) = (blamed(self.pair.old)?, blamed(self.pair.new)?);
-        let alone =
-            |member: &Member| Node::from(Value::Map([member.clone()].into_iter().collect()));
-        let is_changed = |member: &&Member| {
-            let before = old.as_map().and_then(|old| old.member(&member.key));
-            before.is_none_or(|before| {
-                !self.side.sheet.host.same_except_secrets(&alone(before), &alone(member))
-            })
-        };
-        let changed = new.as_map()?.members().iter().find(is_changed)?;
-        unjudged(self.side).culprit(breach).is_none().then_some(&changed.value)
     }
 
     /// An old version can no longer be mended, so an error that its own fault causes only warns:

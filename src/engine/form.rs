@@ -15,23 +15,32 @@ use crate::value::{Node, Pointer, Value};
 
 /// The places in one record that `core/schema` has reported.
 #[derive(Default)]
-pub struct Faulty(HashSet<Pointer>);
+pub struct Faulty {
+    places: HashSet<Pointer>,
+    /// The values that are of the wrong type.
+    mistyped: HashSet<Span>,
+}
 
 impl Faulty {
     /// Whether a fault at or above `pointer` was reported.
     pub fn covers(&self, pointer: &Pointer) -> bool {
         let steps = pointer.steps();
-        !self.0.is_empty()
-            && (0..=steps.len()).any(|depth| self.0.contains(&steps[..depth].iter().collect()))
+        !self.places.is_empty()
+            && (0..=steps.len()).any(|depth| self.places.contains(&steps[..depth].iter().collect()))
+    }
+
+    /// What a rule says of such a value would only repeat the schema's finding.
+    pub fn is_mistyped(&self, span: Span) -> bool {
+        self.mistyped.contains(&span)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.places.is_empty()
     }
 
     /// Whether a fault at, above or below `pointer` was reported.
     pub fn touches(&self, pointer: &Pointer) -> bool {
-        self.covers(pointer) || self.0.iter().any(|fault| fault.starts_with(pointer))
+        self.covers(pointer) || self.places.iter().any(|fault| fault.starts_with(pointer))
     }
 }
 
@@ -174,10 +183,15 @@ impl<'a> Sheet<'a> {
             for fault in &faults {
                 match &fault.flaw {
                     Flaw::Missing(names) => {
-                        faulty.0.extend(names.iter().map(|name| fault.pointer.join(name)))
+                        faulty.places.extend(names.iter().map(|name| fault.pointer.join(name)))
                     }
-                    _ => drop(faulty.0.insert(fault.pointer.clone())),
+                    _ => drop(faulty.places.insert(fault.pointer.clone())),
                 }
+            }
+            if self.levels.of(CoreRule::Schema.id()) == Some(Severity::Error) {
+                let mistyped =
+                    faults.iter().filter(|fault| matches!(fault.flaw, Flaw::WrongType { .. }));
+                faulty.mistyped.extend(mistyped.map(|fault| fault.pointer.follow(node).span));
             }
             schema::name_misspellings(&mut faults, |pointer| declared_at(kind.shape(), pointer));
             let drafts = faults.iter().map(|fault| self.fault(record, kind, fault));

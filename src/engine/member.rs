@@ -114,7 +114,9 @@ impl Case<'_, '_> {
                 match takes_turn(check, &env)
                     .and_then(|applies| applies.then(|| self.seat(test, nth, &env)).transpose())
                 {
-                    Ok(seat) => seats.extend(seat),
+                    Ok(seat) => {
+                        seats.extend(seat.filter(|seat| !self.faulty.is_mistyped(seat.label)))
+                    }
                     Err(error) => fail(error),
                 }
             }

@@ -8,6 +8,9 @@ use super::sheet::Sheet;
 use crate::policy::KindId;
 use crate::value::Node;
 
+/// Starts the identity of a record that has only its path. No key starts so.
+const KEYLESS: char = '\0';
+
 /// What makes two records the same one: a kind, and a key or else a path.
 pub type Identity = (KindId, String);
 
@@ -47,7 +50,7 @@ pub fn pairs<'s, 'a>(olds: &'s [Sheet<'a>], news: &'s [Sheet<'a>]) -> Vec<Pair<'
             for &kind in &found.kinds {
                 let key = sheet
                     .key(record, kind)
-                    .unwrap_or_else(|| format!("\0{}", sheet.subject.file.path));
+                    .unwrap_or_else(|| format!("{KEYLESS}{}", sheet.subject.file.path));
                 sides.entry((kind, key)).or_default()[age].push(Side { sheet, record });
             }
         }
@@ -64,6 +67,29 @@ pub fn pairs<'s, 'a>(olds: &'s [Sheet<'a>], news: &'s [Sheet<'a>]) -> Vec<Pair<'
         pairs.extend(olds.into_iter().map(|old| pair(Some(old), None)));
         pairs.extend(news.into_iter().map(|new| pair(None, Some(new))));
     }
+    join_newly_keyed(pairs)
+}
+
+/// A record that was known by its path is still itself when it gains a key in the same file.
+fn join_newly_keyed<'s, 'a>(mut pairs: Vec<Pair<'s, 'a>>) -> Vec<Pair<'s, 'a>> {
+    let mut gone: IndexMap<Identity, Vec<Side<'_, '_>>> = IndexMap::new();
+    for pair in
+        pairs.extract_if(.., |pair| pair.new.is_none() && pair.identity.1.starts_with(KEYLESS))
+    {
+        gone.entry(pair.identity).or_default().extend(pair.old);
+    }
+    for pair in pairs.iter_mut().filter(|pair| pair.old.is_none()) {
+        let by_path = pair.new.map(|new| (pair.identity.0, format!("{KEYLESS}{}", new.path())));
+        pair.old = by_path.and_then(|identity| gone.get_mut(&identity)?.pop());
+    }
+    let deleted = |(identity, olds): (Identity, Vec<_>)| {
+        olds.into_iter().map(move |old| Pair {
+            identity: identity.clone(),
+            old: Some(old),
+            new: None,
+        })
+    };
+    pairs.extend(gone.into_iter().flat_map(deleted));
     pairs
 }
 

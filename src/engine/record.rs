@@ -72,6 +72,8 @@ impl<'s, 'a> Case<'s, 'a> {
             let Test::Record { condition, .. } = &active.check.test else { continue };
             let (mut drafts, mut remedies) = (Vec::new(), Vec::new());
             breaches(active.check, condition, &self.env(active.check), |outcome| match outcome {
+                Ok(breach)
+                    if breach.suspects.iter().any(|node| self.faulty.is_mistyped(node.span)) => {}
                 Ok(breach) => {
                     drafts.push((breach.nth, self.draft(&breach)));
                     remedies.push(self.remedy(&breach, condition));

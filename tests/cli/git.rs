@@ -260,7 +260,7 @@ fn mending_a_broken_record_warns_of_what_could_not_be_compared() {
 #[test]
 fn a_rule_on_the_whole_record_points_at_the_field_that_changed() {
     let project = Project::with_rules(&[
-        json!({"event": "modify", "require": "sameExceptSecrets(old, self)"}),
+        json!({"event": "modify", "require": "sameExceptSecrets(old, self.transformMap(k, v, v))"}),
     ]);
     project.json("data/a.json", &json!({"a": token(0), "b": 1, "c": 1})).commit();
     let linted = project
@@ -270,5 +270,22 @@ fn a_rule_on_the_whole_record_points_at_the_field_that_changed() {
     assert_eq!(
         (linted.each("pointer"), &linted.findings[0]["related"][0]["pointer"]),
         (vec!["/c"], &json!("/c"))
+    );
+}
+
+#[test]
+fn a_record_that_gains_its_key_is_changed_and_not_deleted() {
+    let draft = json!({"kind": "better_path", "claim": "a", "evidence": "b", "consequence": "c", "status": "pending"});
+    let project = Project::new();
+    project.json("a.json", &draft).commit();
+    project
+        .write("a.json", pretty(&draft).replacen('{', r#"{"id": "c1","#, 1))
+        .stage()
+        .lint(&["--staged"])
+        .assert_clean();
+    project.commit();
+    assert_eq!(
+        project.json("a.json", &draft).stage().lint(&["--staged"]).rules(),
+        ["webcmd/never-deleted"]
     );
 }

@@ -140,3 +140,14 @@ fn a_record_joins_a_group_for_each_chosen_element() {
     assert_eq!((linted.each("message"), linted.each("pointer")), (vec!["7"], vec!["/v/2"]));
     assert_eq!(linted.findings[0]["related"][0]["pointer"], "/v/4");
 }
+
+#[test]
+fn a_value_of_the_wrong_type_is_one_finding() {
+    let record = memory(
+        json!({"candidate_id": null, "public_safe": "true", "policy": {"public_safe": true}}),
+    );
+    assert_eq!(
+        Project::new().json("a.json", &json!([record, record])).lint(&[]).rules(),
+        ["core/schema"; 4]
+    );
+}

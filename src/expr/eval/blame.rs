@@ -6,13 +6,14 @@
 use std::collections::HashSet;
 
 use super::Evaluator;
+use super::convert::to_node;
 use super::error::{Cause, Outcome};
 use super::loops::entry;
 use super::val::{Data, Val};
-use crate::expr::functions::{Comparison, Function, Optional};
+use crate::expr::functions::{Comparison, Function, Optional, Outside};
 use crate::expr::syntax::{Binder, Call, Expr, Fold, Kind, Loop};
 use crate::expr::{Env, Variable};
-use crate::value::Node;
+use crate::value::{Member, Node, Value};
 
 pub fn blame<'a>(expr: &'a Expr, env: &Env<'a>) -> Vec<&'a Node> {
     let mut walk = Blame { evaluator: Evaluator::new(env), bound: Vec::new(), nodes: Vec::new() };
@@ -144,8 +145,34 @@ impl<'a> Blame<'_, 'a> {
                 let element = self.value(expr)?.and_then(|element| element.origin);
                 if element.is_some() { self.note(element) } else { self.visit(list) }
             }
+            (Function::Outside(Outside::SameExceptSecrets), [old, new]) => {
+                let values = self.value(old)?.zip(self.value(new)?);
+                match values.map(|(old, new)| self.difference(&old, &new)).transpose()?.flatten() {
+                    Some(field) => self.note(Some(field)),
+                    None => self.each([old, new]),
+                }
+            }
             (_, arguments) => self.each(arguments),
         }
+    }
+
+    /// The innermost field of `new` that is not as in `old`, when both are maps.
+    fn difference(&mut self, old: &Val<'a>, new: &Val<'a>) -> Outcome<'a, Option<&'a Node>> {
+        let (Data::Map(olds), Data::Map(news)) = (&old.data, &new.data) else { return Ok(None) };
+        for (key, new) in news.iter() {
+            let Some(key) = key.as_str() else { continue };
+            let Some(old) = olds.field(key) else { return Ok(new.origin) };
+            // With its key, since that can be what makes a value a secret.
+            let mut alone = |value| {
+                let member = Member::new(key, to_node(value, &mut self.evaluator.budget)?);
+                Outcome::Ok(Node::from(Value::Map([member].into_iter().collect())))
+            };
+            let (before, after) = (alone(&old)?, alone(&new)?);
+            if !self.evaluator.env.host.same_except_secrets(&before, &after) {
+                return Ok(self.difference(&old, &new)?.or(new.origin));
+            }
+        }
+        Ok(None)
     }
 
     fn bind(&mut self, binder: Binder, [value, body]: &'a [Expr; 2]) -> Walked<'a> {
