@@ -113,6 +113,8 @@ detectors:
         - '**Password:** `Winter2031`'
         - Server=db;Uid=sa;Pwd=<<alnum 12>>;Encrypt=true
         - <password><<password>></password>
+        - <auth:Password Type="urn:shop:plain">Winter2031</auth:Password>
+        - <entry key="mail.password">Winter2031</entry>
         - "| User | Password |\n|---|---|\n| ops | `Winter2031` |"
         - PGPASSWORD=orbit-velvet-canyon-maple psql
         - 'passphrase: owl-granite-fig-lantern'
@@ -124,6 +126,8 @@ detectors:
         - 'password: ask-the-release-manager'
         - '<user>[:<password>]@]<hostname>[:<port>]'
         - 'pw = pw[:-1]'
+        - <auth:Password Type="plain"/>Winter2031
+        - <field name="password"><label>Step2of3</label></field>
         - "| Host | Password |\n|---|---|\n| Winter2031 | in the vault |"
         - 'Forgot password: the link is in the footer.'
         - password = getPassword()
@@ -182,12 +186,16 @@ detectors:
         - 'X-Auth-Token: <<uuid>>'
         - https://example.com/export?access_token=<<alnum 32>>&page=2
         - "'apiKey' => '<<hex 32>>',"
+        - <meta-data android:name="com.shop.MAPS_KEY" android:value="<<alnum 32>>"/>
+        - <setting name="MailApiKey" serializeAs="String"> <value><<hex 32>></value></setting>
       pass:
         - 'apiKey: process.env.OPENAI_API_KEY'
         - 'token: string'
         - api_key=abc123def456ghi789
         - token=<<alnum 12>>...
         - ?page_token=<<alnum 32>>
+        - <add key="TenantId" value="<<uuid>>"/>
+        - <add key="ApiKey"/><add value="<<uuid>>"/>
         - 'Idempotency-Key: <<uuid>>'
 
   - id: authorization-header

@@ -6,18 +6,28 @@ use super::keys::Key;
 
 /// How far before its `=` a key may begin.
 const LONGEST_KEY: usize = 80;
+/// The same for an XML tag, whose attributes may hold a schema's URL.
+const LONGEST_TAG: usize = 240;
 /// A longer value is not searched for assignments of its own, which keeps the time linear.
 const LONGEST_NEST: usize = 200;
 
 /// Calls `found` with the key and the value's range of each assignment whose key is `wanted`.
 pub fn find(text: &str, wanted: impl Fn(Key) -> bool, mut found: impl FnMut(Key, Range<usize>)) {
     let bytes = text.as_bytes();
+    let plain_key = |sign| key_before(bytes, sign).filter(|&key| wanted(key));
     let mut done = 0;
     for sign in memchr::memchr3_iter(b'=', b':', b'>', bytes) {
         if sign < done {
             continue;
         }
-        let Some(key) = key_before(bytes, sign).filter(|&key| wanted(key)) else { continue };
+        let key = match bytes[sign] {
+            b'>' => key_in_tag(bytes, sign, &wanted),
+            b'=' if is_attribute(&bytes[..sign], b"value") => {
+                key_in_tag(bytes, sign, &wanted).or_else(|| plain_key(sign))
+            }
+            _ => plain_key(sign),
+        };
+        let Some(key) = key else { continue };
         let Some(value) = value_after(text, sign) else { continue };
         if value.len() > LONGEST_NEST {
             done = value.end;
@@ -28,17 +38,50 @@ pub fn find(text: &str, wanted: impl Fn(Key) -> bool, mut found: impl FnMut(Key,
 
 fn key_before(text: &[u8], sign: usize) -> Option<Key<'_>> {
     let before = &text[sign.saturating_sub(LONGEST_KEY)..sign];
-    if text[sign] == b'>' {
-        let name = before.iter().rposition(|&byte| !is_name_byte(byte))?;
-        return Key::new(&before[name + 1..]).filter(|_| before[name] == b'<');
-    }
     let last = before.iter().rposition(|byte| !b" \t\"'`*]\\".contains(byte))?;
     Key::new(&before[..=last])
+}
+
+/// The key that XML gives to what follows `sign`: an element's name, or its `key` or `name`.
+fn key_in_tag(text: &[u8], sign: usize, wanted: impl Fn(Key) -> bool) -> Option<Key<'_>> {
+    let key = |name| Key::new(name).filter(|&key| wanted(key));
+    let (outer, mut tag) = open_tag(&text[sign.saturating_sub(LONGEST_TAG)..sign])?;
+    if tag.eq_ignore_ascii_case(b"value") {
+        (_, tag) = open_tag(outer.trim_ascii_end().strip_suffix(b">")?)?;
+    }
+    let mut words = tag.split(u8::is_ascii_whitespace);
+    let element = words.next().filter(|name| name.iter().all(|&b| is_name_byte(b) || b == b':'))?;
+    key(element).or_else(|| {
+        let name = words.find_map(|word| {
+            let (attribute, name) = word.split_at(memchr::memchr(b'=', word)?);
+            let names = [&b"key"[..], b"name"].iter().any(|it| is_attribute(attribute, it));
+            names.then_some(name)
+        })?;
+        key(&name[..name.iter().rposition(|&byte| is_name_byte(byte))? + 1])
+    })
+}
+
+/// Splits off the opening tag in which `text` ends, less its `<`.
+fn open_tag(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let at = memchr::memrchr2(b'<', b'>', text)?;
+    (text[at] == b'<' && !text.ends_with(b"/")).then(|| (&text[..at], &text[at + 1..]))
+}
+
+/// Whether `text` ends in the attribute `name`, with or without a namespace.
+fn is_attribute(text: &[u8], name: &[u8]) -> bool {
+    text.split_at_checked(text.len().saturating_sub(name.len())).is_some_and(|(before, last)| {
+        last.eq_ignore_ascii_case(name) && before.last().is_none_or(|&byte| !is_name_byte(byte))
+    })
 }
 
 fn value_after(text: &str, sign: usize) -> Option<Range<usize>> {
     let rest = &text[sign..];
     if rest.starts_with("::") || rest.starts_with("://") {
+        return None;
+    }
+    // An element that begins with another has no text of its own.
+    if rest.strip_prefix('>').is_some_and(|it| it.trim_start_matches([' ', '\t']).starts_with('<'))
+    {
         return None;
     }
     let rest = ["===", "==", ":=", "=>", ":**"]
