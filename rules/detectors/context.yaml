@@ -331,6 +331,29 @@ detectors:
     examples:
       fail: ['git clone https://<<hex 40>>@git.example.com/shop.git']
 
+  # Oracle's user/password@service. Without a tool's name, the service must tell it from owner/repo@branch.
+  - id: oracle-login
+    set: secrets
+    name: a password in an Oracle login
+    generic: true
+    keywords: [sqlplus, sqlldr, sqlcl, expdp, impdp, 'rman target', userid=, 'conn ', 'connect ', oracle]
+    near: ['@', sysdba]
+    pattern: '(?i:\b(?:(?:sqlplus|sqlldr|sqlcl|expdp|impdp|rman target)(?: +-\w+)* +|userid=))["'']?[\w#$]+/\\?"?([^\s/"''`\\]+)\\?"?(?:@[\w/("'']| (?i:as sysdba))|(?i:\b(?:conn|connect|oracle(?: \w+){1,4}:?)) ["''`]?[\w#$]+/([^\s/"''`]+)(?:@(?://\w|[\w.-]+:\d+/|[A-Z]{2}[A-Z\d_]*\b)| (?i:as sysdba))'
+    group: 1
+    checks: [password]
+    before: '^(?:[^@]|@(?:[^H]|H[^E]|HE[^A]))'
+    examples:
+      fail:
+        - sqlplus -S stock/<<password>>@//db:1521/shop
+        - expdp stock/marlow1987@shopdb schemas=stock
+        - SQL> connect stock/Winter2031@SHOPPDB
+      pass:
+        - sqlplus scott/tiger@ORCL
+        - sqlplus stock/$DB_PASSWORD@SHOPPDB
+        - sqlplus / as sysdba @setup2031.sql
+        - Then connect acme/widgets2031@main to the board.
+        - Then connect acme/widgets2031@HEAD to the board.
+
   - id: signed-url
     set: secrets
     name: the signature or key of a URL
