@@ -177,6 +177,7 @@ detectors:
         - Order#88213-A opens on Windows11!
         - The token names its user's certificate in x5t#S256.
         - The admin page throws in LoginForm$12.
+        - The login form posts ctl00$Body$SignIn$Email and Panel2$txtPin.
 
   # "logged in as ops / X", "credentials ops:X"
   - id: login-pair

@@ -205,6 +205,7 @@ fn is_something_else(text: &str) -> bool {
     let lower = text.to_ascii_lowercase();
     let is_term = |word: &str| TERMS.iter().any(|term| word.starts_with(term));
     is_code(text)
+        || is_control_name(text)
         || is_location(&lower)
         || is_measure(&lower)
         || is_status(&lower)
@@ -212,6 +213,20 @@ fn is_something_else(text: &str) -> bool {
         || (is_term(&lower)
             && !text.contains(|c| c != '+' && SYMBOLS.contains(&c))
             && text.len() < 20)
+}
+
+/// `ctl00$Main$txtPassword`, as ASP.NET names a form's fields. Its ids have `_` for `$`.
+fn is_control_name(text: &str) -> bool {
+    let is_control = |part: &str| match part.split_at_checked(3) {
+        Some(("ctl", number)) => number.len() >= 2 && number.bytes().all(|b| b.is_ascii_digit()),
+        Some(("btn" | "chk" | "ddl" | "lbl" | "txt", name)) => pieces(name.as_bytes())
+            .next()
+            .is_some_and(|it| it[0].is_ascii_uppercase() && is_word(it)),
+        _ => false,
+    };
+    text.contains(['$', '_'])
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"$_".contains(&byte))
+        && text.split(['$', '_']).any(is_control)
 }
 
 /// `error401`.
