@@ -142,9 +142,11 @@ detectors:
         - I logged in as ops / <<password>> and opened the report.
         - 'Credentials were ops@example.com:<<password>>.'
         - The password that Dana gave me, <<password>>, still works.
+        - The VPN took zuvqek-hyxba<<digits 1>>-Wojfyp at once.
       pass:
         - 'The login was mended in shop-api#1829.'
         - The login page is served by ErrorHandler404.
+        - The VPN ends at Ubuntu-server-build2.
         - 'fn unlock(word: &AtomicU32)'
         - Logged in as ops2031@example.com with passport@0.7.0.
         - The login failed with request id <<alnum 16>>.
@@ -192,6 +194,68 @@ detectors:
     examples:
       fail: [Signed in to the portal as dana / Winter2031., 'The login is ops:<<lower 14>>']
       pass: [Log in with Google/OAuth2., 'Login on localhost:3000 works.']
+
+  # Hosts and branches are named like this too, so the sentence must call it the password.
+  - id: passphrase-numbered
+    set: secrets
+    name: a passphrase
+    generic: true
+    keywords: [passw, passphrase, kennwort, login, 'log in', logged, signed in, cred, 'account ']
+    near: &numbered ['-1', '-2', '-3', '-4', '-5', '-6', '-7', '-8', '-9']
+    pattern: &words-and-number '\b[a-z]{3,}(?:-[a-z]{3,}){2,}-[1-9]\d\b'
+    checks: [password]
+    after: '(?i)(?:\b(?:pass(?:word|phrase|wort)|kennwort)\**(?:(?: (?:for|of|on|to)(?: [\w@.''-]+){1,4})?(?: (?:is|was)(?: now| still)?|(?: is| was)? (?:reset|set|changed) to|:\**)|,)? |\b(?:log(?:ged)? ?in|signed in|creds|credentials|(?:test|admin|demo) account)\b(?: [\w.-]+){0,4}? (?:as|with|using|is|are|was|were) [\w.@+-]+(?: / |:))["''`*]*$'
+    before: '^["''`*]*(?:$|[\s,;)]|\.(?:$|\s))'
+    not_after: '(?i)(?:\b(?:such as|like|e\.g\.?|example|sample)\W+(?:\w+\W+)?|\b(?:branch|host|image|tag|pod|job|label):\W?)$'
+    # What machines, work, software and ways to sign in are called.
+    except: &names-a-thing '(?i)(?:^|[_-])(?:account|agent|android|api|app|auth\w*|backup|branch|browser|bug|build|cert|chrom(?:e|ium)|client|cluster|code|config|creds?|credentials|database|debian|device|docker|dotnet|east|edge|entry|env|feat|feature|fedora|field|firefox|fix|flow|form|group|host|input|ios|ipad|iphone|issue|item|java|job|kerberos|key|keycloak|laptop|linux|macos|main|node|office|okta|open(?:ssh|ssl|vpn)|org|outlook|page|pixel|playwright|pod|policy|port|prod|production|profile|project|putty|python|release|replica|reset|role|rotation|runner|safari|saml|script|selenium|server|service|session|sso|staging|store|task|team|tenant|thunderbird|ticket|ubuntu|vault|version|west|win|windows|worker|workspace|yubikey)(?:[\d_-]|$)'
+    examples:
+      fail:
+        - The password for the kiosk is plum-anchor-drizzle-47.
+        - Logged in as ops / plum-anchor-drizzle-47 at noon.
+      pass:
+        - The password is on plum-anchor-drizzle-47.
+        - Sent the password to plum-anchor-drizzle-47.
+        - 'Password: shop-staging-entry-12'
+        - Logged in to plum-anchor-drizzle-47.
+
+  - id: passphrase-numbered-named-later
+    set: secrets
+    name: a passphrase
+    generic: true
+    keywords: [password, passphrase]
+    near: *numbered
+    pattern: *words-and-number
+    checks: [password]
+    before: '^["''`*]* (?:is|was|as) (?:the|my|our|its|their) (?:[\w-]+ ){0,2}pass(?:word|phrase)(?:$|[.,;)]| (?:for|of|on|to|and)\b)'
+    except: *names-a-thing
+    examples:
+      fail: [Used plum-anchor-drizzle-47 as the backup passphrase.]
+      pass: [plum-anchor-drizzle-47 is the new password checker.]
+
+  # "signed in as dana with X": once the user is named, even a word and a number is the password.
+  - id: password-after-user
+    set: secrets
+    name: a password
+    generic: true
+    keywords: [' in as ', ' on as ', 'logged in', 'signed in', 'get in', authenticated as, login work, login succe, 'log in', sign in, unlocked]
+    near: [' with ', ' using ', 'enter', ' type', ' gave it ']
+    pattern: '(?i:\b(?:(?:(?:log(?:ged|s)?|sign(?:ed|s)?) (?:in|on)(?: ?to(?: [\w.-]+){1,4})?|authenticated) as|login (?:works|worked|succeeds|succeeded) (?:for|as)) [\w.@+"''`-]+,? (?:with|using)|\b(?:log|sign|get) in(?: ?to(?: [\w-]+){1,4})?, (?:enter|type) [\w.@+"''`-]+,? (?:and then|and|then)|\bunlocked (?:once|when|after) \w+ (?:gave it|entered|typed)) ["''`]?((?:[A-Za-z][a-z]{3,}(?:[_A-Z][a-z]{3,})?|[a-z]{3,}(?:-[a-z]{3,}){2,}-)[1-9]\d{1,3})\b'
+    group: 1
+    checks: [password]
+    # A noun after it would say what else it is.
+    before: '^["''`]?(?:$|[,;)]|\.(?:$|\s)| (?:and|but|at|on|to|so|then|after|before|today|yesterday)\b)'
+    except: *names-a-thing
+    examples:
+      fail:
+        - Signed in to the shop as dana with marlow1987.
+        - Logged in as ops using plum-anchor-drizzle-47 and left.
+        - To sign in, type dana and then Plum_anchor731.
+        - The safe unlocked when I entered marlow1987.
+      pass:
+        - Signed in as dana with firefox128.
+        - Signed in as dana with marlow1987 selected.
+        - Logged in as ops using shop-deploy-role-12.
 
   # "typed X into the password field", "used X as the password"
   - id: password-named-later

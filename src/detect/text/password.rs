@@ -112,6 +112,7 @@ pub fn is_strong_password(text: &str) -> bool {
         && (drawn
             || is_words_and_number(text)
             || is_two_words_and_number(text)
+            || is_three_groups(text)
             || text.trim_matches(['*', '?', '~', '&']).contains(SYMBOLS))
         && !text.contains(['/', '=', '(', '[', '{', '<', '|', '\\', ','])
         && is_password(text)
@@ -126,6 +127,15 @@ fn is_words_and_number(text: &str) -> bool {
         let capitalised = words.contains(|c: char| c.is_ascii_uppercase());
         is_number(number) && capitalised && words.contains('-') && words.split('-').all(is_plain)
     })
+}
+
+/// Three groups of six with one capital and one digit, as Apple's keychain makes them.
+fn is_three_groups(text: &str) -> bool {
+    let count = |is: fn(&u8) -> bool| text.bytes().filter(is).count();
+    text.split('-').map(str::len).eq([6; 3])
+        && [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit].map(count)
+            == [16, 1, 1]
+        && is_random(text)
 }
 
 /// `GraniteSummer83`. In a name from code, the number is a width or a status.
