@@ -127,7 +127,8 @@ detectors:
         - '<user>[:<password>]@]<hostname>[:<port>]'
         - 'pw = pw[:-1]'
         - <auth:Password Type="plain"/>Winter2031
-        - <field name="password"><label>Step2of3</label></field>
+        - <item name="password"><b>step2</b></item>
+        - <input name="password">&nbsp;&#42;
         - "| Host | Password |\n|---|---|\n| Winter2031 | in the vault |"
         - 'Forgot password: the link is in the footer.'
         - password = getPassword()

@@ -10,6 +10,9 @@ const LONGEST_KEY: usize = 80;
 const LONGEST_TAG: usize = 240;
 /// A longer value is not searched for assignments of its own, which keeps the time linear.
 const LONGEST_NEST: usize = 200;
+/// XML elements whose text is the value of what their `key` or `name` says.
+const SETTINGS: &[&str] =
+    &["entry", "item", "param", "parameter", "prop", "property", "setting", "string", "variable"];
 
 /// Calls `found` with the key and the value's range of each assignment whose key is `wanted`.
 pub fn find(text: &str, wanted: impl Fn(Key) -> bool, mut found: impl FnMut(Key, Range<usize>)) {
@@ -22,7 +25,7 @@ pub fn find(text: &str, wanted: impl Fn(Key) -> bool, mut found: impl FnMut(Key,
         }
         let key = match bytes[sign] {
             b'>' => key_in_tag(bytes, sign, &wanted),
-            b'=' if is_attribute(&bytes[..sign], b"value") => {
+            b'=' if ends_in_name(&bytes[..sign], b"value") => {
                 key_in_tag(bytes, sign, &wanted).or_else(|| plain_key(sign))
             }
             _ => plain_key(sign),
@@ -46,18 +49,23 @@ fn key_before(text: &[u8], sign: usize) -> Option<Key<'_>> {
 fn key_in_tag(text: &[u8], sign: usize, wanted: impl Fn(Key) -> bool) -> Option<Key<'_>> {
     let key = |name| Key::new(name).filter(|&key| wanted(key));
     let (outer, mut tag) = open_tag(&text[sign.saturating_sub(LONGEST_TAG)..sign])?;
-    if tag.eq_ignore_ascii_case(b"value") {
+    let is_nested = tag.eq_ignore_ascii_case(b"value");
+    if is_nested {
         (_, tag) = open_tag(outer.trim_ascii_end().strip_suffix(b">")?)?;
     }
     let mut words = tag.split(u8::is_ascii_whitespace);
     let element = words.next().filter(|name| name.iter().all(|&b| is_name_byte(b) || b == b':'))?;
+    // The text after `<input name="password">` is not its value.
+    let holds_value = is_nested
+        || text[sign] == b'='
+        || SETTINGS.iter().any(|it| ends_in_name(element, it.as_bytes()));
     key(element).or_else(|| {
         let name = words.find_map(|word| {
             let (attribute, name) = word.split_at(memchr::memchr(b'=', word)?);
-            let names = [&b"key"[..], b"name"].iter().any(|it| is_attribute(attribute, it));
+            let names = [&b"key"[..], b"name"].iter().any(|it| ends_in_name(attribute, it));
             names.then_some(name)
         })?;
-        key(&name[..name.iter().rposition(|&byte| is_name_byte(byte))? + 1])
+        key(&name[..=name.iter().rposition(|&byte| is_name_byte(byte))?]).filter(|_| holds_value)
     })
 }
 
@@ -67,8 +75,8 @@ fn open_tag(text: &[u8]) -> Option<(&[u8], &[u8])> {
     (text[at] == b'<' && !text.ends_with(b"/")).then(|| (&text[..at], &text[at + 1..]))
 }
 
-/// Whether `text` ends in the attribute `name`, with or without a namespace.
-fn is_attribute(text: &[u8], name: &[u8]) -> bool {
+/// Whether `text` ends in the whole of `name`, with or without a namespace.
+fn ends_in_name(text: &[u8], name: &[u8]) -> bool {
     text.split_at_checked(text.len().saturating_sub(name.len())).is_some_and(|(before, last)| {
         last.eq_ignore_ascii_case(name) && before.last().is_none_or(|&byte| !is_name_byte(byte))
     })
