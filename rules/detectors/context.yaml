@@ -339,10 +339,9 @@ detectors:
     generic: true
     keywords: [sqlplus, sqlldr, sqlcl, expdp, impdp, 'rman target', userid=, 'conn ', 'connect ', oracle]
     near: ['@', sysdba]
-    pattern: '(?i:\b(?:(?:sqlplus|sqlldr|sqlcl|expdp|impdp|rman target)(?: +-\w+)* +|userid=))["'']?[\w#$]+/\\?"?([^\s/"''`\\]+)\\?"?(?:@[\w/("'']| (?i:as sysdba))|(?i:\b(?:conn|connect|oracle(?: \w+){1,4}:?)) ["''`]?[\w#$]+/([^\s/"''`]+)(?:@(?://\w|[\w.-]+:\d+/|[A-Z]{2}[A-Z\d_]*\b)| (?i:as sysdba))'
+    pattern: '(?i:\b(?:(?:sqlplus|sqlldr|sqlcl|expdp|impdp|rman target)(?: +-\w+)* +|userid=))["'']?[\w#$]+/\\?"?(?:([^\s/"''`\\]+)\\?"?@[\w/("'']|([^\s/"''`\\@]+) (?i:as sysdba))|(?i:\b(?:conn|connect|oracle(?: \w+){1,4}:?)) ["''`]?[\w#$]+/(?:([^\s/"''`]+)@(?://\w|[\w.-]+:\d+/|[A-Z\d_]*(?:DB|ORA|ORCL|XE|PRO?D))|([^\s/"''`@]+) (?i:as sysdba))'
     group: 1
     checks: [password]
-    before: '^(?:[^@]|@(?:[^H]|H[^E]|HE[^A]))'
     examples:
       fail:
         - sqlplus -S stock/<<password>>@//db:1521/shop
@@ -351,6 +350,7 @@ detectors:
       pass:
         - sqlplus scott/tiger@ORCL
         - sqlplus stock/$DB_PASSWORD@SHOPPDB
+        - sqlplus sys/Oracle123@XE as sysdba
         - sqlplus / as sysdba @setup2031.sql
         - Then connect acme/widgets2031@main to the board.
         - Then connect acme/widgets2031@HEAD to the board.
