@@ -180,6 +180,7 @@ detectors:
         - The token names its user's certificate in x5t#S256.
         - The admin page throws in LoginForm$12.
         - The login form posts ctl00$Body$SignIn$Email and Panel2$txtPin.
+        - The login form posts ctl00%24Body%24Email.
 
   # "logged in as ops / X", "credentials ops:X"
   - id: login-pair

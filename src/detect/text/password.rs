@@ -234,6 +234,9 @@ fn is_control_name(text: &str) -> bool {
             .is_some_and(|it| it[0].is_ascii_uppercase() && is_word(it)),
         _ => false,
     };
+    if text.contains("%24") {
+        return is_control_name(&text.replace("%24", "$"));
+    }
     text.contains(['$', '_'])
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"$_".contains(&byte))
         && text.split(['$', '_']).any(is_control)
