@@ -196,6 +196,22 @@ detectors:
       fail: [Signed in to the portal as dana / Winter2031., 'The login is ops:<<lower 14>>']
       pass: [Log in with Google/OAuth2., 'Login on localhost:3000 works.']
 
+  # Little else is built like this, so a hint is enough.
+  - id: keychain-password
+    set: secrets
+    name: a password
+    generic: true
+    keywords: [pass, pwd, login, 'log in', logged, sign in, signed in, 'get in', 'got in', keychain]
+    needs: token
+    near: ['-']
+    pattern: '(?:^|[^\w/-])([A-Za-z0-9]{6}-[A-Za-z0-9]{6}-[A-Za-z0-9]{6})(?:$|[^\w/-])'
+    group: 1
+    checks: [strong-password]
+    not_after: '(?i)(?:\b|_)(?:id|code|pod|host|ref)\W{1,4}(?:(?:is|was)\W+)?$'
+    examples:
+      fail: ['pass: zuvqek-hyxba<<digits 1>>-Wojfyp']
+      pass: [Tests pass on Ubuntu-server-build2., The login has id zuvqek-hyxba4-Wojfyp.]
+
   # Hosts and branches are named like this too, so the sentence must call it the password.
   - id: passphrase-numbered
     set: secrets
@@ -205,11 +221,11 @@ detectors:
     near: &numbered ['-1', '-2', '-3', '-4', '-5', '-6', '-7', '-8', '-9']
     pattern: &words-and-number '\b[a-z]{3,}(?:-[a-z]{3,}){2,}-[1-9]\d\b'
     checks: [password]
-    after: '(?i)(?:\b(?:pass(?:word|phrase|wort)|kennwort)\**(?:(?: (?:for|of|on|to)(?: [\w@.''-]+){1,4})?(?: (?:is|was)(?: now| still)?|(?: is| was)? (?:reset|set|changed) to|:\**)|,)? |\b(?:log(?:ged)? ?in|signed in|creds|credentials|(?:test|admin|demo) account)\b(?: [\w.-]+){0,4}? (?:as|with|using|is|are|was|were) [\w.@+-]+(?: / |:))["''`*]*$'
+    after: '(?i)(?:\b(?:pass(?:word|phrase|wort)|kennwort)\**(?:(?: (?:for|of|on|to)(?: [\w@.''-]+){1,4})?(?: (?:is|was)(?: now| still)?|(?: is| was)? (?:reset|set|changed) to|:\**))? |\b(?:told|gave|sent) (?:me|us) \w+ pass(?:word|phrase), |\b(?:(?:log(?:ged)? ?in|signed in)(?: [\w.-]+){0,4}? (?:as|with|using)|(?:login|creds|credentials|(?:test|admin|demo) account)(?: for(?: [\w.-]+){1,3})?(?::| is| are| was| were)) [\w.@+-]+(?: / |:))["''`*]*$'
     before: '^["''`*]*(?:$|[\s,;)]|\.(?:$|\s))'
     not_after: '(?i)(?:\b(?:such as|like|e\.g\.?|example|sample)\W+(?:\w+\W+)?|\b(?:branch|host|image|tag|pod|job|label):\W?)$'
     # What machines, work, software and ways to sign in are called.
-    except: &names-a-thing '(?i)(?:^|[_-])(?:account|agent|android|api|app|auth\w*|backup|branch|browser|bug|build|cert|chrom(?:e|ium)|client|cluster|code|config|creds?|credentials|database|debian|device|docker|dotnet|east|edge|entry|env|feat|feature|fedora|field|firefox|fix|flow|form|group|host|input|ios|ipad|iphone|issue|item|java|job|kerberos|key|keycloak|laptop|linux|macos|main|node|office|okta|open(?:ssh|ssl|vpn)|org|outlook|page|pixel|playwright|pod|policy|port|prod|production|profile|project|putty|python|release|replica|reset|role|rotation|runner|safari|saml|script|selenium|server|service|session|sso|staging|store|task|team|tenant|thunderbird|ticket|ubuntu|vault|version|west|win|windows|worker|workspace|yubikey)(?:[\d_-]|$)'
+    except: &names-a-thing '(?i)(?:^|[_-])(?:account|agent|android|api|app|auth\w*|backup|branch|browser|bug|build|cert|chrom(?:e|ium)|client|cluster|code|config|creds?|credentials|database|debian|device|docker|dotnet|east|edge|entry|env|feat|feature|fedora|field|firefox|fix|flow|form|group|host|input|ios|ipad|iphone|issue|item|java|job|kerberos|key|keycloak|laptop|linux|macos|main|node|office|okta|open(?:ssh|ssl|vpn)|org|outlook|page|pixel|playwright|pod|policy|port|prod|production|profile|project|putty|python|release|replica|reset|role|room|rotation|runner|safari|saml|script|selenium|server|service|session|sso|staging|store|task|team|tenant|thunderbird|ticket|ubuntu|vault|version|west|win|windows|worker|workspace|yubikey)(?:[\d_-]|$)'
     examples:
       fail:
         - The password for the kiosk is plum-anchor-drizzle-47.
@@ -217,7 +233,8 @@ detectors:
       pass:
         - The password is on plum-anchor-drizzle-47.
         - Sent the password to plum-anchor-drizzle-47.
-        - 'Password: shop-staging-entry-12'
+        - The password is shop-staging-entry-12.
+        - After I changed the password, plum-anchor-drizzle-47 restarted.
         - Logged in to plum-anchor-drizzle-47.
 
   - id: passphrase-numbered-named-later
@@ -235,13 +252,14 @@ detectors:
       pass: [plum-anchor-drizzle-47 is the new password checker.]
 
   # "signed in as dana with X": once the user is named, even a word and a number is the password.
+  # One word needs four digits, because hosts and versions have fewer.
   - id: password-after-user
     set: secrets
     name: a password
     generic: true
-    keywords: [' in as ', ' on as ', 'logged in', 'signed in', 'get in', authenticated as, login work, login succe, 'log in', sign in, unlocked]
-    near: [' with ', ' using ', 'enter', ' type', ' gave it ']
-    pattern: '(?i:\b(?:(?:(?:log(?:ged|s)?|sign(?:ed|s)?) (?:in|on)(?: ?to(?: [\w.-]+){1,4})?|authenticated) as|login (?:works|worked|succeeds|succeeded) (?:for|as)) [\w.@+"''`-]+,? (?:with|using)|\b(?:log|sign|get) in(?: ?to(?: [\w-]+){1,4})?, (?:enter|type) [\w.@+"''`-]+,? (?:and then|and|then)|\bunlocked (?:once|when|after) \w+ (?:gave it|entered|typed)) ["''`]?((?:[A-Za-z][a-z]{3,}(?:[_A-Z][a-z]{3,})?|[a-z]{3,}(?:-[a-z]{3,}){2,}-)[1-9]\d{1,3})\b'
+    keywords: [' in as ', ' on as ', 'logged in', 'signed in', 'get in', authenticated as, login work, login succe, 'log in', sign in, unlocked, with user]
+    near: [' with ', ' using ', 'enter', ' type', ' gave it ', ' and pass ']
+    pattern: '(?i:\b(?:(?:(?:log(?:ged|s)?|sign(?:ed|s)?) (?:in|on)(?: ?to(?: [\w.-]+){1,4})?|authenticated) as|login (?:works|worked|succeeds|succeeded) (?:for|as)) [\w.@+"''`-]+,? (?:with|using)|\b(?:log|sign|get) in(?: ?to(?: [\w-]+){1,4})?, (?:enter|type) [\w.@+"''`-]+,? (?:and then|and|then)|\bunlocked (?:once|when|after) \w+ (?:gave it|entered|typed)|\bwith user(?:name)? [\w.@+"''`-]+,? and pass) ["''`]?([A-Za-z][a-z]{3,}[1-9]\d{3}|(?:[A-Za-z][a-z]{3,}[_A-Z][a-z]{3,}|[a-z]{3,}(?:-[a-z]{3,}){2,}-)[1-9]\d{1,3})\b'
     group: 1
     checks: [password]
     # A noun after it would say what else it is.
@@ -253,8 +271,10 @@ detectors:
         - Logged in as ops using plum-anchor-drizzle-47 and left.
         - To sign in, type dana and then Plum_anchor731.
         - The safe unlocked when I entered marlow1987.
+        - It opened with user dana and pass marlow1987.
       pass:
-        - Signed in as dana with firefox128.
+        - Signed in as dana with Outlook2019.
+        - Logged in as ops using bastion22.
         - Signed in as dana with marlow1987 selected.
         - Logged in as ops using shop-deploy-role-12.
 
