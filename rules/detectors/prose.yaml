@@ -217,19 +217,22 @@ detectors:
     set: secrets
     name: a passphrase
     generic: true
-    keywords: [passw, passphrase, kennwort, login, 'log in', logged, signed in, cred, 'account ']
+    keywords: [passw, passphrase, 'pass:', kennwort, login, 'log in', logged, signed in, cred, 'account ']
     near: &numbered ['-1', '-2', '-3', '-4', '-5', '-6', '-7', '-8', '-9']
     pattern: &words-and-number '\b[a-z]{3,}(?:-[a-z]{3,}){2,}-[1-9]\d\b'
     checks: [password]
-    after: '(?i)(?:\b(?:pass(?:word|phrase|wort)|kennwort)\**(?:(?: (?:for|of|on|to)(?: [\w@.''-]+){1,4})?(?: (?:is|was)(?: now| still)?|(?: is| was)? (?:reset|set|changed) to|:\**))? |\b(?:told|gave|sent) (?:me|us) \w+ pass(?:word|phrase), |\b(?:(?:log(?:ged)? ?in|signed in)(?: [\w.-]+){0,4}? (?:as|with|using)|(?:login|creds|credentials|(?:test|admin|demo) account)(?: for(?: [\w.-]+){1,3})?(?::| is| are| was| were)) [\w.@+-]+(?: / |:))["''`*]*$'
+    after: '(?i)(?:\b(?:pass(?:word|phrase|wort)|kennwort)\**(?:(?: (?:for|of|on|to)(?: [\w@.''-]+){1,4})?(?: (?:is|was)(?: now| still)?|(?: is| was)? (?:reset|set|changed) to|:\**))? |\b(?:told|gave|sent) (?:me|us) \w+ pass(?:word|phrase), |\b(?:changed|set|reset) \w+ pass(?:word|phrase) to |\bfill\(\S*password\W+|^\s*(?-i:pass): |\b(?:(?:log(?:ged)? ?in|signed in)(?: [\w.-]+){0,4}? (?:as|with|using)|(?:login|creds|credentials|(?:test|admin|demo) account)(?: for(?: [\w.-]+){1,3})?(?::| is| are| was| were)) [\w.@+-]+(?: / |:))["''`*]*$'
     before: '^["''`*]*(?:$|[\s,;)]|\.(?:$|\s))'
     not_after: '(?i)(?:\b(?:such as|like|e\.g\.?|example|sample)\W+(?:\w+\W+)?|\b(?:branch|host|image|tag|pod|job|label):\W?)$'
     # What machines, work, software and ways to sign in are called.
-    except: &names-a-thing '(?i)(?:^|[_-])(?:account|agent|android|api|app|auth\w*|backup|branch|browser|bug|build|cert|chrom(?:e|ium)|client|cluster|code|config|creds?|credentials|database|debian|device|docker|dotnet|east|edge|entry|env|feat|feature|fedora|field|firefox|fix|flow|form|group|host|input|ios|ipad|iphone|issue|item|java|job|kerberos|key|keycloak|laptop|linux|macos|main|node|office|okta|open(?:ssh|ssl|vpn)|org|outlook|page|pixel|playwright|pod|policy|port|prod|production|profile|project|putty|python|release|replica|reset|role|room|rotation|runner|safari|saml|script|selenium|server|service|session|sso|staging|store|task|team|tenant|thunderbird|ticket|ubuntu|vault|version|west|win|windows|worker|workspace|yubikey)(?:[\d_-]|$)'
+    except: &names-a-thing '(?i)(?:^|[_-])(?:account|agent|android|api|app|auth\w*|backup|branch|browser|bug|build|cert|chrom(?:e|ium)|client|cluster|code|config|creds?|credentials|database|debian|device|docker|dotnet|east|edge|elasticsearch|entry|env|feat|feature|fedora|field|firefox|fix|flow|form|group|host|input|ios|ipad|iphone|issue|item|java|job|kerberos|key|keycloak|kubernetes|laptop|linux|macos|main|node|office|okta|open(?:ssh|ssl|vpn)|org|outlook|page|pixel|playwright|pod|policy|port|postgresql|powershell|prod|production|profile|project|putty|python|release|replica|reset|role|room|rotation|runner|safari|saml|script|selenium|server|service|session|sso|staging|store|task|team|tenant|thunderbird|ticket|ubuntu|vault|version|west|win|windows|worker|workspace|workstation|yubikey)(?:[\d_-]|$)'
     examples:
       fail:
         - The password for the kiosk is plum-anchor-drizzle-47.
         - Logged in as ops / plum-anchor-drizzle-47 at noon.
+        - Dana set her password to plum-anchor-drizzle-47.
+        - "mail:\n  pass: plum-anchor-drizzle-47"
+        - 'await form.fill("#new-password", "plum-anchor-drizzle-47")'
       pass:
         - The password is on plum-anchor-drizzle-47.
         - Sent the password to plum-anchor-drizzle-47.
@@ -245,21 +248,21 @@ detectors:
     near: *numbered
     pattern: *words-and-number
     checks: [password]
-    before: '^["''`*]* (?:is|was|as) (?:the|my|our|its|their) (?:[\w-]+ ){0,2}pass(?:word|phrase)(?:$|[.,;)]| (?:for|of|on|to|and)\b)'
+    before: '^["''`*]* (?:(?:is|was|as) (?:the|my|our|its|their) (?:[\w-]+ ){0,2}pass(?:word|phrase)(?:$|[.,;)]| (?:for|of|on|to|and|when|if|at)\b)|into the password (?:field|box)\b)'
     except: *names-a-thing
     examples:
-      fail: [Used plum-anchor-drizzle-47 as the backup passphrase.]
+      fail: [Used plum-anchor-drizzle-47 as the backup passphrase., Paste plum-anchor-drizzle-47 into the password box.]
       pass: [plum-anchor-drizzle-47 is the new password checker.]
 
   # "signed in as dana with X": once the user is named, even a word and a number is the password.
-  # One word needs four digits, because hosts and versions have fewer.
+  # One short word needs four digits, because hosts and versions have fewer.
   - id: password-after-user
     set: secrets
     name: a password
     generic: true
     keywords: [' in as ', ' on as ', 'logged in', 'signed in', 'get in', authenticated as, login work, login succe, 'log in', sign in, unlocked, with user]
     near: [' with ', ' using ', 'enter', ' type', ' gave it ', ' and pass ']
-    pattern: '(?i:\b(?:(?:(?:log(?:ged|s)?|sign(?:ed|s)?) (?:in|on)(?: ?to(?: [\w.-]+){1,4})?|authenticated) as|login (?:works|worked|succeeds|succeeded) (?:for|as)) [\w.@+"''`-]+,? (?:with|using)|\b(?:log|sign|get) in(?: ?to(?: [\w-]+){1,4})?, (?:enter|type) [\w.@+"''`-]+,? (?:and then|and|then)|\bunlocked (?:once|when|after) \w+ (?:gave it|entered|typed)|\bwith user(?:name)? [\w.@+"''`-]+,? and pass) ["''`]?([A-Za-z][a-z]{3,}[1-9]\d{3}|(?:[A-Za-z][a-z]{3,}[_A-Z][a-z]{3,}|[a-z]{3,}(?:-[a-z]{3,}){2,}-)[1-9]\d{1,3})\b'
+    pattern: '(?i:\b(?:(?:(?:log(?:ged|s)?|sign(?:ed|s)?) (?:in|on)(?: ?to(?: [\w.-]+){1,4})?|authenticated) as|login (?:works|worked|succeeds|succeeded) (?:for|as)) [\w.@+"''`-]+,? (?:with|using)|\b(?:log|sign|get) in(?: ?to(?: [\w-]+){1,4})?, (?:enter|type) [\w.@+"''`-]+,? (?:and then|and|then)|\bunlocked (?:once|when|after) \w+ (?:gave it|entered|typed)|\bwith user(?:name)? [\w.@+"''`-]+,? and pass) ["''`]?([A-Za-z][a-z]{3,}[1-9]\d{3}|(?:[a-z]{10,}|[A-Za-z][a-z]{3,}[_A-Z][a-z]{3,}|[a-z]{3,}(?:-[a-z]{3,}){2,}-)[1-9]\d{1,3})\b'
     group: 1
     checks: [password]
     # A noun after it would say what else it is.
@@ -269,6 +272,7 @@ detectors:
       fail:
         - Signed in to the shop as dana with marlow1987.
         - Logged in as ops using plum-anchor-drizzle-47 and left.
+        - Logged on as dana with gomarlowrovers87.
         - To sign in, type dana and then Plum_anchor731.
         - The safe unlocked when I entered marlow1987.
         - It opened with user dana and pass marlow1987.
