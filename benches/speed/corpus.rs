@@ -24,6 +24,8 @@ pub fn path(nth: usize) -> String {
 
 pub fn record(nth: usize) -> Value {
     let words: Vec<_> = WORDS.split_whitespace().collect();
+    // Punctuation and digits send a text through more of the detectors.
+    let opening = if nth.is_multiple_of(10) { "Try 2:" } else { "Again" };
     let mut state = nth as u64;
     let mut prose = |length: usize| {
         let word = |_| {
@@ -32,7 +34,7 @@ pub fn record(nth: usize) -> Value {
                 .wrapping_add(1_442_695_040_888_963_407);
             words[(state >> 33) as usize % words.len()]
         };
-        format!("Seen: {}.", (0..length).map(word).collect::<Vec<_>>().join(" "))
+        format!("{opening} {}.", (0..length).map(word).collect::<Vec<_>>().join(" "))
     };
     let mut record = SAMPLE.clone();
     record["candidate_id"] = json!(format!("mc_{nth:06}"));

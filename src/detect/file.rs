@@ -50,15 +50,25 @@ impl Found<'_> {
 impl Detectors {
     /// Each hit once, in the order of the source.
     pub fn scan_file<'a>(&'a self, set: SetId, contents: &Contents<'a>) -> Vec<Found<'a>> {
+        let has_escapes = || contents.source.contains('\\');
+        if self.needs_non_ascii(set) && contents.source.is_ascii() && !has_escapes() {
+            return Vec::new();
+        }
         let mut found = Scan::run(contents, |text, key| self.scan(set, text, key));
         if !found.is_empty() && self.set(SECRETS) == Some(set) {
             // Away from its key or sentence no detector knows a password, but it is still one.
             let known = Secrets::distinctive(found.iter().map(|found| &found.text));
-            let mut copies = Scan::run(contents, |text, _| copies_in(text, &known));
-            copies.retain(|copy| {
-                let next = found.partition_point(|found| found.span.end() <= copy.span.start());
-                found.get(next).is_none_or(|found| copy.span.end() <= found.span.start())
-            });
+            let is_new = |span: Span| {
+                let next = found.partition_point(|found| found.span.end() <= span.start());
+                found.get(next).is_none_or(|found| span.end() <= found.span.start())
+            };
+            let mut copies = Vec::new();
+            if has_escapes()
+                || known.occurrences(contents.source).into_iter().any(|range| is_new(range.into()))
+            {
+                copies = Scan::run(contents, |text, _| copies_in(text, &known));
+                copies.retain(|copy| is_new(copy.span));
+            }
             found.append(&mut copies);
             found.sort_by_key(|found| found.span);
         }

@@ -3,15 +3,20 @@
 use std::io::{self, Read};
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
+
 use super::recognize::Claim;
 use super::sheet::Sheet;
-use super::{Engine, Judged, in_batches};
+use super::{Engine, Judged};
 use crate::detect::Masked;
 use crate::finding::File;
-use crate::formats::{Document, Extent, Piece, Pieces};
+use crate::formats::{Document, Extent, Format, Piece, Pieces};
 use crate::policy::CoreRule;
 use crate::snapshot::{self, Listed, Reach};
 use crate::source::Region;
+
+/// How much of a large file is judged at once.
+const BATCH_BYTES: usize = 4 << 20;
 
 /// One file, as all its pieces see it.
 pub struct Subject {
@@ -116,8 +121,8 @@ impl Engine<'_> {
         is_ours: bool,
         judged: &mut Judged,
     ) -> io::Result<Vec<bool>> {
-        let judge = |piece: &Piece| {
-            let document = Document::of_piece(subject.claim.format, piece.clone());
+        let judge = |piece: Piece| {
+            let document = Document::of_piece(subject.claim.format, piece);
             let sheet = Sheet::new(self, subject, &document);
             (is_ours || sheet.is_ours()).then(|| {
                 let mut judged = Judged::default();
@@ -125,21 +130,28 @@ impl Engine<'_> {
                 judged
             })
         };
-        let mut were_ours = Vec::new();
-        loop {
-            let batch: Vec<_> =
-                pieces.take(4 * rayon::current_num_threads()).collect::<io::Result<_>>()?;
-            if batch.is_empty() {
-                return Ok(were_ours);
-            }
-            for outcome in in_batches(&batch, |pieces| pieces.iter().map(judge).collect::<Vec<_>>())
-                .into_iter()
-                .flatten()
+        let mut read = || {
+            let (mut batch, mut bytes) = (Vec::new(), 0);
+            while let Some(piece) =
+                (bytes < BATCH_BYTES).then(|| pieces.next()).flatten().transpose()?
             {
-                were_ours.push(outcome.is_some());
-                judged.absorb(outcome.unwrap_or_default());
+                bytes += piece.bytes.len();
+                batch.push(piece);
             }
+            io::Result::Ok(batch)
+        };
+        let (mut were_ours, mut batch) = (Vec::new(), read()?);
+        while !batch.is_empty() {
+            let mut outcomes: Vec<_> = Vec::new();
+            // This thread reads on while the others judge.
+            batch = rayon::in_place_scope(|scope| {
+                scope.spawn(|_| outcomes = batch.into_par_iter().map(judge).collect());
+                read()
+            })?;
+            were_ours.extend(outcomes.iter().map(Option::is_some));
+            judged.absorb(outcomes.into_iter().flatten().collect());
         }
+        Ok(were_ours)
     }
 
     pub(super) fn count_records(&self, subject: &Subject) -> Option<usize> {
@@ -154,7 +166,7 @@ impl Engine<'_> {
 
     /// The parts of a file that hold these regions, with their secrets hidden.
     pub fn masked(&self, file: &File, regions: &[Region]) -> Vec<Masked> {
-        let format = crate::formats::Format::of(&file.path);
+        let format = Format::of(&file.path);
         let mask = |piece: Piece| {
             let lines = piece.origin..=piece.origin.after(&piece.bytes);
             let is_wanted = piece.extent == Extent::Whole
@@ -175,7 +187,7 @@ impl Engine<'_> {
         mut work: impl FnMut(Pieces<'_>) -> io::Result<T>,
     ) -> io::Result<T> {
         let mut outcome = Err(io::ErrorKind::NotFound.into());
-        let format = crate::formats::Format::of(&file.path);
+        let format = Format::of(&file.path);
         self.snapshot.open_each(&[file], &mut |_, size, content| {
             outcome = work(Pieces::new(format, size, content))
         });

@@ -6,9 +6,11 @@ use super::{Format, MAX_BYTES, json_lines};
 use crate::source::Position;
 
 const PIECE_BYTES: u64 = 1 << 20;
+/// Small enough for its parsed records to stay in the processor's cache while they are judged.
+const LINES_BYTES: u64 = 64 << 10;
 const MAX_JSON_LINES_BYTES: u64 = 1 << 30;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Piece {
     pub bytes: Vec<u8>,
     pub origin: Position,
@@ -120,7 +122,12 @@ impl<'a> Pieces<'a> {
     fn lines(&mut self) -> io::Result<Option<Piece>> {
         loop {
             let searched = self.held.len().saturating_sub(PIECE_BYTES as usize);
-            self.hold(PIECE_BYTES)?;
+            // A long line is gathered in large steps.
+            self.hold(if self.held.len() as u64 > LINES_BYTES {
+                PIECE_BYTES
+            } else {
+                LINES_BYTES
+            })?;
             if self.unread == 0 && self.held.len() as u64 <= MAX_BYTES {
                 return Ok(Some(self.cut(self.held.len(), Extent::Lines)));
             }

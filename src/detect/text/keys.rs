@@ -9,17 +9,35 @@ const UNMISTAKABLE: usize = 5;
 #[serde(from = "Vec<String>")]
 pub struct KeyNames {
     names: Vec<String>,
-    /// For each last letter of a name, a bit for the letter before it. Few keys get past this.
-    endings: Vec<u32>,
+    endings: Endings,
+}
+
+/// For each last letter of a name, a bit for the letter before it. Few keys get past this.
+#[derive(Clone, Debug, Default)]
+pub struct Endings(Vec<u32>);
+
+impl Endings {
+    pub fn add(&mut self, names: &KeyNames) {
+        self.0.resize(32, 0);
+        for Ending { last, before } in
+            names.names.iter().filter_map(|name| Ending::of(name.as_bytes()))
+        {
+            self.0[usize::from(last)] |= 1 << before;
+        }
+    }
+
+    #[inline(always)]
+    pub fn has(&self, Key { ending: Ending { last, before }, .. }: Key) -> bool {
+        self.0.get(usize::from(last)).is_some_and(|letters| letters >> before & 1 == 1)
+    }
 }
 
 impl From<Vec<String>> for KeyNames {
     fn from(names: Vec<String>) -> Self {
-        let mut endings = vec![0; 32];
-        for Ending { last, before } in names.iter().filter_map(|name| Ending::of(name.as_bytes())) {
-            endings[usize::from(last)] |= 1 << before;
-        }
-        Self { names, endings }
+        let (names, mut endings) =
+            (Self { names, endings: Endings::default() }, Endings::default());
+        endings.add(&names);
+        Self { endings, ..names }
     }
 }
 
@@ -36,9 +54,7 @@ impl KeyNames {
 
     #[inline]
     pub fn has(&self, key: Key) -> bool {
-        let Ending { last, before } = key.ending;
-        self.endings.get(usize::from(last)).is_some_and(|letters| letters >> before & 1 == 1)
-            && self.names.iter().any(|name| ends_in(key.text, name))
+        self.endings.has(key) && self.names.iter().any(|name| ends_in(key.text, name))
     }
 }
 

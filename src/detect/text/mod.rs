@@ -85,6 +85,7 @@ impl Detectors {
 
     /// The hits in `text`, in order and apart. `key` is the key that `text` is the value of.
     #[inline]
+    #[inline]
     pub fn scan(&self, set: SetId, text: &str, key: Option<&str>) -> Vec<Hit<'_>> {
         let found = self.find(set, text, key);
         if found.is_empty() { Vec::new() } else { merge_overlaps(found) }
@@ -113,10 +114,20 @@ impl Detectors {
         passes.chain(fails).collect()
     }
 
+    /// Whether ASCII alone can never hold a hit of this set.
+    pub fn needs_non_ascii(&self, set: SetId) -> bool {
+        self.built(set).is_some_and(Set::needs_non_ascii)
+    }
+
     #[inline(always)]
     fn find(&self, set: SetId, text: &str, key: Option<&str>) -> Vec<Found<'_>> {
-        let Some((name, set)) = self.sets.get(set.0) else { return Vec::new() };
-        set.get_or_init(|| Set::new(&self.specs, name)).find(&self.specs, text, key)
+        self.built(set).map(|set| set.find(&self.specs, text, key)).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn built(&self, set: SetId) -> Option<&Set> {
+        let (name, set) = self.sets.get(set.0)?;
+        Some(set.get_or_init(|| Set::new(&self.specs, name)))
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::decode::{Unescaped, base64_runs};
-use super::keys::Key;
+use super::keys::{Endings, Key};
 use super::keywords::{Keywords, Place};
 use super::matching::{NEARBY, joined, widen};
 use super::shapes::{self, Shape};
@@ -28,6 +28,8 @@ pub struct Set {
     finders: Vec<Group>,
     /// Those that start from the key of a value.
     keyed: Vec<usize>,
+    /// How the names that any of those wants end.
+    endings: Endings,
     look_alikes: Vec<Group>,
     /// A text with none of these has no hit, unless by its key.
     sorts: Sorts,
@@ -67,6 +69,7 @@ impl Set {
                 Start::Shape(shape) => shape.sorts(),
                 Start::Key => {
                     set.keyed.push(member);
+                    set.endings.add(&spec.keys);
                     continue;
                 }
             };
@@ -89,6 +92,10 @@ impl Set {
         set
     }
 
+    pub fn needs_non_ascii(&self) -> bool {
+        self.sorts == Sorts::NON_ASCII && self.keyed.is_empty()
+    }
+
     /// Most texts leave from here, with no call made.
     #[inline(always)]
     pub fn find<'d>(
@@ -101,7 +108,8 @@ impl Set {
             Sorts::NON_ASCII if text.is_ascii() => None,
             sorts => Some(Subject::new(text)).filter(|subject| subject.sorts.has_any(sorts)),
         };
-        let key = key.filter(|_| !self.keyed.is_empty());
+        let key = key.filter(|_| !self.keyed.is_empty()).and_then(|key| Key::new(key.as_bytes()));
+        let key = key.filter(|&key| self.endings.has(key));
         if subject.is_none() && key.is_none() {
             Vec::new()
         } else {
@@ -115,13 +123,13 @@ impl Set {
         specs: &'d [DetectorSpec],
         text: &str,
         subject: Option<Subject>,
-        key: Option<&str>,
+        key: Option<Key>,
     ) -> Vec<Found<'d>> {
         let mut found = Vec::new();
         if let Some(subject) = subject {
             self.find_in_any_encoding(specs, subject, &mut found);
         }
-        if let Some(key) = key.and_then(|it| Key::new(it.as_bytes())) {
+        if let Some(key) = key {
             self.find_by_key(specs, key, text, &mut found);
         }
         if !found.is_empty() {
