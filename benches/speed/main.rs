@@ -1,6 +1,6 @@
 //! Times the release binary on generated projects: `cargo bench`, or `cargo bench -- files git editor`.
 //!
-//! It needs git, and compares with ripgrep if `rg` is on the `PATH`. Memory is measured on Linux only.
+//! It needs git, and compares with ripgrep if `rg` is on the `PATH`. Memory needs Linux and GNU time.
 #![allow(clippy::print_stdout)]
 
 mod corpus;
@@ -49,6 +49,13 @@ fn files(root: &Path) -> Result<()> {
             "{name}: {ours:.1} ms{}",
             floor.map(|floor| format!(", ripgrep {floor:.1} ms")).unwrap_or_default()
         );
+    }
+    for path in ["large", "large.jsonl"] {
+        let mut timed = Command::new("time");
+        timed.args(["-qf", "%M", CANDLINT, "check", path]).current_dir(root);
+        if let Ok(output) = timed.output() {
+            println!("peak memory, {path}: {} kB", String::from_utf8_lossy(&output.stderr).trim());
+        }
     }
     println!(
         "100,000 lines on one thread: {:.1} ms",

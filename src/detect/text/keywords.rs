@@ -79,7 +79,7 @@ impl Keywords {
     /// The first offset at which a hashed keyword may lie. Nearly all the time is spent here.
     fn first_likely(&self, text: &[u8]) -> Option<usize> {
         let fourths = |head: &[u8]| self.fourths[usize::from(hash(head))];
-        let is_likely = |it: &[u8; 4]| fourths(it) & bit(it[HEAD]) != 0;
+        let is_likely = |it: &[u8; 4]| self.fourths[usize::from(hash_of(*it))] & bit(it[HEAD]) != 0;
         let mut windows = text.array_windows();
         if self.stride > 1 {
             return windows.step_by(self.stride).position(is_likely).map(|nth| nth * self.stride);
@@ -112,11 +112,15 @@ fn bit(byte: u8) -> u8 {
 /// Hashes the first three bytes of `text`, less the bit that tells the cases apart.
 #[inline]
 fn hash(text: &[u8]) -> u16 {
-    let head = match *text {
-        [a, b, c, d, ..] => [a, b, c, d],
-        [a, b, c] => [a, b, c, 0],
+    hash_of(match *text {
+        [a, b, c, ..] => [a, b, c, 0],
         _ => [0; 4],
-    };
+    })
+}
+
+/// Taking four bytes lets the search read them in one load.
+#[inline]
+fn hash_of(head: [u8; 4]) -> u16 {
     ((u32::from_le_bytes(head) & 0x00df_dfdf).wrapping_mul(0x9e37_79b1) >> (32 - BUCKET_BITS))
         as u16
 }

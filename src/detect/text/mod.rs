@@ -85,7 +85,6 @@ impl Detectors {
 
     /// The hits in `text`, in order and apart. `key` is the key that `text` is the value of.
     #[inline]
-    #[inline]
     pub fn scan(&self, set: SetId, text: &str, key: Option<&str>) -> Vec<Hit<'_>> {
         let found = self.find(set, text, key);
         if found.is_empty() { Vec::new() } else { merge_overlaps(found) }

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 const FEWEST_WORDS: usize = 12;
 const LONGEST_WORD: usize = 8;
 /// The fewest bytes in a phrase, so each phrase covers a multiple of this.
-const STRIDE: usize = FEWEST_WORDS * 4 - 1;
+pub const STRIDE: usize = FEWEST_WORDS * 4 - 1;
 /// Room between two words for quotes, an indent and a number.
 const LONGEST_GAP: usize = 16;
 /// Words of the list that often introduce a phrase.

@@ -39,6 +39,8 @@ pub struct Set {
 struct Group {
     start: Start,
     sorts: Sorts,
+    /// Most values are short ids, which most groups can pass over.
+    shortest: usize,
     members: Vec<usize>,
     keywords: OnceLock<Keywords>,
 }
@@ -62,11 +64,10 @@ impl Set {
         let mut set = Self::default();
         for (member, spec) in specs.iter().enumerate().filter(|(_, spec)| spec.set == name) {
             let start = spec.start();
-            let sorts = match start {
-                // That is a mistake, but detectors still run to mask the policy that has it.
-                Start::Keywords(_) if spec.pattern.is_none() => continue,
-                Start::Keywords(need) => need.sorts(),
-                Start::Shape(shape) => shape.sorts(),
+            let (sorts, shortest) = match start {
+                Start::Keywords(Need::Token) => (Need::Token.sorts(), shapes::SHORTEST_TOKEN),
+                Start::Keywords(need) => (need.sorts(), 0),
+                Start::Shape(shape) => (shape.sorts(), shape.shortest()),
                 Start::Key => {
                     set.keyed.push(member);
                     set.endings.add(&spec.keys);
@@ -79,6 +80,7 @@ impl Set {
                 None => groups.push(Group {
                     start,
                     sorts,
+                    shortest,
                     members: vec![member],
                     keywords: OnceLock::new(),
                 }),
@@ -202,7 +204,9 @@ fn run<'d>(
     found: &mut Vec<Found<'d>>,
 ) {
     let Subject { text, sorts } = subject;
-    for group in groups.iter().filter(|group| sorts.has_any(group.sorts)) {
+    for group in
+        groups.iter().filter(|group| sorts.has_any(group.sorts) && text.len() >= group.shortest)
+    {
         match group.start {
             Start::Keywords(Need::Token) => {
                 let regions = shapes::tokens(text).map(|token| widen(token, NEARBY, text.len()));

@@ -5,10 +5,11 @@ use std::ops::{Range, RangeInclusive};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::phrase;
 use super::randomness::has_noise;
 use super::survey::{Need, Sorts};
 
-const SHORTEST_TOKEN: usize = 12;
+pub const SHORTEST_TOKEN: usize = 12;
 const SHORTEST_LONG_TOKEN: usize = 24;
 const MIXED_WORD: RangeInclusive<usize> = 8..=64;
 const LONG_NUMBER_DIGITS: usize = 13;
@@ -34,6 +35,17 @@ pub enum Shape {
 
 impl Shape {
     /// A text with none of these does not hold the shape.
+    /// No shorter text holds this shape.
+    pub fn shortest(self) -> usize {
+        match self {
+            Self::Assignment | Self::Invisible => 0,
+            Self::LongToken => SHORTEST_LONG_TOKEN,
+            Self::MixedWord => *MIXED_WORD.start(),
+            Self::LongNumber => LONG_NUMBER_DIGITS,
+            Self::RecoveryPhrase => phrase::STRIDE,
+        }
+    }
+
     pub fn sorts(self) -> Sorts {
         match self {
             Self::Assignment => Sorts::ASSIGNER,
