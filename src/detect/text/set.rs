@@ -65,6 +65,8 @@ impl Set {
         for (member, spec) in specs.iter().enumerate().filter(|(_, spec)| spec.set == name) {
             let start = spec.start();
             let (sorts, shortest) = match start {
+                // That is a mistake, but detectors still run to mask the policy that has it.
+                Start::Keywords(_) if spec.pattern.is_none() => continue,
                 Start::Keywords(Need::Token) => (Need::Token.sorts(), shapes::SHORTEST_TOKEN),
                 Start::Keywords(need) => (need.sorts(), 0),
                 Start::Shape(shape) => (shape.sorts(), shape.shortest()),
