@@ -9,7 +9,7 @@ use crate::detect::{Detectors, Masked, Redacted, Secrets};
 use crate::engine::secrets_of;
 use crate::finding::{Fix, FixKind};
 use crate::formats::{Decoded, Document, Format, Pieces};
-use crate::source::{Source, Span};
+use crate::source::{Source, Span, spliced};
 
 /// The shortest diff takes quadratic time when most lines change. After this a longer one will do.
 const LONGEST_DIFFING: Duration = Duration::from_millis(500);
@@ -70,12 +70,7 @@ fn edited(source: &Source, fixes: &[&Fix]) -> (String, Vec<FixKind>) {
             kinds.push(fix.kind);
         }
     }
-    let (mut text, mut copied) = (String::new(), 0);
-    for (span, new) in edits {
-        text.extend([Span::new(copied, span.start()).of(source.text()), new]);
-        copied = span.end();
-    }
-    (text + Span::new(copied, source.text().len()).of(source.text()), kinds)
+    (spliced(source.text(), edits), kinds)
 }
 
 /// How many syntax errors and duplicate keys a file has.

@@ -62,6 +62,16 @@ pub fn merged(mut spans: Vec<Span>) -> Vec<Span> {
     spans
 }
 
+/// `text` with new words for each of these spans, which are in order and apart.
+pub fn spliced<'a>(text: &str, edits: impl IntoIterator<Item = (Span, &'a str)>) -> String {
+    let (mut spliced, mut copied) = (String::new(), 0);
+    for (span, new) in edits {
+        spliced.extend([Span::new(copied, span.start()).of(text), new]);
+        copied = span.end();
+    }
+    spliced + Span::new(copied, text.len()).of(text)
+}
+
 fn narrow(offset: usize) -> u32 {
     u32::try_from(offset).unwrap_or(u32::MAX)
 }

@@ -46,7 +46,7 @@ pub fn run(args: &Check, console: Console) -> Result<Status, Failure> {
     }
     let Outcome { mut report, failures, .. } = outcome;
     if failures.is_empty() || !report.findings.is_empty() {
-        write_report(args, &request.setup.cwd, &run, &mut report, console)?;
+        write_report(args, &run, &mut report, console)?;
     }
     let status = status(args, &report);
     // The process is about to end, and freeing a policy piece by piece takes a while.
@@ -122,14 +122,13 @@ fn write_baselines(run: &Run, report: &Report, console: Console) -> Result<Statu
 
 fn write_report(
     args: &Check,
-    cwd: &Path,
     run: &Run,
     report: &mut Report,
     console: Console,
 ) -> Result<(), Failure> {
     let git_root = || git::find_root(run.jobs.first()?.snapshot.targets.first()?);
     let base = args.format.is_for_a_code_host().then(git_root).flatten();
-    run::show_paths_from(base.as_deref().unwrap_or(cwd), &mut report.findings);
+    run::show_paths_from(base.as_deref().unwrap_or(&run.cwd), &mut report.findings);
     let context = Context {
         sources: &|file, regions| run.masked(file, regions, &report.secrets),
         about: &|id| {
@@ -141,7 +140,7 @@ fn write_report(
         fail_on: threshold(args),
     };
     let mut note = None;
-    emit(args, cwd, console, |out| {
+    emit(args, &run.cwd, console, |out| {
         report::write(args.format, report, &context, out).map(|left_out| note = left_out)
     })?;
     note.iter().for_each(|note| console.note(&run::redact(note)));

@@ -1,7 +1,6 @@
 //! `candlint eval`.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::{Console, Status};
 use crate::detect::{Redactor, Secrets};
@@ -10,7 +9,7 @@ use crate::expr::{Env, Lets, Program};
 use crate::finding::File;
 use crate::formats::{Document, Format};
 use crate::report::json_text;
-use crate::run::{Failure, Owner, Project, Setup};
+use crate::run::{Failure, Project, Setup};
 use crate::snapshot::{Snapshot, Store};
 use crate::value::{Node, Value};
 
@@ -20,11 +19,10 @@ pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<St
         Failure::new(format!("{} (at character {column} of the expression)", mistake.message))
             .help(mistake.help)
     })?;
-    let (setup, owner) = (Setup { skips_baseline: true, ..Setup::here()? }, Owner::default());
+    let setup = Setup::here()?;
     let path = path.map(|path| setup.locate(path));
     // The project's own detectors know secrets too.
-    let project =
-        Project::load(&owner.home_of(path.as_ref().unwrap_or(&setup.cwd), &setup), &setup, &owner)?;
+    let project = Project::without_baseline(path.as_ref().unwrap_or(&setup.cwd), &setup)?;
     let (snapshot, progress) =
         (Snapshot::new(&project.root, Store::Disk, Vec::new()), Progress::default());
     let engine = project.engine(&snapshot, &progress);
@@ -32,7 +30,7 @@ pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<St
 
     let mut lines = Vec::new();
     if let Some(path) = &path {
-        let (file, document) = (File::at(&Arc::clone(&project.root), path), read(&project, path)?);
+        let (file, document) = (File::at(&project.root, path), read(&project, path)?);
         let secrets = secrets_of(detectors, &document);
         let host = Surroundings::new(&engine, Some(&file))
             .with_text(&document.source, document.entries().count());
@@ -68,7 +66,7 @@ fn read(project: &Project, path: &Path) -> Result<Document, Failure> {
     let bytes = Store::Disk
         .read(path)
         .map_err(|error| Failure::of_io("read", path, &project.cwd, &error))?;
-    let document = Document::read(Format::of(&path.to_string_lossy()), bytes);
+    let document = Document::read(Format::of_path(path), bytes);
     let Some(problem) = document.tree.problems.first() else { return Ok(document) };
     let at = document.source.position(problem.span.start());
     Err(Failure::new(format!(

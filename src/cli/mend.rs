@@ -15,7 +15,7 @@ use crate::run::{self, Failure, Outcome, Run};
 use crate::words::count;
 use crate::{atomic, fix};
 
-/// One fix can uncover another. A rule whose fix never satisfies it must still come to an end.
+/// One fix can uncover another. Two rules that undo each other must still come to an end.
 const MOST_PASSES: usize = 8;
 
 const ROTATE: &str = "you must still rotate each redacted secret: git or a reader may have it";

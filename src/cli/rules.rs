@@ -6,7 +6,7 @@ use super::args::ListFormat;
 use super::{Console, Status};
 use crate::policy::{Builtins, RuleId};
 use crate::report::{self, About, json_text, visible};
-use crate::run::{Failure, Owner, Project, Setup, rule_advice};
+use crate::run::{Failure, Project, Setup, rule_advice};
 
 pub fn about(project: &Project, id: RuleId) -> About {
     About::new(&project.policy, id, project.scope.levels.general(id))
@@ -46,10 +46,5 @@ pub fn explain(setup: &Setup, name: &str, console: Console) -> Result<Status, Fa
 }
 
 fn load(setup: &Setup) -> Result<Project, Failure> {
-    let owner = Owner::default();
-    Project::load(
-        &owner.home_of(&setup.cwd, setup),
-        &Setup { skips_baseline: true, ..setup.clone() },
-        &owner,
-    )
+    Project::without_baseline(&setup.cwd, setup)
 }

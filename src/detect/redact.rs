@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::{Detectors, Found, SECRETS};
 use crate::finding::{File, Location};
-use crate::source::{Region, Source, Span, merged};
+use crate::source::{Region, Source, Span, merged, spliced};
 use crate::value::{Member, Node, Pointer, Value};
 
 /// What stands for a secret in a message, and in a file after `--fix`.
@@ -229,12 +229,8 @@ fn replaced(text: &str, parts: Vec<Range<usize>>) -> Option<String> {
     if parts.is_empty() {
         return None;
     }
-    let (mut redacted, mut copied) = (String::new(), 0);
-    for part in merged(parts.into_iter().map(Span::from).collect()) {
-        redacted.extend([Span::new(copied, part.start()).of(text), REDACTED]);
-        copied = part.end();
-    }
-    Some(redacted + Span::new(copied, text.len()).of(text))
+    let parts = merged(parts.into_iter().map(Span::from).collect());
+    Some(spliced(text, parts.into_iter().map(|part| (part, REDACTED))))
 }
 
 /// A source from which any part can be shown.

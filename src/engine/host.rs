@@ -105,7 +105,7 @@ impl<'a> Surroundings<'a> {
             .neighbour(path, self.engine.scope.has_own_root)
             .map_err(|error| format!("cannot be read: {}", snapshot::plainly(&error)))?;
         let Some(bytes) = bytes else { return Ok(None) };
-        let mut document = Document::read(Format::of(&path.to_string_lossy()), bytes);
+        let mut document = Document::read(Format::of_path(path), bytes);
         if let Some(problem) = document.tree.problems.first() {
             let line = document.source.position(problem.span.start()).line;
             return Err(format!("does not parse at line {line}: {}", problem.message));

@@ -97,10 +97,7 @@ impl Engine<'_> {
             self.policy.claim_by_content(node, &mut kinds);
             (!kinds.is_empty()).then_some(Record { node, kinds })
         };
-        values
-            .flat_map(|value| value.as_list().unwrap_or(std::slice::from_ref(value)))
-            .filter_map(record)
-            .collect()
+        values.flat_map(Node::elements).filter_map(record).collect()
     }
 
     /// The kinds of a file as a whole: those of its path, and those whose markers its unparsed text has.
@@ -115,9 +112,9 @@ impl Engine<'_> {
             self.policy.claim_by_text(document.text(), &mut kinds);
         }
         // A record can also hide under a key that a later one replaces.
-        for lost in document.lost_members().filter(|_| !has_records) {
-            let values = lost.value.as_list().unwrap_or(std::slice::from_ref(&lost.value));
-            values.iter().for_each(|value| self.policy.claim_by_content(value, &mut kinds));
+        let lost = document.lost_members().filter(|_| !has_records);
+        for value in lost.flat_map(|member| member.value.elements()) {
+            self.policy.claim_by_content(value, &mut kinds);
         }
         kinds
     }

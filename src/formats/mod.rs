@@ -13,6 +13,8 @@ mod yaml;
 mod yaml_errors;
 mod yaml_scalars;
 
+use std::path::Path;
+
 pub use self::encoding::{Decoded, Encoding};
 pub use self::pieces::{Extent, Piece, Pieces};
 use crate::source::{Edit, Source, Span};
@@ -47,6 +49,10 @@ impl Format {
         .into_iter()
         .find(|(name, _)| extension.eq_ignore_ascii_case(name))
         .map_or(Self::Unknown, |(_, format)| format)
+    }
+
+    pub fn of_path(path: &Path) -> Self {
+        Self::of(&path.to_string_lossy())
     }
 
     /// Whether any file of this format may hold a record, wherever it lies.
@@ -174,7 +180,7 @@ impl Document {
     /// Each value that could be a record: a top-level list stands for its elements.
     pub fn entries(&self) -> impl Iterator<Item = &Node> {
         let documents = self.tree.values.iter().filter(|value| !value.is_null());
-        documents.flat_map(|value| value.as_list().unwrap_or(std::slice::from_ref(value)))
+        documents.flat_map(Node::elements)
     }
 
     /// Members that were written but are not in the tree.

@@ -37,7 +37,7 @@ impl OwnerFile {
     }
 
     pub fn read(&self) -> Document {
-        let is_json = Format::of(&self.path.to_string_lossy()) == Format::Json;
+        let is_json = Format::of_path(&self.path) == Format::Json;
         Document::read(if is_json { Format::Json } else { Format::Yaml }, self.bytes.to_vec())
     }
 

@@ -26,7 +26,8 @@ impl Job {
         Arc::ptr_eq(&self.project.root, &file.root)
     }
 
-    pub fn check(&self, progress: &Progress) -> Outcome {
+    /// Adds the secrets that it finds to `known`, for the run to hide in every job's findings.
+    pub fn check(&self, progress: &Progress, known: &mut Vec<Arc<Secrets>>) -> Outcome {
         let engine = self.engine(progress);
         let mut listing = self.project.with_filter(&engine, |filter| self.snapshot.list(filter));
         let mut judged = engine.judge(&listing.files);
@@ -39,7 +40,8 @@ impl Job {
         }
 
         let Judged { findings, summary, errors, members, secrets } = judged;
-        let mut report = Report { findings, summary, secrets: Arc::new(Secrets::union(&secrets)) };
+        known.extend(secrets);
+        let mut report = Report { findings, summary, ..Report::default() };
         let coverage =
             suppress::Coverage { files: &listing.files, has_changes: self.past.is_some() };
         self.project.suppress(&mut report, &coverage, engine.now.date_naive());

@@ -120,10 +120,9 @@ impl Run {
         let mut all = Outcome { notes: self.notes.clone(), ..Outcome::default() };
         let mut secrets = Vec::new();
         for job in &self.jobs {
-            let Outcome { mut report, mut notes, mut failures } = job.check(progress);
+            let Outcome { mut report, mut notes, mut failures } = job.check(progress, &mut secrets);
             all.report.findings.append(&mut report.findings);
             all.report.summary.add(report.summary);
-            secrets.push(report.secrets);
             all.notes.append(&mut notes);
             all.failures.append(&mut failures);
         }

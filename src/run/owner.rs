@@ -106,7 +106,7 @@ impl Owner {
             file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
         };
         files.retain(|file| {
-            Format::of(&file.to_string_lossy()) == Format::Yaml
+            Format::of_path(file) == Format::Yaml
                 && !file.ends_with(config::FILE_NAME)
                 && !is_hidden(file)
         });

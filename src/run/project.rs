@@ -95,6 +95,12 @@ impl Project {
         })
     }
 
+    /// The project of `target` as it is on disk, for a command that suppresses nothing.
+    pub fn without_baseline(target: &Path, setup: &Setup) -> Result<Self, Failure> {
+        let (owner, setup) = (Owner::default(), Setup { skips_baseline: true, ..setup.clone() });
+        Self::load(&owner.home_of(target, &setup), &setup, &owner)
+    }
+
     pub fn engine<'a>(&'a self, snapshot: &'a Snapshot, progress: &'a Progress) -> Engine<'a> {
         Engine::new(&self.policy, &self.scope, snapshot, progress)
     }

@@ -8,6 +8,17 @@ use jsonschema_value::{Array, Json, JsonNumber, LazyInstance, NodeIdentity, Obje
 
 use crate::value::{Map, Member, Node, Value};
 
+pub fn json_type(node: &Node) -> JsonType {
+    match node.value {
+        Value::Null => JsonType::Null,
+        Value::Bool(_) => JsonType::Boolean,
+        Value::Int(_) | Value::UInt(_) | Value::Float(_) => JsonType::Number,
+        Value::String(_) => JsonType::String,
+        Value::List(_) => JsonType::Array,
+        Value::Map(_) => JsonType::Object,
+    }
+}
+
 pub struct Spanned;
 
 impl Json for Spanned {
@@ -63,14 +74,7 @@ impl<'a> jsonschema_value::Node<'a, Spanned> for View<'a> {
     }
 
     fn json_type(&self) -> JsonType {
-        match self.0.value {
-            Value::Null => JsonType::Null,
-            Value::Bool(_) => JsonType::Boolean,
-            Value::Int(_) | Value::UInt(_) | Value::Float(_) => JsonType::Number,
-            Value::String(_) => JsonType::String,
-            Value::List(_) => JsonType::Array,
-            Value::Map(_) => JsonType::Object,
-        }
+        json_type(self.0)
     }
 
     fn equals_value(&self, expected: &serde_json::Value) -> bool {

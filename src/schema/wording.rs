@@ -4,8 +4,9 @@ use jsonschema::JsonType;
 use jsonschema::error::ValidationErrorKind as Kind;
 use serde_json::Value as Json;
 
+use super::adapter::json_type;
 use super::{Fault, Flaw};
-use crate::value::{Node, Value};
+use crate::value::Node;
 use crate::words::{count, listed};
 
 /// More options than this are listed in the help, to keep the message one line.
@@ -76,14 +77,7 @@ fn either(options: &[Json]) -> String {
 }
 
 pub fn type_of(node: &Node) -> &'static str {
-    type_name(match node.value {
-        Value::Null => JsonType::Null,
-        Value::Bool(_) => JsonType::Boolean,
-        Value::Int(_) | Value::UInt(_) | Value::Float(_) => JsonType::Number,
-        Value::String(_) => JsonType::String,
-        Value::List(_) => JsonType::Array,
-        Value::Map(_) => JsonType::Object,
-    })
+    type_name(json_type(node))
 }
 
 fn type_name(kind: JsonType) -> &'static str {

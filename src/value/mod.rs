@@ -61,6 +61,11 @@ impl Node {
         }
     }
 
+    /// A list's elements, or else just this value.
+    pub fn elements(&self) -> &[Node] {
+        self.as_list().unwrap_or(std::slice::from_ref(self))
+    }
+
     pub fn as_map(&self) -> Option<&Map> {
         match &self.value {
             Value::Map(map) => Some(map),

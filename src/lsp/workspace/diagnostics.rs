@@ -35,10 +35,8 @@ impl Workspace {
                     .push(self.diagnostic(finding, location));
             }
         }
-        for (path, buffer) in self
-            .buffers
-            .iter()
-            .filter(|(path, _)| Format::of(&path.to_string_lossy()) != Format::Unknown)
+        for (path, buffer) in
+            self.buffers.iter().filter(|(path, _)| Format::of_path(path) != Format::Unknown)
         {
             let failure =
                 buffer.home.as_ref().and_then(|home| self.projects.get(home)?.as_ref().err());

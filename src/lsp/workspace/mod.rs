@@ -102,8 +102,8 @@ impl Workspace {
     pub fn changed_on_disk<'a>(&mut self, uris: impl Iterator<Item = &'a Uri>) {
         let is_news = |path: PathBuf| {
             // A name without an extension may be a folder that came or went.
-            let may_matter = path.extension().is_none()
-                || Format::of(&path.to_string_lossy()) != Format::Unknown;
+            let may_matter =
+                path.extension().is_none() || Format::of_path(&path) != Format::Unknown;
             let is_of_git = path.components().any(|step| step.as_os_str() == ".git");
             !is_of_git && (may_matter && !self.buffers.contains_key(&path) || self.is_owners(&path))
         };
@@ -204,7 +204,7 @@ impl Buffer {
 /// The real path, so that a file that is opened through a link is not its own twin.
 fn locate(uri: &str) -> Option<PathBuf> {
     let path = convert::path_of(uri)?;
-    let format = |path: &Path| Format::of(&path.to_string_lossy());
-    let real = path.canonicalize().ok().filter(|real| format(real) == format(&path));
+    let real =
+        path.canonicalize().ok().filter(|real| Format::of_path(real) == Format::of_path(&path));
     Some(real.unwrap_or_else(|| Setup::default().locate(&path)))
 }
