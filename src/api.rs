@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::engine::{self, Progress};
 use crate::finding::Severity;
 use crate::report::short_line;
-use crate::run::{self, Failure, Request, Run, Setup};
+use crate::run::{self, Options, Request, Run};
 
 /// Checks files and folders as `candlint check` does, each by its nearest `candlint.yaml`.
 ///
@@ -15,7 +15,7 @@ use crate::run::{self, Failure, Request, Run, Setup};
 /// When a policy has a mistake, a path cannot be read, or there is nothing to check.
 pub fn check(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Report, Error> {
     let paths = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-    Ok(judge(&Request { setup: Setup::here()?, paths, ..Request::default() })?)
+    Ok(judge(&Request { setup: Options::here()?, paths, ..Request::default() })?)
 }
 
 /// Checks `content` as if it were the file at `path`, which need not exist yet.
@@ -25,10 +25,10 @@ pub fn check(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Report
 /// When a policy has a mistake, or the path is excluded.
 pub fn check_content(path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<Report, Error> {
     let unsaved = Some((path.as_ref().to_owned(), content.as_ref().into()));
-    Ok(judge(&Request { setup: Setup::here()?, unsaved, ..Request::default() })?)
+    Ok(judge(&Request { setup: Options::here()?, unsaved, ..Request::default() })?)
 }
 
-fn judge(request: &Request) -> Result<Report, Failure> {
+fn judge(request: &Request) -> Result<Report, run::Error> {
     let mut outcome = Run::prepare(request)?.check(&Progress::default());
     if let Some(failure) = outcome.failures.pop().or_else(|| outcome.emptiness()) {
         return Err(failure);
@@ -108,8 +108,8 @@ impl fmt::Display for Finding {
 #[error("{0}")]
 pub struct Error(String);
 
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Self {
+impl From<run::Error> for Error {
+    fn from(failure: run::Error) -> Self {
         let mistakes = failure.mistakes.iter().map(short_line);
         Self(mistakes.chain([failure.message.to_string()]).collect::<Vec<_>>().join("\n"))
     }

@@ -79,14 +79,14 @@ pub struct File {
     pub root: Arc<Path>,
     /// From the project root, with `/`.
     pub path: Box<str>,
-    pub stored: Stored,
+    pub stored: Storage,
     /// Set for a version that an older commit holds.
     pub commit: Option<Arc<str>>,
 }
 
 /// Where a file's bytes are.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Stored {
+pub enum Storage {
     AtPath,
     /// Behind a link, or under a name that is not UTF-8.
     Elsewhere(Box<Path>),
@@ -96,7 +96,7 @@ pub enum Stored {
 impl File {
     pub fn at(root: &Arc<Path>, path: &Path) -> Self {
         let stored =
-            if path.to_str().is_some() { Stored::AtPath } else { Stored::Elsewhere(path.into()) };
+            if path.to_str().is_some() { Storage::AtPath } else { Storage::Elsewhere(path.into()) };
         Self {
             root: Arc::clone(root),
             path: paths::relative(root, path).into(),
@@ -122,8 +122,8 @@ impl File {
     /// The path to open, for a file that is not in git's store.
     pub fn on_disk(&self) -> PathBuf {
         match &self.stored {
-            Stored::Elsewhere(path) => path.to_path_buf(),
-            Stored::AtPath | Stored::Blob(_) => self.absolute(),
+            Storage::Elsewhere(path) => path.to_path_buf(),
+            Storage::AtPath | Storage::Blob(_) => self.absolute(),
         }
     }
 }

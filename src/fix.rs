@@ -14,20 +14,20 @@ use crate::source::{Source, Span, spliced};
 /// The shortest diff takes quadratic time when most lines change. After this a longer one will do.
 const LONGEST_DIFFING: Duration = Duration::from_millis(500);
 
-pub struct Mended {
+pub struct FixedFile {
     pub bytes: Vec<u8>,
     /// What each fix that was applied did.
     pub kinds: Vec<FixKind>,
 }
 
 /// A fix that overlaps an earlier one is left for the next pass. `None` if none could be applied.
-pub fn apply(format: Format, bytes: &[u8], fixes: &[&Fix]) -> Option<Mended> {
+pub fn apply(format: Format, bytes: &[u8], fixes: &[&Fix]) -> Option<FixedFile> {
     let Decoded { text, encoding, .. } = Decoded::new(bytes.to_vec());
     let (source, faults_before) = (Source::new(text), faults(format, bytes));
     let attempt = |fixes: &[&Fix]| {
         let (text, kinds) = edited(&source, fixes);
         let bytes = encoding.encode(&text).filter(|new| new != bytes)?;
-        (faults(format, &bytes) <= faults_before).then_some(Mended { bytes, kinds })
+        (faults(format, &bytes) <= faults_before).then_some(FixedFile { bytes, kinds })
     };
     // One fix that would break the file must not hold back the others, least of all a redaction.
     let mut fixes = fixes.to_vec();

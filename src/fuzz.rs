@@ -9,15 +9,15 @@ use std::sync::{Arc, LazyLock};
 use clap::ValueEnum;
 
 use crate::config::{self, Baseline, Config};
-use crate::engine::{Progress, Surroundings};
-use crate::expr::{Env, Expect, Lets, Program, Reads, Template, Type, Types, Version};
+use crate::engine::{EvalHost, Progress};
+use crate::expr::{Env, Expect, Lets, Program, Reads, RecordVersion, Template, Type, Types};
 use crate::finding::{File, Level, Severity};
 use crate::formats::{Document, Format, MAX_BYTES, Pieces};
-use crate::owner_file::{Mistake, OwnerFile};
+use crate::owner_file::{ConfigError, ConfigFile};
 use crate::policy::{Builtins, Loader};
-use crate::report::{self, About, Context, Style};
-use crate::run::{Failure, Home, Owner, Project, Request, Run, Setup};
-use crate::snapshot::{Snapshot, Store};
+use crate::report::{self, ReportContext, RuleInfo, Style};
+use crate::run::{Error, Options, PolicyResolver, Project, ProjectRoot, Request, Run};
+use crate::snapshot::{Store, Vfs};
 use crate::source::Span;
 use crate::value::Node;
 use crate::{expr, fix};
@@ -95,23 +95,23 @@ pub fn loader(input: &[u8]) {
         let found = schema.filter(|_| path == ROOT.join("schema.json"));
         found.map(<[u8]>::to_vec).ok_or_else(|| io::ErrorKind::NotFound.into())
     };
-    let file = OwnerFile::new(ROOT.join("policy.yaml"), text.to_vec());
+    let file = ConfigFile::new(ROOT.join("policy.yaml"), text.to_vec());
     let (policy, mistakes) = Loader::new(&[file], &read, Builtins::On).finish();
     mistakes.iter().for_each(assert_placed);
-    show_failure(&Failure::of_mistakes(&mistakes, &policy.detectors, &ROOT));
+    show_failure(&Error::of_mistakes(&mistakes, &policy.detectors, &ROOT));
 }
 
 fn configuration(text: &[u8]) {
     let (path, mut mistakes) = (ROOT.join(config::FILE_NAME), Vec::new());
-    let file = OwnerFile::new(path.clone(), text.to_vec());
+    let file = ConfigFile::new(path.clone(), text.to_vec());
     let config = Config::parse(&file, &mut mistakes);
     file.parse::<Baseline>(&mut mistakes);
     mistakes.iter().for_each(assert_placed);
     // The paths that a configuration names would be read from disk.
     if config.is_none_or(|Config { spec, .. }| spec.policies.is_empty() && spec.baseline.is_none())
     {
-        let owner = Owner::with_unsaved([(path.clone(), text.into())].into());
-        let home = Home { root: ROOT.clone(), config: Some(path), is_own: true };
+        let owner = PolicyResolver::with_unsaved([(path.clone(), text.into())].into());
+        let home = ProjectRoot { root: ROOT.clone(), config: Some(path), is_own: true };
         match Project::load(&home, &setup(), &owner) {
             // A glob is only compiled when a path first needs it.
             Ok(project) => drop(project.scope.expect.map(|globs| globs.covers(CANDIDATES[0]))),
@@ -139,18 +139,18 @@ pub fn evaluator(input: &[u8]) {
         change: true,
         found: true,
     };
-    let assert_inside = |mistake: &expr::Mistake| {
+    let assert_inside = |mistake: &expr::CompileError| {
         assert!(text.get(mistake.span.clone()).is_some(), "{mistake:?} is not in {text:?}");
     };
     with_file(CANDIDATES[3], RECORD.as_bytes(), |run, file| {
         let progress = Progress::default();
         let engine = run.jobs[0].engine(&progress);
-        let host = Surroundings::new(&engine, Some(file)).with_text(&document.source, 1);
+        let host = EvalHost::new(&engine, Some(file)).with_text(&document.source, 1);
         let env = Env {
             record: Some(record),
             old: record.get("by"),
             group: &[record, record],
-            versions: &[Version { record, signer: Some("maya") }],
+            versions: &[RecordVersion { record, signer: Some("maya") }],
             params: Some(record),
             body: document.tree.body.as_ref(),
             found: "a token",
@@ -184,12 +184,13 @@ pub fn renderer(input: &[u8]) {
     let Some((&choice, content)) = input.split_first() else { return };
     with_file(CANDIDATES[usize::from(choice) % CANDIDATES.len()], content, |run, file| {
         let (found, policy) = (run.check(&Progress::default()).report, &run.jobs[0].project.policy);
-        for &format in report::Format::value_variants() {
-            let widths = if format == report::Format::Human { &WIDTHS[..] } else { &WIDTHS[..1] };
+        for &format in report::ReportFormat::value_variants() {
+            let widths =
+                if format == report::ReportFormat::Human { &WIDTHS[..] } else { &WIDTHS[..1] };
             for &width in widths {
-                let context = Context {
+                let context = ReportContext {
                     sources: &|file, regions| run.masked(file, regions, &found.secrets),
-                    about: &|id| Some(About::new(policy, policy.rule_named(id)?, Level::Error)),
+                    about: &|id| Some(RuleInfo::new(policy, policy.rule_named(id)?, Level::Error)),
                     style: Style { color: false, width },
                     fail_on: Severity::Error,
                 };
@@ -208,22 +209,22 @@ pub fn renderer(input: &[u8]) {
     });
 }
 
-fn setup() -> Setup {
-    Setup { cwd: ROOT.clone(), ..Setup::default() }
+fn setup() -> Options {
+    Options { cwd: ROOT.clone(), ..Options::default() }
 }
 
 /// Points the built-in policy at a project that holds just this file.
 fn with_file(name: &str, content: &[u8], work: impl FnOnce(&Run, &File)) {
     BUILT_IN.with_borrow_mut(|run| {
         let (root, path) = (Arc::clone(&run.jobs[0].project.root), ROOT.join(name));
-        let mut snapshot = Snapshot::new(&root, Store::Empty, vec![path.clone()]);
+        let mut snapshot = Vfs::new(&root, Store::Empty, vec![path.clone()]);
         snapshot.overlay.insert(path.clone(), content.into());
         run.jobs[0].snapshot = snapshot;
         work(run, &File::at(&root, &path));
     });
 }
 
-fn show_failure(failure: &Failure) {
+fn show_failure(failure: &Error) {
     let (mut out, style) = (Vec::new(), Style { color: false, width: 80 });
     report::write_diagnostics(&failure.mistakes, &|file, _| failure.masked(file), style, &mut out)
         .unwrap();
@@ -252,7 +253,7 @@ fn assert_spans(document: &Document) {
     }
 }
 
-fn assert_placed(mistake: &Mistake) {
+fn assert_placed(mistake: &ConfigError) {
     for place in [&mistake.place].into_iter().chain(mistake.related.as_deref()) {
         assert_within(place.file.document(), place.span());
     }

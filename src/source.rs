@@ -116,8 +116,8 @@ impl Region {
 
 /// New text for a span, or for a region once the source is gone.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Edit<Place = Span> {
-    pub place: Place,
+pub struct Edit<At = Span> {
+    pub place: At,
     pub text: String,
 }
 

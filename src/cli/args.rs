@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 
-use crate::report::Format;
+use crate::report::ReportFormat;
 
 /// A policy-as-code linter for the memory that AI agents propose.
 #[derive(Parser)]
@@ -24,11 +24,11 @@ const EXIT_STATUS: &str =
 #[derive(Subcommand)]
 pub enum Command {
     /// Lint files against the policies
-    Check(Box<Check>),
+    Check(Box<CheckArgs>),
     /// List the rules
     Rules {
         #[command(flatten)]
-        policy: Policy,
+        policy: PolicyArgs,
         /// How to print the list
         #[arg(long, value_enum, default_value_t)]
         format: ListFormat,
@@ -38,7 +38,7 @@ pub enum Command {
         /// The rule's id, such as content/secret
         rule: String,
         #[command(flatten)]
-        policy: Policy,
+        policy: PolicyArgs,
     },
     /// Run the examples in policies
     Test {
@@ -46,7 +46,7 @@ pub enum Command {
         #[arg(value_name = "PATH")]
         paths: Vec<PathBuf>,
         #[command(flatten)]
-        policy: Policy,
+        policy: PolicyArgs,
     },
     /// Print the value of a CEL expression as JSON
     Eval {
@@ -75,7 +75,7 @@ pub enum Command {
 
 #[derive(Args)]
 #[command(next_help_heading = "Policy")]
-pub struct Policy {
+pub struct PolicyArgs {
     /// Use this configuration instead of the nearest candlint.yaml
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub config: Option<PathBuf>,
@@ -89,7 +89,7 @@ pub struct Policy {
 
 #[derive(Args)]
 #[command(after_help = EXIT_STATUS, group(ArgGroup::new("git").args(["staged", "base", "history"])))]
-pub struct Check {
+pub struct CheckArgs {
     /// Files and folders, or `-` for standard input [default: .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -104,7 +104,7 @@ pub struct Check {
     pub jobs: Option<NonZeroUsize>,
 
     #[command(flatten)]
-    pub policy: Policy,
+    pub policy: PolicyArgs,
     /// Treat the files as this kind, such as memory/note
     #[arg(long)]
     pub kind: Option<String>,
@@ -117,7 +117,7 @@ pub struct Check {
 
     /// The form of the report
     #[arg(long, value_enum, default_value_t, help_heading = "Report")]
-    pub format: Format,
+    pub format: ReportFormat,
     /// Write the report to this file
     #[arg(long, short, value_name = "FILE", help_heading = "Report")]
     pub output: Option<PathBuf>,
@@ -140,7 +140,7 @@ pub struct Check {
     /// Whose policy judges a branch [default: base]
     #[arg(long, value_enum, value_name = "SIDE", help_heading = "Git")]
     #[arg(requires = "base", conflicts_with_all = ["staged", "history"])]
-    pub policy_from: Option<Side>,
+    pub policy_from: Option<PolicySide>,
 
     /// Apply the safe fixes, then report what is left
     #[arg(long, conflicts_with_all = ["git", "stdin_filename"], help_heading = "Changing files")]
@@ -174,7 +174,7 @@ pub enum FailOn {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Side {
+pub enum PolicySide {
     Base,
     Head,
 }

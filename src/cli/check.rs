@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::args::{Check, FailOn, Side};
+use super::args::{CheckArgs, FailOn, PolicySide};
 use super::{Console, Status, mend, progress, rules};
 use crate::engine::Report;
 use crate::finding::Severity;
 use crate::git;
-use crate::report::{self, Context};
-use crate::run::{self, Failure, Mode, Outcome, PolicyFrom, Request, Run, Setup};
+use crate::report::{self, ReportContext};
+use crate::run::{self, Error, Mode, Options, Outcome, PolicyFrom, Request, Run};
 use crate::snapshot::plainly;
 use crate::words::count;
 
@@ -19,11 +19,11 @@ const UNNAMED_STDIN: &str = "<stdin>";
 /// One byte more than any format takes, so that more is refused as too large.
 const MOST_STDIN_BYTES: u64 = (1 << 30) + 1;
 
-pub fn run(args: &Check, console: Console) -> Result<Status, Failure> {
+pub fn run(args: &CheckArgs, console: Console) -> Result<Status, Error> {
     if let Some(jobs) = args.jobs {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.get().min(256)).build_global();
         pool.map_err(|error| {
-            Failure::new(format!("cannot start {}: {error}", count(jobs.get(), "thread")))
+            Error::new(format!("cannot start {}: {error}", count(jobs.get(), "thread")))
         })?;
     }
     let request = request(args)?;
@@ -54,19 +54,19 @@ pub fn run(args: &Check, console: Console) -> Result<Status, Failure> {
     Ok(failures.iter().fold(status, |_, failure| console.failure(failure)))
 }
 
-pub fn status(args: &Check, report: &Report) -> Status {
+pub fn status(args: &CheckArgs, report: &Report) -> Status {
     if report.fails_at(threshold(args)) { Status::Findings } else { Status::Passed }
 }
 
-fn threshold(args: &Check) -> Severity {
+fn threshold(args: &CheckArgs) -> Severity {
     match args.fail_on {
         FailOn::Error => Severity::Error,
         FailOn::Warning => Severity::Warning,
     }
 }
 
-fn request(args: &Check) -> Result<Request, Failure> {
-    let policy_from = if matches!(args.policy_from, Some(Side::Head)) {
+fn request(args: &CheckArgs) -> Result<Request, Error> {
+    let policy_from = if matches!(args.policy_from, Some(PolicySide::Head)) {
         PolicyFrom::Head
     } else {
         PolicyFrom::Base
@@ -81,15 +81,15 @@ fn request(args: &Check) -> Result<Request, Failure> {
         args.paths.iter().cloned().partition(|path| path == Path::new(STDIN));
     let reads_stdin = !dashes.is_empty() || args.stdin_filename.is_some() && paths.is_empty();
     if reads_stdin && (mode != Mode::Files || args.fix) {
-        return Err(Failure::new(
+        return Err(Error::new(
             "standard input cannot be checked with --fix, --staged, --base or --history",
         ));
     }
     if args.stdin_filename.is_some() && !reads_stdin {
-        return Err(Failure::new("--stdin-filename needs `-` among the paths"));
+        return Err(Error::new("--stdin-filename needs `-` among the paths"));
     }
     let name = args.stdin_filename.clone().unwrap_or_else(|| UNNAMED_STDIN.into());
-    let setup = Setup {
+    let setup = Options {
         kind: args.kind.clone(),
         select: args.select.clone(),
         ignore: args.ignore.clone(),
@@ -100,14 +100,14 @@ fn request(args: &Check) -> Result<Request, Failure> {
     Ok(Request { setup, paths, unsaved, mode, changed_only: args.changed_only })
 }
 
-fn read_stdin(name: PathBuf) -> Result<(PathBuf, Arc<[u8]>), Failure> {
+fn read_stdin(name: PathBuf) -> Result<(PathBuf, Arc<[u8]>), Error> {
     let mut bytes = Vec::new();
     let read = io::stdin().take(MOST_STDIN_BYTES).read_to_end(&mut bytes);
-    read.map_err(|error| Failure::new(format!("cannot read standard input: {}", plainly(&error))))?;
+    read.map_err(|error| Error::new(format!("cannot read standard input: {}", plainly(&error))))?;
     Ok((name, bytes.into()))
 }
 
-fn write_baselines(run: &Run, report: &Report, console: Console) -> Result<Status, Failure> {
+fn write_baselines(run: &Run, report: &Report, console: Console) -> Result<Status, Error> {
     for job in &run.jobs {
         let (path, findings) = job.write_baseline(&report.findings)?;
         let mut note =
@@ -121,15 +121,15 @@ fn write_baselines(run: &Run, report: &Report, console: Console) -> Result<Statu
 }
 
 fn write_report(
-    args: &Check,
+    args: &CheckArgs,
     run: &Run,
     report: &mut Report,
     console: Console,
-) -> Result<(), Failure> {
+) -> Result<(), Error> {
     let git_root = || git::find_root(run.jobs.first()?.snapshot.targets.first()?);
     let base = args.format.is_for_a_code_host().then(git_root).flatten();
     run::show_paths_from(base.as_deref().unwrap_or(&run.cwd), &mut report.findings);
-    let context = Context {
+    let context = ReportContext {
         sources: &|file, regions| run.masked(file, regions, &report.secrets),
         about: &|id| {
             run.jobs.iter().find_map(|job| {
@@ -149,11 +149,11 @@ fn write_report(
 
 /// Writes to `--output`, or else to standard output.
 pub fn emit(
-    args: &Check,
+    args: &CheckArgs,
     cwd: &Path,
     console: Console,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Failure> {
+) -> Result<(), Error> {
     let Some(path) = args.output.as_ref().filter(|path| *path != Path::new(STDIN)) else {
         return console.print(write).map(drop);
     };
@@ -163,5 +163,5 @@ pub fn emit(
         let mut out = BufWriter::new(std::fs::File::create(&path)?);
         write(&mut out).and_then(|()| out.flush())
     };
-    write_file().map_err(|error| Failure::of_io("write", &path, cwd, &error))
+    write_file().map_err(|error| Error::of_io("write", &path, cwd, &error))
 }

@@ -8,7 +8,7 @@ use clap::ColorChoice;
 use super::Status;
 use crate::detect::Redacted;
 use crate::report::{self, Style, visible};
-use crate::run::{self, Failure};
+use crate::run::{self, Error};
 use crate::snapshot::plainly;
 
 /// For a file or a pipe, so that the same run always writes the same bytes.
@@ -69,11 +69,11 @@ impl Console {
     pub fn print(
         self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<Status, Failure> {
+    ) -> Result<Status, Error> {
         let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
         match write(&mut out).and_then(|()| out.flush()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Failure::new(format!("cannot write to standard output: {}", plainly(&error))))
+                Err(Error::new(format!("cannot write to standard output: {}", plainly(&error))))
             }
             _ => Ok(Status::Passed),
         }
@@ -83,7 +83,7 @@ impl Console {
         self.aside("note", "36", text);
     }
 
-    pub fn failure(self, failure: &Failure) -> Status {
+    pub fn failure(self, failure: &Error) -> Status {
         let _ = self.mistakes(
             failure,
             self.style(io::stderr().is_terminal()),
@@ -94,7 +94,7 @@ impl Console {
         Status::CouldNotRun
     }
 
-    pub fn mistakes(self, failure: &Failure, style: Style, out: &mut dyn Write) -> io::Result<()> {
+    pub fn mistakes(self, failure: &Error, style: Style, out: &mut dyn Write) -> io::Result<()> {
         report::write_diagnostics(&failure.mistakes, &|file, _| failure.masked(file), style, out)
     }
 

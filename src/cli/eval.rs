@@ -4,27 +4,27 @@ use std::path::Path;
 
 use super::{Console, Status};
 use crate::detect::{Redactor, Secrets};
-use crate::engine::{Progress, Surroundings, secrets_of};
+use crate::engine::{EvalHost, Progress, secrets_of};
 use crate::expr::{Env, Lets, Program};
 use crate::finding::File;
 use crate::formats::{Document, Format};
 use crate::report::json_text;
-use crate::run::{Failure, Project, Setup};
-use crate::snapshot::{Snapshot, Store};
+use crate::run::{Error, Options, Project};
+use crate::snapshot::{Store, Vfs};
 use crate::value::{Node, Value};
 
-pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<Status, Failure> {
+pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<Status, Error> {
     let program = Program::compile(expression, &Lets::default()).map_err(|mistake| {
         let column = expression.get(..mistake.span.start).unwrap_or_default().chars().count() + 1;
-        Failure::new(format!("{} (at character {column} of the expression)", mistake.message))
+        Error::new(format!("{} (at character {column} of the expression)", mistake.message))
             .help(mistake.help)
     })?;
-    let setup = Setup::here()?;
+    let setup = Options::here()?;
     let path = path.map(|path| setup.locate(path));
     // The project's own detectors know secrets too.
     let project = Project::without_baseline(path.as_ref().unwrap_or(&setup.cwd), &setup)?;
     let (snapshot, progress) =
-        (Snapshot::new(&project.root, Store::Disk, Vec::new()), Progress::default());
+        (Vfs::new(&project.root, Store::Disk, Vec::new()), Progress::default());
     let engine = project.engine(&snapshot, &progress);
     let detectors = &project.policy.detectors;
 
@@ -32,7 +32,7 @@ pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<St
     if let Some(path) = &path {
         let (file, document) = (File::at(&project.root, path), read(&project, path)?);
         let secrets = secrets_of(detectors, &document);
-        let host = Surroundings::new(&engine, Some(&file))
+        let host = EvalHost::new(&engine, Some(&file))
             .with_text(&document.source, document.entries().count());
         for record in document.entries() {
             let env =
@@ -46,13 +46,13 @@ pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<St
             };
             let value =
                 evaluate(&program, env, &host, &secrets, detectors.redactor(Some(&secrets)));
-            lines.push(value.map_err(|why| Failure::new(place() + &why))?);
+            lines.push(value.map_err(|why| Error::new(place() + &why))?);
         }
     } else {
-        let (host, secrets) = (Surroundings::new(&engine, None), Secrets::default());
+        let (host, secrets) = (EvalHost::new(&engine, None), Secrets::default());
         lines.push(
             evaluate(&program, Env::new(&host), &host, &secrets, detectors.redactor(None))
-                .map_err(Failure::new)?,
+                .map_err(Error::new)?,
         );
     }
     console.print(|out| {
@@ -62,14 +62,13 @@ pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<St
     })
 }
 
-fn read(project: &Project, path: &Path) -> Result<Document, Failure> {
-    let bytes = Store::Disk
-        .read(path)
-        .map_err(|error| Failure::of_io("read", path, &project.cwd, &error))?;
+fn read(project: &Project, path: &Path) -> Result<Document, Error> {
+    let bytes =
+        Store::Disk.read(path).map_err(|error| Error::of_io("read", path, &project.cwd, &error))?;
     let document = Document::read(Format::of_path(path), bytes);
     let Some(problem) = document.tree.problems.first() else { return Ok(document) };
     let at = document.source.position(problem.span.start());
-    Err(Failure::new(format!(
+    Err(Error::new(format!(
         "{}:{}:{}: {}",
         project.shown(path),
         at.line,
@@ -84,7 +83,7 @@ fn read(project: &Project, path: &Path) -> Result<Document, Failure> {
 fn evaluate<'a>(
     program: &Program,
     env: Env<'_>,
-    host: &Surroundings<'a>,
+    host: &EvalHost<'a>,
     secrets: &'a Secrets,
     redactor: Redactor<'_>,
 ) -> Result<Node, String> {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::args::Check;
+use super::args::CheckArgs;
 use super::{Console, Status, check, progress};
 use crate::finding::{File, Fix, FixKind};
 use crate::formats::Format;
 use crate::report::visible_lines;
-use crate::run::{self, Failure, Outcome, Run};
+use crate::run::{self, Error, Outcome, Run};
 use crate::words::count;
 use crate::{atomic, fix};
 
@@ -20,14 +20,14 @@ const MOST_PASSES: usize = 8;
 
 const ROTATE: &str = "you must still rotate each redacted secret: git or a reader may have it";
 
-struct Change {
+struct PendingWrite {
     file: Arc<File>,
     old: Vec<u8>,
     new: Arc<[u8]>,
     kinds: Vec<FixKind>,
 }
 
-pub fn write(run: &mut Run, outcome: Outcome, console: Console) -> Result<Outcome, Failure> {
+pub fn write(run: &mut Run, outcome: Outcome, console: Console) -> Result<Outcome, Error> {
     let (changes, mut outcome) = try_fixes(run, outcome)?;
     let (mut kinds, mut files, mut failures) = (Vec::new(), 0, Vec::new());
     for (path, change) in changes {
@@ -37,7 +37,7 @@ pub fn write(run: &mut Run, outcome: Outcome, console: Console) -> Result<Outcom
                 kinds.extend(change.kinds);
             }
             Err(error) => {
-                failures.push(Failure::of_io("fix", &path, &run.cwd, &error));
+                failures.push(Error::of_io("fix", &path, &run.cwd, &error));
                 run.jobs.iter_mut().for_each(|job| drop(job.snapshot.overlay.remove(&path)));
             }
         }
@@ -63,14 +63,14 @@ pub fn write(run: &mut Run, outcome: Outcome, console: Console) -> Result<Outcom
 pub fn show(
     run: &mut Run,
     outcome: Outcome,
-    args: &Check,
+    args: &CheckArgs,
     console: Console,
-) -> Result<Status, Failure> {
+) -> Result<Status, Error> {
     let status = check::status(args, &outcome.report);
     let secrets = Arc::clone(&outcome.report.secrets);
     let (changes, left) = try_fixes(run, outcome)?;
     check::emit(args, &run.cwd, console, |out| {
-        for (Change { file, old, new, .. }, job) in
+        for (PendingWrite { file, old, new, .. }, job) in
             changes.values().filter_map(|change| Some((change, run.job_of(&change.file)?)))
         {
             let detectors = &job.project.policy.detectors;
@@ -105,8 +105,8 @@ pub fn show(
 fn try_fixes(
     run: &mut Run,
     mut outcome: Outcome,
-) -> Result<(BTreeMap<PathBuf, Change>, Outcome), Failure> {
-    let mut changes: BTreeMap<PathBuf, Change> = BTreeMap::new();
+) -> Result<(BTreeMap<PathBuf, PendingWrite>, Outcome), Error> {
+    let mut changes: BTreeMap<PathBuf, PendingWrite> = BTreeMap::new();
     for _ in 0..MOST_PASSES {
         let mut by_file: IndexMap<&Arc<File>, Vec<&Fix>> = IndexMap::new();
         for finding in &outcome.report.findings {
@@ -123,11 +123,11 @@ fn try_fixes(
             let old = job
                 .snapshot
                 .content(file)
-                .map_err(|error| Failure::of_snapshot(error, &job.project.cwd))?;
+                .map_err(|error| Error::of_snapshot(error, &job.project.cwd))?;
             let Some(mended) = fix::apply(Format::of(&file.path), &old, &fixes) else { continue };
             let new: Arc<[u8]> = mended.bytes.into();
             job.snapshot.overlay.insert(file.on_disk(), Arc::clone(&new));
-            let change = changes.entry(file.on_disk()).or_insert_with(|| Change {
+            let change = changes.entry(file.on_disk()).or_insert_with(|| PendingWrite {
                 file: Arc::clone(file),
                 old,
                 new: Arc::default(),

@@ -18,7 +18,7 @@ use self::console::Console;
 use crate::config::ConfigSpec;
 use crate::owner_file::json_schema;
 use crate::policy::{Builtins, PolicySpec};
-use crate::run::{self, Failure, Setup};
+use crate::run::{self, Error, Options};
 use crate::words::{count, listed};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn dispatch(command: Command, console: Console) -> Result<Status, Failure> {
+fn dispatch(command: Command, console: Console) -> Result<Status, Error> {
     match command {
         Command::Check(check) => check::run(&check, console),
         Command::Rules { policy, format } => rules::list(&policy.setup()?, format, console),
@@ -67,23 +67,23 @@ fn dispatch(command: Command, console: Console) -> Result<Status, Failure> {
     }
 }
 
-impl args::Policy {
-    fn setup(&self) -> Result<Setup, Failure> {
+impl args::PolicyArgs {
+    fn setup(&self) -> Result<Options, Error> {
         let builtins = if self.no_builtin { Builtins::Off } else { Builtins::On };
-        Ok(Setup {
+        Ok(Options {
             config: self.config.clone(),
             policies: self.policies.clone(),
             builtins,
-            ..Setup::here()?
+            ..Options::here()?
         })
     }
 }
 
-fn test(setup: &Setup, paths: &[std::path::PathBuf], console: Console) -> Result<Status, Failure> {
-    let run::Tested { passed, failed, untested } = run::test_examples(setup, paths)?;
+fn test(setup: &Options, paths: &[std::path::PathBuf], console: Console) -> Result<Status, Error> {
+    let run::TestResults { passed, failed, untested } = run::test_examples(setup, paths)?;
     let failures = failed.mistakes.len();
     if passed + failures == 0 {
-        return Err(Failure::new("there are no examples to run")
+        return Err(Error::new("there are no examples to run")
             .help("Give a rule `examples`, with a `pass` and a `fail` list.".to_owned()));
     }
     if !untested.is_empty() {

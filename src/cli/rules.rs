@@ -5,14 +5,14 @@ use serde_json::json;
 use super::args::ListFormat;
 use super::{Console, Status};
 use crate::policy::{Builtins, RuleId};
-use crate::report::{self, About, json_text, visible};
-use crate::run::{Failure, Project, Setup, rule_advice};
+use crate::report::{self, RuleInfo, json_text, visible};
+use crate::run::{Error, Options, Project, rule_advice};
 
-pub fn about(project: &Project, id: RuleId) -> About {
-    About::new(&project.policy, id, project.scope.levels.general(id))
+pub fn about(project: &Project, id: RuleId) -> RuleInfo {
+    RuleInfo::new(&project.policy, id, project.scope.levels.general(id))
 }
 
-pub fn list(setup: &Setup, format: ListFormat, console: Console) -> Result<Status, Failure> {
+pub fn list(setup: &Options, format: ListFormat, console: Console) -> Result<Status, Error> {
     let project = load(setup)?;
     let active = project.policy.rules().filter(|(_, rule)| rule.is_active);
     let mut rules: Vec<_> = active.map(|(id, _)| about(&project, id)).collect();
@@ -24,14 +24,16 @@ pub fn list(setup: &Setup, format: ListFormat, console: Console) -> Result<Statu
         rules.iter().map(|about| about.id.as_str().chars().count()).max().unwrap_or_default();
     console.print(|out| match format {
         ListFormat::Json => writeln!(out, "{}", json_text(&format!("{:#}", json!(rules)))),
-        ListFormat::Human => rules.iter().try_for_each(|About { id, level, summary, .. }| {
-            writeln!(out, "{:width$}  {level:7}  {}", id.as_str(), visible(summary.as_str()))
-        }),
+        ListFormat::Human => {
+            rules.iter().try_for_each(|RuleInfo { id, level, summary, .. }| {
+                writeln!(out, "{:width$}  {level:7}  {}", id.as_str(), visible(summary.as_str()))
+            })
+        }
     })
 }
 
-pub fn explain(setup: &Setup, name: &str, console: Console) -> Result<Status, Failure> {
-    let project = load(&Setup { builtins: Builtins::WithExamples, ..setup.clone() })
+pub fn explain(setup: &Options, name: &str, console: Console) -> Result<Status, Error> {
+    let project = load(&Options { builtins: Builtins::WithExamples, ..setup.clone() })
         .or_else(|_| load(setup))?;
     let policy = &project.policy;
     let mut by_bare_name = policy
@@ -39,12 +41,12 @@ pub fn explain(setup: &Setup, name: &str, console: Console) -> Result<Status, Fa
         .filter(|(_, rule)| rule.id.split_once('/').is_some_and(|(_, bare)| bare == name));
     let only = by_bare_name.next().filter(|_| by_bare_name.next().is_none()).map(|(id, _)| id);
     let id = policy.rule_named(name).or(only).ok_or_else(|| {
-        Failure::new(format!("there is no rule named `{name}`")).help(rule_advice(policy, name))
+        Error::new(format!("there is no rule named `{name}`")).help(rule_advice(policy, name))
     })?;
     let text = report::explanation(policy, id, &about(&project, id), console.stdout_style().width);
     console.print(|out| out.write_all(text.as_bytes()))
 }
 
-fn load(setup: &Setup) -> Result<Project, Failure> {
+fn load(setup: &Options) -> Result<Project, Error> {
     Project::without_baseline(&setup.cwd, setup)
 }

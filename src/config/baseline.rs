@@ -9,13 +9,13 @@ use crate::owner_file::Version;
 #[serde(deny_unknown_fields)]
 pub struct Baseline {
     version: Version,
-    pub findings: Vec<Known>,
+    pub findings: Vec<BaselineEntry>,
 }
 
 /// Only the fingerprint is matched. The rest is for whoever reviews the file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Known {
+pub struct BaselineEntry {
     pub path: String,
     pub rule: String,
     pub fingerprint: String,
@@ -25,7 +25,7 @@ impl Baseline {
     pub const DEFAULT_NAME: &str = "candlint-baseline.json";
 
     /// Sorted, so that the same findings always give the same file.
-    pub fn of(mut findings: Vec<Known>) -> Self {
+    pub fn of(mut findings: Vec<BaselineEntry>) -> Self {
         findings.sort_unstable();
         findings.dedup();
         Self { version: Version, findings }

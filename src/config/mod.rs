@@ -10,10 +10,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-pub use self::baseline::{Baseline, Known};
+pub use self::baseline::{Baseline, BaselineEntry};
 use crate::finding::{Fingerprint, Level};
 use crate::globs::Globs;
-use crate::owner_file::{Mistake, OwnerFile, Place, Version};
+use crate::owner_file::{ConfigError, ConfigFile, Place, Version};
 
 pub const FILE_NAME: &str = "candlint.yaml";
 
@@ -107,7 +107,7 @@ pub struct Config {
 
 impl Config {
     /// `None` if nothing of the file can be used.
-    pub fn parse(file: &Arc<OwnerFile>, mistakes: &mut Vec<Mistake>) -> Option<Self> {
+    pub fn parse(file: &Arc<ConfigFile>, mistakes: &mut Vec<ConfigError>) -> Option<Self> {
         let (mut spec, place) = (file.parse::<ConfigSpec>(mistakes)?, file.place());
         let written = std::mem::take(&mut spec.allow).into_iter().enumerate();
         let allow = written
@@ -125,7 +125,7 @@ impl Config {
 
     /// What applies when a project has no file.
     pub fn absent() -> Self {
-        let place = OwnerFile::new(FILE_NAME.into(), Vec::new()).place();
+        let place = ConfigFile::new(FILE_NAME.into(), Vec::new()).place();
         Self { spec: ConfigSpec::default(), allow: Vec::new(), place }
     }
 
@@ -146,7 +146,7 @@ impl Config {
 }
 
 impl AllowSpec {
-    fn resolve(self, place: Place, mistakes: &mut Vec<Mistake>) -> Allow {
+    fn resolve(self, place: Place, mistakes: &mut Vec<ConfigError>) -> Allow {
         if self.reason.trim().is_empty() {
             mistakes.push(place.at("reason").mistake("`reason` must not be blank"));
         }

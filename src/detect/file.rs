@@ -8,17 +8,17 @@ use crate::source::{Edit, Span};
 use crate::value::{Member, Node, Quoting, Value};
 
 /// Everything in one file that can hold words.
-pub struct Contents<'a> {
+pub struct ScanInput<'a> {
     pub source: &'a str,
     pub values: &'a [Node],
     /// Members that were written but lost to a duplicate key or a merge.
     pub lost: Vec<&'a Member>,
-    pub loose: Loose,
+    pub loose: LooseText,
 }
 
 /// What the source holds outside its values.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Loose {
+pub enum LooseText {
     Nothing,
     /// Comments, or a Markdown body.
     Prose,
@@ -27,7 +27,7 @@ pub enum Loose {
 }
 
 #[derive(Debug)]
-pub struct Found<'a> {
+pub struct Detection<'a> {
     /// Just what was detected, as it is written.
     pub span: Span,
     /// The same, decoded.
@@ -40,7 +40,7 @@ pub struct Found<'a> {
     quoting: Quoting,
 }
 
-impl Found<'_> {
+impl Detection<'_> {
     /// The edits that put `word` in its place and leave the file well formed.
     pub fn replace(&self, word: &str, source: &str) -> Vec<Edit> {
         self.quoting.replace_part(self.scalar, self.span, word, source)
@@ -49,7 +49,7 @@ impl Found<'_> {
 
 impl Detectors {
     /// Each hit once, in the order of the source.
-    pub fn scan_file<'a>(&'a self, set: SetId, contents: &Contents<'a>) -> Vec<Found<'a>> {
+    pub fn scan_file<'a>(&'a self, set: SetId, contents: &ScanInput<'a>) -> Vec<Detection<'a>> {
         let has_escapes = || contents.source.contains('\\');
         if self.needs_non_ascii(set) && contents.source.is_ascii() && !has_escapes() {
             return Vec::new();
@@ -89,14 +89,14 @@ struct Scan<'a, Find> {
     /// The hits in a text, given the key that it is the value of.
     find: Find,
     source: &'a str,
-    found: Vec<Found<'a>>,
+    found: Vec<Detection<'a>>,
     /// The spans of the scalars seen, when there is text between them to scan as well.
     covered: Option<Vec<Span>>,
 }
 
 impl<'a, Find: Fn(&str, Option<&str>) -> Vec<Hit<'a>>> Scan<'a, Find> {
-    fn run(contents: &Contents<'a>, find: Find) -> Vec<Found<'a>> {
-        let covered = (contents.loose != Loose::Nothing).then(Vec::new);
+    fn run(contents: &ScanInput<'a>, find: Find) -> Vec<Detection<'a>> {
+        let covered = (contents.loose != LooseText::Nothing).then(Vec::new);
         let mut scan = Self { find, source: contents.source, found: Vec::new(), covered };
         contents.values.iter().for_each(|value| scan.node(value, None));
         contents.lost.iter().for_each(|member| scan.member(member));
@@ -142,18 +142,20 @@ impl<'a, Find: Fn(&str, Option<&str>) -> Vec<Hit<'a>>> Scan<'a, Find> {
         let written = written();
         let parts: Vec<_> = hits.iter().map(|hit| hit.range.clone()).collect();
         let found =
-            hits.into_iter().zip(written.spans_of(&parts, self.source)).map(|(hit, part)| Found {
-                span: part,
-                text: Span::from(hit.range).of(text).to_owned(),
-                name: hit.name,
-                holder: Some(holder),
-                scalar: span,
-                quoting: written.quoting,
+            hits.into_iter().zip(written.spans_of(&parts, self.source)).map(|(hit, part)| {
+                Detection {
+                    span: part,
+                    text: Span::from(hit.range).of(text).to_owned(),
+                    name: hit.name,
+                    holder: Some(holder),
+                    scalar: span,
+                    quoting: written.quoting,
+                }
             });
         self.found.extend(found);
     }
 
-    fn loose_text(&mut self, loose: Loose) {
+    fn loose_text(&mut self, loose: LooseText) {
         let Some(mut covered) = self.covered.take() else { return };
         covered.push(Span::empty(self.source.len()));
         covered.sort_unstable();
@@ -166,7 +168,7 @@ impl<'a, Find: Fn(&str, Option<&str>) -> Vec<Hit<'a>>> Scan<'a, Find> {
                 continue;
             }
             self.gap(text, |part| Span::new(gap.start() + part.start, gap.start() + part.end));
-            if loose == Loose::Unparsed && text.contains('\\') {
+            if loose == LooseText::Unparsed && text.contains('\\') {
                 let unescaped = Unescaped::of(text);
                 let offset = |at| gap.start() + unescaped.written_at(at);
                 self.gap(&unescaped.text, |part| Span::new(offset(part.start), offset(part.end)));
@@ -179,7 +181,7 @@ impl<'a, Find: Fn(&str, Option<&str>) -> Vec<Hit<'a>>> Scan<'a, Find> {
             let (span, text) =
                 (place(hit.range.clone()), Span::from(hit.range).of(text).to_owned());
             let quoting = Quoting::Verbatim;
-            self.found.push(Found {
+            self.found.push(Detection {
                 span,
                 text,
                 name: hit.name,

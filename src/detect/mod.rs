@@ -5,6 +5,6 @@ mod file;
 mod redact;
 mod text;
 
-pub use self::file::{Contents, Found, Loose};
+pub use self::file::{Detection, LooseText, ScanInput};
 pub use self::redact::{Masked, REDACTED, Redacted, Redactor, Secrets};
 pub use self::text::{DetectorSpec, Detectors, SECRETS, SetId, is_placeholder, made_up};

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use serde::Serialize;
 
-use super::{Detectors, Found, SECRETS};
+use super::{Detection, Detectors, SECRETS};
 use crate::finding::{File, Location};
 use crate::source::{Region, Source, Span, merged, spliced};
 use crate::value::{Member, Node, Pointer, Value};
@@ -64,7 +64,7 @@ impl fmt::Debug for Secrets {
 }
 
 impl Secrets {
-    pub fn new(found: &[Found<'_>], source: &str) -> Self {
+    pub fn new(found: &[Detection<'_>], source: &str) -> Self {
         let spellings = found.iter().flat_map(|found| [found.text.as_str(), found.span.of(source)]);
         let lines = found.iter().flat_map(|found| found.text.split_whitespace());
         let mut texts: Vec<_> = (spellings.filter(|text| text.len() >= SHORTEST_TRACED))

@@ -1,20 +1,20 @@
 //! Runs a rule's `when`, `each` and `require`. It knows values, but no files or findings.
 
 use crate::expr::{Cause, Env, EvalError, Item, Program, Variable};
-use crate::policy::{Check, Condition, Test};
+use crate::policy::{CompiledRule, Condition, RuleBody};
 use crate::value::Node;
 
 /// What a rule is judged on in one record.
-pub enum Turns<'e> {
+pub enum Iterations<'e> {
     None,
     Record,
     Items(Vec<Item<'e>>),
 }
 
-impl<'e> Turns<'e> {
+impl<'e> Iterations<'e> {
     /// A `when` that reads `item` is left for [`takes_turn`].
     pub fn of(
-        check: &'e Check,
+        check: &'e CompiledRule,
         each: Option<&'e Program>,
         env: &Env<'e>,
     ) -> Result<Self, EvalError<'e>> {
@@ -33,7 +33,7 @@ impl<'e> Turns<'e> {
 }
 
 /// Whether the rule applies to the item of `env`.
-pub fn takes_turn<'e>(check: &'e Check, env: &Env<'e>) -> Result<bool, EvalError<'e>> {
+pub fn takes_turn<'e>(check: &'e CompiledRule, env: &Env<'e>) -> Result<bool, EvalError<'e>> {
     check
         .when
         .as_ref()
@@ -42,12 +42,12 @@ pub fn takes_turn<'e>(check: &'e Check, env: &Env<'e>) -> Result<bool, EvalError
 }
 
 /// The nodes that made `when` true.
-pub fn causes<'e>(check: &'e Check, env: &Env<'e>) -> Vec<&'e Node> {
+pub fn causes<'e>(check: &'e CompiledRule, env: &Env<'e>) -> Vec<&'e Node> {
     check.when.as_ref().map(|when| when.blame(env)).unwrap_or_default()
 }
 
 /// One time that `require` was false.
-pub struct Breach<'e> {
+pub struct Violation<'e> {
     /// The position of the element of `each`.
     pub nth: usize,
     pub element: Option<&'e Node>,
@@ -60,12 +60,12 @@ pub struct Breach<'e> {
 
 /// Calls `visit` with each breach of a rule, and with each error.
 pub fn breaches(
-    check: &Check,
+    check: &CompiledRule,
     condition: &Condition,
     env: &Env<'_>,
-    mut visit: impl FnMut(Result<Breach<'_>, EvalError<'_>>),
+    mut visit: impl FnMut(Result<Violation<'_>, EvalError<'_>>),
 ) {
-    let turns = match Turns::of(check, condition.each.as_ref(), env) {
+    let turns = match Iterations::of(check, condition.each.as_ref(), env) {
         Ok(turns) => turns,
         Err(error) => return visit(Err(error)),
     };
@@ -86,12 +86,12 @@ pub fn breaches(
                 }
                 let causes = shared_causes.get_or_insert_with(|| causes(check, &env)).clone();
                 let remedy = match &check.test {
-                    Test::Record { fix: Some(fix), .. } => {
+                    RuleBody::Record { fix: Some(fix), .. } => {
                         fix.value(&env).ok().map(|value| (value, fix.blame(&env)))
                     }
                     _ => None,
                 };
-                visit(Ok(Breach { nth, element, suspects, causes, remedy }));
+                visit(Ok(Violation { nth, element, suspects, causes, remedy }));
             }
             // Each further element would spend a whole budget too.
             Err(error @ EvalError { cause: Cause::Budget, .. }) => return visit(Err(error)),
@@ -101,14 +101,14 @@ pub fn breaches(
 }
 
 /// Words a rule's findings. Its `env` must hold no secret.
-pub struct Wording<'e> {
-    check: &'e Check,
+pub struct MessageRenderer<'e> {
+    check: &'e CompiledRule,
     env: Env<'e>,
     items: Vec<Item<'e>>,
 }
 
-impl<'e> Wording<'e> {
-    pub fn new(check: &'e Check, each: Option<&'e Program>, env: Env<'e>) -> Self {
+impl<'e> MessageRenderer<'e> {
+    pub fn new(check: &'e CompiledRule, each: Option<&'e Program>, env: Env<'e>) -> Self {
         let needs_item = check.templates().any(|template| template.uses(Variable::Item));
         let items =
             each.filter(|_| needs_item).and_then(|each| each.items(&env).ok()).unwrap_or_default();

@@ -3,22 +3,22 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Finding;
-use super::breach::{Breach, Wording, breaches};
-use super::form::Faulty;
-use super::pairs::{Identity, Pair, Side};
-use super::record::{Active, Case, unanswered};
-use super::sheet::{Draft, Spot};
-use crate::expr::{Env, EvalError, Version};
+use super::breach::{MessageRenderer, Violation, breaches};
+use super::form::InvalidFields;
+use super::pairs::{Identity, Pair, RecordRef};
+use super::record::{ActiveRule, RecordContext, unanswered};
+use super::sheet::{FindingBuilder, RawLabel};
+use crate::expr::{Env, EvalError, RecordVersion};
 use crate::finding::Severity;
-use crate::policy::{Binding, Condition, Event, Form, Test};
+use crate::policy::{Binding, Condition, Event, Form, RuleBody};
 use crate::value::Node;
 
 const BEFORE: &str = "before the change";
 
 /// Each record as each commit of the range left it, redacted too, with the commit's verified signer.
-pub type Trail = HashMap<Identity, Vec<([Node; 2], Option<String>)>>;
+pub type RecordVersions = HashMap<Identity, Vec<([Node; 2], Option<String>)>>;
 
-pub fn judge(pairs: &[Pair<'_, '_>], trail: &Trail, checks_signers: bool) -> Vec<Finding> {
+pub fn judge(pairs: &[Pair<'_, '_>], trail: &RecordVersions, checks_signers: bool) -> Vec<Finding> {
     let (mut findings, mut judged) = (Vec::new(), HashSet::new());
     for pair in pairs {
         let (event, side) = match (pair.old, pair.new) {
@@ -32,13 +32,13 @@ pub fn judge(pairs: &[Pair<'_, '_>], trail: &Trail, checks_signers: bool) -> Vec
             .bindings(&kinds, Form::Change)
             .filter(|binding| checks_signers || !policy.rule(binding.rule).needs_signers());
         for active in bindings.filter_map(|binding| pair.active(binding)) {
-            let Test::Change { condition, events } = &active.check.test else { continue };
+            let RuleBody::Change { condition, events } = &active.check.test else { continue };
             // A record of two kinds is paired twice, but a rule on both judges it once.
             if events.contains(&event)
                 && judged.insert((active.rule, std::ptr::from_ref(side.node())))
             {
                 let versions = trail.get(&pair.identity).map_or(&[][..], Vec::as_slice);
-                Change { pair, side, active, condition, versions }.judge(&mut findings);
+                ChangeRule { pair, side, active, condition, versions }.judge(&mut findings);
             }
         }
     }
@@ -47,7 +47,7 @@ pub fn judge(pairs: &[Pair<'_, '_>], trail: &Trail, checks_signers: bool) -> Vec
 
 impl<'a> Pair<'_, 'a> {
     /// The stricter path decides, so that moving a record under an override excuses nothing.
-    fn active(&self, binding: Binding) -> Option<Active<'a>> {
+    fn active(&self, binding: Binding) -> Option<ActiveRule<'a>> {
         self.old
             .iter()
             .chain(&self.new)
@@ -57,25 +57,28 @@ impl<'a> Pair<'_, 'a> {
 }
 
 /// One rule on one pair.
-struct Change<'c, 's, 'a> {
+struct ChangeRule<'c, 's, 'a> {
     pair: &'c Pair<'s, 'a>,
     /// Where findings point: the new record, or the one that was deleted.
-    side: Side<'s, 'a>,
-    active: Active<'a>,
+    side: RecordRef<'s, 'a>,
+    active: ActiveRule<'a>,
     condition: &'c Condition,
     versions: &'c [([Node; 2], Option<String>)],
 }
 
-impl Change<'_, '_, '_> {
+impl ChangeRule<'_, '_, '_> {
     fn judge(&self, findings: &mut Vec<Finding>) {
-        let Self { pair, side, active: Active { check, .. }, condition, .. } = *self;
+        let Self { pair, side, active: ActiveRule { check, .. }, condition, .. } = *self;
         let versions = |form: usize| -> Vec<_> {
             let needed = self.versions.iter().filter(|_| check.reads_versions());
             needed
-                .map(|(forms, signer)| Version { record: &forms[form], signer: signer.as_deref() })
+                .map(|(forms, signer)| RecordVersion {
+                    record: &forms[form],
+                    signer: signer.as_deref(),
+                })
                 .collect()
         };
-        let (record, old) = (pair.new.map(Side::node), pair.old.map(Side::node));
+        let (record, old) = (pair.new.map(RecordRef::node), pair.old.map(RecordRef::node));
         let env = Env {
             record,
             old,
@@ -104,19 +107,19 @@ impl Change<'_, '_, '_> {
         };
         findings.extend(side.sheet.report_all(
             self.active,
-            &Wording::new(check, condition.each.as_ref(), env),
+            &MessageRenderer::new(check, condition.each.as_ref(), env),
             drafts,
         ));
     }
 
-    fn draft(&self, breach: &Breach<'_>) -> Draft {
+    fn draft(&self, breach: &Violation<'_>) -> FindingBuilder {
         let mut draft = unjudged(self.side).draft(breach);
         if let (Some(old), Some(_)) = (self.pair.old, self.pair.new) {
             let twin = draft.spot.pointer.find(old.node());
             let shown: Vec<_> =
                 twin.iter().chain(&breach.suspects).chain(&breach.causes).copied().collect();
             draft.related.extend(
-                unjudged(old).related(&shown, &Spot::default(), BEFORE).into_iter().take(1),
+                unjudged(old).related(&shown, &RawLabel::default(), BEFORE).into_iter().take(1),
             );
         }
         draft
@@ -125,8 +128,8 @@ impl Change<'_, '_, '_> {
     /// An old version can no longer be mended, so an error that its own fault causes only warns:
     /// it must not block the very change that mends the record.
     fn failure(&self, error: &EvalError<'_>) -> Option<Finding> {
-        let Self { pair, side: Side { sheet, record }, active, .. } = *self;
-        let is_due_to = |old: Side<'_, '_>| {
+        let Self { pair, side: RecordRef { sheet, record }, active, .. } = *self;
+        let is_due_to = |old: RecordRef<'_, '_>| {
             old.sheet.case(old.record, &mut Vec::new()).is_traced_to_a_fault(error)
         };
         if !pair.old.is_some_and(is_due_to) {
@@ -138,19 +141,19 @@ impl Change<'_, '_, '_> {
             "The version before this change breaks its schema, so compare the two by eye."
                 .to_owned(),
         );
-        let draft = Draft {
+        let draft = FindingBuilder {
             record: Some(record),
             spot: sheet.whole(record),
             message,
             help,
             content: id.to_string(),
-            ..Draft::default()
+            ..FindingBuilder::default()
         };
         sheet.report(core.id(), sheet.levels.or_default(core, Severity::Warning)?, draft)
     }
 }
 
 /// For finding places, which needs no run of the schema.
-fn unjudged<'s, 'a>(Side { sheet, record }: Side<'s, 'a>) -> Case<'s, 'a> {
-    Case { sheet, record, faulty: Faulty::default() }
+fn unjudged<'s, 'a>(RecordRef { sheet, record }: RecordRef<'s, 'a>) -> RecordContext<'s, 'a> {
+    RecordContext { sheet, record, faulty: InvalidFields::default() }
 }

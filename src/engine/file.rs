@@ -6,20 +6,20 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::recognize::Claim;
-use super::sheet::Sheet;
-use super::{Engine, Judged};
+use super::sheet::DocumentContext;
+use super::{Engine, FileResults};
 use crate::detect::Masked;
 use crate::finding::File;
 use crate::formats::{Document, Extent, Format, Piece, Pieces};
 use crate::policy::CoreRule;
-use crate::snapshot::{self, Listed, Reach};
+use crate::snapshot::{self, ListedFile, Origin};
 use crate::source::Region;
 
 /// How much of a large file is judged at once.
 const BATCH_BYTES: usize = 4 << 20;
 
 /// One file, as all its pieces see it.
-pub struct Subject {
+pub struct InputFile {
     pub file: Arc<File>,
     pub claim: Claim,
     pub is_sibling: bool,
@@ -28,26 +28,26 @@ pub struct Subject {
 }
 
 impl Engine<'_> {
-    pub(super) fn subject(&self, Listed { file, reach, links }: &Listed) -> Subject {
-        let mut claim = self.claim(file, *reach == Reach::Named);
+    pub(super) fn subject(&self, ListedFile { file, reach, links }: &ListedFile) -> InputFile {
+        let mut claim = self.claim(file, *reach == Origin::Named);
         for other in links.iter().map(|link| self.claim(link, false)) {
             claim.is_expected |= other.is_expected;
             self.policy.claim_also(&other.kinds, &mut claim.kinds);
         }
-        Subject {
+        InputFile {
             file: Arc::clone(file),
             claim,
-            is_sibling: *reach == Reach::Sibling,
+            is_sibling: *reach == Origin::Sibling,
             records: OnceLock::new(),
         }
     }
 
     pub(super) fn judge_file(
         &self,
-        listed: &Listed,
+        listed: &ListedFile,
         size: u64,
         content: &mut dyn Read,
-        judged: &mut Judged,
+        judged: &mut FileResults,
     ) {
         let subject = self.subject(listed);
         let mut pieces = Pieces::new(subject.claim.format, size, content);
@@ -67,19 +67,19 @@ impl Engine<'_> {
         }
     }
 
-    pub(super) fn refuse_link(&self, listed: &Listed, judged: &mut Judged) {
+    pub(super) fn refuse_link(&self, listed: &ListedFile, judged: &mut FileResults) {
         let subject = self.subject(listed);
         let nothing = Document::empty();
         let message = "this link leads out of the project, so it was not read";
-        judged
-            .findings
-            .extend(Sheet::new(self, &subject, &nothing).about_the_file(CoreRule::Link, message));
+        judged.findings.extend(
+            DocumentContext::new(self, &subject, &nothing).about_the_file(CoreRule::Link, message),
+        );
         judged.summary.files += 1;
     }
 
-    fn judge_whole(&self, subject: &Subject, whole: Piece, judged: &mut Judged) -> bool {
+    fn judge_whole(&self, subject: &InputFile, whole: Piece, judged: &mut FileResults) -> bool {
         let document = Document::of_piece(subject.claim.format, whole);
-        let sheet = Sheet::new(self, subject, &document);
+        let sheet = DocumentContext::new(self, subject, &document);
         subject.records.get_or_init(|| Some(sheet.records.len()));
         let is_ours = sheet.is_ours();
         if is_ours {
@@ -92,9 +92,9 @@ impl Engine<'_> {
     /// Any piece can show that the file is ours. Those before it are then read again.
     fn judge_large(
         &self,
-        subject: &Subject,
+        subject: &InputFile,
         pieces: &mut dyn Iterator<Item = io::Result<Piece>>,
-        judged: &mut Judged,
+        judged: &mut FileResults,
     ) -> io::Result<bool> {
         let (records, findings) = (judged.summary.records, judged.findings.len());
         let were_ours = self.judge_pieces(subject, pieces, false, judged)?;
@@ -109,23 +109,25 @@ impl Engine<'_> {
             })?;
         }
         if (judged.summary.records, judged.findings.len()) == (records, findings) {
-            judged.findings.extend(Sheet::new(self, subject, &Document::empty()).unrecognized());
+            judged
+                .findings
+                .extend(DocumentContext::new(self, subject, &Document::empty()).unrecognized());
         }
         Ok(is_ours)
     }
 
     fn judge_pieces(
         &self,
-        subject: &Subject,
+        subject: &InputFile,
         pieces: &mut dyn Iterator<Item = io::Result<Piece>>,
         is_ours: bool,
-        judged: &mut Judged,
+        judged: &mut FileResults,
     ) -> io::Result<Vec<bool>> {
         let judge = |piece: Piece| {
             let document = Document::of_piece(subject.claim.format, piece);
-            let sheet = Sheet::new(self, subject, &document);
+            let sheet = DocumentContext::new(self, subject, &document);
             (is_ours || sheet.is_ours()).then(|| {
-                let mut judged = Judged::default();
+                let mut judged = FileResults::default();
                 sheet.judge(&mut judged);
                 judged
             })
@@ -154,7 +156,7 @@ impl Engine<'_> {
         Ok(were_ours)
     }
 
-    pub(super) fn count_records(&self, subject: &Subject) -> Option<usize> {
+    pub(super) fn count_records(&self, subject: &InputFile) -> Option<usize> {
         let count = |piece| {
             self.records(&Document::of_piece(subject.claim.format, piece), &subject.claim).len()
         };

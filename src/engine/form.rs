@@ -3,25 +3,25 @@
 use std::collections::HashSet;
 
 use super::Finding;
-use super::sheet::{Draft, Sheet, Spot};
+use super::sheet::{DocumentContext, FindingBuilder, RawLabel};
 use crate::expr::Type;
 use crate::finding::{FixKind, Severity};
 use crate::formats::{Duplicate, Format, Problem, ProblemKind};
 use crate::policy::{CoreRule, Kind, KindId, Kinds};
-use crate::schema::{self, Fault, Flaw};
+use crate::schema::{self, SchemaError, SchemaErrorKind};
 use crate::source::Span;
 use crate::suggest;
 use crate::value::{Node, Pointer, Value};
 
 /// The places in one record that `core/schema` has reported.
 #[derive(Default)]
-pub struct Faulty {
+pub struct InvalidFields {
     places: HashSet<Pointer>,
     /// The values that are of the wrong type.
     mistyped: HashSet<Span>,
 }
 
-impl Faulty {
+impl InvalidFields {
     /// Whether a fault at or above `pointer` was reported.
     pub fn covers(&self, pointer: &Pointer) -> bool {
         let steps = pointer.steps();
@@ -44,7 +44,7 @@ impl Faulty {
     }
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> DocumentContext<'a> {
     pub fn judge_form(&self, findings: &mut Vec<Finding>) {
         findings
             .extend(self.document.tree.problems.iter().filter_map(|problem| self.problem(problem)));
@@ -90,32 +90,40 @@ impl<'a> Sheet<'a> {
             .take_while(|_| self.subject.claim.is_expected && !self.records.is_empty());
         entries.filter(is_stray).filter_map(|entry| {
             let (spot, message) = (
-                Spot { span: entry.span, ..Spot::default() },
+                RawLabel { span: entry.span, ..RawLabel::default() },
                 "this entry is of no known kind".to_owned(),
             );
             self.report_core(
                 CoreRule::Unrecognized,
-                Draft { spot, message, content: entry.canonical(), ..Draft::default() },
+                FindingBuilder {
+                    spot,
+                    message,
+                    content: entry.canonical(),
+                    ..FindingBuilder::default()
+                },
             )
         })
     }
 
     pub fn about_the_file(&self, rule: CoreRule, message: &str) -> Option<Finding> {
         let first_line = self.document.source.line(1).unwrap_or_default();
-        let spot = Spot { span: first_line, ..Spot::default() };
-        self.report_core(rule, Draft { spot, message: message.to_owned(), ..Draft::default() })
+        let spot = RawLabel { span: first_line, ..RawLabel::default() };
+        self.report_core(
+            rule,
+            FindingBuilder { spot, message: message.to_owned(), ..FindingBuilder::default() },
+        )
     }
 
     fn problem(&self, problem: &Problem) -> Option<Finding> {
         let source = &self.document.source;
         let line = source.line(source.position(problem.span.start()).line).unwrap_or_default();
-        let draft = Draft {
-            spot: Spot { span: problem.span, ..Spot::default() },
+        let draft = FindingBuilder {
+            spot: RawLabel { span: problem.span, ..RawLabel::default() },
             message: problem.message.clone(),
             help: Some(problem.help.to_owned()),
             content: line.of(source.text()).trim().to_owned(),
             fix: Some((FixKind::Quotes, problem.fix.clone())),
-            ..Draft::default()
+            ..FindingBuilder::default()
         };
         match problem.kind {
             ProblemKind::Limit => self.report_core(CoreRule::Limit, draft),
@@ -138,14 +146,14 @@ impl<'a> Sheet<'a> {
         let pointer = record
             .map(|nth| Pointer::to_span(self.records[nth].node, *later_key))
             .unwrap_or_default();
-        let first = Spot {
+        let first = RawLabel {
             pointer: pointer.clone(),
             span: earlier.key_span,
             label: Some("first given here"),
         };
-        let draft = Draft {
+        let draft = FindingBuilder {
             record,
-            spot: Spot { pointer, span: *later_key, label: Some("given again here") },
+            spot: RawLabel { pointer, span: *later_key, label: Some("given again here") },
             message: format!("`{}` is given twice", earlier.key),
             help: Some(CoreRule::DuplicateKey.text().help.to_owned()),
             related: vec![self.locate(&first)],
@@ -174,23 +182,24 @@ impl<'a> Sheet<'a> {
     }
 
     /// Checks a record against the schema of each of its kinds.
-    pub fn judge_schemas(&self, record: usize, findings: &mut Vec<Finding>) -> Faulty {
-        let (node, mut faulty) = (self.records[record].node, Faulty::default());
+    pub fn judge_schemas(&self, record: usize, findings: &mut Vec<Finding>) -> InvalidFields {
+        let (node, mut faulty) = (self.records[record].node, InvalidFields::default());
         let kinds = || self.records[record].kinds.iter().map(|&kind| self.engine.policy.kind(kind));
         let mut worded = HashSet::new();
         for kind in kinds().filter(|_| self.levels.of(CoreRule::Schema.id()).is_some()) {
             let mut faults = kind.faults(node);
             for fault in &faults {
                 match &fault.flaw {
-                    Flaw::Missing(names) => {
+                    SchemaErrorKind::Missing(names) => {
                         faulty.places.extend(names.iter().map(|name| fault.pointer.join(name)))
                     }
                     _ => drop(faulty.places.insert(fault.pointer.clone())),
                 }
             }
             if self.levels.of(CoreRule::Schema.id()) == Some(Severity::Error) {
-                let mistyped =
-                    faults.iter().filter(|fault| matches!(fault.flaw, Flaw::WrongType { .. }));
+                let mistyped = faults
+                    .iter()
+                    .filter(|fault| matches!(fault.flaw, SchemaErrorKind::WrongType { .. }));
                 faulty.mistyped.extend(mistyped.map(|fault| fault.pointer.follow(node).span));
             }
             schema::name_misspellings(&mut faults, |pointer| declared_at(kind.shape(), pointer));
@@ -208,19 +217,19 @@ impl<'a> Sheet<'a> {
         faulty
     }
 
-    fn fault(&self, record: usize, kind: &Kind, fault: &Fault) -> Draft {
+    fn fault(&self, record: usize, kind: &Kind, fault: &SchemaError) -> FindingBuilder {
         let root = self.records[record].node;
         let node = fault.pointer.follow(root);
         let (span, content) = match &fault.flaw {
-            Flaw::Missing(names) => (node.span, names.join(",")),
-            Flaw::UnknownKey { .. } => (
+            SchemaErrorKind::Missing(names) => (node.span, names.join(",")),
+            SchemaErrorKind::UnknownKey { .. } => (
                 fault.pointer.member(root).map_or(node.span, |member| member.key_span),
                 String::new(),
             ),
             _ => (node.span, node.canonical()),
         };
         let respelling = match (&fault.flaw, node.as_str()) {
-            (Flaw::NotAmong { options, .. }, Some(text)) => {
+            (SchemaErrorKind::NotAmong { options, .. }, Some(text)) => {
                 let mut alike = options
                     .iter()
                     .filter_map(|option| option.as_str())
@@ -233,18 +242,23 @@ impl<'a> Sheet<'a> {
         };
         let rewrite =
             |meant: &str| node.rewrite(&Value::String(meant.into()).into(), self.document.text());
-        Draft {
+        FindingBuilder {
             record: Some(record),
-            spot: Spot { pointer: fault.pointer.clone(), span, label: None },
+            spot: RawLabel { pointer: fault.pointer.clone(), span, label: None },
             message: fault.message(&format!("this {}", kind.name().replace('-', " "))),
             help: Some(fault.help(node)),
             content,
             fix: respelling.map(|meant| (FixKind::Spelling, rewrite(meant))),
-            ..Draft::default()
+            ..FindingBuilder::default()
         }
     }
 
-    fn near_miss(&self, record: usize, miss: NearMiss<'a>, faulty: &Faulty) -> Option<Finding> {
+    fn near_miss(
+        &self,
+        record: usize,
+        miss: NearMiss<'a>,
+        faulty: &InvalidFields,
+    ) -> Option<Finding> {
         let NearMiss { value, key, span, meant } = miss;
         let pointer = self.spot(record, value)?.pointer;
         let twin = pointer.split_last()?.1.join(meant);
@@ -252,12 +266,12 @@ impl<'a> Sheet<'a> {
         if faulty.covers(&pointer) || faulty.covers(&twin) {
             return None;
         }
-        let draft = Draft {
+        let draft = FindingBuilder {
             record: Some(record),
-            spot: Spot { pointer, span, label: None },
+            spot: RawLabel { pointer, span, label: None },
             message: format!("`{key}` is not a known key, so no rule reads it"),
             help: Some(format!("Did you mean `{meant}`?")),
-            ..Draft::default()
+            ..FindingBuilder::default()
         };
         self.report_core(CoreRule::NearMissKey, draft)
     }

@@ -5,16 +5,16 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::changes::{self, Trail};
-use super::file::Subject;
+use super::changes::{self, RecordVersions};
+use super::file::InputFile;
 use super::pairs::{Pair, pairs};
-use super::sheet::Sheet;
-use super::{Engine, Judged, in_batches};
+use super::sheet::DocumentContext;
+use super::{Engine, FileResults, in_batches};
 use crate::detect::SECRETS;
 use crate::finding::File;
 use crate::formats::{Document, Pieces};
-use crate::policy::{Check, Form};
-use crate::snapshot::{self, Listed, Reach};
+use crate::policy::{CompiledRule, Form};
+use crate::snapshot::{self, ListedFile, Origin};
 
 /// How much text to hold parsed at once, beyond what later commits still need.
 const WINDOW_BYTES: usize = 8 << 20;
@@ -22,7 +22,7 @@ const LARGEST_WINDOW: usize = 4096;
 
 /// The files that differ between two trees.
 #[derive(Default)]
-pub struct Step {
+pub struct TreeDiff {
     /// Named in each finding.
     pub commit: Option<Arc<str>>,
     pub signers: Vec<String>,
@@ -34,7 +34,7 @@ pub struct Step {
 
 pub struct Range<'a> {
     /// Parents before children.
-    pub steps: &'a [Step],
+    pub steps: &'a [TreeDiff],
     pub checks_signers: bool,
     /// Whether a version that a commit brought has yet to be scanned for secrets.
     pub is_unscanned: &'a (dyn Fn(&File) -> bool + Sync),
@@ -43,12 +43,12 @@ pub struct Range<'a> {
 #[derive(Default)]
 pub struct RangeFindings {
     /// Secrets in the versions that the commits brought, the oldest first.
-    pub leaks: Judged,
-    pub changes: Judged,
+    pub leaks: FileResults,
+    pub changes: FileResults,
 }
 
 /// The pieces of each version that is still needed. None are kept of a file that is not ours.
-type Shelf<'a> = HashMap<&'a File, Vec<Document>>;
+type ParsedBlobs<'a> = HashMap<&'a File, Vec<Document>>;
 
 impl Engine<'_> {
     pub fn judge_range(&self, range: &Range<'_>) -> RangeFindings {
@@ -60,8 +60,8 @@ impl Engine<'_> {
         // `versions` reaches to the end of the range, so a rule that reads it must wait for that.
         let needs_trail = self.reads_versions(range.checks_signers);
         let (mut judged, mut trail, mut scanned) =
-            (RangeFindings::default(), Trail::new(), HashSet::new());
-        let mut parsed = Shelf::new();
+            (RangeFindings::default(), RecordVersions::new(), HashSet::new());
+        let mut parsed = ParsedBlobs::new();
         let (mut done, mut window) = (0, 8);
         while done < range.steps.len() {
             let steps = &range.steps[done..range.steps.len().min(done + window)];
@@ -77,8 +77,11 @@ impl Engine<'_> {
             let fresh: Vec<_> = brought
                 .filter(|(_, file)| (range.is_unscanned)(file) && scanned.insert(*file))
                 .collect();
-            let scan = |fresh: &[(&Step, &File)]| {
-                fresh.iter().map(|(step, file)| self.scan(step, file, &parsed)).collect::<Judged>()
+            let scan = |fresh: &[(&TreeDiff, &File)]| {
+                fresh
+                    .iter()
+                    .map(|(step, file)| self.scan(step, file, &parsed))
+                    .collect::<FileResults>()
             };
             judged.leaks.absorb(in_batches(&fresh, scan).into_iter().collect());
             if needs_trail {
@@ -103,7 +106,7 @@ impl Engine<'_> {
             self.policy.bindings(&[kind], Form::Change).any(|binding| {
                 (checks_signers || !self.policy.rule(binding.rule).needs_signers())
                     && self.scope.levels.is_on_anywhere(binding.rule)
-                    && self.policy.check(binding).is_some_and(Check::reads_versions)
+                    && self.policy.check(binding).is_some_and(CompiledRule::reads_versions)
             })
         })
     }
@@ -111,8 +114,8 @@ impl Engine<'_> {
     /// Returns how many bytes it now holds more.
     fn parse_missing<'r>(
         &self,
-        steps: &'r [Step],
-        parsed: &mut Shelf<'r>,
+        steps: &'r [TreeDiff],
+        parsed: &mut ParsedBlobs<'r>,
         judged: &mut RangeFindings,
     ) -> usize {
         let mut seen = HashSet::new();
@@ -151,28 +154,29 @@ impl Engine<'_> {
         size: u64,
         content: &mut dyn io::Read,
     ) -> io::Result<Vec<Document>> {
-        let subject = self.subject_in(&Step::default(), file);
+        let subject = self.subject_in(&TreeDiff::default(), file);
         let pieces = Pieces::new(subject.claim.format, size, content);
         let documents: Vec<_> = pieces
             .map(|piece| Ok(Document::of_piece(subject.claim.format, piece?)))
             .collect::<io::Result<_>>()?;
-        let is_ours =
-            documents.iter().any(|document| Sheet::new(self, &subject, document).is_ours());
+        let is_ours = documents
+            .iter()
+            .any(|document| DocumentContext::new(self, &subject, document).is_ours());
         Ok(if is_ours { documents } else { Vec::new() })
     }
 
-    fn subject_in(&self, step: &Step, file: &File) -> Subject {
-        self.subject(&Listed::new(
+    fn subject_in(&self, step: &TreeDiff, file: &File) -> InputFile {
+        self.subject(&ListedFile::new(
             File { commit: step.commit.clone(), ..file.clone() },
-            Reach::Found,
+            Origin::Found,
         ))
     }
 
-    fn scan(&self, step: &Step, file: &File, parsed: &Shelf<'_>) -> Judged {
+    fn scan(&self, step: &TreeDiff, file: &File, parsed: &ParsedBlobs<'_>) -> FileResults {
         let (subject, secrets) = (self.subject_in(step, file), self.policy.detectors.set(SECRETS));
-        let mut judged = Judged::default();
+        let mut judged = FileResults::default();
         for document in parsed.get(file).into_iter().flatten() {
-            let sheet = Sheet::new(self, &subject, document);
+            let sheet = DocumentContext::new(self, &subject, document);
             if let Some(known) = sheet.secrets() {
                 judged.secrets.push(Arc::clone(known));
                 let mut texts = sheet.texts(|set| Some(set) == secrets);
@@ -185,7 +189,7 @@ impl Engine<'_> {
         judged
     }
 
-    fn extend_trail(&self, step: &Step, parsed: &Shelf<'_>, trail: &mut Trail) {
+    fn extend_trail(&self, step: &TreeDiff, parsed: &ParsedBlobs<'_>, trail: &mut RecordVersions) {
         self.with_pairs(step, parsed, |pairs| {
             for (identity, new) in pairs.iter().filter_map(|pair| Some((&pair.identity, pair.new?)))
             {
@@ -207,33 +211,33 @@ impl Engine<'_> {
 
     fn compare(
         &self,
-        steps: &[Step],
-        parsed: &Shelf<'_>,
-        trail: &Trail,
+        steps: &[TreeDiff],
+        parsed: &ParsedBlobs<'_>,
+        trail: &RecordVersions,
         checks_signers: bool,
-    ) -> Judged {
+    ) -> FileResults {
         let judge = |pairs: &[Pair<'_, '_>]| {
             let findings = changes::judge(pairs, trail, checks_signers);
             let sides = pairs.iter().flat_map(|pair| pair.old.iter().chain(&pair.new));
             let mut secrets: Vec<_> = sides.filter_map(|side| side.sheet.known_secrets()).collect();
             secrets.sort_by_key(Arc::as_ptr);
             secrets.dedup_by(|a, b| Arc::ptr_eq(a, b));
-            Judged { findings, secrets, ..Judged::default() }
+            FileResults { findings, secrets, ..FileResults::default() }
         };
-        let batch = |steps: &[Step]| {
+        let batch = |steps: &[TreeDiff]| {
             steps
                 .iter()
                 .filter(|step| step.is_judged)
                 .map(|step| self.with_pairs(step, parsed, judge))
-                .collect::<Judged>()
+                .collect::<FileResults>()
         };
         in_batches(steps, batch).into_iter().collect()
     }
 
     fn with_pairs<T>(
         &self,
-        step: &Step,
-        parsed: &Shelf<'_>,
+        step: &TreeDiff,
+        parsed: &ParsedBlobs<'_>,
         work: impl FnOnce(&[Pair<'_, '_>]) -> T,
     ) -> T {
         let subjects = [&step.olds, &step.news].map(|files| {
@@ -246,7 +250,9 @@ impl Engine<'_> {
         let [olds, news] = subjects.each_ref().map(|subjects| {
             let mut sheets = Vec::new();
             for (subject, documents) in subjects {
-                sheets.extend(documents.iter().map(|document| Sheet::new(self, subject, document)));
+                sheets.extend(
+                    documents.iter().map(|document| DocumentContext::new(self, subject, document)),
+                );
             }
             sheets
         });

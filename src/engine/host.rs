@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use chrono::{DateTime, Utc};
 
-use super::file::Subject;
+use super::file::InputFile;
 use super::{Engine, secrets_of};
 use crate::detect::{Redactor, Secrets};
 use crate::expr::Host;
@@ -22,12 +22,12 @@ const FILE_GONE: &str =
 
 /// The files that rules have read, each parsed once.
 #[derive(Clone, Default)]
-pub struct Neighbours(Arc<Mutex<HashMap<PathBuf, Reading>>>);
+pub struct FileCache(Arc<Mutex<HashMap<PathBuf, Reading>>>);
 
 /// The error completes a sentence that starts with the file's name.
-type Reading = Result<Option<Neighbour>, String>;
+type Reading = Result<Option<CachedFile>, String>;
 
-impl Neighbours {
+impl FileCache {
     /// Whether some rule had read the file.
     pub fn forget(&self, path: &Path) -> bool {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(path).is_some()
@@ -35,12 +35,12 @@ impl Neighbours {
 }
 
 #[derive(Clone)]
-struct Neighbour {
+struct CachedFile {
     value: Arc<Node>,
     redacted: Arc<Node>,
 }
 
-pub struct Surroundings<'a> {
+pub struct EvalHost<'a> {
     engine: &'a Engine<'a>,
     file: Option<&'a File>,
     text: Option<(&'a Source, Count<'a>)>,
@@ -51,22 +51,22 @@ pub struct Surroundings<'a> {
 
 #[derive(Clone, Copy)]
 enum Count<'a> {
-    Known(usize),
-    Of(&'a Subject),
+    BaselineEntry(usize),
+    Of(&'a InputFile),
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> EvalHost<'a> {
     pub fn new(engine: &'a Engine<'a>, file: Option<&'a File>) -> Self {
         Self { engine, file, text: None, hiding: None, full_path: OnceLock::new() }
     }
 
     pub fn with_text(self, source: &'a Source, records: usize) -> Self {
-        Self { text: Some((source, Count::Known(records))), ..self }
+        Self { text: Some((source, Count::BaselineEntry(records))), ..self }
     }
 
     pub(super) fn of_subject(
         engine: &'a Engine<'a>,
-        subject: &'a Subject,
+        subject: &'a InputFile,
         source: &'a Source,
     ) -> Self {
         Self { text: Some((source, Count::Of(subject))), ..Self::new(engine, Some(&subject.file)) }
@@ -121,11 +121,11 @@ impl<'a> Surroundings<'a> {
         } else {
             Arc::new(detectors.redactor(Some(&secrets)).tree(&value))
         };
-        Ok(Some(Neighbour { value, redacted }))
+        Ok(Some(CachedFile { value, redacted }))
     }
 }
 
-impl Host for Surroundings<'_> {
+impl Host for EvalHost<'_> {
     fn now(&self) -> DateTime<Utc> {
         self.engine.now
     }
@@ -146,7 +146,7 @@ impl Host for Surroundings<'_> {
 
     fn records(&self) -> Result<usize, String> {
         match self.text()?.1 {
-            Count::Known(count) => Ok(count),
+            Count::BaselineEntry(count) => Ok(count),
             Count::Of(subject) => self
                 .engine
                 .count_records(subject)

@@ -3,31 +3,31 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::breach::{Turns, takes_turn};
-use super::record::Case;
-use super::sheet::Sheet;
-use super::{Engine, Judged, Location};
+use super::breach::{Iterations, takes_turn};
+use super::record::RecordContext;
+use super::sheet::DocumentContext;
+use super::{Engine, FileResults, Location};
 use crate::detect::{Redactor, Secrets};
 use crate::expr::{Env, EvalError, Item, Program, Reads};
 use crate::finding::File;
 use crate::paths;
-use crate::policy::{Binding, Form, RuleId, SetTest, Test};
+use crate::policy::{Binding, Form, RuleBody, RuleId, SetRule};
 use crate::source::{Region, Span};
 use crate::value::{Map, Node, Pointer, Value};
 
 /// One record's part in one group.
-pub struct Member {
+pub struct GroupEntry {
     pub(super) binding: Binding,
     pub(super) key: Box<str>,
     /// The position of the element of `each`.
     pub(super) nth: usize,
     /// What to underline, unless `require` blames another field.
     label: Span,
-    pub remains: Arc<Remains>,
+    pub remains: Arc<RecordProjection>,
 }
 
 /// Shared by the groups that one record is in.
-pub struct Remains {
+pub struct RecordProjection {
     pub file: Arc<File>,
     pub(super) fields: Node,
     /// The place of each node of `fields`, in the order of their spans.
@@ -39,7 +39,7 @@ pub struct Remains {
     pub(super) is_faulty: bool,
 }
 
-impl Member {
+impl GroupEntry {
     /// Members for which this is equal are judged together.
     pub fn group(&self) -> (RuleId, &str) {
         (self.binding.rule, &self.key)
@@ -47,12 +47,12 @@ impl Member {
 
     pub fn needs_siblings(&self, engine: &Engine<'_>) -> bool {
         let test = engine.policy.check(self.binding).map(|check| &check.test);
-        matches!(test, Some(Test::Set(SetTest { by_directory: true, .. })))
+        matches!(test, Some(RuleBody::Set(SetRule { by_directory: true, .. })))
     }
 
     /// Those that are being checked come first, in the order in which they are written.
     pub(super) fn order(&self) -> impl Ord {
-        let Remains { is_context, file, fields, .. } = &*self.remains;
+        let RecordProjection { is_context, file, fields, .. } = &*self.remains;
         (*is_context, &file.path, self.remains.region(fields.span), self.nth)
     }
 
@@ -68,7 +68,7 @@ impl Member {
     }
 }
 
-impl Remains {
+impl RecordProjection {
     pub(super) fn redactor<'a>(&'a self, engine: &Engine<'a>) -> Redactor<'a> {
         engine.policy.detectors.redactor(self.secrets.as_deref())
     }
@@ -84,19 +84,19 @@ impl Remains {
 }
 
 /// A group that a record joins.
-struct Seat {
+struct GroupKey {
     nth: usize,
     key: String,
     label: Span,
 }
 
-impl Case<'_, '_> {
-    pub fn join_sets(&self, judged: &mut Judged) {
-        let Sheet { engine, subject, records, levels, .. } = self.sheet;
+impl RecordContext<'_, '_> {
+    pub fn join_sets(&self, judged: &mut FileResults) {
+        let DocumentContext { engine, subject, records, levels, .. } = self.sheet;
         let bindings = engine.policy.bindings(&records[self.record].kinds, Form::Set);
         for binding in bindings.filter(|binding| engine.scope.levels.is_on_anywhere(binding.rule)) {
             let Some(check) = engine.policy.check(binding) else { continue };
-            let Test::Set(test) = &check.test else { continue };
+            let RuleBody::Set(test) = &check.test else { continue };
             if subject.is_sibling && !test.by_directory {
                 continue;
             }
@@ -105,9 +105,9 @@ impl Case<'_, '_> {
                 judged.findings.extend(self.failure(binding.rule, &error).filter(|_| is_on))
             };
             let env = self.env(check);
-            let turns = Turns::of(check, test.condition.each.as_ref(), &env)
+            let turns = Iterations::of(check, test.condition.each.as_ref(), &env)
                 .map_err(&mut fail)
-                .unwrap_or(Turns::None);
+                .unwrap_or(Iterations::None);
             let mut seats = Vec::new();
             for (nth, item) in turns.iter().enumerate() {
                 let env = Env { item, ..env };
@@ -124,7 +124,7 @@ impl Case<'_, '_> {
                 seats.sort_by_key(|seat| seat.label);
                 let remains =
                     Arc::new(self.remains(&test.reads, &seats, subject.is_sibling || !is_on));
-                let member = |Seat { nth, key, label }| Member {
+                let member = |GroupKey { nth, key, label }| GroupEntry {
                     binding,
                     key: key.into(),
                     nth,
@@ -138,10 +138,10 @@ impl Case<'_, '_> {
 
     fn seat<'e>(
         &self,
-        test: &'e SetTest,
+        test: &'e SetRule,
         nth: usize,
         env: &Env<'e>,
-    ) -> Result<Seat, EvalError<'e>> {
+    ) -> Result<GroupKey, EvalError<'e>> {
         let mut key = test.group_by.value(env)?.canonical();
         if test.by_directory {
             key.extend(["\0", paths::parent(&self.sheet.subject.file.path)]);
@@ -150,12 +150,12 @@ impl Case<'_, '_> {
         let chosen = test.condition.at.as_ref().and_then(first);
         let label =
             chosen.or_else(|| env.item.and_then(Item::origin)).or_else(|| first(&test.group_by));
-        Ok(Seat { nth, key, label: label.unwrap_or(self.sheet.records[self.record].node).span })
+        Ok(GroupKey { nth, key, label: label.unwrap_or(self.sheet.records[self.record].node).span })
     }
 
     /// `seats` are in the order of their labels.
-    fn remains(&self, reads: &Reads, seats: &[Seat], is_context: bool) -> Remains {
-        let Sheet { subject, document, records, .. } = self.sheet;
+    fn remains(&self, reads: &Reads, seats: &[GroupKey], is_context: bool) -> RecordProjection {
+        let DocumentContext { subject, document, records, .. } = self.sheet;
         let record = records[self.record].node;
         let holds_a_label = |span: Span| {
             let next = seats.partition_point(|seat| seat.label.start() < span.start());
@@ -184,7 +184,7 @@ impl Case<'_, '_> {
             .collect();
         spans.sort_unstable();
         spans.dedup();
-        Remains {
+        RecordProjection {
             file: Arc::clone(&subject.file),
             fields,
             regions: spans.iter().map(|&span| (span, document.source.region(span))).collect(),

@@ -23,16 +23,16 @@ use chrono::{DateTime, Utc};
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use self::history::{Range, RangeFindings, Step};
-pub use self::host::{Neighbours, Surroundings};
+pub use self::history::{Range, RangeFindings, TreeDiff};
+pub use self::host::{EvalHost, FileCache};
 pub use self::levels::{Levels, Selector};
-pub use self::member::Member;
+pub use self::member::GroupEntry;
 pub use self::sheet::secrets_of;
 use crate::detect::{Redacted, Secrets};
 use crate::finding::{self, File, Severity};
 use crate::globs::Globs;
 use crate::policy::{KindId, Policy};
-use crate::snapshot::{self, Listed, Reach, Snapshot};
+use crate::snapshot::{self, ListedFile, Origin, Vfs};
 
 pub type Finding = finding::Finding<Redacted>;
 pub type Location = finding::Location<Redacted>;
@@ -55,10 +55,10 @@ pub struct Scope {
 pub struct Engine<'a> {
     pub policy: &'a Policy,
     pub scope: &'a Scope,
-    pub snapshot: &'a Snapshot,
+    pub snapshot: &'a Vfs,
     pub now: DateTime<Utc>,
     pub progress: &'a Progress,
-    pub neighbours: Neighbours,
+    pub neighbours: FileCache,
 }
 
 /// How far a run has come, for another thread to show.
@@ -70,10 +70,10 @@ pub struct Progress {
 
 /// What is left of some files once they are judged.
 #[derive(Default)]
-pub struct Judged {
+pub struct FileResults {
     pub findings: Vec<Finding>,
     /// For the set rules, which can only run once every file is in.
-    pub members: Vec<Member>,
+    pub members: Vec<GroupEntry>,
     pub summary: Summary,
     pub errors: Vec<snapshot::Error>,
     /// What one file gives away must not show where another repeats it.
@@ -103,7 +103,7 @@ impl<'a> Engine<'a> {
     pub fn new(
         policy: &'a Policy,
         scope: &'a Scope,
-        snapshot: &'a Snapshot,
+        snapshot: &'a Vfs,
         progress: &'a Progress,
     ) -> Self {
         Self {
@@ -112,24 +112,24 @@ impl<'a> Engine<'a> {
             snapshot,
             now: Utc::now(),
             progress,
-            neighbours: Neighbours::default(),
+            neighbours: FileCache::default(),
         }
     }
 
     /// Runs every rule that needs just one file.
-    pub fn judge(&self, files: &[Listed]) -> Judged {
+    pub fn judge(&self, files: &[ListedFile]) -> FileResults {
         self.progress.total.fetch_add(files.len(), Ordering::Relaxed);
-        let mut all = Judged::default();
+        let mut all = FileResults::default();
         let batches = in_batches(files, |batch| self.judge_batch(batch));
         all.members.reserve_exact(batches.iter().map(|batch| batch.members.len()).sum());
         batches.into_iter().for_each(|batch| all.absorb(batch));
         all
     }
 
-    fn judge_batch(&self, batch: &[Listed]) -> Judged {
-        let mut judged = Judged::default();
+    fn judge_batch(&self, batch: &[ListedFile]) -> FileResults {
+        let mut judged = FileResults::default();
         let (links, readable): (Vec<_>, Vec<_>) =
-            batch.iter().partition(|listed| listed.reach == Reach::LinkOut);
+            batch.iter().partition(|listed| listed.reach == Origin::LinkOut);
         links.iter().for_each(|link| self.refuse_link(link, &mut judged));
         let files: Vec<&File> = readable.iter().map(|listed| &*listed.file).collect();
         let mut errors = self.snapshot.open_each(&files, &mut |nth, size, content| {
@@ -150,7 +150,7 @@ fn in_batches<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync + S
     items.par_chunks(size).map(work).collect()
 }
 
-impl Judged {
+impl FileResults {
     /// Drops what came from the file at `path`.
     pub fn forget(&mut self, path: &str) {
         self.findings.retain(|finding| *finding.location.file.path != *path);
@@ -166,7 +166,7 @@ impl Judged {
     }
 }
 
-impl FromIterator<Judged> for Judged {
+impl FromIterator<FileResults> for FileResults {
     fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
         let mut all = Self::default();
         parts.into_iter().for_each(|part| all.absorb(part));

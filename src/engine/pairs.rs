@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use indexmap::IndexMap;
 
-use super::sheet::Sheet;
+use super::sheet::DocumentContext;
 use crate::policy::KindId;
 use crate::value::Node;
 
@@ -15,12 +15,12 @@ const KEYLESS: char = '\0';
 pub type Identity = (KindId, String);
 
 #[derive(Clone, Copy)]
-pub struct Side<'s, 'a> {
-    pub sheet: &'s Sheet<'a>,
+pub struct RecordRef<'s, 'a> {
+    pub sheet: &'s DocumentContext<'a>,
     pub record: usize,
 }
 
-impl<'a> Side<'_, 'a> {
+impl<'a> RecordRef<'_, 'a> {
     pub fn node(self) -> &'a Node {
         self.sheet.records[self.record].node
     }
@@ -38,20 +38,23 @@ impl<'a> Side<'_, 'a> {
 /// One record that was added, changed or deleted.
 pub struct Pair<'s, 'a> {
     pub identity: Identity,
-    pub old: Option<Side<'s, 'a>>,
-    pub new: Option<Side<'s, 'a>>,
+    pub old: Option<RecordRef<'s, 'a>>,
+    pub new: Option<RecordRef<'s, 'a>>,
 }
 
 /// A record that only moved or was reformatted is in no pair.
-pub fn pairs<'s, 'a>(olds: &'s [Sheet<'a>], news: &'s [Sheet<'a>]) -> Vec<Pair<'s, 'a>> {
-    let mut sides: IndexMap<Identity, [Vec<Side<'_, '_>>; 2]> = IndexMap::new();
+pub fn pairs<'s, 'a>(
+    olds: &'s [DocumentContext<'a>],
+    news: &'s [DocumentContext<'a>],
+) -> Vec<Pair<'s, 'a>> {
+    let mut sides: IndexMap<Identity, [Vec<RecordRef<'_, '_>>; 2]> = IndexMap::new();
     for (age, sheet) in olds.iter().map(|old| (0, old)).chain(news.iter().map(|new| (1, new))) {
         for (record, found) in sheet.records.iter().enumerate() {
             for &kind in &found.kinds {
                 let key = sheet
                     .key(record, kind)
                     .unwrap_or_else(|| format!("{KEYLESS}{}", sheet.subject.file.path));
-                sides.entry((kind, key)).or_default()[age].push(Side { sheet, record });
+                sides.entry((kind, key)).or_default()[age].push(RecordRef { sheet, record });
             }
         }
     }
@@ -60,7 +63,7 @@ pub fn pairs<'s, 'a>(olds: &'s [Sheet<'a>], news: &'s [Sheet<'a>]) -> Vec<Pair<'
         // The path comes first, or a copy elsewhere could stand in for a rewritten record.
         take_alike(&mut olds, &mut news, |side| [side.path(), &side.content()].join("\0"));
         let mut matched = take_alike(&mut olds, &mut news, |side| side.path().to_owned());
-        take_alike(&mut olds, &mut news, Side::content);
+        take_alike(&mut olds, &mut news, RecordRef::content);
         matched.extend(take_alike(&mut olds, &mut news, |_| String::new()));
         let pair = |old, new| Pair { identity: identity.clone(), old, new };
         pairs.extend(matched.into_iter().map(|(old, new)| pair(Some(old), Some(new))));
@@ -72,7 +75,7 @@ pub fn pairs<'s, 'a>(olds: &'s [Sheet<'a>], news: &'s [Sheet<'a>]) -> Vec<Pair<'
 
 /// A record that was known by its path is still itself when it gains a key in the same file.
 fn join_newly_keyed<'s, 'a>(mut pairs: Vec<Pair<'s, 'a>>) -> Vec<Pair<'s, 'a>> {
-    let mut gone: IndexMap<Identity, Vec<Side<'_, '_>>> = IndexMap::new();
+    let mut gone: IndexMap<Identity, Vec<RecordRef<'_, '_>>> = IndexMap::new();
     for pair in
         pairs.extract_if(.., |pair| pair.new.is_none() && pair.identity.1.starts_with(KEYLESS))
     {

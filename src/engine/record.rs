@@ -1,12 +1,12 @@
 //! Judges one record: turns a rule's breaches and errors into findings, with what to underline.
 
-use super::breach::{Breach, Wording, breaches};
-use super::form::Faulty;
-use super::sheet::{Draft, Sheet, Spot};
+use super::breach::{MessageRenderer, Violation, breaches};
+use super::form::InvalidFields;
+use super::sheet::{DocumentContext, FindingBuilder, RawLabel};
 use super::{Finding, Location};
 use crate::expr::{Cause, Env, EvalError, Program};
 use crate::finding::{FixKind, Severity};
-use crate::policy::{Binding, Check, CoreRule, Form, RuleId, Test};
+use crate::policy::{Binding, CompiledRule, CoreRule, Form, RuleBody, RuleId};
 use crate::value::Node;
 
 pub const APPLIES: &str = "this makes the rule apply";
@@ -14,47 +14,47 @@ pub const APPLIES: &str = "this makes the rule apply";
 const MOST_RELATED: usize = 4;
 
 /// One record under judgement.
-pub struct Case<'s, 'a> {
-    pub sheet: &'s Sheet<'a>,
+pub struct RecordContext<'s, 'a> {
+    pub sheet: &'s DocumentContext<'a>,
     pub record: usize,
-    pub faulty: Faulty,
+    pub faulty: InvalidFields,
 }
 
 /// One rule that is on, ready to run.
 #[derive(Clone, Copy)]
-pub struct Active<'a> {
+pub struct ActiveRule<'a> {
     pub rule: RuleId,
     pub severity: Severity,
-    pub check: &'a Check,
+    pub check: &'a CompiledRule,
 }
 
-impl<'a> Sheet<'a> {
-    pub fn case(&self, record: usize, findings: &mut Vec<Finding>) -> Case<'_, 'a> {
-        Case { sheet: self, record, faulty: self.judge_schemas(record, findings) }
+impl<'a> DocumentContext<'a> {
+    pub fn case(&self, record: usize, findings: &mut Vec<Finding>) -> RecordContext<'_, 'a> {
+        RecordContext { sheet: self, record, faulty: self.judge_schemas(record, findings) }
     }
 
     /// Each draft comes with the position of its element of `each`.
     pub fn report_all(
         &self,
-        active: Active<'_>,
-        wording: &Wording<'_>,
-        drafts: Vec<(usize, Draft)>,
+        active: ActiveRule<'_>,
+        wording: &MessageRenderer<'_>,
+        drafts: Vec<(usize, FindingBuilder)>,
     ) -> Vec<Finding> {
         let report = |(nth, draft)| {
             let (message, help) = wording.of(nth, "");
-            self.report(active.rule, active.severity, Draft { message, help, ..draft })
+            self.report(active.rule, active.severity, FindingBuilder { message, help, ..draft })
         };
         drafts.into_iter().filter_map(report).collect()
     }
 
-    pub fn active(&self, binding: Binding) -> Option<Active<'a>> {
+    pub fn active(&self, binding: Binding) -> Option<ActiveRule<'a>> {
         let severity = self.levels.of(binding.rule)?;
-        Some(Active { rule: binding.rule, severity, check: self.engine.policy.check(binding)? })
+        Some(ActiveRule { rule: binding.rule, severity, check: self.engine.policy.check(binding)? })
     }
 }
 
-impl<'s, 'a> Case<'s, 'a> {
-    pub fn rules(&self, form: Form) -> impl Iterator<Item = Active<'a>> {
+impl<'s, 'a> RecordContext<'s, 'a> {
+    pub fn rules(&self, form: Form) -> impl Iterator<Item = ActiveRule<'a>> {
         let sheet = self.sheet;
         sheet
             .engine
@@ -63,13 +63,13 @@ impl<'s, 'a> Case<'s, 'a> {
             .filter_map(move |binding| sheet.active(binding))
     }
 
-    pub fn env(&self, check: &'s Check) -> Env<'s> {
+    pub fn env(&self, check: &'s CompiledRule) -> Env<'s> {
         self.sheet.env(self.record, &check.params)
     }
 
     pub fn judge_records(&self, findings: &mut Vec<Finding>) {
         for active in self.rules(Form::Record) {
-            let Test::Record { condition, .. } = &active.check.test else { continue };
+            let RuleBody::Record { condition, .. } = &active.check.test else { continue };
             let (mut drafts, mut remedies) = (Vec::new(), Vec::new());
             breaches(active.check, condition, &self.env(active.check), |outcome| match outcome {
                 Ok(breach)
@@ -96,9 +96,9 @@ impl<'s, 'a> Case<'s, 'a> {
     /// A template can cut or change a value past recognition, so it only ever sees a redacted copy.
     pub fn with_wording(
         &self,
-        check: &Check,
+        check: &CompiledRule,
         each: Option<&Program>,
-        word: impl FnOnce(&Wording<'_>),
+        word: impl FnOnce(&MessageRenderer<'_>),
     ) {
         let (sheet, real) = (self.sheet, self.sheet.env(self.record, &check.params));
         let [record, body] =
@@ -109,11 +109,11 @@ impl<'s, 'a> Case<'s, 'a> {
             host: &sheet.hiding_host(),
             ..real
         };
-        word(&Wording::new(check, each, env));
+        word(&MessageRenderer::new(check, each, env));
     }
 
     /// The field of this record that `require` or `at` points to.
-    pub fn culprit<'e>(&self, breach: &Breach<'e>) -> Option<&'e Node> {
+    pub fn culprit<'e>(&self, breach: &Violation<'e>) -> Option<&'e Node> {
         breach.suspects.iter().copied().find(|node| self.is_field(node))
     }
 
@@ -123,35 +123,40 @@ impl<'s, 'a> Case<'s, 'a> {
     }
 
     /// All of a finding but its words and its fix.
-    pub fn draft(&self, breach: &Breach<'_>) -> Draft {
+    pub fn draft(&self, breach: &Violation<'_>) -> FindingBuilder {
         let Self { sheet, record, .. } = *self;
         let culprit = self.culprit(breach);
         let primary =
             culprit.or_else(|| breach.causes.iter().copied().find(|node| self.is_field(node)));
         let label = (culprit.is_none() && primary.is_some()).then_some(APPLIES);
-        let spot = Spot {
+        let spot = RawLabel {
             label,
             ..primary
                 .and_then(|node| sheet.spot(record, node))
                 .unwrap_or_else(|| sheet.whole(record))
         };
-        Draft {
+        FindingBuilder {
             record: Some(record),
             related: self.related(&breach.causes, &spot, APPLIES),
             content: primary.map(Node::canonical).unwrap_or_default(),
             spot,
-            ..Draft::default()
+            ..FindingBuilder::default()
         }
     }
 
-    pub fn related(&self, nodes: &[&Node], primary: &Spot, label: &'static str) -> Vec<Location> {
+    pub fn related(
+        &self,
+        nodes: &[&Node],
+        primary: &RawLabel,
+        label: &'static str,
+    ) -> Vec<Location> {
         let spots = nodes.iter().filter_map(|node| self.sheet.spot(self.record, node));
         let others = spots.filter(|spot| {
             spot.span != primary.span && spot.span != self.sheet.whole(self.record).span
         });
         others
             .take(MOST_RELATED)
-            .map(|spot| self.sheet.locate(&Spot { label: Some(label), ..spot }))
+            .map(|spot| self.sheet.locate(&RawLabel { label: Some(label), ..spot }))
             .collect()
     }
 
@@ -192,12 +197,12 @@ impl<'s, 'a> Case<'s, 'a> {
             .unwrap_or_else(|| sheet.whole(record));
         sheet.report_core(
             core,
-            Draft {
+            FindingBuilder {
                 record: Some(record),
                 spot,
                 message,
                 content: id.to_string(),
-                ..Draft::default()
+                ..FindingBuilder::default()
             },
         )
     }

@@ -2,15 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::breach::{Breach, breaches};
-use super::record::Case;
+use super::breach::{Violation, breaches};
+use super::record::RecordContext;
 use crate::expr::Env;
-use crate::policy::{Check, Condition};
+use crate::policy::{CompiledRule, Condition};
 use crate::source::{Edit, Span};
 use crate::value::{Member, Node, Value};
 
 /// A new value for the underlined field of one breach.
-pub struct Remedy {
+pub struct FixCandidate {
     /// The element of `each`, which tells this breach from the rule's others.
     element: Option<Span>,
     target: Span,
@@ -20,8 +20,8 @@ pub struct Remedy {
     pub edits: Vec<Edit>,
 }
 
-impl<'a> Case<'_, 'a> {
-    pub fn remedy(&self, breach: &Breach<'_>, condition: &Condition) -> Option<Remedy> {
+impl<'a> RecordContext<'_, 'a> {
+    pub fn remedy(&self, breach: &Violation<'_>, condition: &Condition) -> Option<FixCandidate> {
         // What is missing has no place, and the field that called for it is never rewritten in its stead.
         let (target, (value, sources)) = (self.culprit(breach)?, breach.remedy.as_ref()?);
         let is_source = |node: &Node| sources.iter().any(|source| std::ptr::eq(*source, node));
@@ -34,7 +34,7 @@ impl<'a> Case<'_, 'a> {
         let writes_a_secret =
             edits.iter().any(|edit| self.sheet.redactor().text(&edit.text).as_str() != edit.text);
         let element = breach.element.map(|element| element.span);
-        (!writes_a_secret).then(|| Remedy {
+        (!writes_a_secret).then(|| FixCandidate {
             element,
             target: target.span,
             rival: rival.map(|node| node.span),
@@ -47,11 +47,11 @@ impl<'a> Case<'_, 'a> {
     /// satisfy the rule in the rival's place too: then nothing says which field was meant.
     pub fn keep_sound(
         &self,
-        check: &Check,
+        check: &CompiledRule,
         condition: &Condition,
-        remedies: &mut [Option<Remedy>],
+        remedies: &mut [Option<FixCandidate>],
     ) {
-        let try_at = |place: fn(&Remedy) -> Option<Span>| {
+        let try_at = |place: fn(&FixCandidate) -> Option<Span>| {
             let values: HashMap<_, _> = remedies
                 .iter()
                 .flatten()
@@ -61,7 +61,7 @@ impl<'a> Case<'_, 'a> {
         };
         let (at_targets, at_rivals) =
             (try_at(|remedy| Some(remedy.target)), try_at(|remedy| remedy.rival));
-        let mends = |left: &Option<HashSet<_>>, remedy: &Remedy| {
+        let mends = |left: &Option<HashSet<_>>, remedy: &FixCandidate| {
             left.as_ref().is_some_and(|left| !left.contains(&remedy.element))
         };
         for remedy in remedies {
@@ -74,7 +74,7 @@ impl<'a> Case<'_, 'a> {
     /// The breaches that remain with these values in place. `None` if they make things worse.
     fn unmended(
         &self,
-        check: &Check,
+        check: &CompiledRule,
         condition: &Condition,
         values: &HashMap<Span, &Node>,
     ) -> Option<HashSet<Option<Span>>> {

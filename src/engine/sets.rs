@@ -3,23 +3,26 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::breach::Wording;
-use super::member::Member;
+use super::breach::MessageRenderer;
+use super::member::GroupEntry;
 use super::record::unanswered;
-use super::{Engine, Finding, Surroundings, in_batches};
+use super::{Engine, EvalHost, Finding, in_batches};
 use crate::expr::{Env, Variable};
 use crate::finding::Fingerprint;
-use crate::policy::{Check, Condition, CoreRule, RuleId, Test};
+use crate::policy::{CompiledRule, Condition, CoreRule, RuleBody, RuleId};
 use crate::value::Node;
 
 const ALSO: &str = "together with this";
 
 impl Engine<'_> {
-    pub fn judge_sets<'m>(&self, members: impl IntoIterator<Item = &'m Member>) -> Vec<Finding> {
+    pub fn judge_sets<'m>(
+        &self,
+        members: impl IntoIterator<Item = &'m GroupEntry>,
+    ) -> Vec<Finding> {
         let mut members: Vec<_> = members.into_iter().collect();
         members.sort_by(|a, b| a.group().cmp(&b.group()).then_with(|| a.order().cmp(&b.order())));
         let groups: Vec<_> = members.chunk_by(|a, b| a.group() == b.group()).collect();
-        let judge = |members: &&[&Member]| Group::new(self, members)?.judge();
+        let judge = |members: &&[&GroupEntry]| Group::new(self, members)?.judge();
         in_batches(&groups, |groups| groups.iter().filter_map(judge).collect::<Vec<_>>())
             .into_iter()
             .flatten()
@@ -29,26 +32,26 @@ impl Engine<'_> {
 
 struct Group<'a> {
     engine: &'a Engine<'a>,
-    check: &'a Check,
+    check: &'a CompiledRule,
     condition: &'a Condition,
     /// The one that `self` names, and that the finding points to.
-    first: &'a Member,
-    members: &'a [&'a Member],
+    first: &'a GroupEntry,
+    members: &'a [&'a GroupEntry],
 }
 
 impl<'a> Group<'a> {
     /// `None` if no member is being checked.
-    fn new(engine: &'a Engine<'a>, members: &'a [&'a Member]) -> Option<Self> {
+    fn new(engine: &'a Engine<'a>, members: &'a [&'a GroupEntry]) -> Option<Self> {
         let first = *members.first().filter(|first| !first.remains.is_context)?;
         let check = engine.policy.check(first.binding)?;
-        let Test::Set(test) = &check.test else { return None };
+        let RuleBody::Set(test) = &check.test else { return None };
         Some(Self { engine, check, condition: &test.condition, first, members })
     }
 
     fn judge(&self) -> Option<Finding> {
         let Self { engine, condition, first, members, .. } = *self;
         let records: Vec<_> = members.iter().map(|member| &member.remains.fields).collect();
-        let host = Surroundings::new(engine, Some(&first.remains.file));
+        let host = EvalHost::new(engine, Some(&first.remains.file));
         let env = self.env(&records, &host);
         let each = condition.each.as_ref().filter(|_| condition.require.uses(Variable::Item));
         let items = each.and_then(|each| each.items(&env).ok()).unwrap_or_default();
@@ -65,7 +68,7 @@ impl<'a> Group<'a> {
                 let (core, message) =
                     unanswered(&engine.policy.rule(first.binding.rule).id, &error);
                 let is_reported =
-                    |member: &&Member| member.remains.is_faulty && !member.remains.is_context;
+                    |member: &&GroupEntry| member.remains.is_faulty && !member.remains.is_context;
                 if core == CoreRule::RuleError && members.iter().any(is_reported) {
                     return None;
                 }
@@ -74,7 +77,7 @@ impl<'a> Group<'a> {
         }
     }
 
-    fn env<'e>(&'e self, records: &'e [&'e Node], host: &'e Surroundings<'_>) -> Env<'e> {
+    fn env<'e>(&'e self, records: &'e [&'e Node], host: &'e EvalHost<'_>) -> Env<'e> {
         Env {
             record: records.first().copied(),
             group: records,
@@ -89,8 +92,8 @@ impl<'a> Group<'a> {
         let records: Vec<&Node> = copies.iter().map(AsRef::as_ref).collect();
         let remains = &self.first.remains;
         let host =
-            Surroundings::new(self.engine, Some(&remains.file)).hiding(remains.secrets.as_deref());
-        Wording::new(self.check, self.condition.each.as_ref(), self.env(&records, &host))
+            EvalHost::new(self.engine, Some(&remains.file)).hiding(remains.secrets.as_deref());
+        MessageRenderer::new(self.check, self.condition.each.as_ref(), self.env(&records, &host))
             .of(self.first.nth, "")
     }
 
@@ -105,7 +108,7 @@ impl<'a> Group<'a> {
         let severity = engine.scope.levels.at(&first.remains.file.path).of(rule)?;
         let ranks: HashMap<_, _> =
             blamed.iter().map(|node| std::ptr::from_ref(*node)).zip(0_usize..).collect();
-        let locate = |member: &Member, label| {
+        let locate = |member: &GroupEntry, label| {
             let fields =
                 if ranks.is_empty() { Vec::new() } else { member.remains.fields.descendants() };
             let ranked = fields

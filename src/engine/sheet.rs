@@ -4,13 +4,15 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::file::Subject;
+use super::file::InputFile;
 use super::levels::FileLevels;
 use super::recognize::Record;
-use super::{Engine, Finding, Judged, Location, Surroundings};
-use crate::detect::{Contents, Detectors, Found, Loose, Redactor, SECRETS, Secrets, SetId};
+use super::{Engine, EvalHost, FileResults, Finding, Location};
+use crate::detect::{
+    Detection, Detectors, LooseText, Redactor, SECRETS, ScanInput, Secrets, SetId,
+};
 use crate::expr::{Env, Host};
-use crate::finding::{Fingerprint, Fix, FixKind, Severity, Stored};
+use crate::finding::{Fingerprint, Fix, FixKind, Severity, Storage};
 use crate::formats::Document;
 use crate::policy::{CoreRule, KindId, Kinds, RuleId};
 use crate::source::{Edit, Span};
@@ -22,17 +24,17 @@ const SHORT_COMMIT: usize = 10;
 const IN_HISTORY: &str =
     "A later commit does not clear this: rewrite the history, or add an `allow` entry.";
 
-pub struct Sheet<'a> {
+pub struct DocumentContext<'a> {
     pub engine: &'a Engine<'a>,
-    pub subject: &'a Subject,
+    pub subject: &'a InputFile,
     pub document: &'a Document,
     pub records: Vec<Record<'a>>,
     /// The kinds of the file as a whole.
     pub kinds: Kinds,
     pub levels: FileLevels<'a>,
-    pub host: Surroundings<'a>,
+    pub host: EvalHost<'a>,
     /// By set of detectors.
-    hits: Vec<OnceCell<Vec<Found<'a>>>>,
+    hits: Vec<OnceCell<Vec<Detection<'a>>>>,
     secrets: OnceCell<Option<Arc<Secrets>>>,
     /// By record; made for the first finding, since most files have none.
     details: OnceCell<Vec<Details<'a>>>,
@@ -48,7 +50,7 @@ struct Details<'a> {
 
 /// A place in the document, before anything is redacted.
 #[derive(Clone, Default)]
-pub struct Spot {
+pub struct RawLabel {
     pub pointer: Pointer,
     pub span: Span,
     pub label: Option<&'static str>,
@@ -56,10 +58,10 @@ pub struct Spot {
 
 /// A finding before it is redacted.
 #[derive(Default)]
-pub struct Draft {
+pub struct FindingBuilder {
     /// The position of its record, if it is about one.
     pub record: Option<usize>,
-    pub spot: Spot,
+    pub spot: RawLabel,
     pub message: String,
     pub help: Option<String>,
     pub related: Vec<Location>,
@@ -68,13 +70,13 @@ pub struct Draft {
     pub fix: Option<(FixKind, Vec<Edit>)>,
 }
 
-fn contents(document: &Document) -> Contents<'_> {
+fn contents(document: &Document) -> ScanInput<'_> {
     let loose = match &document.tree {
-        tree if tree.has_unparsed_text => Loose::Unparsed,
-        tree if tree.has_loose_text => Loose::Prose,
-        _ => Loose::Nothing,
+        tree if tree.has_unparsed_text => LooseText::Unparsed,
+        tree if tree.has_loose_text => LooseText::Prose,
+        _ => LooseText::Nothing,
     };
-    Contents {
+    ScanInput {
         source: document.text(),
         values: &document.tree.values,
         lost: document.lost_members().collect(),
@@ -87,8 +89,8 @@ pub fn secrets_of(detectors: &Detectors, document: &Document) -> Secrets {
     Secrets::new(&found.unwrap_or_default(), document.text())
 }
 
-impl<'a> Sheet<'a> {
-    pub fn new(engine: &'a Engine<'a>, subject: &'a Subject, document: &'a Document) -> Self {
+impl<'a> DocumentContext<'a> {
+    pub fn new(engine: &'a Engine<'a>, subject: &'a InputFile, document: &'a Document) -> Self {
         let records = engine.records(document, &subject.claim);
         Self {
             engine,
@@ -97,7 +99,7 @@ impl<'a> Sheet<'a> {
             kinds: engine.file_kinds(document, &subject.claim, !records.is_empty()),
             records,
             levels: engine.scope.levels.at(&subject.file.path),
-            host: Surroundings::of_subject(engine, subject, &document.source),
+            host: EvalHost::of_subject(engine, subject, &document.source),
             hits: engine.policy.detectors.set_names().map(|_| OnceCell::new()).collect(),
             secrets: OnceCell::new(),
             details: OnceCell::new(),
@@ -109,7 +111,7 @@ impl<'a> Sheet<'a> {
         self.subject.claim.is_expected || !self.records.is_empty() || !self.kinds.is_empty()
     }
 
-    pub fn judge(&self, judged: &mut Judged) {
+    pub fn judge(&self, judged: &mut FileResults) {
         let found_before = judged.findings.len();
         self.judge_form(&mut judged.findings);
         let mut texts = self.texts(|_| true);
@@ -129,7 +131,7 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    pub fn hits(&self, set: SetId) -> &[Found<'a>] {
+    pub fn hits(&self, set: SetId) -> &[Detection<'a>] {
         self.hits[set.index()]
             .get_or_init(|| self.engine.policy.detectors.scan_file(set, &contents(self.document)))
     }
@@ -149,7 +151,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// The host for wording a message.
-    pub fn hiding_host(&self) -> Surroundings<'_> {
+    pub fn hiding_host(&self) -> EvalHost<'_> {
         self.host.hiding(self.secrets().map(Arc::as_ref))
     }
 
@@ -170,15 +172,15 @@ impl<'a> Sheet<'a> {
     }
 
     /// `None` for a node of another record, or one that was computed.
-    pub fn spot(&self, record: usize, node: &Node) -> Option<Spot> {
+    pub fn spot(&self, record: usize, node: &Node) -> Option<RawLabel> {
         let pointers =
             self.details(record).pointers.get_or_init(|| Pointers::of(self.records[record].node));
         let pointer = pointers.to(node).or_else(|| self.is_in_body(node).then(Pointer::default))?;
-        Some(Spot { pointer, span: node.span, label: None })
+        Some(RawLabel { pointer, span: node.span, label: None })
     }
 
-    pub fn whole(&self, record: usize) -> Spot {
-        Spot { span: self.records[record].node.span, ..Spot::default() }
+    pub fn whole(&self, record: usize) -> RawLabel {
+        RawLabel { span: self.records[record].node.span, ..RawLabel::default() }
     }
 
     /// The record that `span` lies in.
@@ -190,13 +192,18 @@ impl<'a> Sheet<'a> {
             .find(|&nth| self.records[nth].node.span.contains(span))
     }
 
-    pub fn locate(&self, spot: &Spot) -> Location {
+    pub fn locate(&self, spot: &RawLabel) -> Location {
         let region = self.document.source.region(spot.span);
         self.redactor().locate(&self.subject.file, &spot.pointer, region, spot.label)
     }
 
-    pub fn report(&self, rule: RuleId, severity: Severity, draft: Draft) -> Option<Finding> {
-        let Draft { record, spot, message, help, related, content, fix } = draft;
+    pub fn report(
+        &self,
+        rule: RuleId,
+        severity: Severity,
+        draft: FindingBuilder,
+    ) -> Option<Finding> {
+        let FindingBuilder { record, spot, message, help, related, content, fix } = draft;
         if self.document.tree.has_aliases {
             // A message that names a field differs from one alias to the next.
             let wording = if self.engine.policy.rule(rule).written().is_some()
@@ -218,7 +225,7 @@ impl<'a> Sheet<'a> {
         let placed =
             |edit: Edit| Edit { place: self.document.source.region(edit.place), text: edit.text };
         let fix =
-            fix.filter(|(_, edits)| !edits.is_empty() && !matches!(file.stored, Stored::Blob(_)));
+            fix.filter(|(_, edits)| !edits.is_empty() && !matches!(file.stored, Storage::Blob(_)));
         Some(Finding {
             rule: Arc::clone(rule),
             severity,
@@ -239,9 +246,9 @@ impl<'a> Sheet<'a> {
     }
 
     /// Reports a rule of `core`, unless it is off. Its own help stands in where the draft has none.
-    pub fn report_core(&self, rule: CoreRule, draft: Draft) -> Option<Finding> {
+    pub fn report_core(&self, rule: CoreRule, draft: FindingBuilder) -> Option<Finding> {
         let help = draft.help.or_else(|| Some(rule.text().help.to_owned()));
-        self.report(rule.id(), self.levels.of(rule.id())?, Draft { help, ..draft })
+        self.report(rule.id(), self.levels.of(rule.id())?, FindingBuilder { help, ..draft })
     }
 
     fn identity(&self, record: usize) -> &str {

@@ -1,44 +1,44 @@
 //! Runs text rules. A set of detectors scans a document once, however many rules and records ask.
 
 use super::Finding;
-use super::breach::{Turns, Wording, causes};
-use super::record::{APPLIES, Active, Case};
-use super::sheet::{Draft, Sheet, Spot};
-use crate::detect::{Found, REDACTED, SECRETS, SetId};
+use super::breach::{Iterations, MessageRenderer, causes};
+use super::record::{APPLIES, ActiveRule, RecordContext};
+use super::sheet::{DocumentContext, FindingBuilder, RawLabel};
+use crate::detect::{Detection, REDACTED, SECRETS, SetId};
 use crate::expr::{Cause, Env, EvalError, Program};
 use crate::finding::FixKind;
-use crate::policy::{Form, RuleId, Test};
+use crate::policy::{Form, RuleBody, RuleId};
 use crate::source::Span;
 use crate::value::{Node, Pointer};
 
-pub struct Texts<'s, 'a> {
-    sheet: &'s Sheet<'a>,
+pub struct TextRules<'s, 'a> {
+    sheet: &'s DocumentContext<'a>,
     wants: Box<dyn Fn(SetId) -> bool + 's>,
     /// The rules that have judged what lies outside every record: comments, a body, broken lines.
     swept: Vec<RuleId>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> DocumentContext<'a> {
     /// For the rules whose set it `wants`.
-    pub fn texts<'s>(&'s self, wants: impl Fn(SetId) -> bool + 's) -> Texts<'s, 'a> {
-        Texts { sheet: self, wants: Box::new(wants), swept: Vec::new() }
+    pub fn texts<'s>(&'s self, wants: impl Fn(SetId) -> bool + 's) -> TextRules<'s, 'a> {
+        TextRules { sheet: self, wants: Box::new(wants), swept: Vec::new() }
     }
 }
 
-impl<'s, 'a> Texts<'s, 'a> {
-    pub fn judge(&mut self, case: &Case<'_, 'a>, findings: &mut Vec<Finding>) {
+impl<'s, 'a> TextRules<'s, 'a> {
+    pub fn judge(&mut self, case: &RecordContext<'_, 'a>, findings: &mut Vec<Finding>) {
         for active in case.rules(Form::Text) {
-            let Test::Text { set, fields } = &active.check.test else { continue };
+            let RuleBody::Text { set, fields } = &active.check.test else { continue };
             if !(self.wants)(*set) {
                 continue;
             }
             let env = case.env(active.check);
             let mut fail = |error| findings.extend(case.failure(active.rule, &error));
-            let hits = match Turns::of(active.check, None, &env).map_err(&mut fail) {
-                Ok(Turns::Record) if fields.is_empty() => {
+            let hits = match Iterations::of(active.check, None, &env).map_err(&mut fail) {
+                Ok(Iterations::Record) if fields.is_empty() => {
                     self.in_record(case.record, active.rule, *set)
                 }
-                Ok(Turns::Record) => self.in_fields(
+                Ok(Iterations::Record) => self.in_fields(
                     fields
                         .iter()
                         .flat_map(|field| case.nodes_of(field, &env).map_err(&mut fail))
@@ -56,7 +56,11 @@ impl<'s, 'a> Texts<'s, 'a> {
                 findings.extend(hits.into_iter().filter_map(|hit| {
                     let draft = self.draft(*set, hit, wording);
                     let related = case.related(&causes, &draft.spot, APPLIES);
-                    self.sheet.report(active.rule, active.severity, Draft { related, ..draft })
+                    self.sheet.report(
+                        active.rule,
+                        active.severity,
+                        FindingBuilder { related, ..draft },
+                    )
                 }));
             });
         }
@@ -70,16 +74,17 @@ impl<'s, 'a> Texts<'s, 'a> {
             .policy
             .bindings(&sheet.kinds, Form::Text)
             .filter(|_| sheet.records.is_empty());
-        for Active { rule, severity, check } in bindings.filter_map(|binding| sheet.active(binding))
+        for ActiveRule { rule, severity, check } in
+            bindings.filter_map(|binding| sheet.active(binding))
         {
-            let Test::Text { set, fields } = &check.test else { continue };
+            let RuleBody::Text { set, fields } = &check.test else { continue };
             if check.when.is_none()
                 && fields.is_empty()
                 && (self.wants)(*set)
                 && !sheet.hits(*set).is_empty()
             {
                 let host = sheet.hiding_host();
-                let wording = Wording::new(
+                let wording = MessageRenderer::new(
                     check,
                     None,
                     Env { params: Some(&check.params), ..Env::new(&host) },
@@ -90,7 +95,7 @@ impl<'s, 'a> Texts<'s, 'a> {
         }
     }
 
-    fn in_record(&mut self, record: usize, rule: RuleId, set: SetId) -> Vec<&'s Found<'a>> {
+    fn in_record(&mut self, record: usize, rule: RuleId, set: SetId) -> Vec<&'s Detection<'a>> {
         let sheet = self.sheet;
         let all = sheet.hits(set);
         if all.is_empty() {
@@ -106,7 +111,7 @@ impl<'s, 'a> Texts<'s, 'a> {
         hits
     }
 
-    fn in_fields(&self, mut nodes: Vec<&Node>, set: SetId) -> Vec<&'s Found<'a>> {
+    fn in_fields(&self, mut nodes: Vec<&Node>, set: SetId) -> Vec<&'s Detection<'a>> {
         let (all, mut hits) = (self.sheet.hits(set), Vec::new());
         while let Some(node) = nodes.pop().filter(|_| !all.is_empty()) {
             hits.extend(within(all, node.span));
@@ -118,7 +123,12 @@ impl<'s, 'a> Texts<'s, 'a> {
         hits
     }
 
-    fn draft(&self, set: SetId, hit: &Found<'a>, wording: &Wording<'_>) -> Draft {
+    fn draft(
+        &self,
+        set: SetId,
+        hit: &Detection<'a>,
+        wording: &MessageRenderer<'_>,
+    ) -> FindingBuilder {
         let sheet = self.sheet;
         let record = sheet.record_at(hit.span);
         let pointer = |record: usize| {
@@ -130,9 +140,9 @@ impl<'s, 'a> Texts<'s, 'a> {
         };
         let is_secret = sheet.engine.policy.detectors.set(SECRETS) == Some(set);
         let (message, help) = wording.of(0, hit.name);
-        Draft {
+        FindingBuilder {
             record,
-            spot: Spot {
+            spot: RawLabel {
                 pointer: record.map(pointer).unwrap_or_default(),
                 span: hit.span,
                 label: None,
@@ -147,7 +157,7 @@ impl<'s, 'a> Texts<'s, 'a> {
     }
 }
 
-impl Case<'_, '_> {
+impl RecordContext<'_, '_> {
     /// What one entry of a rule's `in` names.
     fn nodes_of<'e>(
         &self,
@@ -173,7 +183,7 @@ impl Case<'_, '_> {
 }
 
 /// `hits` are in order.
-fn within<'h, 'a>(hits: &'h [Found<'a>], span: Span) -> &'h [Found<'a>] {
+fn within<'h, 'a>(hits: &'h [Detection<'a>], span: Span) -> &'h [Detection<'a>] {
     let rest = &hits[hits.partition_point(|hit| hit.span.start() < span.start())..];
     &rest[..rest.partition_point(|hit| hit.span.start() < span.end())]
 }

@@ -54,7 +54,7 @@ pub struct Env<'a> {
     pub old: Option<&'a Node>,
     pub item: Option<&'a Item<'a>>,
     pub group: &'a [&'a Node],
-    pub versions: &'a [Version<'a>],
+    pub versions: &'a [RecordVersion<'a>],
     pub params: Option<&'a Node>,
     /// A map of `text`, `lines` and `links`. Only a Markdown file has one.
     pub body: Option<&'a Node>,
@@ -80,7 +80,7 @@ impl<'a> Env<'a> {
 
 /// A record as one commit left it.
 #[derive(Clone, Copy)]
-pub struct Version<'a> {
+pub struct RecordVersion<'a> {
     pub record: &'a Node,
     pub signer: Option<&'a str>,
 }

@@ -90,7 +90,7 @@ pub enum Outside {
 
 /// How a function is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
+pub enum CallStyle {
     /// `f(x, y)`
     Global,
     /// `x.f(y)`
@@ -105,12 +105,12 @@ pub enum Style {
 pub struct Signature {
     pub name: &'static str,
     pub function: Function,
-    pub style: Style,
+    pub style: CallStyle,
     /// A method's receiver comes first.
-    pub takes: &'static [Sorts],
+    pub takes: &'static [TypeSet],
     /// How many of the last arguments may be left out.
     pub spare: usize,
-    pub gives: Sorts,
+    pub gives: TypeSet,
 }
 
 impl Signature {
@@ -126,28 +126,33 @@ impl Signature {
 const fn def(
     name: &'static str,
     function: Function,
-    style: Style,
-    takes: &'static [Sorts],
-    gives: Sorts,
+    style: CallStyle,
+    takes: &'static [TypeSet],
+    gives: TypeSet,
 ) -> Signature {
     Signature { name, function, style, takes, spare: 0, gives }
 }
 
-const fn text(name: &'static str, which: Text, takes: &'static [Sorts], gives: Sorts) -> Signature {
-    def(name, Function::Text(which), Style::Method, takes, gives)
+const fn text(
+    name: &'static str,
+    which: Text,
+    takes: &'static [TypeSet],
+    gives: TypeSet,
+) -> Signature {
+    def(name, Function::Text(which), CallStyle::Method, takes, gives)
 }
 
-const fn clock(name: &'static str, part: Clock, takes: &'static [Sorts]) -> Signature {
-    def(name, Function::Clock(part), Style::Method, takes, INT).spare(1)
+const fn clock(name: &'static str, part: Clock, takes: &'static [TypeSet]) -> Signature {
+    def(name, Function::Clock(part), CallStyle::Method, takes, INT).spare(1)
 }
 
-const fn convert(name: &'static str, takes: &'static [Sorts], gives: Sorts) -> Signature {
-    def(name, Function::Convert, Style::Global, takes, gives)
+const fn convert(name: &'static str, takes: &'static [TypeSet], gives: TypeSet) -> Signature {
+    def(name, Function::Convert, CallStyle::Global, takes, gives)
 }
 
 pub static SIGNATURES: &[Signature] = {
+    use CallStyle::{Either, Global, Method, Property};
     use Function as F;
-    use Style::{Either, Global, Method, Property};
     &[
         def("orValue", F::Optional(Optional::OrValue), Method, &[OPTIONAL, ANY], ANY),
         def("size", F::Size, Either, &[STRING.or(BYTES).or(CONTAINER)], INT),
@@ -242,7 +247,7 @@ pub enum Comparison {
 
 impl Arithmetic {
     /// Says that the operator does not work on these operands.
-    pub fn refusal(self, left: Sorts, right: Sorts) -> String {
+    pub fn refusal(self, left: TypeSet, right: TypeSet) -> String {
         match self {
             Self::Add => format!("cannot add {left} and {right}"),
             Self::Subtract => format!("cannot subtract {right} from {left}"),

@@ -17,24 +17,24 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use self::check::{Expect, Type, Types};
-pub use self::env::{Env, Host, Variable, Version};
+pub use self::env::{Env, Host, RecordVersion, Variable};
 use self::eval::Evaluator;
 pub use self::eval::{Cause, EvalError, Item};
 pub use self::reads::Reads;
-use self::syntax::Tree;
+use self::syntax::Ast;
 pub use self::template::Template;
 use crate::value::Node;
 
 /// Something wrong with an expression, found without running it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mistake {
+pub struct CompileError {
     /// Bytes of the text that was compiled.
     pub span: Range<usize>,
     pub message: String,
     pub help: Option<String>,
 }
 
-impl Mistake {
+impl CompileError {
     fn new(span: &Range<usize>, message: impl Into<String>) -> Self {
         Self { span: span.clone(), message: message.into(), help: None }
     }
@@ -74,16 +74,16 @@ impl Lets {
 
 /// One compiled expression.
 #[derive(Clone, Debug)]
-pub struct Program(Arc<Tree>);
+pub struct Program(Arc<Ast>);
 
 impl Program {
     /// Checks the syntax alone. An unknown name is left to [`Self::check`] or to run time.
-    pub fn compile(text: &str, lets: &Lets) -> Result<Self, Mistake> {
+    pub fn compile(text: &str, lets: &Lets) -> Result<Self, CompileError> {
         syntax::parse(text, lets).map(|tree| Self(Arc::new(tree)))
     }
 
     /// The type of the result, and every mistake outside the bodies of lets.
-    pub fn check(&self, types: &Types, expect: Expect) -> (Type, Vec<Mistake>) {
+    pub fn check(&self, types: &Types, expect: Expect) -> (Type, Vec<CompileError>) {
         check::check(&self.0, types, expect)
     }
 

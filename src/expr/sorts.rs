@@ -3,33 +3,33 @@
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sorts(u16);
+pub struct TypeSet(u16);
 
-pub const NOTHING: Sorts = Sorts(0);
-pub const BOOL: Sorts = Sorts(1);
-pub const INT: Sorts = Sorts(1 << 1);
-pub const UINT: Sorts = Sorts(1 << 2);
-pub const DOUBLE: Sorts = Sorts(1 << 3);
-pub const STRING: Sorts = Sorts(1 << 4);
-pub const BYTES: Sorts = Sorts(1 << 5);
-pub const LIST: Sorts = Sorts(1 << 6);
-pub const MAP: Sorts = Sorts(1 << 7);
-pub const TIMESTAMP: Sorts = Sorts(1 << 8);
-pub const DURATION: Sorts = Sorts(1 << 9);
-pub const TYPE: Sorts = Sorts(1 << 10);
-pub const OPTIONAL: Sorts = Sorts(1 << 11);
-pub const NULL: Sorts = Sorts(1 << 12);
-pub const ANY: Sorts = Sorts((1 << 13) - 1);
+pub const NOTHING: TypeSet = TypeSet(0);
+pub const BOOL: TypeSet = TypeSet(1);
+pub const INT: TypeSet = TypeSet(1 << 1);
+pub const UINT: TypeSet = TypeSet(1 << 2);
+pub const DOUBLE: TypeSet = TypeSet(1 << 3);
+pub const STRING: TypeSet = TypeSet(1 << 4);
+pub const BYTES: TypeSet = TypeSet(1 << 5);
+pub const LIST: TypeSet = TypeSet(1 << 6);
+pub const MAP: TypeSet = TypeSet(1 << 7);
+pub const TIMESTAMP: TypeSet = TypeSet(1 << 8);
+pub const DURATION: TypeSet = TypeSet(1 << 9);
+pub const TYPE: TypeSet = TypeSet(1 << 10);
+pub const OPTIONAL: TypeSet = TypeSet(1 << 11);
+pub const NULL: TypeSet = TypeSet(1 << 12);
+pub const ANY: TypeSet = TypeSet((1 << 13) - 1);
 
-pub const NUMBER: Sorts = INT.or(UINT).or(DOUBLE);
-pub const TIME: Sorts = TIMESTAMP.or(DURATION);
-pub const CONTAINER: Sorts = LIST.or(MAP);
-pub const KEY: Sorts = BOOL.or(INT).or(UINT).or(STRING);
+pub const NUMBER: TypeSet = INT.or(UINT).or(DOUBLE);
+pub const TIME: TypeSet = TIMESTAMP.or(DURATION);
+pub const CONTAINER: TypeSet = LIST.or(MAP);
+pub const KEY: TypeSet = BOOL.or(INT).or(UINT).or(STRING);
 /// What a record can hold.
-pub const DATA: Sorts = NULL.or(BOOL).or(NUMBER).or(STRING).or(CONTAINER);
+pub const DATA: TypeSet = NULL.or(BOOL).or(NUMBER).or(STRING).or(CONTAINER);
 
 /// Each sort, what a message calls it, and the name of its type in CEL.
-const NAMES: [(Sorts, &str, &str); 13] = [
+const NAMES: [(TypeSet, &str, &str); 13] = [
     (BOOL, "a bool", "bool"),
     (INT, "an int", "int"),
     (UINT, "a uint", "uint"),
@@ -45,7 +45,7 @@ const NAMES: [(Sorts, &str, &str); 13] = [
     (NULL, "null", "null_type"),
 ];
 
-impl Sorts {
+impl TypeSet {
     pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -76,7 +76,7 @@ impl Sorts {
     }
 }
 
-impl fmt::Display for Sorts {
+impl fmt::Display for TypeSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.and(DATA) == DATA {
             return f.write_str("a plain value");

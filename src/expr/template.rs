@@ -1,6 +1,6 @@
 //! Messages with expressions in them: `{{ self.name }} is taken`.
 
-use super::{Env, Expect, Host, Lets, Mistake, Program, Reads, Types, Variable, syntax};
+use super::{CompileError, Env, Expect, Host, Lets, Program, Reads, Types, Variable, syntax};
 use crate::value::{Node, Value};
 
 const LONGEST_SHOWN: usize = 120;
@@ -18,7 +18,7 @@ enum Part {
 }
 
 impl Template {
-    pub fn compile(text: &str, lets: &Lets) -> Result<Self, Vec<Mistake>> {
+    pub fn compile(text: &str, lets: &Lets) -> Result<Self, Vec<CompileError>> {
         let (mut parts, mut mistakes) = (Vec::new(), Vec::new());
         let mut done = 0;
         while let Some(found) = text[done..].find("{{") {
@@ -27,7 +27,7 @@ impl Template {
             let rest = &text[start..];
             // An open quote hides the end. The parser then has the better message.
             let Some(length) = syntax::template_end(rest).or_else(|| rest.find("}}")) else {
-                mistakes.push(Mistake::new(&(start - 2..start), "this `{{` has no `}}`"));
+                mistakes.push(CompileError::new(&(start - 2..start), "this `{{` has no `}}`"));
                 break;
             };
             match Program::compile(&rest[..length], lets) {
@@ -40,7 +40,7 @@ impl Template {
         if mistakes.is_empty() { Ok(Self(parts)) } else { Err(mistakes) }
     }
 
-    pub fn check(&self, types: &Types) -> Vec<Mistake> {
+    pub fn check(&self, types: &Types) -> Vec<CompileError> {
         let check = |(start, program): (usize, &Program)| {
             program.check(types, Expect::Any).1.into_iter().map(move |it| moved(it, start))
         };
@@ -78,8 +78,8 @@ impl Template {
     }
 }
 
-fn moved(mistake: Mistake, by: usize) -> Mistake {
-    Mistake { span: mistake.span.start + by..mistake.span.end + by, ..mistake }
+fn moved(mistake: CompileError, by: usize) -> CompileError {
+    CompileError { span: mistake.span.start + by..mistake.span.end + by, ..mistake }
 }
 
 /// Redacts before it cuts, because half a secret is no longer recognised.

@@ -3,18 +3,18 @@
 use compact_str::CompactString;
 use jiter::{Jiter, JiterError, NumberAny, NumberInt, Peek};
 
-use super::{Duplicate, MAX_DEPTH, Problem, Tree, json_errors, surrogates};
+use super::{Duplicate, MAX_DEPTH, ParseTree, Problem, json_errors, surrogates};
 use crate::source::Span;
 use crate::value::{Map, Member, Node, Quoting, Value};
 
-pub fn read_whole(text: &str, tree: &mut Tree) {
+pub fn read_whole(text: &str, tree: &mut ParseTree) {
     if let Err(problem) = read(text, Span::new(0, text.len()), tree) {
         tree.fail(problem);
     }
 }
 
 /// Adds the value that fills `part` of `text` to `tree`, or leaves `tree` as it was.
-pub fn read(text: &str, part: Span, tree: &mut Tree) -> Result<(), Problem> {
+pub fn read(text: &str, part: Span, tree: &mut ParseTree) -> Result<(), Problem> {
     let written = part.of(text);
     let outcome = Reader::run(written, part.start()).or_else(|stop| {
         surrogates::replace_lone(written)

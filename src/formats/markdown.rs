@@ -2,11 +2,11 @@
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
-use super::{Tree, yaml};
+use super::{ParseTree, yaml};
 use crate::source::{self, Span};
 use crate::value::{Map, Member, Node, Value};
 
-pub fn read(text: &str, tree: &mut Tree) {
+pub fn read(text: &str, tree: &mut ParseTree) {
     let mut body_start = 0;
     if let Some((front_matter, end)) = front_matter(text) {
         yaml::read(text, front_matter, tree);
@@ -15,7 +15,7 @@ pub fn read(text: &str, tree: &mut Tree) {
         if tree.values.iter().all(|value| value.as_map().is_some()) {
             body_start = end;
         } else {
-            *tree = Tree::default();
+            *tree = ParseTree::default();
         }
     }
     if tree.values.is_empty() && tree.problems.is_empty() {

@@ -65,11 +65,11 @@ impl Format {
 #[derive(Debug)]
 pub struct Document {
     pub source: Source,
-    pub tree: Tree,
+    pub tree: ParseTree,
 }
 
 #[derive(Debug, Default)]
-pub struct Tree {
+pub struct ParseTree {
     /// The JSON value, each line's value, each YAML document, or the front matter.
     pub values: Vec<Node>,
     /// Markdown below the front matter, as `{text, lines, links}`.
@@ -126,7 +126,7 @@ impl Problem {
     }
 }
 
-impl Tree {
+impl ParseTree {
     fn fail(&mut self, problem: Problem) {
         self.problems.push(problem);
         self.skip();
@@ -143,13 +143,13 @@ impl Document {
     }
 
     pub fn empty() -> Self {
-        Self { source: Source::new(String::new()), tree: Tree::default() }
+        Self { source: Source::new(String::new()), tree: ParseTree::default() }
     }
 
     pub fn of_piece(format: Format, piece: Piece) -> Self {
         let Piece { bytes, origin, extent } = piece;
         let Decoded { text, problems, .. } = Decoded::new(bytes);
-        let mut tree = Tree::default();
+        let mut tree = ParseTree::default();
         match (extent, format) {
             (Extent::TooLarge { first, limit }, _) => {
                 tree.skip();

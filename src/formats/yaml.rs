@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, Tag};
 
-use super::{Duplicate, MAX_DEPTH, Problem, Tree, surrogates, yaml_errors, yaml_scalars};
+use super::{Duplicate, MAX_DEPTH, ParseTree, Problem, surrogates, yaml_errors, yaml_scalars};
 use crate::source::{self, Span};
 use crate::value::{Map, Member, Node, Quoting, Value};
 
@@ -13,7 +13,7 @@ const MAX_ALIASED_NODES: usize = 1_000_000;
 const MAX_COPIED_BYTES: usize = 64 << 20;
 
 /// Adds the documents in `part` of `text` to `tree`. A broken one hides none of the others.
-pub fn read(text: &str, mut part: Span, tree: &mut Tree) {
+pub fn read(text: &str, mut part: Span, tree: &mut ParseTree) {
     tree.has_loose_text = true;
     let mut copied = Size::default();
     loop {
@@ -83,7 +83,7 @@ impl Size {
 
 /// Where a node stands.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct ValuePosition {
     depth: usize,
     in_flow: bool,
 }
@@ -94,14 +94,14 @@ struct Reader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, (Node, Size)>,
     copied: &'a mut Size,
-    tree: &'a mut Tree,
+    tree: &'a mut ParseTree,
     document_start: usize,
     /// Where the last thing that was written ends. A block collection has no closing mark.
     written_to: usize,
 }
 
 impl<'a> Reader<'a> {
-    fn new(text: &'a str, part: Span, copied: &'a mut Size, tree: &'a mut Tree) -> Self {
+    fn new(text: &'a str, part: Span, copied: &'a mut Size, tree: &'a mut ParseTree) -> Self {
         let options = granit_parser::options! { strict_indentation: true };
         let parser = Parser::new_from_str_with_options(part.of(text), options);
         let start = part.start();
@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
                 (Event::DocumentStart { .. }, span) => {
                     self.document_start = span.start();
                     let first = self.next()?;
-                    let value = self.node(first, Place::default())?;
+                    let value = self.node(first, ValuePosition::default())?;
                     self.next()?;
                     self.tree.values.push(value);
                     self.anchors.clear();
@@ -142,10 +142,14 @@ impl<'a> Reader<'a> {
         Ok((event, Span::new(self.part.start() + range.start, self.part.start() + range.end)))
     }
 
-    fn node(&mut self, (event, span): (Event<'a>, Span), place: Place) -> Result<Node, Stop> {
+    fn node(
+        &mut self,
+        (event, span): (Event<'a>, Span),
+        place: ValuePosition,
+    ) -> Result<Node, Stop> {
         let inside = |style| match place.depth {
             MAX_DEPTH => Err(Stop::Problem(Problem::too_deep(span.start()))),
-            depth => Ok(Place {
+            depth => Ok(ValuePosition {
                 depth: depth + 1,
                 in_flow: place.in_flow || style == StructureStyle::Flow,
             }),
@@ -177,7 +181,7 @@ impl<'a> Reader<'a> {
         style: ScalarStyle,
         tag: Option<&Tag>,
         span: Span,
-        place: Place,
+        place: ValuePosition,
     ) -> Result<Node, Stop> {
         if tag.is_some_and(|tag| !yaml_scalars::is_core(tag)) {
             let rest = Span::new(self.written_to, self.part.end());
@@ -220,7 +224,7 @@ impl<'a> Reader<'a> {
         Span::empty(self.part.end() - after.len())
     }
 
-    fn list(&mut self, start: Span, place: Place) -> Result<Node, Stop> {
+    fn list(&mut self, start: Span, place: ValuePosition) -> Result<Node, Stop> {
         let mut items = Vec::new();
         loop {
             match self.next()? {
@@ -232,7 +236,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn map(&mut self, start: Span, place: Place) -> Result<Node, Stop> {
+    fn map(&mut self, start: Span, place: ValuePosition) -> Result<Node, Stop> {
         let mut members = Vec::new();
         let end = loop {
             let (key, written_key) = match self.next()? {
@@ -250,7 +254,11 @@ impl<'a> Reader<'a> {
     }
 
     /// A scalar key is its text, so that `1`, `true` and `null` are keys like any other.
-    fn key(&mut self, event: (Event<'a>, Span), place: Place) -> Result<(String, Node), Stop> {
+    fn key(
+        &mut self,
+        event: (Event<'a>, Span),
+        place: ValuePosition,
+    ) -> Result<(String, Node), Stop> {
         let (text, span) = (
             event
                 .0
@@ -312,7 +320,7 @@ impl<'a> Reader<'a> {
         Node::new(value, Span::new(start.start(), self.written_to))
     }
 
-    fn alias(&mut self, anchor: usize, span: Span, place: Place) -> Result<Node, Stop> {
+    fn alias(&mut self, anchor: usize, span: Span, place: ValuePosition) -> Result<Node, Stop> {
         self.written_to = span.end();
         self.tree.has_aliases = true;
         let circular = || {

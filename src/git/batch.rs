@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::process::{Child, ChildStdin, ChildStdout};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::locate::Location;
+use super::locate::GitEnv;
 use super::program::Git;
 use super::{Error, Oid};
 
@@ -23,7 +23,7 @@ pub struct Pool(Mutex<Vec<Batch>>);
 impl Pool {
     pub fn read(
         &self,
-        location: &Location,
+        location: &GitEnv,
         oids: &[&Oid],
         range: Range<usize>,
         visit: &mut Visit,
@@ -60,7 +60,7 @@ struct Batch {
 }
 
 impl Batch {
-    fn start(location: &Location) -> Result<Self, Error> {
+    fn start(location: &GitEnv) -> Result<Self, Error> {
         let mut process = Reaped(
             Git::new(location, "cat-file").args(["--batch=%(objectname) %(objectsize)"]).spawn()?,
         );

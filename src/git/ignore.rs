@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::Error;
-use super::locate::Location;
+use super::locate::GitEnv;
 use super::program::{Git, os_path};
 
 /// The untracked files and whole folders under `below` that git ignores, as paths that start with `root`.
@@ -12,7 +12,7 @@ use super::program::{Git, os_path};
 /// Nothing if `below` is itself ignored, since the user named it. `nested` says that `root` is
 /// another repository than the one that a hook's variables describe.
 pub fn ignored(root: &Path, below: &Path, nested: bool) -> Result<Vec<PathBuf>, Error> {
-    let location = if nested { Location::plain(root) } else { Location::inherited(root) };
+    let location = if nested { GitEnv::plain(root) } else { GitEnv::inherited(root) };
     let Ok(inside) = below.strip_prefix(root) else { return Ok(Vec::new()) };
     let relative = Path::new(".").join(inside);
     let mut pathspec = OsString::from(":(literal)");
@@ -34,7 +34,7 @@ pub fn ignored(root: &Path, below: &Path, nested: bool) -> Result<Vec<PathBuf>, 
     Ok(paths.filter(|path| !below.starts_with(path)).collect())
 }
 
-fn is_ignored(location: &Location, path: &Path) -> Result<bool, Error> {
+fn is_ignored(location: &GitEnv, path: &Path) -> Result<bool, Error> {
     Ok(Git::new(location, "check-ignore")
         .args(["--quiet", "--no-index"])
         .args([path])

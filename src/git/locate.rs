@@ -38,12 +38,12 @@ fn git_dir(path: &Path) -> Option<PathBuf> {
 
 /// Where git is started, and the values of [`LOCAL_VARIABLES`] that it gets.
 #[derive(Debug)]
-pub struct Location {
+pub struct GitEnv {
     pub folder: PathBuf,
     variables: Vec<(&'static str, PathBuf)>,
 }
 
-impl Location {
+impl GitEnv {
     /// The repository that `folder` lies in, whatever the environment says.
     pub fn plain(folder: &Path) -> Self {
         Self { folder: folder.to_path_buf(), variables: Vec::new() }

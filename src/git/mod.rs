@@ -27,7 +27,7 @@ pub type Oid = Arc<str>;
 
 /// A file of the index or of a commit.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct TreeEntry {
     /// From the root, with `/`. A byte that is not UTF-8 is written `\xNN`.
     pub path: String,
     pub blob: Blob,
@@ -45,12 +45,12 @@ pub struct Commit {
     pub id: Oid,
     pub is_merge: bool,
     /// Against the first parent, or against nothing for a root commit.
-    pub changes: Vec<Change>,
+    pub changes: Vec<FileChange>,
 }
 
 /// A path whose content differs between two trees: `old` and `new` are never equal.
 #[derive(Debug)]
-pub struct Change {
+pub struct FileChange {
     pub path: String,
     pub old: Option<Blob>,
     pub new: Option<Blob>,

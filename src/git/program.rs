@@ -8,7 +8,7 @@ use std::process::{Child, Command, Output, Stdio};
 use std::thread;
 
 use super::Error;
-use super::locate::Location;
+use super::locate::GitEnv;
 
 const SETTINGS: [(&str, &str); 4] = [
     ("GIT_OPTIONAL_LOCKS", "0"),
@@ -28,12 +28,12 @@ pub struct Git {
 }
 
 impl Git {
-    pub fn new(location: &Location, name: &'static str) -> Self {
+    pub fn new(location: &GitEnv, name: &'static str) -> Self {
         Self::configured(location, &[], name)
     }
 
     /// `config` holds `key=value` settings that beat every configuration file.
-    pub fn configured(location: &Location, config: &[&OsStr], name: &'static str) -> Self {
+    pub fn configured(location: &GitEnv, config: &[&OsStr], name: &'static str) -> Self {
         let mut command = Command::new("git");
         location.apply(&mut command);
         command.envs(SETTINGS);

@@ -2,29 +2,29 @@
 
 use std::fmt::Write;
 
-use super::{Blob, Change, Error, Oid};
+use super::{Blob, Error, FileChange, Oid};
 
 /// The options that yield this format, for every file and with no pairing of renames.
 pub const OPTIONS: [&str; 5] = ["-r", "-z", "--raw", "--no-renames", "--no-abbrev"];
 
-pub enum Record {
+pub enum RawRecord {
     /// The changes that follow are those of this commit.
     Commit(Oid),
-    Change(Change),
+    Change(FileChange),
     Unmerged(String),
 }
 
 /// Leaves out what changes no content: submodules, and the executable bit.
-pub fn parse(command: &'static str, output: &[u8]) -> Result<Vec<Record>, Error> {
+pub fn parse(command: &'static str, output: &[u8]) -> Result<Vec<RawRecord>, Error> {
     records(output).ok_or(Error::UnexpectedOutput(command))
 }
 
-fn records(output: &[u8]) -> Option<Vec<Record>> {
+fn records(output: &[u8]) -> Option<Vec<RawRecord>> {
     let mut fields = output.split(|&byte| byte == 0).filter(|field| !field.is_empty());
     let mut records = Vec::new();
     while let Some(field) = fields.next() {
         let Some(header) = field.strip_prefix(b":") else {
-            records.push(Record::Commit(oid(field)?));
+            records.push(RawRecord::Commit(oid(field)?));
             continue;
         };
         let path = path_text(fields.next()?);
@@ -33,9 +33,9 @@ fn records(output: &[u8]) -> Option<Vec<Record>> {
         let old = blob(old_mode, oid(words.next()?)?);
         let new = blob(new_mode, oid(words.next()?)?);
         if words.next()? == b"U" {
-            records.push(Record::Unmerged(path));
+            records.push(RawRecord::Unmerged(path));
         } else if old != new {
-            records.push(Record::Change(Change { path, old, new }));
+            records.push(RawRecord::Change(FileChange { path, old, new }));
         }
     }
     Some(records)

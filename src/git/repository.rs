@@ -4,10 +4,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::batch::Pool;
-use super::locate::Location;
+use super::locate::GitEnv;
 use super::program::{Git, os_path};
-use super::raw::{self, Record};
-use super::{Commit, Entry, Error, Oid, loose};
+use super::raw::{self, RawRecord};
+use super::{Commit, Error, Oid, TreeEntry, loose};
 
 /// Git knows the empty tree without storing it, and a diff against it lists every file.
 const EMPTY_TREE_SHA1: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
@@ -15,7 +15,7 @@ const EMPTY_TREE_SHA256: &str = "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b
 
 pub struct Repository {
     /// Its folder is the root.
-    pub(super) location: Location,
+    pub(super) location: GitEnv,
     objects: PathBuf,
     empty_tree: &'static str,
     has_work_tree: bool,
@@ -26,10 +26,10 @@ pub struct Repository {
 impl Repository {
     /// The repository that git would use in `cwd`, or that a hook's variables name.
     pub fn open(cwd: &Path) -> Result<Self, Error> {
-        Self::at(Location::inherited(&canonical(cwd)?))
+        Self::at(GitEnv::inherited(&canonical(cwd)?))
     }
 
-    pub(super) fn at(mut location: Location) -> Result<Self, Error> {
+    pub(super) fn at(mut location: GitEnv) -> Result<Self, Error> {
         let facts = ["--show-object-format", "--is-shallow-repository", "--path-format=absolute"];
         let output =
             rev_parse(&location).args(facts).args(["--git-path", "objects"]).run().map_err(
@@ -108,7 +108,7 @@ impl Repository {
     }
 
     /// The files that a commit would hold now: no submodules, and nothing that is only intended to be added.
-    pub fn index(&self) -> Result<Vec<Entry>, Error> {
+    pub fn index(&self) -> Result<Vec<TreeEntry>, Error> {
         if !self.has_work_tree {
             return Err(Error::NoWorkTree);
         }
@@ -122,20 +122,20 @@ impl Repository {
     }
 
     /// Every file of a commit, without submodules.
-    pub fn tree(&self, commit: &Oid) -> Result<Vec<Entry>, Error> {
+    pub fn tree(&self, commit: &Oid) -> Result<Vec<TreeEntry>, Error> {
         self.files("diff-tree", &[self.empty_tree, commit])
     }
 
-    fn files(&self, command: &'static str, args: &[&str]) -> Result<Vec<Entry>, Error> {
+    fn files(&self, command: &'static str, args: &[&str]) -> Result<Vec<TreeEntry>, Error> {
         let output = self.git(command).args(raw::OPTIONS).args(args).args(["--"]).run()?;
         let mut entries = Vec::new();
         for record in raw::parse(command, &output)? {
             match record {
-                Record::Change(change) => {
-                    entries.extend(change.new.map(|blob| Entry { path: change.path, blob }))
+                RawRecord::Change(change) => {
+                    entries.extend(change.new.map(|blob| TreeEntry { path: change.path, blob }))
                 }
-                Record::Unmerged(path) => return Err(Error::Unmerged(path)),
-                Record::Commit(_) => return Err(Error::UnexpectedOutput(command)),
+                RawRecord::Unmerged(path) => return Err(Error::Unmerged(path)),
+                RawRecord::Commit(_) => return Err(Error::UnexpectedOutput(command)),
             }
         }
         Ok(entries)
@@ -161,11 +161,11 @@ impl Repository {
         let mut commits: Vec<Commit> = Vec::with_capacity(merges.len());
         for record in raw::parse("diff-tree", &diff.run_with_input(pairs.as_bytes())?)? {
             match (record, commits.last_mut()) {
-                (Record::Commit(id), _) => {
+                (RawRecord::Commit(id), _) => {
                     let is_merge = merges.get(commits.len()) == Some(&true);
                     commits.push(Commit { id, is_merge, changes: Vec::new() });
                 }
-                (Record::Change(change), Some(commit)) => commit.changes.push(change),
+                (RawRecord::Change(change), Some(commit)) => commit.changes.push(change),
                 _ => return Err(Error::UnexpectedOutput("diff-tree")),
             }
         }
@@ -199,7 +199,7 @@ impl Repository {
     }
 }
 
-fn rev_parse(location: &Location) -> Git {
+fn rev_parse(location: &GitEnv) -> Git {
     Git::new(location, "rev-parse")
 }
 

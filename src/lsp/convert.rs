@@ -10,7 +10,7 @@ use percent_encoding::{percent_decode_str, utf8_percent_encode};
 
 use crate::engine::Finding;
 use crate::finding::{FixKind, Severity};
-use crate::report::{About, NOT_IN_A_URI, visible};
+use crate::report::{NOT_IN_A_URI, RuleInfo, visible};
 use crate::source::{self, Region, Source};
 
 /// `None` for anything but a local file.
@@ -98,7 +98,7 @@ pub fn fix_title(kind: FixKind, rule: &str) -> String {
 }
 
 /// Markdown that holds only the policy's words, never a candidate's.
-pub fn explanation(about: &About) -> String {
+pub fn explanation(about: &RuleInfo) -> String {
     let heading = format!("**{}** ({}): {}", about.id, about.level, about.summary);
     let paragraphs = about.reason.iter().chain(&about.help).map(ToString::to_string);
     [heading].into_iter().chain(paragraphs).collect::<Vec<_>>().join("\n\n")

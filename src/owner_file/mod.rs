@@ -21,13 +21,13 @@ use crate::suggest;
 use crate::value::{Node, Pointer};
 
 #[derive(Debug)]
-pub struct OwnerFile {
+pub struct ConfigFile {
     pub path: PathBuf,
     bytes: Cow<'static, [u8]>,
     document: OnceLock<Document>,
 }
 
-impl OwnerFile {
+impl ConfigFile {
     pub fn new(path: PathBuf, bytes: impl Into<Cow<'static, [u8]>>) -> Arc<Self> {
         Arc::new(Self { path, bytes: bytes.into(), document: OnceLock::new() })
     }
@@ -45,7 +45,7 @@ impl OwnerFile {
     /// find the remaining ones in the same run.
     pub fn parse<T: DeserializeOwned + JsonSchema>(
         self: &Arc<Self>,
-        mistakes: &mut Vec<Mistake>,
+        mistakes: &mut Vec<ConfigError>,
     ) -> Option<T> {
         self.parse_sound().or_else(|| salvage::parse(self, mistakes))
     }
@@ -71,7 +71,7 @@ impl OwnerFile {
     }
 
     /// The file's one value, for a file that has no type of ours.
-    pub fn json(self: &Arc<Self>, mistakes: &mut Vec<Mistake>) -> Option<serde_json::Value> {
+    pub fn json(self: &Arc<Self>, mistakes: &mut Vec<ConfigError>) -> Option<serde_json::Value> {
         salvage::only_value(self, mistakes).map(|node| node.to_json())
     }
 
@@ -91,7 +91,7 @@ fn may_have_a_tag(text: &str) -> bool {
 /// Somewhere in an owner's file. It only becomes a span when a mistake is shown.
 #[derive(Clone, Debug)]
 pub struct Place {
-    pub file: Arc<OwnerFile>,
+    pub file: Arc<ConfigFile>,
     pub pointer: Pointer,
     part: Part,
 }
@@ -127,8 +127,8 @@ impl Place {
         Self { part: Part::Within(range), ..self }
     }
 
-    pub fn mistake(self, message: impl Into<String>) -> Mistake {
-        Mistake { place: self, message: message.into(), help: None, related: None }
+    pub fn mistake(self, message: impl Into<String>) -> ConfigError {
+        ConfigError { place: self, message: message.into(), help: None, related: None }
     }
 
     /// The value that is written here, if there is one.
@@ -174,7 +174,7 @@ impl Place {
 
 /// Something in an owner's file that stops the run.
 #[derive(Clone, Debug)]
-pub struct Mistake {
+pub struct ConfigError {
     pub place: Place,
     pub message: String,
     pub help: Option<String>,
@@ -182,7 +182,7 @@ pub struct Mistake {
     pub related: Option<Box<Place>>,
 }
 
-impl Mistake {
+impl ConfigError {
     #[must_use]
     pub fn help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
@@ -201,7 +201,7 @@ mod tests {
     #[test]
     fn deep_brackets_of_any_spelling_never_reach_libyaml() {
         let is_refused = |text: String| {
-            OwnerFile::new("a.yaml".into(), text.clone().into_bytes()).is_over_a_limit(&text)
+            ConfigFile::new("a.yaml".into(), text.clone().into_bytes()).is_over_a_limit(&text)
         };
         for opening in ["[", "[ ", "{", "{a: ", "[']', "] {
             assert!(is_refused(format!("a: {}", opening.repeat(2000))), "{opening}");

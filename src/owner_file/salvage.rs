@@ -6,15 +6,15 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use super::{Mistake, OwnerFile, Part, Place, Version, json_schema};
-use crate::schema::{self, Fault, Flaw, Schema, SchemaFiles};
+use super::{ConfigError, ConfigFile, Part, Place, Version, json_schema};
+use crate::schema::{self, Schema, SchemaError, SchemaErrorKind, SchemaFiles};
 use crate::source::Span;
 use crate::suggest;
 use crate::value::{Map, Node, Pointer, Value};
 
 pub fn parse<T: DeserializeOwned + JsonSchema>(
-    file: &Arc<OwnerFile>,
-    mistakes: &mut Vec<Mistake>,
+    file: &Arc<ConfigFile>,
+    mistakes: &mut Vec<ConfigError>,
 ) -> Option<T> {
     let empty = Node::from(Value::Map(Map::default()));
     let is_empty =
@@ -44,7 +44,10 @@ pub fn parse<T: DeserializeOwned + JsonSchema>(
         .ok()
 }
 
-pub fn only_value<'a>(file: &'a Arc<OwnerFile>, mistakes: &mut Vec<Mistake>) -> Option<&'a Node> {
+pub fn only_value<'a>(
+    file: &'a Arc<ConfigFile>,
+    mistakes: &mut Vec<ConfigError>,
+) -> Option<&'a Node> {
     let tree = &file.document().tree;
     let exactly = |span: Span| Place { part: Part::Exactly(span), ..file.place() };
     let problems = tree.problems.iter();
@@ -73,14 +76,14 @@ pub fn only_value<'a>(file: &'a Arc<OwnerFile>, mistakes: &mut Vec<Mistake>) -> 
 }
 
 fn mistake<'a>(
-    file: &Arc<OwnerFile>,
+    file: &Arc<ConfigFile>,
     root: &Node,
-    fault: &Fault,
+    fault: &SchemaError,
     known: impl Fn(&Pointer) -> Vec<&'a str>,
-) -> Mistake {
+) -> ConfigError {
     let place = file.place().below(&fault.pointer);
     match (&fault.flaw, fault.pointer.split_last()) {
-        (Flaw::UnknownKey { .. }, Some((key, parent))) => place
+        (SchemaErrorKind::UnknownKey { .. }, Some((key, parent))) => place
             .key()
             .mistake(format!("`{key}` is not a known key"))
             .help(suggest::advice(key, known(&parent))),
@@ -115,9 +118,9 @@ fn resolved<'a>(root: &'a Json, schema: &'a Json) -> &'a Json {
 
 /// Renames a misspelt key, and takes out anything else that is at fault. An entry of a top-level
 /// list becomes null, so that the entries after it keep their places.
-fn prune(json: &mut Json, fault: &Fault) {
+fn prune(json: &mut Json, fault: &SchemaError) {
     let steps = fault.pointer.steps();
-    let is_unknown_key = matches!(fault.flaw, Flaw::UnknownKey { .. });
+    let is_unknown_key = matches!(fault.flaw, SchemaErrorKind::UnknownKey { .. });
     let in_list = steps.first().and_then(|top| json.get(top)).is_some_and(Json::is_array);
     let depth = if is_unknown_key {
         steps.len()
@@ -130,7 +133,7 @@ fn prune(json: &mut Json, fault: &Fault) {
     let Some((step, parent)) = target.split_last() else { return };
     match json.pointer_mut(&parent.to_string()) {
         Some(Json::Object(members)) => {
-            if let (Some(value), Flaw::UnknownKey { meant: Some(meant) }) =
+            if let (Some(value), SchemaErrorKind::UnknownKey { meant: Some(meant) }) =
                 (members.shift_remove(step), &fault.flaw)
             {
                 members.entry(meant).or_insert(value);

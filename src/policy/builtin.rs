@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use crate::owner_file::OwnerFile;
+use crate::owner_file::ConfigFile;
 
 /// How much of the built-in packs a command needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,8 +36,8 @@ pub fn find(path: &Path) -> Option<&'static Embedded> {
 }
 
 impl Embedded {
-    pub fn file(&self) -> Arc<OwnerFile> {
-        OwnerFile::new(self.path.into(), self.text.as_bytes())
+    pub fn file(&self) -> Arc<ConfigFile> {
+        ConfigFile::new(self.path.into(), self.text.as_bytes())
     }
 
     pub fn brief<T: DeserializeOwned>(&self) -> Option<T> {

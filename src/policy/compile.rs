@@ -3,30 +3,30 @@
 use std::sync::Arc;
 
 use super::spec::{Event, Expression, Form, RuleSpec};
-use super::{KindId, Policy, Written};
+use super::{KindId, Policy, PolicyRule};
 use crate::detect::SetId;
 use crate::expr::{self, Expect, Lets, Program, Reads, Template, Type, Types, Variable};
-use crate::owner_file::{Mistake, Place};
+use crate::owner_file::{ConfigError, Place};
 use crate::suggest;
 use crate::value::{Map, Node, Value};
 
 /// A rule that is ready to run on one kind.
-pub struct Check {
+pub struct CompiledRule {
     pub params: Arc<Node>,
     pub when: Option<Program>,
-    pub test: Test,
+    pub test: RuleBody,
     pub message: Template,
     pub help: Option<Template>,
 }
 
-impl Check {
+impl CompiledRule {
     pub fn templates(&self) -> impl Iterator<Item = &Template> {
         [&self.message].into_iter().chain(&self.help)
     }
 
     /// Whether a change rule reads `versions`, which takes work to gather.
     pub fn reads_versions(&self) -> bool {
-        let Test::Change { condition: Condition { each, require, at }, .. } = &self.test else {
+        let RuleBody::Change { condition: Condition { each, require, at }, .. } = &self.test else {
             return false;
         };
         let (variable, mut programs) =
@@ -36,14 +36,14 @@ impl Check {
     }
 }
 
-pub enum Test {
+pub enum RuleBody {
     Record { condition: Condition, fix: Option<Program> },
-    Set(SetTest),
+    Set(SetRule),
     Change { condition: Condition, events: Vec<Event> },
     Text { set: SetId, fields: Vec<Program> },
 }
 
-pub struct SetTest {
+pub struct SetRule {
     pub condition: Condition,
     pub group_by: Program,
     pub by_directory: bool,
@@ -59,10 +59,10 @@ pub struct Condition {
 
 pub fn rule(
     policy: &Policy,
-    rule: &Written,
+    rule: &PolicyRule,
     kind: Option<KindId>,
-    mistakes: Option<&mut Vec<Mistake>>,
-) -> Option<Check> {
+    mistakes: Option<&mut Vec<ConfigError>>,
+) -> Option<CompiledRule> {
     let (spec, kind) = (&rule.spec, kind.map(|kind| policy.kind(kind)));
     let params = params(policy, rule.pack, kind.map_or(rule.pack, |kind| kind.pack));
     let types = || Types {
@@ -84,8 +84,8 @@ pub fn rule(
     };
     let message = compiler.template("message", &spec.message);
     let help = spec.help.as_ref().and_then(|help| compiler.template("help", help));
-    let mut check = Check { params, when, test: test?, message: message?, help };
-    if let Test::Set(SetTest { condition, reads, .. }) = &mut check.test {
+    let mut check = CompiledRule { params, when, test: test?, message: message?, help };
+    if let RuleBody::Set(SetRule { condition, reads, .. }) = &mut check.test {
         condition.require.note_reads(reads);
         let templates = || [&check.message].into_iter().chain(&check.help);
         templates().for_each(|template| template.note_reads(reads));
@@ -111,7 +111,7 @@ fn params(policy: &Policy, own: usize, of_kind: usize) -> Arc<Node> {
 pub struct Compiler<'a> {
     place: &'a Place,
     lets: Lets,
-    verify: Option<(Types, &'a mut Vec<Mistake>)>,
+    verify: Option<(Types, &'a mut Vec<ConfigError>)>,
     /// The type of the expression compiled last.
     last_type: Type,
     failed: bool,
@@ -121,7 +121,7 @@ impl<'a> Compiler<'a> {
     pub fn new(
         place: &'a Place,
         lets: Lets,
-        verify: Option<(Types, &'a mut Vec<Mistake>)>,
+        verify: Option<(Types, &'a mut Vec<ConfigError>)>,
     ) -> Self {
         Self { place, lets, verify, last_type: Type::unknown(), failed: false }
     }
@@ -176,7 +176,7 @@ impl<'a> Compiler<'a> {
         Some(template)
     }
 
-    fn text_test(&mut self, policy: &Policy, spec: &RuleSpec, set_name: &str) -> Option<Test> {
+    fn text_test(&mut self, policy: &Policy, spec: &RuleSpec, set_name: &str) -> Option<RuleBody> {
         let set = policy.detectors.set(set_name);
         if set.is_none() {
             let mistake = self
@@ -190,7 +190,7 @@ impl<'a> Compiler<'a> {
             .filter_map(|(nth, field)| self.program(&["in", &nth.to_string()], field, Expect::Text))
             .collect();
         self.widen(|types| types.found = true);
-        Some(Test::Text { set: set?, fields })
+        Some(RuleBody::Text { set: set?, fields })
     }
 
     /// Makes `item` available to the expressions that follow.
@@ -201,7 +201,7 @@ impl<'a> Compiler<'a> {
         each
     }
 
-    fn condition_test(&mut self, spec: &RuleSpec, each: Option<Program>) -> Option<Test> {
+    fn condition_test(&mut self, spec: &RuleSpec, each: Option<Program>) -> Option<RuleBody> {
         let at = self.optional("at", spec.at.as_ref(), Expect::Any);
         let fix = self.optional("fix", spec.fix.as_ref(), Expect::Any);
         let group_by = self.optional("group_by", spec.group_by.as_ref(), Expect::Any);
@@ -217,14 +217,14 @@ impl<'a> Compiler<'a> {
             require: self.optional("require", spec.require.as_ref(), Expect::Bool)?,
         };
         Some(match (&spec.event, group_by) {
-            (Some(events), _) => Test::Change { condition, events: events.as_slice().to_vec() },
-            (None, Some(group_by)) => Test::Set(SetTest {
+            (Some(events), _) => RuleBody::Change { condition, events: events.as_slice().to_vec() },
+            (None, Some(group_by)) => RuleBody::Set(SetRule {
                 condition,
                 group_by,
                 by_directory: spec.within.is_some(),
                 reads: Reads::default(),
             }),
-            (None, None) => Test::Record { condition, fix },
+            (None, None) => RuleBody::Record { condition, fix },
         })
     }
 
@@ -235,14 +235,14 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn report_in(&mut self, steps: &[&str], found: impl IntoIterator<Item = expr::Mistake>) {
-        for expr::Mistake { span, message, help } in found {
+    fn report_in(&mut self, steps: &[&str], found: impl IntoIterator<Item = expr::CompileError>) {
+        for expr::CompileError { span, message, help } in found {
             let place = self.place.below(&steps.iter().copied().collect());
             self.report(place.within(span).mistake(message).help(help));
         }
     }
 
-    fn report(&mut self, mistake: Mistake) {
+    fn report(&mut self, mistake: ConfigError) {
         self.failed = true;
         if let Some((_, mistakes)) = &mut self.verify {
             mistakes.push(mistake);

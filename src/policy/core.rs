@@ -17,7 +17,7 @@ pub enum CoreRule {
     UnusedAllow,
 }
 
-pub struct CoreText {
+pub struct CoreRuleInfo {
     pub id: &'static str,
     pub level: Level,
     pub summary: &'static str,
@@ -49,9 +49,9 @@ impl CoreRule {
         matches!(self, Self::Syntax | Self::Link | Self::Limit | Self::RuleError)
     }
 
-    pub fn text(self) -> CoreText {
+    pub fn text(self) -> CoreRuleInfo {
         match self {
-            Self::Syntax => CoreText {
+            Self::Syntax => CoreRuleInfo {
                 id: "core/syntax",
                 level: Level::Error,
                 summary: "A file or line cannot be decoded or parsed",
@@ -59,7 +59,7 @@ impl CoreRule {
                 reason: "No rule can judge a record that cannot be read, so it must not pass.",
                 example: r#"{"title": "Retry once",}"#,
             },
-            Self::DuplicateKey => CoreText {
+            Self::DuplicateKey => CoreRuleInfo {
                 id: "core/duplicate-key",
                 level: Level::Error,
                 summary: "A map has a key twice",
@@ -67,7 +67,7 @@ impl CoreRule {
                 reason: "Programs disagree on which copy counts, so a reviewer may read one while a loader uses the other.",
                 example: r#"{"scope": "private", "scope": "public"}"#,
             },
-            Self::Schema => CoreText {
+            Self::Schema => CoreRuleInfo {
                 id: "core/schema",
                 level: Level::Error,
                 summary: "A record breaks its kind's schema",
@@ -75,7 +75,7 @@ impl CoreRule {
                 reason: "Rules rely on the schema, and so does the program that loads the record.",
                 example: r#"{"status": "aproved"}"#,
             },
-            Self::NearMissKey => CoreText {
+            Self::NearMissKey => CoreRuleInfo {
                 id: "core/near-miss-key",
                 level: Level::Warning,
                 summary: "An undeclared key looks like a misspelling of a declared one",
@@ -83,7 +83,7 @@ impl CoreRule {
                 reason: "An open schema lets a misspelt key through, and then no rule sees its value.",
                 example: r#"{"reviewedBy": "security"}"#,
             },
-            Self::Link => CoreText {
+            Self::Link => CoreRuleInfo {
                 id: "core/link",
                 level: Level::Error,
                 summary: "A link that would be checked leads out of the project",
@@ -91,7 +91,7 @@ impl CoreRule {
                 reason: "What lies outside the project is not what gets reviewed, and reading it could print a stranger's file.",
                 example: "candidates/a.json -> /etc/service.json",
             },
-            Self::Unrecognized => CoreText {
+            Self::Unrecognized => CoreRuleInfo {
                 id: "core/unrecognized",
                 level: Level::Warning,
                 summary: "A named or expected file is of no kind",
@@ -99,7 +99,7 @@ impl CoreRule {
                 reason: "No record rule applies to it, so silence would look like approval.",
                 example: r#"candidates/a.json holds {"hello": "world"}"#,
             },
-            Self::Limit => CoreText {
+            Self::Limit => CoreRuleInfo {
                 id: "core/limit",
                 level: Level::Error,
                 summary: "A file or an evaluation is over a limit",
@@ -107,7 +107,7 @@ impl CoreRule {
                 reason: "Limits keep one file from stalling the run. What they cut short was not checked.",
                 example: "a JSON file of 70 MiB",
             },
-            Self::RuleError => CoreText {
+            Self::RuleError => CoreRuleInfo {
                 id: "core/rule-error",
                 level: Level::Error,
                 summary: "A rule could not be evaluated on a record",
@@ -115,7 +115,7 @@ impl CoreRule {
                 reason: "A rule that gave no answer has not been kept.",
                 example: "`require: self.approved` on a record without `approved`",
             },
-            Self::UnusedAllow => CoreText {
+            Self::UnusedAllow => CoreRuleInfo {
                 id: "core/unused-allow",
                 level: Level::Warning,
                 summary: "An `allow` entry has expired or matched nothing",

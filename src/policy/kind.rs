@@ -4,13 +4,13 @@ use std::sync::OnceLock;
 
 use super::Bindings;
 use super::compile::Compiler;
-use super::schema_files::{self, Gathered};
+use super::schema_files::{self, KindSchema};
 use super::spec::KindSpec;
 use crate::expr::{Expect, Lets, Program, Type, Types};
 use crate::finding::Severity;
 use crate::globs::Globs;
-use crate::owner_file::{Mistake, Place};
-use crate::schema::{Fault, Schema};
+use crate::owner_file::{ConfigError, Place};
+use crate::schema::{Schema, SchemaError};
 use crate::value::Node;
 
 pub struct Kind {
@@ -24,13 +24,13 @@ pub struct Kind {
     pub(super) is_active: bool,
     pub(super) files: Globs,
     pub(super) bindings: Bindings,
-    pub(super) written_schema: OnceLock<Option<Gathered>>,
+    pub(super) written_schema: OnceLock<Option<KindSchema>>,
     schema: OnceLock<Option<Schema>>,
     shape: OnceLock<Type>,
-    vocabulary: OnceLock<Vocabulary>,
+    vocabulary: OnceLock<KindExpressions>,
 }
 
-struct Vocabulary {
+struct KindExpressions {
     lets: Lets,
     key: Option<Program>,
 }
@@ -73,7 +73,7 @@ impl Kind {
     }
 
     /// How `record` breaks the kind's schema.
-    pub fn faults(&self, record: &Node) -> Vec<Fault> {
+    pub fn faults(&self, record: &Node) -> Vec<SchemaError> {
         let schema = self.schema.get_or_init(|| Schema::compile(&self.gathered()?.files).ok());
         schema.as_ref().map(|schema| schema.faults(record)).unwrap_or_default()
     }
@@ -81,7 +81,7 @@ impl Kind {
     /// The fields that the schema declares, and their types.
     pub fn shape(&self) -> &Type {
         self.shape.get_or_init(|| match self.gathered() {
-            Some(Gathered { files, .. }) => {
+            Some(KindSchema { files, .. }) => {
                 Type::of_schema(&files.root, &|name| files.resolve(name).cloned())
             }
             None => Type::unknown(),
@@ -109,7 +109,7 @@ impl Kind {
     }
 
     /// Compiles all of the kind now, and reports what is wrong with it.
-    pub(super) fn verify(&self, params: Type, mistakes: &mut Vec<Mistake>) {
+    pub(super) fn verify(&self, params: Type, mistakes: &mut Vec<ConfigError>) {
         for (nth, pattern) in self.spec.files.iter().enumerate() {
             mistakes.extend(
                 Globs::mistake(pattern).map(|why| self.place.at("files").at(nth).mistake(why)),
@@ -119,7 +119,7 @@ impl Kind {
             mistakes
                 .extend(marker.mistake().map(|why| self.place.at("markers").at(nth).mistake(why)));
         }
-        if let Some(Gathered { files, place }) = self.gathered() {
+        if let Some(KindSchema { files, place }) = self.gathered() {
             let schema = Schema::compile(files).map_err(|unusable| {
                 let message = format!("this schema cannot be used: {}", unusable.message);
                 mistakes.push(place.below(&unusable.pointer).mistake(message));
@@ -129,13 +129,13 @@ impl Kind {
         self.vocabulary(Some((params, mistakes)));
     }
 
-    fn gathered(&self) -> Option<&Gathered> {
+    fn gathered(&self) -> Option<&KindSchema> {
         let embedded =
             || schema_files::embedded(self.spec.schema.as_ref()?, self.place.at("schema"));
         self.written_schema.get_or_init(embedded).as_ref()
     }
 
-    fn vocabulary(&self, verify: Option<(Type, &mut Vec<Mistake>)>) -> &Vocabulary {
+    fn vocabulary(&self, verify: Option<(Type, &mut Vec<ConfigError>)>) -> &KindExpressions {
         self.vocabulary.get_or_init(|| {
             // A name may be meant for change rules alone. Each use is checked against its own rule.
             let types = |params| Types {
@@ -153,7 +153,7 @@ impl Kind {
             }
             let key =
                 self.spec.key.as_ref().and_then(|key| compiler.program(&["key"], key, Expect::Any));
-            Vocabulary { lets: compiler.into_lets(), key }
+            KindExpressions { lets: compiler.into_lets(), key }
         })
     }
 }

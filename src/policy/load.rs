@@ -7,15 +7,15 @@ use std::sync::{Arc, OnceLock};
 use serde_json::Value as Json;
 
 use super::rule::Target;
-use super::schema_files::{Gatherer, ReadFile};
+use super::schema_files::{ReadFile, SchemaLoader};
 use super::spec::{PolicySpec, RuleSpec};
 use super::{
     Binding, Bindings, Builtins, CoreRule, Definition, DetectorPlace, Kind, KindId, Pack, Policy,
-    Rule, RuleId, Written, builtin, compile,
+    PolicyRule, Rule, RuleId, builtin, compile,
 };
 use crate::detect::{DetectorSpec, Detectors};
 use crate::expr::Type;
-use crate::owner_file::{Mistake, OwnerFile, Place};
+use crate::owner_file::{ConfigError, ConfigFile, Place};
 use crate::suggest;
 use crate::value::{Map, Member, Node, Value};
 
@@ -30,11 +30,11 @@ pub struct Loader {
     defined: HashMap<(&'static str, String), Place>,
     /// A file that could not be read may have defined what the others refer to.
     is_incomplete: bool,
-    mistakes: Vec<Mistake>,
+    mistakes: Vec<ConfigError>,
 }
 
 impl Loader {
-    pub fn new(files: &[Arc<OwnerFile>], read: ReadFile<'_>, builtins: Builtins) -> Self {
+    pub fn new(files: &[Arc<ConfigFile>], read: ReadFile<'_>, builtins: Builtins) -> Self {
         let core = |rule: CoreRule| Rule {
             id: rule.text().id.into(),
             definition: Definition::Core(rule),
@@ -147,7 +147,7 @@ impl Loader {
     }
 
     /// The policy is only fit to run if there are no mistakes.
-    pub fn finish(mut self) -> (Policy, Vec<Mistake>) {
+    pub fn finish(mut self) -> (Policy, Vec<ConfigError>) {
         self.check_detector_sets();
         // The owner's come first, so that theirs names a secret that both find.
         self.detectors.reverse();
@@ -178,7 +178,7 @@ impl Loader {
         (policy, mistakes)
     }
 
-    fn add(&mut self, file: &Arc<OwnerFile>, spec: PolicySpec, is_builtin: bool) {
+    fn add(&mut self, file: &Arc<ConfigFile>, spec: PolicySpec, is_builtin: bool) {
         let place = file.place();
         if !is_builtin {
             self.check_name(&spec.pack, || place.at("pack"));
@@ -207,10 +207,11 @@ impl Loader {
         for (nth, rule) in present(spec.rules) {
             let place = place.at("rules").at(nth);
             if let Some(id) = self.define("rule", &spec.pack, &rule.id, place.at("id")) {
-                let written = Written { spec: rule, place, is_builtin, pack, targets: Vec::new() };
+                let written =
+                    PolicyRule { spec: rule, place, is_builtin, pack, targets: Vec::new() };
                 self.policy.rules.push(Rule {
                     id: id.into(),
-                    definition: Definition::Written(Box::new(written)),
+                    definition: Definition::Policy(Box::new(written)),
                     is_active,
                 });
             }
@@ -291,7 +292,7 @@ impl Loader {
 
     fn gather_schemas(&mut self, read: ReadFile<'_>) -> Vec<std::path::PathBuf> {
         let mut opened = Vec::new();
-        let mut gatherer = Gatherer { read, opened: &mut opened, mistakes: &mut self.mistakes };
+        let mut gatherer = SchemaLoader { read, opened: &mut opened, mistakes: &mut self.mistakes };
         for kind in self.policy.kinds.iter().filter(|kind| !kind.is_builtin) {
             kind.written_schema.get_or_init(|| {
                 gatherer.gather(kind.spec.schema.as_ref()?, kind.place.at("schema"))
@@ -302,8 +303,7 @@ impl Loader {
 
     /// Resolves the kinds that a rule names, and tells each of them about the rule.
     fn bind(&mut self, id: RuleId) {
-        let Rule { definition: Definition::Written(rule), is_active, .. } =
-            &self.policy.rules[id.0]
+        let Rule { definition: Definition::Policy(rule), is_active, .. } = &self.policy.rules[id.0]
         else {
             return;
         };
@@ -331,7 +331,7 @@ impl Loader {
                 None => self.policy.everywhere.add(form, binding),
             }
         }
-        if let Definition::Written(rule) = &mut self.policy.rules[id.0].definition {
+        if let Definition::Policy(rule) = &mut self.policy.rules[id.0].definition {
             rule.targets =
                 kinds.into_iter().map(|kind| Target { kind, check: OnceLock::new() }).collect();
         }
@@ -355,7 +355,7 @@ impl Loader {
         None
     }
 
-    fn unknown(&mut self, mistake: Mistake) {
+    fn unknown(&mut self, mistake: ConfigError) {
         self.mistakes.extend((!self.is_incomplete).then_some(mistake));
     }
 }

@@ -18,11 +18,11 @@ use std::sync::Arc;
 
 pub use self::builtin::Builtins;
 pub use self::claims::Kinds;
-pub use self::compile::{Check, Condition, SetTest, Test};
+pub use self::compile::{CompiledRule, Condition, RuleBody, SetRule};
 pub use self::core::CoreRule;
 pub use self::kind::Kind;
 pub use self::load::Loader;
-pub use self::rule::{Definition, Rule, Written};
+pub use self::rule::{Definition, PolicyRule, Rule};
 pub use self::spec::{Basis, Event, Form, PolicySpec};
 use crate::detect::Detectors;
 use crate::owner_file::Place;
@@ -143,7 +143,7 @@ impl Policy {
     }
 
     /// `None` only for a built-in rule that does not compile, which a test rules out.
-    pub fn check(&self, binding: Binding) -> Option<&Check> {
+    pub fn check(&self, binding: Binding) -> Option<&CompiledRule> {
         let written = self.rule(binding.rule).written()?;
         let target = written.targets.get(binding.target)?;
         target.check.get_or_init(|| compile::rule(self, written, target.kind, None)).as_ref()

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::spec::{Basis, Need, RuleSpec};
-use super::{Check, CoreRule, KindId};
+use super::{CompiledRule, CoreRule, KindId};
 use crate::finding::Level;
 use crate::owner_file::Place;
 
@@ -17,11 +17,11 @@ pub struct Rule {
 
 pub enum Definition {
     Core(CoreRule),
-    Written(Box<Written>),
+    Policy(Box<PolicyRule>),
 }
 
 /// A rule that a policy file defines.
-pub struct Written {
+pub struct PolicyRule {
     pub spec: RuleSpec,
     pub place: Place,
     pub is_builtin: bool,
@@ -32,20 +32,20 @@ pub struct Written {
 /// A kind that a rule judges; none for `"*"`. Each kind has its own `let` names and schema.
 pub(super) struct Target {
     pub kind: Option<KindId>,
-    pub check: OnceLock<Option<Check>>,
+    pub check: OnceLock<Option<CompiledRule>>,
 }
 
-impl Written {
+impl PolicyRule {
     pub fn kinds(&self) -> impl Iterator<Item = KindId> {
         self.targets.iter().filter_map(|target| target.kind)
     }
 }
 
 impl Rule {
-    pub fn written(&self) -> Option<&Written> {
+    pub fn written(&self) -> Option<&PolicyRule> {
         match &self.definition {
             Definition::Core(_) => None,
-            Definition::Written(written) => Some(written),
+            Definition::Policy(written) => Some(written),
         }
     }
 
@@ -61,14 +61,14 @@ impl Rule {
     pub fn level(&self) -> Level {
         match &self.definition {
             Definition::Core(core) => core.text().level,
-            Definition::Written(written) => written.spec.severity,
+            Definition::Policy(written) => written.spec.severity,
         }
     }
 
     pub fn summary(&self) -> &str {
         match &self.definition {
             Definition::Core(core) => core.text().summary,
-            Definition::Written(written) => {
+            Definition::Policy(written) => {
                 written.spec.summary.as_ref().unwrap_or(&written.spec.message).trim()
             }
         }
@@ -77,14 +77,14 @@ impl Rule {
     pub fn help(&self) -> Option<&str> {
         match &self.definition {
             Definition::Core(core) => Some(core.text().help),
-            Definition::Written(written) => written.spec.help.as_deref().map(str::trim),
+            Definition::Policy(written) => written.spec.help.as_deref().map(str::trim),
         }
     }
 
     pub fn reason(&self) -> Option<&str> {
         match &self.definition {
             Definition::Core(core) => Some(core.text().reason),
-            Definition::Written(written) => written.spec.reason.as_deref().map(str::trim),
+            Definition::Policy(written) => written.spec.reason.as_deref().map(str::trim),
         }
     }
 

@@ -8,36 +8,36 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::builtin;
-use crate::owner_file::{Mistake, OwnerFile, Place};
+use crate::owner_file::{ConfigError, ConfigFile, Place};
 use crate::paths;
 use crate::schema::{self, SchemaFiles};
 
 pub type ReadFile<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
 
 /// A schema, and where it is written.
-pub struct Gathered {
+pub struct KindSchema {
     pub files: SchemaFiles,
     pub place: Place,
 }
 
 /// For a built-in kind, whose schema is inline or one embedded file.
-pub fn embedded(written: &Json, place: Place) -> Option<Gathered> {
+pub fn embedded(written: &Json, place: Place) -> Option<KindSchema> {
     let root = match written.as_str() {
         Some(name) => builtin::find(&place.file.path.with_file_name(name))?.brief()?,
         None => written.clone(),
     };
-    Some(Gathered { files: SchemaFiles { root, ..SchemaFiles::default() }, place })
+    Some(KindSchema { files: SchemaFiles { root, ..SchemaFiles::default() }, place })
 }
 
-pub struct Gatherer<'a> {
+pub struct SchemaLoader<'a> {
     pub read: ReadFile<'a>,
     pub opened: &'a mut Vec<std::path::PathBuf>,
-    pub mistakes: &'a mut Vec<Mistake>,
+    pub mistakes: &'a mut Vec<ConfigError>,
 }
 
-impl Gatherer<'_> {
+impl SchemaLoader<'_> {
     /// `written` is the value of the kind's `schema` key, which stands at `place`.
-    pub fn gather(&mut self, written: &Json, place: Place) -> Option<Gathered> {
+    pub fn gather(&mut self, written: &Json, place: Place) -> Option<KindSchema> {
         let (root, place) = match written.as_str() {
             None => (written.clone(), place),
             Some(name) => match self.open(&beside(&place.file.path, name)) {
@@ -67,7 +67,7 @@ impl Gatherer<'_> {
             waiting.extend(references(&schema, &path));
             others.insert(name, schema);
         }
-        Some(Gathered { files: SchemaFiles { root, others: Arc::new(others) }, place })
+        Some(KindSchema { files: SchemaFiles { root, others: Arc::new(others) }, place })
     }
 
     fn check_keywords(&mut self, schema: &Json, place: &Place) {
@@ -80,10 +80,10 @@ impl Gatherer<'_> {
         }));
     }
 
-    fn open(&mut self, path: &Path) -> io::Result<Arc<OwnerFile>> {
+    fn open(&mut self, path: &Path) -> io::Result<Arc<ConfigFile>> {
         let bytes = (self.read)(path)?;
         self.opened.push(path.to_owned());
-        Ok(OwnerFile::new(path.to_owned(), bytes))
+        Ok(ConfigFile::new(path.to_owned(), bytes))
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::escape::visible_lines;
 use crate::detect::Redacted;
 use crate::finding::Level;
-use crate::policy::{Basis, Definition, Form, Policy, RuleId, Written};
+use crate::policy::{Basis, Definition, Form, Policy, PolicyRule, RuleId};
 use crate::value::Node;
 use crate::words::listed;
 
@@ -16,7 +16,7 @@ const LOGIC: [&str; 10] =
 
 /// Its fields are those of `candlint rules --format json`.
 #[derive(Serialize)]
-pub struct About {
+pub struct RuleInfo {
     pub id: Redacted,
     #[serde(rename = "severity")]
     pub level: Level,
@@ -30,7 +30,7 @@ pub struct About {
     pub kinds: Vec<Redacted>,
 }
 
-impl About {
+impl RuleInfo {
     pub fn new(policy: &Policy, id: RuleId, level: Level) -> Self {
         let (rule, redact) = (policy.rule(id), |text: &str| policy.detectors.redact(text));
         Self {
@@ -45,14 +45,14 @@ impl About {
             kinds: rule
                 .written()
                 .into_iter()
-                .flat_map(Written::kinds)
+                .flat_map(PolicyRule::kinds)
                 .map(|kind| redact(&policy.kind(kind).id))
                 .collect(),
         }
     }
 }
 
-pub fn explanation(policy: &Policy, id: RuleId, about: &About, width: usize) -> String {
+pub fn explanation(policy: &Policy, id: RuleId, about: &RuleInfo, width: usize) -> String {
     let mut text = format!("{} ({})\n{}\n", about.id, about.level, about.summary);
     let mut section = |title: &str, body: &str| {
         text.extend(["\n", title, "\n", &textwrap::indent(body.trim_end(), "  "), "\n"])
@@ -71,7 +71,7 @@ pub fn explanation(policy: &Policy, id: RuleId, about: &About, width: usize) -> 
     }
     match &policy.rule(id).definition {
         Definition::Core(core) => section("Fails", core.text().example),
-        Definition::Written(written) => {
+        Definition::Policy(written) => {
             let kinds = if about.kinds.is_empty() {
                 "every kind".to_owned()
             } else {

@@ -9,7 +9,7 @@ use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, So
 
 use super::escape::{defused, visible};
 use super::excerpt::{Excerpt, Mark};
-use super::{Context, Sources};
+use super::{ReportContext, Sources};
 use crate::detect::Masked;
 use crate::engine::{Finding, Location, Report, Summary};
 use crate::finding::{File, Severity};
@@ -29,7 +29,7 @@ pub struct Style {
     pub width: usize,
 }
 
-pub fn write(report: &Report, context: &Context<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, context: &ReportContext<'_>, out: &mut dyn Write) -> io::Result<()> {
     write_diagnostics(&report.findings, context.sources, context.style, out)?;
     let fixable = report.findings.iter().filter(|finding| finding.fix.is_some()).count();
     writeln!(out, "{}", last_line(report.summary, fixable))
@@ -49,7 +49,7 @@ pub fn write_diagnostics(
         .with_context_lines(1)
         .with_links(false)
         .with_break_words(false);
-    let mut shelf = Shelf::new(findings, sources);
+    let mut shelf = SourceCache::new(findings, sources);
     for finding in findings {
         let mut text = String::new();
         handler
@@ -81,13 +81,13 @@ fn shown_locations(finding: &Finding) -> impl Iterator<Item = &Location> {
 }
 
 /// Reads each file once, and keeps it only until its last label is shown.
-struct Shelf<'a> {
+struct SourceCache<'a> {
     sources: Sources<'a>,
     waiting: HashMap<&'a File, Vec<Region>>,
     open: HashMap<&'a File, (usize, Vec<Masked>)>,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> SourceCache<'a> {
     fn new(findings: &'a [Finding], sources: Sources<'a>) -> Self {
         let mut waiting: HashMap<&File, Vec<Region>> = HashMap::new();
         findings
@@ -118,7 +118,7 @@ struct Shown<'a> {
 }
 
 impl<'a> Shown<'a> {
-    fn new(finding: &'a Finding, shelf: &mut Shelf<'a>, width: usize) -> Self {
+    fn new(finding: &'a Finding, shelf: &mut SourceCache<'a>, width: usize) -> Self {
         let mut by_file: IndexMap<&File, (&Location, Vec<Mark>)> = IndexMap::new();
         for (nth, location) in shown_locations(finding).enumerate() {
             // Beside labelled places, the one that matters most needs a label too.

@@ -18,7 +18,7 @@ struct JsonFinding<'a> {
     message: &'a Redacted,
     help: Option<&'a Redacted>,
     #[serde(flatten)]
-    place: Place<'a>,
+    place: JsonLocation<'a>,
     fingerprint: String,
     related: Vec<Related<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -26,7 +26,7 @@ struct JsonFinding<'a> {
 }
 
 #[derive(Serialize)]
-struct Place<'a> {
+struct JsonLocation<'a> {
     path: &'a Redacted,
     pointer: &'a Redacted,
     #[serde(flatten)]
@@ -36,11 +36,11 @@ struct Place<'a> {
 #[derive(Serialize)]
 struct Related<'a> {
     #[serde(flatten)]
-    place: Place<'a>,
+    place: JsonLocation<'a>,
     label: &'a str,
 }
 
-impl<'a> From<&'a Location> for Place<'a> {
+impl<'a> From<&'a Location> for JsonLocation<'a> {
     fn from(Location { path, pointer, region, .. }: &'a Location) -> Self {
         Self { path, pointer, region: *region }
     }

@@ -11,7 +11,7 @@ mod sarif;
 
 use std::io::{self, Write};
 
-pub use self::about::{About, explanation};
+pub use self::about::{RuleInfo, explanation};
 pub use self::escape::{json_text, visible, visible_lines};
 pub use self::human::{Style, write_diagnostics};
 pub use self::lines::short_line;
@@ -22,7 +22,7 @@ use crate::finding::{File, Severity};
 use crate::source::Region;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
+pub enum ReportFormat {
     /// Diagnostics with the source that they are about
     #[default]
     Human,
@@ -40,7 +40,7 @@ pub enum Format {
     Junit,
 }
 
-impl Format {
+impl ReportFormat {
     /// Whether its reader takes paths to start at the repository's root.
     pub fn is_for_a_code_host(self) -> bool {
         matches!(self, Self::Sarif | Self::Github | Self::Gitlab)
@@ -50,28 +50,28 @@ impl Format {
 /// The parts of a file that hold these regions.
 pub type Sources<'a> = &'a dyn Fn(&File, &[Region]) -> Vec<Masked>;
 
-pub struct Context<'a> {
+pub struct ReportContext<'a> {
     pub sources: Sources<'a>,
-    pub about: &'a dyn Fn(&str) -> Option<About>,
+    pub about: &'a dyn Fn(&str) -> Option<RuleInfo>,
     pub style: Style,
     pub fail_on: Severity,
 }
 
 /// Returns a note if the format made it leave something out.
 pub fn write(
-    format: Format,
+    format: ReportFormat,
     report: &Report,
-    context: &Context<'_>,
+    context: &ReportContext<'_>,
     out: &mut dyn Write,
 ) -> io::Result<Option<String>> {
     match format {
-        Format::Human => human::write(report, context, out)?,
-        Format::Short => lines::short(report, out)?,
-        Format::Github => lines::github(report, out)?,
-        Format::Json => json::plain(report, out)?,
-        Format::Gitlab => json::gitlab(report, out)?,
-        Format::Junit => junit::write(report, context.fail_on, out)?,
-        Format::Sarif => return sarif::write(report, context, out),
+        ReportFormat::Human => human::write(report, context, out)?,
+        ReportFormat::Short => lines::short(report, out)?,
+        ReportFormat::Github => lines::github(report, out)?,
+        ReportFormat::Json => json::plain(report, out)?,
+        ReportFormat::Gitlab => json::gitlab(report, out)?,
+        ReportFormat::Junit => junit::write(report, context.fail_on, out)?,
+        ReportFormat::Sarif => return sarif::write(report, context, out),
     }
     Ok(None)
 }

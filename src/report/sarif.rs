@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value as Json, json};
 
-use super::Context;
+use super::ReportContext;
 use super::escape::json_text;
 use super::json::write_list;
 use crate::detect::Redacted;
@@ -21,7 +21,7 @@ pub const NOT_IN_A_URI: &AsciiSet =
 
 pub fn write(
     report: &Report,
-    context: &Context<'_>,
+    context: &ReportContext<'_>,
     out: &mut dyn Write,
 ) -> io::Result<Option<String>> {
     let mut findings: Vec<_> = report.findings.iter().collect();
@@ -56,7 +56,7 @@ pub fn write(
     Ok(note)
 }
 
-fn rule(id: &str, context: &Context<'_>) -> Json {
+fn rule(id: &str, context: &ReportContext<'_>) -> Json {
     let Some(about) = (context.about)(id) else { return json!({"id": id}) };
     let reason = about.reason.as_ref().unwrap_or(&about.summary);
     let level = about.level.severity().map_or(json!("none"), |severity| json!(severity));

@@ -2,16 +2,20 @@
 
 use indexmap::IndexMap;
 
-use super::{Failure, Setup};
+use super::{Error, Options};
 use crate::config::Config;
 use crate::engine::{Levels, Selector};
 use crate::finding::Level;
 use crate::globs::Globs;
-use crate::owner_file::{Mistake, Place};
+use crate::owner_file::{ConfigError, Place};
 use crate::policy::{KindId, Policy};
 use crate::suggest;
 
-pub fn configured_levels(policy: &Policy, config: &Config, mistakes: &mut Vec<Mistake>) -> Levels {
+pub fn configured_levels(
+    policy: &Policy,
+    config: &Config,
+    mistakes: &mut Vec<ConfigError>,
+) -> Levels {
     let mut levels =
         Levels::new(policy, &settings(policy, &config.spec.rules, &config.place, mistakes));
     for (entry, place) in config.overrides() {
@@ -24,7 +28,7 @@ pub fn configured_levels(policy: &Policy, config: &Config, mistakes: &mut Vec<Mi
 }
 
 /// Applies `--select` and `--ignore`.
-pub fn narrow(levels: &mut Levels, policy: &Policy, setup: &Setup) -> Result<(), Failure> {
+pub fn narrow(levels: &mut Levels, policy: &Policy, setup: &Options) -> Result<(), Error> {
     if !setup.select.is_empty() {
         levels.select(policy, &selectors(policy, "--select", &setup.select)?);
     }
@@ -34,10 +38,10 @@ pub fn narrow(levels: &mut Levels, policy: &Policy, setup: &Setup) -> Result<(),
     Ok(())
 }
 
-pub fn kind_named(policy: &Policy, name: &str) -> Result<KindId, Failure> {
+pub fn kind_named(policy: &Policy, name: &str) -> Result<KindId, Error> {
     policy.kind_named(name).ok_or_else(|| {
         let help = suggest::advice(name, policy.kinds().map(|(_, kind)| kind.id.as_str()));
-        Failure::new(format!("--kind: there is no kind named `{name}`")).help(help)
+        Error::new(format!("--kind: there is no kind named `{name}`")).help(help)
     })
 }
 
@@ -51,7 +55,7 @@ fn settings<'a>(
     policy: &Policy,
     rules: &'a IndexMap<String, Level>,
     place: &Place,
-    mistakes: &mut Vec<Mistake>,
+    mistakes: &mut Vec<ConfigError>,
 ) -> Vec<(Selector<'a>, Level)> {
     let mut settings = Vec::new();
     for (name, &level) in rules {
@@ -67,15 +71,15 @@ fn selectors<'a>(
     policy: &Policy,
     flag: &str,
     names: &'a [String],
-) -> Result<Vec<Selector<'a>>, Failure> {
+) -> Result<Vec<Selector<'a>>, Error> {
     let unknown = |name| {
-        Failure::new(format!("{flag}: there is no rule or pack named `{name}`"))
+        Error::new(format!("{flag}: there is no rule or pack named `{name}`"))
             .help(rule_advice(policy, name))
     };
     names.iter().map(|name| Selector::new(policy, name).ok_or_else(|| unknown(name))).collect()
 }
 
-fn no_such_rule(policy: &Policy, name: &str, place: Place) -> Mistake {
+fn no_such_rule(policy: &Policy, name: &str, place: Place) -> ConfigError {
     place
         .mistake(format!("there is no rule or pack named `{name}`"))
         .help(rule_advice(policy, name))

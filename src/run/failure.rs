@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use crate::detect::{Detectors, Masked, Redacted, Secrets};
 use crate::engine::{Finding, secrets_of};
 use crate::finding::{File, Fingerprint, Severity};
-use crate::owner_file::{Mistake, OwnerFile, Place};
+use crate::owner_file::{ConfigError, ConfigFile, Place};
 use crate::policy::{Builtins, Loader};
 use crate::words::count;
 use crate::{config, git, paths, snapshot};
@@ -25,15 +25,15 @@ pub fn redact_path(path: &str) -> Redacted {
 }
 
 #[derive(Debug)]
-pub struct Failure {
+pub struct Error {
     pub message: Redacted,
     pub help: Option<Redacted>,
     /// The mistakes in the owner's files.
     pub mistakes: Vec<Finding>,
-    sources: Vec<(Arc<OwnerFile>, Arc<File>, Secrets)>,
+    sources: Vec<(Arc<ConfigFile>, Arc<File>, Secrets)>,
 }
 
-impl Failure {
+impl Error {
     pub fn new(message: impl AsRef<str>) -> Self {
         Self {
             message: redact(message.as_ref()),
@@ -67,7 +67,7 @@ impl Failure {
     }
 
     /// `detectors` are those that could be loaded despite the mistakes.
-    pub fn of_mistakes(mistakes: &[Mistake], detectors: &Detectors, cwd: &Path) -> Self {
+    pub fn of_mistakes(mistakes: &[ConfigError], detectors: &Detectors, cwd: &Path) -> Self {
         let (mut failure, cwd) = (Self::new(""), Arc::from(cwd));
         // A rule on several kinds is checked once for each.
         let mut seen = HashSet::new();
@@ -93,7 +93,12 @@ impl Failure {
         found.map(|(owners, _, secrets)| Masked::new(owners.read().source, secrets)).collect()
     }
 
-    fn finding(&mut self, mistake: &Mistake, detectors: &Detectors, cwd: &Arc<Path>) -> Finding {
+    fn finding(
+        &mut self,
+        mistake: &ConfigError,
+        detectors: &Detectors,
+        cwd: &Arc<Path>,
+    ) -> Finding {
         let mut locate = |place: &Place, label| {
             let (_, file, secrets) = self.source(&place.file, detectors, cwd);
             let region = place.file.document().source.region(place.span());
@@ -124,10 +129,10 @@ impl Failure {
 
     fn source(
         &mut self,
-        owners: &Arc<OwnerFile>,
+        owners: &Arc<ConfigFile>,
         detectors: &Detectors,
         cwd: &Arc<Path>,
-    ) -> &(Arc<OwnerFile>, Arc<File>, Secrets) {
+    ) -> &(Arc<ConfigFile>, Arc<File>, Secrets) {
         let known = self.sources.iter().position(|(known, ..)| known.path == owners.path);
         let at = known.unwrap_or_else(|| {
             let file = Arc::new(File::at(cwd, &cwd.join(&owners.path)));
@@ -138,7 +143,7 @@ impl Failure {
     }
 }
 
-impl From<git::Error> for Failure {
+impl From<git::Error> for Error {
     fn from(error: git::Error) -> Self {
         Self::new(error.to_string()).help(error.help())
     }

@@ -3,18 +3,18 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::past::Past;
-use super::{Failure, Outcome, Project, suppress};
+use super::past::ChangeSet;
+use super::{Error, Outcome, Project, suppress};
 use crate::detect::{Redacted, Secrets};
-use crate::engine::{Engine, Judged, Progress, Report};
+use crate::engine::{Engine, FileResults, Progress, Report};
 use crate::finding::File;
-use crate::snapshot::{Listed, Listing, Reach, Snapshot};
+use crate::snapshot::{ListedFile, Listing, Origin, Vfs};
 
 /// The part of a run that lies in one project.
 pub struct Job {
     pub project: Project,
-    pub snapshot: Snapshot,
-    pub(super) past: Option<Past>,
+    pub snapshot: Vfs,
+    pub(super) past: Option<ChangeSet>,
 }
 
 impl Job {
@@ -39,7 +39,7 @@ impl Job {
             past.judge(&engine, &mut judged);
         }
 
-        let Judged { findings, summary, errors, members, secrets } = judged;
+        let FileResults { findings, summary, errors, members, secrets } = judged;
         known.extend(secrets);
         let mut report = Report { findings, summary, ..Report::default() };
         let coverage =
@@ -49,10 +49,8 @@ impl Job {
             past.keep_changed(&mut report.findings);
         }
         report.count_findings();
-        let failures = errors
-            .into_iter()
-            .map(|error| Failure::of_snapshot(error, &self.project.cwd))
-            .collect();
+        let failures =
+            errors.into_iter().map(|error| Error::of_snapshot(error, &self.project.cwd)).collect();
         let notes = self.notes(&listing);
         // Freeing what a large run leaves takes a while, and the report need not wait for it.
         if listing.files.len() > 1 {
@@ -62,8 +60,8 @@ impl Job {
     }
 
     /// A rule that judges a folder as a whole must see the files beside a named one.
-    fn judge_siblings(&self, engine: &Engine<'_>, listed: &[Listed], judged: &mut Judged) {
-        if !listed.iter().any(|listed| listed.reach == Reach::Named) {
+    fn judge_siblings(&self, engine: &Engine<'_>, listed: &[ListedFile], judged: &mut FileResults) {
+        if !listed.iter().any(|listed| listed.reach == Origin::Named) {
             return;
         }
         let members = judged.members.iter().filter(|member| member.needs_siblings(engine));

@@ -19,28 +19,28 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::choices::rule_advice;
-pub use self::examples::{Tested, test_examples};
-pub use self::failure::{Failure, redact};
+pub use self::examples::{TestResults, test_examples};
+pub use self::failure::{Error, redact};
 pub use self::job::Job;
-use self::modes::Views;
+use self::modes::Revisions;
 pub use self::modes::{Mode, PolicyFrom};
-pub use self::owner::Owner;
-use self::past::Past;
+pub use self::owner::PolicyResolver;
+use self::past::ChangeSet;
 pub use self::project::Project;
 pub use self::session::Session;
-pub use self::setup::{Home, Setup};
+pub use self::setup::{Options, ProjectRoot};
 use crate::detect::{Masked, Redacted, Secrets};
 use crate::engine::{Finding, Progress, Report};
 use crate::finding::File;
 use crate::paths;
-use crate::snapshot::Snapshot;
+use crate::snapshot::Vfs;
 use crate::source::Region;
 use crate::words::count;
 
 /// What to check, and how.
 #[derive(Clone, Default)]
 pub struct Request {
-    pub setup: Setup,
+    pub setup: Options,
     /// With none, the working folder; in a git mode, the whole project.
     pub paths: Vec<PathBuf>,
     /// Text to check as if it were the file at that path.
@@ -61,12 +61,12 @@ pub struct Outcome {
     pub report: Report,
     pub notes: Vec<Redacted>,
     /// What could not be read. The report covers the rest, but the run has not passed.
-    pub failures: Vec<Failure>,
+    pub failures: Vec<Error>,
 }
 
 impl Outcome {
     /// A gate that is pointed at the wrong place must not look like one that passed.
-    pub fn emptiness(&self) -> Option<Failure> {
+    pub fn emptiness(&self) -> Option<Error> {
         let Report { findings, summary, .. } = &self.report;
         (summary.files == 0 && findings.is_empty() && self.failures.is_empty()).then(|| {
             let skipped =
@@ -74,20 +74,20 @@ impl Outcome {
             let skipped = if summary.skipped > 0 { skipped.as_str() } else { "" };
             let help = "Check the path, or define a kind for these files. \
                 `--allow-empty` lets such a run pass.";
-            Failure::new(format!("there is nothing to check{skipped}")).help(help.to_owned())
+            Error::new(format!("there is nothing to check{skipped}")).help(help.to_owned())
         })
     }
 }
 
 impl Run {
-    pub fn prepare(request: &Request) -> Result<Self, Failure> {
+    pub fn prepare(request: &Request) -> Result<Self, Error> {
         let setup = &request.setup;
         let mut targets: Vec<_> = request.paths.iter().map(|path| setup.locate(path)).collect();
         let unsaved = request.unsaved.as_ref().map(|(path, text)| (setup.locate(path), text));
         targets.extend(unsaved.iter().map(|(path, _)| path.clone()));
-        let views = Views::open(&request.mode, targets.first().unwrap_or(&setup.cwd))?;
+        let views = Revisions::open(&request.mode, targets.first().unwrap_or(&setup.cwd))?;
 
-        let mut by_home: BTreeMap<Home, Vec<PathBuf>> = BTreeMap::new();
+        let mut by_home: BTreeMap<ProjectRoot, Vec<PathBuf>> = BTreeMap::new();
         if targets.is_empty() {
             let home = views.owner.home_of(&setup.cwd, setup);
             let whole = views.default_target(&home).unwrap_or_else(|| setup.cwd.clone());
@@ -100,10 +100,10 @@ impl Run {
         let (mut jobs, mut notes) = (Vec::new(), Vec::new());
         for (home, targets) in by_home {
             let project = Project::load(&home, setup, &views.owner)?;
-            let mut snapshot = Snapshot::new(&project.root, views.judged.clone(), targets);
+            let mut snapshot = Vfs::new(&project.root, views.judged.clone(), targets);
             let own = unsaved.iter().filter(|(path, _)| snapshot.targets.contains(path));
             snapshot.overlay = own.map(|(path, text)| (path.clone(), Arc::clone(text))).collect();
-            let past = Past::of(&views, &project, &snapshot, request.changed_only)?;
+            let past = ChangeSet::of(&views, &project, &snapshot, request.changed_only)?;
             notes.extend(views.unapplied(&project));
             for id in setup.select.iter().filter(|id| past.is_none() && project.is_change_rule(id))
             {

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Failure, Home, Owner, Project};
+use super::{Error, PolicyResolver, Project, ProjectRoot};
 use crate::config;
 use crate::detect::Redacted;
-use crate::git::{Change, Commit, Oid, Repository};
-use crate::snapshot::{Store, Tree};
+use crate::git::{Commit, FileChange, Oid, Repository};
+use crate::snapshot::{GitTree, Store};
 use crate::words::listed;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,22 +32,22 @@ pub enum PolicyFrom {
 }
 
 /// The trees of one run.
-pub struct Views {
+pub struct Revisions {
     pub judged: Store,
-    pub owner: Owner,
+    pub owner: PolicyResolver,
     pub mode: Mode,
     /// What the judged tree is compared with. Under `--history` there is nothing before it.
-    pub before: Option<Arc<Tree>>,
+    pub before: Option<Arc<GitTree>>,
     /// From `before` to the judged tree.
-    pub changes: Vec<Change>,
+    pub changes: Vec<FileChange>,
     pub commits: Vec<Commit>,
 }
 
-impl Views {
-    pub fn open(mode: &Mode, target: &Path) -> Result<Self, Failure> {
+impl Revisions {
+    pub fn open(mode: &Mode, target: &Path) -> Result<Self, Error> {
         let disk = Self {
             judged: Store::Disk,
-            owner: Owner::default(),
+            owner: PolicyResolver::default(),
             mode: mode.clone(),
             before: None,
             changes: Vec::new(),
@@ -61,7 +61,7 @@ impl Views {
         )?);
         let tree = |name: &str, commit: Option<&Oid>| {
             let entries = commit.map(|commit| repository.tree(commit)).transpose()?;
-            Ok::<_, Failure>(Tree::new(repository, name, entries.unwrap_or_default()))
+            Ok::<_, Error>(GitTree::new(repository, name, entries.unwrap_or_default()))
         };
         let (judged, trusted, before, commits) = match mode {
             Mode::Files | Mode::Staged => {
@@ -69,7 +69,7 @@ impl Views {
                     || repository.index(),
                     || tree("HEAD", repository.head()?.as_ref()),
                 );
-                let index = Tree::new(repository, "the index", index?);
+                let index = GitTree::new(repository, "the index", index?);
                 (Arc::clone(&index), index, Some(head?), Vec::new())
             }
             Mode::Base { reference, policy_from } => {
@@ -95,12 +95,12 @@ impl Views {
             }
         };
         let changes = before.as_ref().map(|before| before.changes_to(&judged)).unwrap_or_default();
-        let owner = Owner::in_git(trusted, Arc::clone(&judged));
+        let owner = PolicyResolver::in_git(trusted, Arc::clone(&judged));
         Ok(Self { judged: Store::Git(judged), owner, before, changes, commits, ..disk })
     }
 
     /// What a git mode checks when no path is named.
-    pub fn default_target(&self, home: &Home) -> Option<PathBuf> {
+    pub fn default_target(&self, home: &ProjectRoot) -> Option<PathBuf> {
         let Store::Git(tree) = &self.judged else { return None };
         let top = tree.repository.root();
         // A configuration that the command line names may lie anywhere, and still judges the repository.

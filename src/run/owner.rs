@@ -5,35 +5,35 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Home, Setup};
-use crate::finding::{File, Stored};
+use super::{Options, ProjectRoot};
+use crate::finding::{File, Storage};
 use crate::formats::Format;
-use crate::owner_file::OwnerFile;
-use crate::snapshot::{Entry, Store, Tree};
+use crate::owner_file::ConfigFile;
+use crate::snapshot::{FileType, GitTree, Store};
 use crate::{config, git};
 
 #[derive(Clone, Default)]
-pub struct Owner {
+pub struct PolicyResolver {
     /// In a git mode: the tree that the policy comes from, and the tree that it judges.
-    trees: Option<[Arc<Tree>; 2]>,
+    trees: Option<[Arc<GitTree>; 2]>,
     /// An editor's unsaved text.
     unsaved: BTreeMap<PathBuf, Arc<[u8]>>,
 }
 
-impl Owner {
+impl PolicyResolver {
     pub fn with_unsaved(unsaved: BTreeMap<PathBuf, Arc<[u8]>>) -> Self {
         Self { trees: None, unsaved }
     }
 
-    pub(super) fn in_git(trusted: Arc<Tree>, judged: Arc<Tree>) -> Self {
+    pub(super) fn in_git(trusted: Arc<GitTree>, judged: Arc<GitTree>) -> Self {
         Self { trees: Some([trusted, judged]), unsaved: BTreeMap::new() }
     }
 
     /// The nearest configuration at or above `target`, up to the git root.
-    pub fn home_of(&self, target: &Path, setup: &Setup) -> Home {
+    pub fn home_of(&self, target: &Path, setup: &Options) -> ProjectRoot {
         if let Some(config) = &setup.config {
             let config = setup.locate(config);
-            return Home {
+            return ProjectRoot {
                 root: config.parent().unwrap_or(&setup.cwd).to_owned(),
                 config: Some(config),
                 is_own: true,
@@ -55,9 +55,9 @@ impl Owner {
             .find(|(_, config)| exists(config))
         {
             Some((folder, config)) => {
-                Home { root: folder.to_owned(), config: Some(config), is_own: true }
+                ProjectRoot { root: folder.to_owned(), config: Some(config), is_own: true }
             }
-            None => Home {
+            None => ProjectRoot {
                 is_own: top.is_some(),
                 root: top.unwrap_or_else(|| setup.cwd.clone()),
                 config: None,
@@ -91,13 +91,13 @@ impl Owner {
         self.unsaved.get(path).map_or_else(|| store.read(path), |text| Ok(text.to_vec()))
     }
 
-    pub fn open(&self, store: &Store, path: &Path) -> io::Result<Arc<OwnerFile>> {
-        Ok(OwnerFile::new(path.to_owned(), self.read(store, path)?))
+    pub fn open(&self, store: &Store, path: &Path) -> io::Result<Arc<ConfigFile>> {
+        Ok(ConfigFile::new(path.to_owned(), self.read(store, path)?))
     }
 
     /// The policy at `path`, or those in the folder there.
-    pub fn policies(&self, store: &Store, path: &Path) -> io::Result<Vec<Arc<OwnerFile>>> {
-        if store.entry(path)? != Entry::Folder {
+    pub fn policies(&self, store: &Store, path: &Path) -> io::Result<Vec<Arc<ConfigFile>>> {
+        if store.entry(path)? != FileType::Folder {
             return Ok(vec![self.open(store, path)?]);
         }
         let mut files = store.files_below(path)?;
@@ -122,5 +122,8 @@ pub fn file_in(store: &Store, root: &Arc<Path>, path: &Path) -> File {
     let file = File::at(root, path);
     let Store::Git(tree) = store else { return file };
     let blob = store.resolve(path).and_then(|real| tree.blob(&real));
-    File { stored: blob.map_or(Stored::AtPath, |blob| Stored::Blob(Arc::clone(&blob.oid))), ..file }
+    File {
+        stored: blob.map_or(Storage::AtPath, |blob| Storage::Blob(Arc::clone(&blob.oid))),
+        ..file
+    }
 }

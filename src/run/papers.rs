@@ -5,28 +5,32 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Failure, Home, Owner, Setup};
+use super::{Error, Options, PolicyResolver, ProjectRoot};
 use crate::config::Config;
-use crate::owner_file::{Mistake, OwnerFile, Place};
+use crate::owner_file::{ConfigError, ConfigFile, Place};
 use crate::paths;
 use crate::policy::{Builtins, Loader};
 use crate::snapshot::{Store, plainly};
 
 /// The owner's files, read but not yet understood.
-pub struct Papers {
+pub struct PolicySources {
     pub config: Config,
-    pub policies: Vec<Arc<OwnerFile>>,
+    pub policies: Vec<Arc<ConfigFile>>,
     pub policy_paths: Vec<PathBuf>,
     /// Where the configuration came from.
     pub store: Store,
-    pub mistakes: Vec<Mistake>,
+    pub mistakes: Vec<ConfigError>,
     is_from_disk: bool,
 }
 
-impl Papers {
-    pub fn read(home: &Home, setup: &Setup, owner: &Owner) -> Result<Self, Failure> {
+impl PolicySources {
+    pub fn read(
+        home: &ProjectRoot,
+        setup: &Options,
+        owner: &PolicyResolver,
+    ) -> Result<Self, Error> {
         let unreadable =
-            |path: &Path, error: io::Error| Failure::of_io("read", path, &setup.cwd, &error);
+            |path: &Path, error: io::Error| Error::of_io("read", path, &setup.cwd, &error);
         let mut mistakes = Vec::new();
         let store = home.config.as_ref().map_or(Store::Disk, |path| owner.store_of_given(path));
         let file = home
@@ -61,7 +65,7 @@ impl Papers {
         Ok(Self { config, policies, policy_paths, store, mistakes, is_from_disk })
     }
 
-    pub fn loader(&self, owner: &Owner, builtins: Builtins) -> Loader {
+    pub fn loader(&self, owner: &PolicyResolver, builtins: Builtins) -> Loader {
         let origin = if self.is_from_disk { &Store::Disk } else { &self.store };
         Loader::new(
             &self.policies,
@@ -71,6 +75,6 @@ impl Papers {
     }
 }
 
-pub fn cannot_read(place: Place, error: &io::Error) -> Mistake {
+pub fn cannot_read(place: Place, error: &io::Error) -> ConfigError {
     place.mistake(format!("this cannot be read: {}", plainly(error)))
 }

@@ -4,41 +4,41 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::modes::Views;
+use super::modes::Revisions;
 use super::papers::cannot_read;
-use super::{Failure, Mode, Project};
-use crate::engine::{Engine, Finding, Judged, Progress, Range, RangeFindings, Step};
-use crate::finding::{File, Stored};
+use super::{Error, Mode, Project};
+use crate::engine::{Engine, FileResults, Finding, Progress, Range, RangeFindings, TreeDiff};
+use crate::finding::{File, Storage};
 use crate::formats::Format;
-use crate::git::{Blob, Change, Commit, Oid};
+use crate::git::{Blob, Commit, FileChange, Oid};
 use crate::paths;
-use crate::snapshot::{self, Filter, Snapshot, Store, Tree};
+use crate::snapshot::{self, Filter, GitTree, Store, Vfs};
 
-pub struct Past {
-    steps: Vec<Step>,
+pub struct ChangeSet {
+    steps: Vec<TreeDiff>,
     merges: HashSet<Oid>,
     checks_signers: bool,
     /// What was there before the range is not the range's doing.
     earlier: HashSet<Oid>,
-    judged: Arc<Tree>,
+    judged: Arc<GitTree>,
     removed: Vec<PathBuf>,
     /// With `--changed-only`, the paths that changed.
     changed: Option<HashSet<Box<str>>>,
 }
 
-impl Past {
+impl ChangeSet {
     /// `None` outside the git modes.
     pub fn of(
-        views: &Views,
+        views: &Revisions,
         project: &Project,
-        snapshot: &Snapshot,
+        snapshot: &Vfs,
         changed_only: bool,
-    ) -> Result<Option<Self>, Failure> {
+    ) -> Result<Option<Self>, Error> {
         let Store::Git(judged) = &views.judged else { return Ok(None) };
         let mut steps =
             project.with_filter(&project.engine(snapshot, &Progress::default()), |filter| {
                 let versions = Versions { snapshot, filter };
-                let of_commit = |commit: &Commit| Step {
+                let of_commit = |commit: &Commit| TreeDiff {
                     commit: Some(Arc::clone(&commit.id)),
                     is_judged: views.mode == Mode::History,
                     ..versions.step(&commit.changes)
@@ -56,7 +56,7 @@ impl Past {
         let before = views.before.iter().filter(|_| !views.commits.is_empty());
         let changes =
             || views.changes.iter().chain(views.commits.iter().flat_map(|commit| &commit.changes));
-        let absolute = |change: &Change| judged.repository.root().join(&change.path);
+        let absolute = |change: &FileChange| judged.repository.root().join(&change.path);
         let from_root = |change| paths::relative(&project.root, &absolute(change)).into();
         let linked = steps.iter().flat_map(|step| &step.news).map(|file| file.path.clone());
         Ok(Some(Self {
@@ -78,7 +78,7 @@ impl Past {
         }))
     }
 
-    pub fn judge(&self, engine: &Engine<'_>, judged: &mut Judged) {
+    pub fn judge(&self, engine: &Engine<'_>, judged: &mut FileResults) {
         let range = Range {
             steps: &self.steps,
             checks_signers: self.checks_signers,
@@ -116,7 +116,7 @@ impl Past {
 
     /// A version that still stands at its path is judged in full, with the rest of the tree.
     fn is_unscanned(&self, file: &File) -> bool {
-        let Stored::Blob(oid) = &file.stored else { return true };
+        let Storage::Blob(oid) = &file.stored else { return true };
         !self.earlier.contains(oid)
             && self.judged.blob(&file.absolute()).is_none_or(|now| now.oid != *oid)
     }
@@ -129,16 +129,16 @@ impl Past {
 
 /// Gives each step its verified signers. False if the project names none.
 fn sign(
-    steps: &mut [Step],
-    views: &Views,
+    steps: &mut [TreeDiff],
+    views: &Revisions,
     project: &Project,
-    judged: &Tree,
-) -> Result<bool, Failure> {
+    judged: &GitTree,
+) -> Result<bool, Error> {
     let Some(written) = &project.config.spec.signers else { return Ok(false) };
     let path = paths::normalize(&project.root.join(written));
     let allowed = views.owner.store_of(&path, &project.store).read(&path).map_err(|error| {
         let mistake = cannot_read(project.config.place.at("signers"), &error);
-        Failure::of_mistakes(&[mistake], &project.policy.detectors, &project.cwd)
+        Error::of_mistakes(&[mistake], &project.policy.detectors, &project.cwd)
     })?;
     let commits: Vec<_> = steps.iter().filter_map(|step| step.commit.clone()).collect();
     let mut signers = judged.repository.signers(&commits, &allowed)?;
@@ -151,25 +151,25 @@ fn sign(
 
 /// Chooses the versions of files that may hold records.
 struct Versions<'a> {
-    snapshot: &'a Snapshot,
+    snapshot: &'a Vfs,
     filter: &'a Filter<'a>,
 }
 
 impl Versions<'_> {
-    fn step(&self, changes: &[Change]) -> Step {
-        let version = |change: &Change, blob: &Option<Blob>| {
+    fn step(&self, changes: &[FileChange]) -> TreeDiff {
+        let version = |change: &FileChange, blob: &Option<Blob>| {
             self.wanted(&change.path, blob.as_ref().filter(|blob| !blob.is_link)?)
         };
-        Step {
+        TreeDiff {
             olds: changes.iter().filter_map(|change| version(change, &change.old)).collect(),
             news: changes.iter().filter_map(|change| version(change, &change.new)).collect(),
-            ..Step::default()
+            ..TreeDiff::default()
         }
     }
 
     /// With both trees at hand, a record behind a link is compared too.
-    fn between(&self, before: &Tree, after: &Tree, changes: &[Change]) -> Step {
-        let mut step = Step { is_judged: true, ..self.step(changes) };
+    fn between(&self, before: &GitTree, after: &GitTree, changes: &[FileChange]) -> TreeDiff {
+        let mut step = TreeDiff { is_judged: true, ..self.step(changes) };
         let [olds, news] = [before, after].map(|tree| self.behind_links(tree));
         let only_in = |these: &[File], those: &[File]| {
             let those: HashSet<_> = those.iter().collect();
@@ -181,7 +181,7 @@ impl Versions<'_> {
     }
 
     /// What is read only through a link. A file that is read under its own name is compared there.
-    fn behind_links(&self, tree: &Tree) -> Vec<File> {
+    fn behind_links(&self, tree: &GitTree) -> Vec<File> {
         let links =
             tree.files().filter(|(path, blob)| blob.is_link && self.wanted(path, blob).is_some());
         let behind = |(path, _): (&str, _)| {

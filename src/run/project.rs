@@ -4,15 +4,15 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::papers::{Papers, cannot_read};
-use super::{Failure, Home, Owner, Setup, baseline, choices, owner};
+use super::papers::{PolicySources, cannot_read};
+use super::{Error, Options, PolicyResolver, ProjectRoot, baseline, choices, owner};
 use crate::config::{self, Config};
 use crate::engine::{Engine, Progress, Scope};
 use crate::finding::{File, Fingerprint};
 use crate::globs::Globs;
 use crate::paths;
 use crate::policy::{Form, Loader, Policy};
-use crate::snapshot::{Filter, Snapshot, Store};
+use crate::snapshot::{Filter, Store, Vfs};
 
 pub struct Project {
     pub root: Arc<Path>,
@@ -33,10 +33,14 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn load(home: &Home, setup: &Setup, owner: &Owner) -> Result<Self, Failure> {
-        let papers = Papers::read(home, setup, owner)?;
+    pub fn load(
+        home: &ProjectRoot,
+        setup: &Options,
+        owner: &PolicyResolver,
+    ) -> Result<Self, Error> {
+        let papers = PolicySources::read(home, setup, owner)?;
         let mut loader = papers.loader(owner, setup.builtins);
-        let Papers { config, store, mut mistakes, policy_paths: mut owned, .. } = papers;
+        let PolicySources { config, store, mut mistakes, policy_paths: mut owned, .. } = papers;
         if !mistakes.is_empty() {
             loader.lacks_a_file();
         }
@@ -61,7 +65,7 @@ impl Project {
             Some(baseline::read(&file.ok()?, &mut mistakes))
         });
         if !mistakes.is_empty() {
-            return Err(Failure::of_mistakes(&mistakes, &policy.detectors, &setup.cwd));
+            return Err(Error::of_mistakes(&mistakes, &policy.detectors, &setup.cwd));
         }
 
         choices::narrow(&mut levels, &policy, setup)?;
@@ -96,12 +100,13 @@ impl Project {
     }
 
     /// The project of `target` as it is on disk, for a command that suppresses nothing.
-    pub fn without_baseline(target: &Path, setup: &Setup) -> Result<Self, Failure> {
-        let (owner, setup) = (Owner::default(), Setup { skips_baseline: true, ..setup.clone() });
+    pub fn without_baseline(target: &Path, setup: &Options) -> Result<Self, Error> {
+        let (owner, setup) =
+            (PolicyResolver::default(), Options { skips_baseline: true, ..setup.clone() });
         Self::load(&owner.home_of(target, &setup), &setup, &owner)
     }
 
-    pub fn engine<'a>(&'a self, snapshot: &'a Snapshot, progress: &'a Progress) -> Engine<'a> {
+    pub fn engine<'a>(&'a self, snapshot: &'a Vfs, progress: &'a Progress) -> Engine<'a> {
         Engine::new(&self.policy, &self.scope, snapshot, progress)
     }
 

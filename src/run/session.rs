@@ -5,39 +5,36 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::suppress::Coverage;
-use super::{Failure, Home, Owner, Project, Setup};
-use crate::engine::{Engine, Finding, Judged, Member, Neighbours, Progress, Report};
+use super::{Error, Options, PolicyResolver, Project, ProjectRoot};
+use crate::engine::{Engine, FileCache, FileResults, Finding, GroupEntry, Progress, Report};
 use crate::finding::File;
-use crate::snapshot::{Listed, Reach, Snapshot, Store};
+use crate::snapshot::{ListedFile, Origin, Store, Vfs};
 
 pub struct Session {
     pub project: Project,
-    snapshot: Snapshot,
-    neighbours: Neighbours,
+    snapshot: Vfs,
+    neighbours: FileCache,
     /// The open files, by their absolute paths. `None` until one is judged again.
-    open: BTreeMap<PathBuf, Option<Judged>>,
+    open: BTreeMap<PathBuf, Option<FileResults>>,
     /// The rest of the project, once an open file has needed it.
-    closed: Option<Judged>,
+    closed: Option<FileResults>,
 }
 
 impl Session {
     /// Set rules see the files in `extent`, and the open ones.
     pub fn load(
-        home: &Home,
+        home: &ProjectRoot,
         extent: Option<&Path>,
-        setup: &Setup,
-        owner: &Owner,
-    ) -> Result<Self, Failure> {
+        setup: &Options,
+        owner: &PolicyResolver,
+    ) -> Result<Self, Error> {
         let project = Project::load(home, setup, owner)?;
-        let snapshot = Snapshot::new(
-            &project.root,
-            Store::Disk,
-            extent.map(Path::to_owned).into_iter().collect(),
-        );
+        let snapshot =
+            Vfs::new(&project.root, Store::Disk, extent.map(Path::to_owned).into_iter().collect());
         Ok(Self {
             project,
             snapshot,
-            neighbours: Neighbours::default(),
+            neighbours: FileCache::default(),
             open: BTreeMap::new(),
             closed: None,
         })
@@ -67,7 +64,7 @@ impl Session {
         let open_paths: HashSet<_> =
             self.open.keys().map(|path| File::at(&self.project.root, path).path).collect();
         let groups: HashSet<_> =
-            open().flat_map(|judged| &judged.members).map(Member::group).collect();
+            open().flat_map(|judged| &judged.members).map(GroupEntry::group).collect();
         let mut findings: Vec<_> =
             open().flat_map(|judged| judged.findings.iter().cloned()).collect();
         let fingerprints: HashSet<_> = findings.iter().map(|finding| finding.fingerprint).collect();
@@ -107,8 +104,8 @@ impl Session {
 }
 
 /// An open file is judged as a walk would find it: opening `package.json` does not make it ours.
-fn judge_open(project: &Project, engine: &Engine<'_>, path: &Path) -> Judged {
+fn judge_open(project: &Project, engine: &Engine<'_>, path: &Path) -> FileResults {
     let file = File::at(&project.root, path);
     let is_wanted = project.with_filter(engine, |filter| filter.wants(&file));
-    engine.judge(is_wanted.then_some(Listed::new(file, Reach::Found)).as_slice())
+    engine.judge(is_wanted.then_some(ListedFile::new(file, Origin::Found)).as_slice())
 }

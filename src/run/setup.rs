@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Failure;
+use super::Error;
 use crate::paths;
 use crate::policy::Builtins;
 use crate::snapshot::plainly;
 
 /// The options that decide which rules run.
 #[derive(Clone, Default)]
-pub struct Setup {
+pub struct Options {
     /// Absolute, and without links.
     pub cwd: PathBuf,
     pub config: Option<PathBuf>,
@@ -22,10 +22,10 @@ pub struct Setup {
     pub skips_baseline: bool,
 }
 
-impl Setup {
-    pub fn here() -> Result<Self, Failure> {
+impl Options {
+    pub fn here() -> Result<Self, Error> {
         let cwd = std::env::current_dir().map_err(|error| {
-            Failure::new(format!("cannot find the working folder: {}", plainly(&error)))
+            Error::new(format!("cannot find the working folder: {}", plainly(&error)))
         })?;
         Ok(Self { cwd, ..Self::default() })
     }
@@ -41,7 +41,7 @@ impl Setup {
 
 /// Where a project is.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Home {
+pub struct ProjectRoot {
     pub root: PathBuf,
     pub config: Option<PathBuf>,
     /// False when the root is just the working folder.

@@ -9,11 +9,11 @@ use crate::config::Allow;
 use crate::engine::{Finding, Report, Selector};
 use crate::finding::Fingerprint;
 use crate::policy::{CoreRule, Form, Rule, RuleId};
-use crate::snapshot::{Listed, Reach};
+use crate::snapshot::{ListedFile, Origin};
 
 /// What a run looked at, which decides whether an idle `allow` entry is really unused.
 pub struct Coverage<'a> {
-    pub files: &'a [Listed],
+    pub files: &'a [ListedFile],
     pub has_changes: bool,
 }
 
@@ -101,7 +101,7 @@ impl Project {
 
     /// Whether this run could have made a finding for the entry to match.
     fn was_tried(&self, allow: &Allow, coverage: &Coverage<'_>) -> bool {
-        let is_partial = coverage.files.iter().all(|listed| listed.reach == Reach::Named);
+        let is_partial = coverage.files.iter().all(|listed| listed.reach == Origin::Named);
         let could_fire = |rule: &Rule| match rule.written().map(|written| written.spec.form()) {
             Some(Form::Change) => coverage.has_changes,
             Some(Form::Set) => !is_partial,

@@ -11,14 +11,14 @@ use crate::suggest;
 use crate::value::{Node, Pointer};
 
 #[derive(Debug)]
-pub struct Fault {
+pub struct SchemaError {
     /// The value at fault; for an unknown key, that key's value.
     pub pointer: Pointer,
-    pub flaw: Flaw,
+    pub flaw: SchemaErrorKind,
 }
 
 #[derive(Debug)]
-pub enum Flaw {
+pub enum SchemaErrorKind {
     Missing(Vec<String>),
     UnknownKey {
         meant: Option<String>,
@@ -35,21 +35,24 @@ pub enum Flaw {
     Other(String),
 }
 
-pub fn collect<'a>(record: &Node, errors: impl Iterator<Item = ValidationError<'a>>) -> Vec<Fault> {
-    let mut faults = Faults { record, by_place: IndexMap::new() };
+pub fn collect<'a>(
+    record: &Node,
+    errors: impl Iterator<Item = ValidationError<'a>>,
+) -> Vec<SchemaError> {
+    let mut faults = SchemaErrors { record, by_place: IndexMap::new() };
     errors.for_each(|error| faults.add_error(&error));
-    faults.by_place.into_iter().map(|((pointer, _), flaw)| Fault { pointer, flaw }).collect()
+    faults.by_place.into_iter().map(|((pointer, _), flaw)| SchemaError { pointer, flaw }).collect()
 }
 
 /// Gives each unknown key the declared name that it probably means. A required field that is
 /// only misspelt is then no longer also missing.
 pub fn name_misspellings<'a>(
-    faults: &mut Vec<Fault>,
+    faults: &mut Vec<SchemaError>,
     declared_beside: impl Fn(&Pointer) -> Vec<&'a str>,
 ) {
     let mut explained = std::collections::HashSet::new();
     for fault in faults.iter_mut() {
-        if let (Flaw::UnknownKey { meant }, Some((key, parent))) =
+        if let (SchemaErrorKind::UnknownKey { meant }, Some((key, parent))) =
             (&mut fault.flaw, fault.pointer.split_last())
         {
             *meant = suggest::nearest(key, declared_beside(&parent)).map(str::to_owned);
@@ -57,7 +60,7 @@ pub fn name_misspellings<'a>(
         }
     }
     faults.retain_mut(|fault| match &mut fault.flaw {
-        Flaw::Missing(names) => {
+        SchemaErrorKind::Missing(names) => {
             names.retain(|name| !explained.contains(&fault.pointer.join(name)));
             !names.is_empty()
         }
@@ -65,37 +68,39 @@ pub fn name_misspellings<'a>(
     });
 }
 
-struct Faults<'a> {
+struct SchemaErrors<'a> {
     record: &'a Node,
     /// A map can lack fields and be wrong in another way too, so the key says which of the two.
-    by_place: IndexMap<(Pointer, bool), Flaw>,
+    by_place: IndexMap<(Pointer, bool), SchemaErrorKind>,
 }
 
-impl Faults<'_> {
+impl SchemaErrors<'_> {
     fn add_error(&mut self, error: &ValidationError<'_>) {
         let pointer = Pointer::parse(error.instance_path().as_str());
         let node = pointer.follow(self.record);
         let flaw = match error.kind() {
             Kind::Required { property } => {
-                Flaw::Missing(property.as_str().map(str::to_owned).into_iter().collect())
+                SchemaErrorKind::Missing(property.as_str().map(str::to_owned).into_iter().collect())
             }
             Kind::AdditionalProperties { unexpected }
             | Kind::UnevaluatedProperties { unexpected } => {
-                return unexpected
-                    .iter()
-                    .for_each(|key| self.add(pointer.join(key), Flaw::UnknownKey { meant: None }));
+                return unexpected.iter().for_each(|key| {
+                    self.add(pointer.join(key), SchemaErrorKind::UnknownKey { meant: None })
+                });
             }
             Kind::PropertyNames { error } => {
                 let key = error.instance().as_str().unwrap_or_default();
-                return self.add(pointer.join(key), Flaw::UnknownKey { meant: None });
+                return self.add(pointer.join(key), SchemaErrorKind::UnknownKey { meant: None });
             }
             Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
                 return self.add_alternatives(pointer, context);
             }
             kind => match (options(kind), types(kind)) {
                 (Some(options), _) => not_among(node, options),
-                (_, Some(wanted)) => Flaw::WrongType { wanted, found: wording::type_of(node) },
-                _ => Flaw::Other(wording::demand(kind)),
+                (_, Some(wanted)) => {
+                    SchemaErrorKind::WrongType { wanted, found: wording::type_of(node) }
+                }
+                _ => SchemaErrorKind::Other(wording::demand(kind)),
             },
         };
         self.add(pointer, flaw);
@@ -122,41 +127,41 @@ impl Faults<'_> {
                     .iter()
                     .filter_map(|errors| wanted_by(errors))
                     .flat_map(|types| types.iter());
-                Flaw::WrongType {
+                SchemaErrorKind::WrongType {
                     wanted: types.fold(JsonTypeSet::empty(), JsonTypeSet::insert),
                     found: wording::type_of(node),
                 }
             }
             ([errors], _) => return errors.iter().for_each(|error| self.add_error(error)),
             (_, Some(options)) => not_among(node, options.concat()),
-            _ => Flaw::Other("fits none of the forms that the schema allows".to_owned()),
+            _ => SchemaErrorKind::Other("fits none of the forms that the schema allows".to_owned()),
         };
         self.add(pointer, flaw);
     }
 
-    fn add(&mut self, pointer: Pointer, flaw: Flaw) {
+    fn add(&mut self, pointer: Pointer, flaw: SchemaErrorKind) {
         use indexmap::map::Entry;
 
-        match self.by_place.entry((pointer, matches!(flaw, Flaw::Missing(_)))) {
+        match self.by_place.entry((pointer, matches!(flaw, SchemaErrorKind::Missing(_)))) {
             Entry::Vacant(place) => drop(place.insert(flaw)),
             Entry::Occupied(mut place) => match (place.get_mut(), flaw) {
-                (Flaw::Missing(names), Flaw::Missing(mut more)) => {
+                (SchemaErrorKind::Missing(names), SchemaErrorKind::Missing(mut more)) => {
                     more.retain(|name| !names.contains(name));
                     names.append(&mut more);
                 }
                 // The list of values says more than their type does.
-                (earlier, flaw @ Flaw::NotAmong { .. }) => *earlier = flaw,
+                (earlier, flaw @ SchemaErrorKind::NotAmong { .. }) => *earlier = flaw,
                 _ => {}
             },
         }
     }
 }
 
-fn not_among(node: &Node, options: Vec<Json>) -> Flaw {
+fn not_among(node: &Node, options: Vec<Json>) -> SchemaErrorKind {
     let meant = node
         .as_str()
         .and_then(|text| suggest::nearest(text, options.iter().filter_map(Json::as_str)));
-    Flaw::NotAmong { meant: meant.map(str::to_owned), options }
+    SchemaErrorKind::NotAmong { meant: meant.map(str::to_owned), options }
 }
 
 fn options(kind: &Kind) -> Option<Vec<Json>> {

@@ -12,7 +12,7 @@ use jsonschema::{Draft, PatternOptions, Retrieve, Uri, Validator};
 use serde_json::Value as Json;
 
 use self::adapter::{Spanned, View};
-pub use self::fault::{Fault, Flaw, name_misspellings};
+pub use self::fault::{SchemaError, SchemaErrorKind, name_misspellings};
 pub use self::keywords::misspelt_keywords;
 use crate::value::{Node, Pointer};
 
@@ -83,13 +83,13 @@ pub struct Schema(Validator<Spanned>);
 
 /// Why a schema cannot be used, and where in it.
 #[derive(Debug)]
-pub struct Unusable {
+pub struct InvalidSchema {
     pub pointer: Pointer,
     pub message: String,
 }
 
 impl Schema {
-    pub fn compile(files: &SchemaFiles) -> Result<Self, Unusable> {
+    pub fn compile(files: &SchemaFiles) -> Result<Self, InvalidSchema> {
         let mut options = jsonschema::options_for::<Spanned>()
             .with_retriever(Beside(Arc::clone(&files.others)))
             .with_pattern_options(PatternOptions::regex())
@@ -101,14 +101,14 @@ impl Schema {
                 .any(|object| NEWER_KEYWORDS.iter().any(|keyword| object.contains_key(*keyword)));
             options = options.with_draft(if is_newer { Draft::Draft202012 } else { Draft::Draft7 });
         }
-        options.build(&files.root).map(Self).map_err(|error| Unusable {
+        options.build(&files.root).map(Self).map_err(|error| InvalidSchema {
             pointer: Pointer::parse(error.instance_path().as_str()),
             message: error.to_string(),
         })
     }
 
     /// One fault for each thing that is wrong with `record`.
-    pub fn faults(&self, record: &Node) -> Vec<Fault> {
+    pub fn faults(&self, record: &Node) -> Vec<SchemaError> {
         if self.0.is_valid(View(record)) {
             return Vec::new();
         }

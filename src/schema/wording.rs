@@ -5,59 +5,64 @@ use jsonschema::error::ValidationErrorKind as Kind;
 use serde_json::Value as Json;
 
 use super::adapter::json_type;
-use super::{Fault, Flaw};
+use super::{SchemaError, SchemaErrorKind};
 use crate::value::Node;
 use crate::words::{count, listed};
 
 /// More options than this are listed in the help, to keep the message one line.
 const OPTIONS_IN_MESSAGE: usize = 3;
 
-impl Fault {
+impl SchemaError {
     /// `whole` is what to call the value that the pointer starts from.
     pub fn message(&self, whole: &str) -> String {
         let path = self.pointer.dotted();
         let subject = if path.is_empty() { whole.to_owned() } else { format!("`{path}`") };
         match &self.flaw {
-            Flaw::Missing(names) => {
+            SchemaErrorKind::Missing(names) => {
                 let fields = if names.len() == 1 { "field" } else { "fields" };
                 format!(
                     "{subject} lacks the required {fields} {}",
                     listed(names.iter().map(|name| format!("`{name}`")), "and")
                 )
             }
-            Flaw::UnknownKey { .. } => format!("{subject} is not a known key"),
-            Flaw::NotAmong { options, .. } if (1..=OPTIONS_IN_MESSAGE).contains(&options.len()) => {
+            SchemaErrorKind::UnknownKey { .. } => format!("{subject} is not a known key"),
+            SchemaErrorKind::NotAmong { options, .. }
+                if (1..=OPTIONS_IN_MESSAGE).contains(&options.len()) =>
+            {
                 format!("{subject} must be {}", either(options))
             }
-            Flaw::NotAmong { .. } => format!("{subject} is not one of the allowed values"),
-            Flaw::WrongType { wanted, found } => {
+            SchemaErrorKind::NotAmong { .. } => {
+                format!("{subject} is not one of the allowed values")
+            }
+            SchemaErrorKind::WrongType { wanted, found } => {
                 let mut wanted: Vec<_> = wanted.iter().map(type_name).collect();
                 wanted.sort_unstable();
                 format!("{subject} must be {}, not {found}", listed(wanted, "or"))
             }
-            Flaw::Other(demand) => format!("{subject} {demand}"),
+            SchemaErrorKind::Other(demand) => format!("{subject} {demand}"),
         }
     }
 
     /// `node` is the value at fault.
     pub fn help(&self, node: &Node) -> String {
         match &self.flaw {
-            Flaw::UnknownKey { meant: Some(meant) } | Flaw::NotAmong { meant: Some(meant), .. } => {
+            SchemaErrorKind::UnknownKey { meant: Some(meant) }
+            | SchemaErrorKind::NotAmong { meant: Some(meant), .. } => {
                 format!("Did you mean `{meant}`?")
             }
-            Flaw::UnknownKey { meant: None } => "Remove it.".to_owned(),
-            Flaw::Missing(names) => {
+            SchemaErrorKind::UnknownKey { meant: None } => "Remove it.".to_owned(),
+            SchemaErrorKind::Missing(names) => {
                 if names.len() == 1 { "Add it." } else { "Add them." }.to_owned()
             }
-            Flaw::NotAmong { options, .. } if options.len() > OPTIONS_IN_MESSAGE => {
+            SchemaErrorKind::NotAmong { options, .. } if options.len() > OPTIONS_IN_MESSAGE => {
                 format!("Use {}.", either(options))
             }
-            Flaw::WrongType { wanted, .. }
+            SchemaErrorKind::WrongType { wanted, .. }
                 if wanted.contains(JsonType::Boolean) && node.as_str().is_some() =>
             {
                 "Write `true` or `false`, without quotes.".to_owned()
             }
-            Flaw::WrongType { wanted, .. }
+            SchemaErrorKind::WrongType { wanted, .. }
                 if wanted.contains(JsonType::String)
                     && !node.is_null()
                     && node.children().next().is_none() =>

@@ -5,30 +5,30 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::store::not_a_file;
-use super::{Entry, Error, Snapshot, Store, walk};
-use crate::finding::{File, Stored};
+use super::{Error, FileType, Store, Vfs, walk};
+use crate::finding::{File, Storage};
 use crate::formats::Format;
 use crate::git::Blob;
 use crate::globs::Globs;
 use crate::paths;
 
 #[derive(Clone, Debug)]
-pub struct Listed {
+pub struct ListedFile {
     pub file: Arc<File>,
-    pub reach: Reach,
+    pub reach: Origin,
     /// The links that lead here too. What their paths claim counts as well.
     pub links: Vec<Arc<File>>,
 }
 
-impl Listed {
-    pub fn new(file: File, reach: Reach) -> Self {
+impl ListedFile {
+    pub fn new(file: File, reach: Origin) -> Self {
         Self { file: Arc::new(file), reach, links: Vec::new() }
     }
 }
 
 /// How a file came to be listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
+pub enum Origin {
     Named,
     Found,
     /// Read only for the sake of a rule that judges a named file together with its folder.
@@ -40,7 +40,7 @@ pub enum Reach {
 #[derive(Default)]
 pub struct Listing {
     /// Sorted by path.
-    pub files: Vec<Listed>,
+    pub files: Vec<ListedFile>,
     /// Named files that are excluded, or are the owner's.
     pub passed_over: Vec<PathBuf>,
     /// Each `candlint.yaml` that a walk met.
@@ -49,7 +49,7 @@ pub struct Listing {
     /// Why git could not say what it ignores. Then nothing is left out.
     pub unignored: Option<Error>,
     /// Each link that was followed, with where it leads.
-    links: Vec<(Listed, PathBuf)>,
+    links: Vec<(ListedFile, PathBuf)>,
 }
 
 pub struct Filter<'a> {
@@ -73,19 +73,19 @@ impl Filter<'_> {
     }
 }
 
-impl Snapshot {
+impl Vfs {
     pub fn list(&self, filter: &Filter<'_>) -> Listing {
         let mut listing = Listing::default();
         for target in &self.targets {
             let entry = if self.overlay.contains_key(target) {
-                Ok(Entry::File)
+                Ok(FileType::File)
             } else {
                 self.store.entry(target)
             };
             match entry {
-                Ok(Entry::File) => self.add_named(target, filter, &mut listing),
-                Ok(Entry::Folder) => self.add_folder(target, usize::MAX, filter, &mut listing),
-                Ok(Entry::Special) => {
+                Ok(FileType::File) => self.add_named(target, filter, &mut listing),
+                Ok(FileType::Folder) => self.add_folder(target, usize::MAX, filter, &mut listing),
+                Ok(FileType::Special) => {
                     listing.errors.push(Error::Unreadable(target.clone(), not_a_file()))
                 }
                 Err(error) => listing.errors.push(Error::Missing(target.clone(), error)),
@@ -96,16 +96,16 @@ impl Snapshot {
     }
 
     /// The other files directly in `folder`.
-    pub fn siblings(&self, folder: &Path, listed: &[Listed], filter: &Filter<'_>) -> Listing {
+    pub fn siblings(&self, folder: &Path, listed: &[ListedFile], filter: &Filter<'_>) -> Listing {
         let mut listing = Listing::default();
         self.add_folder(folder, 1, filter, &mut listing);
         self.count_each_once(&mut listing);
         listing.files.retain(|sibling| {
             let is_listed =
                 listed.binary_search_by(|other| other.file.path.cmp(&sibling.file.path)).is_ok();
-            sibling.reach == Reach::Found && !is_listed
+            sibling.reach == Origin::Found && !is_listed
         });
-        listing.files.iter_mut().for_each(|sibling| sibling.reach = Reach::Sibling);
+        listing.files.iter_mut().for_each(|sibling| sibling.reach = Origin::Sibling);
         listing
     }
 
@@ -115,7 +115,7 @@ impl Snapshot {
             Store::Git(tree) => File::at(&self.root, &tree.repository.root().join(path)),
             Store::Disk | Store::Empty => File::at(&self.root, Path::new(path)),
         };
-        File { stored: Stored::Blob(Arc::clone(&blob.oid)), ..file }
+        File { stored: Storage::Blob(Arc::clone(&blob.oid)), ..file }
     }
 
     fn add_named(&self, path: &Path, filter: &Filter<'_>, listing: &mut Listing) {
@@ -124,9 +124,9 @@ impl Snapshot {
             return listing.passed_over.push(path.to_owned());
         }
         match &self.store {
-            _ if self.overlay.contains_key(path) => listing.add(file, Reach::Named),
-            Store::Disk if !path.is_symlink() => listing.add(file, Reach::Named),
-            _ => self.add_link(file, Reach::Named, listing),
+            _ if self.overlay.contains_key(path) => listing.add(file, Origin::Named),
+            Store::Disk if !path.is_symlink() => listing.add(file, Origin::Named),
+            _ => self.add_link(file, Origin::Named, listing),
         }
     }
 
@@ -134,7 +134,9 @@ impl Snapshot {
         let is_near = |path: &Path| depth > 1 || path.parent() == Some(folder);
         let overlaid = self.overlay.keys().filter(|path| path.starts_with(folder) && is_near(path));
         let overlaid = overlaid.map(|path| File::at(&self.root, path));
-        overlaid.filter(|file| filter.wants(file)).for_each(|file| listing.add(file, Reach::Found));
+        overlaid
+            .filter(|file| filter.wants(file))
+            .for_each(|file| listing.add(file, Origin::Found));
         match &self.store {
             Store::Disk => listing.extend(walk::below(self, folder, depth, filter)),
             Store::Git(tree) => {
@@ -144,8 +146,8 @@ impl Snapshot {
                         filter.wants(&file) && (depth > 1 || is_near(&file.absolute())),
                         blob.is_link,
                     ) {
-                        (true, true) => self.add_link(file, Reach::Found, listing),
-                        (true, false) => listing.add(file, Reach::Found),
+                        (true, true) => self.add_link(file, Origin::Found, listing),
+                        (true, false) => listing.add(file, Origin::Found),
                         (false, _) => listing.pass(&file, filter),
                     }
                 }
@@ -155,30 +157,30 @@ impl Snapshot {
     }
 
     /// A link that dangles, or leads to anything but a file, is left out.
-    pub(super) fn add_link(&self, file: File, reach: Reach, listing: &mut Listing) {
+    pub(super) fn add_link(&self, file: File, reach: Origin, listing: &mut Listing) {
         let Some(real) = self.store.resolve(&file.on_disk()) else { return };
         let stored = match &self.store {
-            Store::Git(_) if !self.is_inside(&real) => return listing.add(file, Reach::LinkOut),
-            Store::Git(tree) => tree.blob(&real).map(|blob| Stored::Blob(Arc::clone(&blob.oid))),
+            Store::Git(_) if !self.is_inside(&real) => return listing.add(file, Origin::LinkOut),
+            Store::Git(tree) => tree.blob(&real).map(|blob| Storage::Blob(Arc::clone(&blob.oid))),
             _ => match (self.store.entry(&real), self.is_inside(&real)) {
-                (Ok(Entry::File | Entry::Special), false) => {
-                    return listing.add(file, Reach::LinkOut);
+                (Ok(FileType::File | FileType::Special), false) => {
+                    return listing.add(file, Origin::LinkOut);
                 }
-                (Ok(Entry::File), true) => Some(Stored::Elsewhere(real.as_path().into())),
+                (Ok(FileType::File), true) => Some(Storage::Elsewhere(real.as_path().into())),
                 _ => None,
             },
         };
-        let link = |stored| (Listed::new(File { stored, ..file }, reach), real);
+        let link = |stored| (ListedFile::new(File { stored, ..file }, reach), real);
         listing.links.extend(stored.map(link));
     }
 
     /// A file is listed under its own path if that is read at all, and else under its first link.
     /// A link with another extension is read in another way, and so is a file of its own.
     fn count_each_once(&self, Listing { files, links, .. }: &mut Listing) {
-        fn order(listed: &Listed) -> (&str, bool) {
-            (&listed.file.path, listed.reach != Reach::Named)
+        fn order(listed: &ListedFile) -> (&str, bool) {
+            (&listed.file.path, listed.reach != Origin::Named)
         }
-        let sort = |files: &mut Vec<Listed>| {
+        let sort = |files: &mut Vec<ListedFile>| {
             files.sort_by(|a, b| order(a).cmp(&order(b)));
             files.dedup_by(|later, earlier| later.file.path == earlier.file.path);
         };
@@ -187,15 +189,16 @@ impl Snapshot {
             return;
         }
         links.sort_by(|(a, _), (b, _)| order(a).cmp(&order(b)));
-        let way = |real: &str, listed: &Listed| (real.to_owned(), Format::of(&listed.file.path));
+        let way =
+            |real: &str, listed: &ListedFile| (real.to_owned(), Format::of(&listed.file.path));
         let mut ways: HashMap<_, _> =
             files.drain(..).map(|real| (way(&real.file.path, &real), real)).collect();
         for (link, real) in links.drain(..) {
             let kept = ways
                 .entry(way(&paths::relative(&self.root, &real), &link))
                 .or_insert_with(|| link.clone());
-            if link.reach == Reach::Named {
-                kept.reach = Reach::Named;
+            if link.reach == Origin::Named {
+                kept.reach = Origin::Named;
             }
             kept.links.push(link.file);
         }
@@ -205,8 +208,8 @@ impl Snapshot {
 }
 
 impl Listing {
-    pub(super) fn add(&mut self, file: File, reach: Reach) {
-        self.files.push(Listed::new(file, reach));
+    pub(super) fn add(&mut self, file: File, reach: Origin) {
+        self.files.push(ListedFile::new(file, reach));
     }
 
     /// Takes note of a file that a walk does not read.

@@ -10,10 +10,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use self::list::{Filter, Listed, Listing, Reach};
-pub use self::store::{Entry, Store};
-pub use self::tree::Tree;
-use crate::finding::{File, Stored};
+pub use self::list::{Filter, ListedFile, Listing, Origin};
+pub use self::store::{FileType, Store};
+pub use self::tree::GitTree;
+use crate::finding::{File, Storage};
 use crate::formats::MAX_BYTES;
 use crate::git;
 
@@ -37,7 +37,7 @@ pub fn plainly(error: &io::Error) -> String {
 }
 
 #[derive(Clone)]
-pub struct Snapshot {
+pub struct Vfs {
     pub root: Arc<Path>,
     pub store: Store,
     /// The files and folders to check. Absolute.
@@ -48,7 +48,7 @@ pub struct Snapshot {
 
 pub type Visit<'a> = &'a mut dyn FnMut(usize, u64, &mut dyn Read);
 
-impl Snapshot {
+impl Vfs {
     pub fn new(root: &Arc<Path>, store: Store, targets: Vec<PathBuf>) -> Self {
         Self { root: Arc::clone(root), store, targets, overlay: BTreeMap::new() }
     }
@@ -57,7 +57,7 @@ impl Snapshot {
     pub fn open_each(&self, files: &[&File], visit: Visit<'_>) -> Vec<Error> {
         let (mut errors, mut positions, mut blobs) = (Vec::new(), Vec::new(), Vec::new());
         for (position, file) in files.iter().enumerate() {
-            if let Stored::Blob(oid) = &file.stored {
+            if let Storage::Blob(oid) = &file.stored {
                 positions.push(position);
                 blobs.push(oid);
             } else if let Some(content) = self.overlaid(file) {
@@ -98,7 +98,7 @@ impl Snapshot {
         let anywhere = || (!has_own_root && is_unlinked()).then(|| self.store.entry(path).ok())?;
         match self.overlay.get(path) {
             Some(content) => Ok(Some(content.to_vec())),
-            None if self.entry_inside(path).or_else(anywhere) == Some(Entry::File) => {
+            None if self.entry_inside(path).or_else(anywhere) == Some(FileType::File) => {
                 self.store.read_at_most(path, MAX_BYTES).map(Some)
             }
             None => Ok(None),
@@ -120,7 +120,7 @@ impl Snapshot {
         is_whole_project() || self.targets.iter().any(|target| file.absolute().starts_with(target))
     }
 
-    fn entry_inside(&self, path: &Path) -> Option<Entry> {
+    fn entry_inside(&self, path: &Path) -> Option<FileType> {
         let real = self.is_inside(path).then(|| self.store.resolve(path))??;
         self.is_inside(&real).then(|| self.store.entry(&real).ok())?
     }

@@ -7,21 +7,21 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::Tree;
+use super::GitTree;
 use crate::formats::MAX_BYTES;
 
 #[derive(Clone)]
 pub enum Store {
     Disk,
     /// The index or a commit.
-    Git(Arc<Tree>),
+    Git(Arc<GitTree>),
     /// Nothing, for a snapshot that is all overlay.
     Empty,
 }
 
 /// What a path names once its links are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum FileType {
     File,
     Folder,
     /// A pipe, socket or device. Opening one could block.
@@ -29,12 +29,12 @@ pub enum Entry {
 }
 
 impl Store {
-    pub fn entry(&self, path: &Path) -> io::Result<Entry> {
+    pub fn entry(&self, path: &Path) -> io::Result<FileType> {
         match self {
             Self::Disk => fs::metadata(path).map(|metadata| match metadata.file_type() {
-                kind if kind.is_file() => Entry::File,
-                kind if kind.is_dir() => Entry::Folder,
-                _ => Entry::Special,
+                kind if kind.is_file() => FileType::File,
+                kind if kind.is_dir() => FileType::Folder,
+                _ => FileType::Special,
             }),
             Self::Git(tree) => {
                 tree.resolve(path).and_then(|real| tree.entry(&real)).ok_or_else(|| tree.lacks())
@@ -65,10 +65,10 @@ impl Store {
             reader.take(limit).read_to_end(&mut bytes).map(|_| bytes)
         };
         match (self.entry(path)?, self) {
-            (Entry::Folder, _) => Err(io::ErrorKind::IsADirectory.into()),
-            (Entry::Special, _) => Err(not_a_file()),
-            (Entry::File, Self::Git(tree)) => tree.read(path, &take),
-            (Entry::File, _) => {
+            (FileType::Folder, _) => Err(io::ErrorKind::IsADirectory.into()),
+            (FileType::Special, _) => Err(not_a_file()),
+            (FileType::File, Self::Git(tree)) => tree.read(path, &take),
+            (FileType::File, _) => {
                 fs::File::open(path).and_then(|mut open| take(open.metadata()?.len(), &mut open))
             }
         }

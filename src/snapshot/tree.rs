@@ -5,27 +5,27 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::Entry;
-use crate::git::{self, Blob, Change, Repository};
+use super::FileType;
+use crate::git::{self, Blob, FileChange, Repository};
 use crate::paths;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 const LONGEST_LINK: u64 = 4096;
 
-pub struct Tree {
+pub struct GitTree {
     pub repository: Arc<Repository>,
     /// What messages call it, such as "the index".
     name: String,
     /// Sorted by path.
-    entries: Vec<git::Entry>,
+    entries: Vec<git::TreeEntry>,
 }
 
-impl Tree {
+impl GitTree {
     pub fn new(
         repository: &Arc<Repository>,
         name: &str,
-        mut entries: Vec<git::Entry>,
+        mut entries: Vec<git::TreeEntry>,
     ) -> Arc<Self> {
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         Arc::new(Self { repository: Arc::clone(repository), name: name.to_owned(), entries })
@@ -49,7 +49,7 @@ impl Tree {
     }
 
     /// The paths whose content differs in `newer`.
-    pub fn changes_to(&self, newer: &Self) -> Vec<Change> {
+    pub fn changes_to(&self, newer: &Self) -> Vec<FileChange> {
         let (mut olds, mut news) =
             (self.entries.iter().peekable(), newer.entries.iter().peekable());
         let mut changes = Vec::new();
@@ -60,10 +60,14 @@ impl Tree {
                 (None, _) => Ordering::Greater,
             };
             let (old, new) = (olds.next_if(|_| order.is_le()), news.next_if(|_| order.is_ge()));
-            let Some(git::Entry { path, .. }) = old.or(new) else { return changes };
+            let Some(git::TreeEntry { path, .. }) = old.or(new) else { return changes };
             let [old, new] = [old, new].map(|entry| entry.map(|entry| &entry.blob));
             if old != new {
-                changes.push(Change { path: path.clone(), old: old.cloned(), new: new.cloned() });
+                changes.push(FileChange {
+                    path: path.clone(),
+                    old: old.cloned(),
+                    new: new.cloned(),
+                });
             }
         }
     }
@@ -75,7 +79,7 @@ impl Tree {
         let first = self
             .entries
             .partition_point(|entry| prefix.as_ref().is_none_or(|prefix| entry.path < *prefix));
-        let inside = move |entry: &&git::Entry| {
+        let inside = move |entry: &&git::TreeEntry| {
             prefix.as_ref().is_some_and(|prefix| entry.path.starts_with(prefix))
         };
         self.entries[first..]
@@ -84,11 +88,11 @@ impl Tree {
             .map(|entry| (entry.path.as_str(), &entry.blob))
     }
 
-    pub(super) fn entry(&self, real: &Path) -> Option<Entry> {
+    pub(super) fn entry(&self, real: &Path) -> Option<FileType> {
         match self.blob(real) {
-            Some(_) => Some(Entry::File),
+            Some(_) => Some(FileType::File),
             None => (real == self.repository.root() || self.below(real).next().is_some())
-                .then_some(Entry::Folder),
+                .then_some(FileType::Folder),
         }
     }
 

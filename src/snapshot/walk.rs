@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Error, Filter, Listing, Reach, Snapshot};
+use super::{Error, Filter, Listing, Origin, Vfs};
 use crate::finding::File;
 use crate::{git, paths};
 
-pub fn below(snapshot: &Snapshot, folder: &Path, depth: usize, filter: &Filter<'_>) -> Listing {
+pub fn below(snapshot: &Vfs, folder: &Path, depth: usize, filter: &Filter<'_>) -> Listing {
     let mut listing = Listing::default();
     let repository = git::find_root(folder);
     let ignored =
@@ -29,7 +29,7 @@ fn ignored(root: &Path, below: &Path, nested: bool, listing: &mut Listing) -> Ha
 
 #[derive(Clone, Copy)]
 struct Walk<'a> {
-    snapshot: &'a Snapshot,
+    snapshot: &'a Vfs,
     filter: &'a Filter<'a>,
     start: &'a Path,
     ignored: &'a HashSet<PathBuf>,
@@ -80,8 +80,8 @@ impl Walk<'_> {
         let file = File::at(&self.snapshot.root, entry.path());
         match entry.file_type() {
             _ if !self.filter.wants(&file) => listing.pass(&file, self.filter),
-            kind if kind.is_file() => listing.add(file, Reach::Found),
-            kind if kind.is_symlink() => self.snapshot.add_link(file, Reach::Found, listing),
+            kind if kind.is_file() => listing.add(file, Origin::Found),
+            kind if kind.is_symlink() => self.snapshot.add_link(file, Origin::Found, listing),
             _ => {}
         }
     }

@@ -15,7 +15,7 @@ const CHECKSUM_LENGTH: u32 = 6;
 /// A built-in test of a hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Check {
+pub enum Validator {
     /// It is no placeholder, mask, reference or ciphertext.
     Real,
     /// It is real and looks drawn at random, unlike words, names and sequences.
@@ -34,7 +34,7 @@ pub enum Check {
     Crc32,
 }
 
-impl Check {
+impl Validator {
     pub fn passes(self, hit: &str) -> bool {
         match self {
             Self::Real => !is_placeholder(hit),
@@ -73,7 +73,7 @@ fn is_login(pair: &str) -> bool {
     // Some services take a key as the user's name, with no password.
     pair.split_once(':').is_some_and(|(user, password)| {
         let real = password.len() >= 4 && !is_placeholder(password) && !is_sample(password);
-        real || Check::Random.passes(user)
+        real || Validator::Random.passes(user)
     })
 }
 

@@ -14,20 +14,20 @@ pub struct Keywords {
     /// Long keywords are hashed from each of their first bytes, so a search can take this step.
     stride: usize,
     /// In order of hash, each with how far into the keyword it was taken.
-    hashed: Vec<(u16, usize, Place)>,
+    hashed: Vec<(u16, usize, KeywordId)>,
     /// Those too short to hash.
-    short: Vec<Place>,
+    short: Vec<KeywordId>,
 }
 
 /// Which keyword of which detector.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub struct KeywordId {
     pub detector: usize,
     pub nth: usize,
 }
 
 impl Keywords {
-    pub fn new<'k>(keywords: impl Iterator<Item = (Place, &'k str)> + Clone) -> Self {
+    pub fn new<'k>(keywords: impl Iterator<Item = (KeywordId, &'k str)> + Clone) -> Self {
         let mut fourths = Box::new([0; 1 << BUCKET_BITS]);
         let (mut hashed, mut short) = (Vec::new(), Vec::new());
         let shortest = keywords.clone().map(|(_, keyword)| keyword.len()).min().unwrap_or(0);
@@ -52,10 +52,10 @@ impl Keywords {
     pub fn find<'k>(
         &self,
         text: &[u8],
-        spelling: impl Fn(Place) -> &'k str,
+        spelling: impl Fn(KeywordId) -> &'k str,
         mut found: impl FnMut(usize, usize),
     ) {
-        let mut try_at = |at: usize, place: Place| {
+        let mut try_at = |at: usize, place: KeywordId| {
             if starts_with(&text[at..], spelling(place)) {
                 found(place.detector, at);
             }

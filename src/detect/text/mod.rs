@@ -32,7 +32,7 @@ pub use placeholder::is_placeholder;
 pub use spec::DetectorSpec;
 
 use crate::value::Pointer;
-use set::{Found, Set};
+use set::{RawHit, Set};
 use spec::Example;
 
 /// The set whose hits are never printed.
@@ -119,7 +119,7 @@ impl Detectors {
     }
 
     #[inline(always)]
-    fn find(&self, set: SetId, text: &str, key: Option<&str>) -> Vec<Found<'_>> {
+    fn find(&self, set: SetId, text: &str, key: Option<&str>) -> Vec<RawHit<'_>> {
         self.built(set).map(|set| set.find(&self.specs, text, key)).unwrap_or_default()
     }
 
@@ -131,8 +131,8 @@ impl Detectors {
 }
 
 /// Makes one hit of those that overlap, named by the most specific detector among them.
-fn merge_overlaps(mut found: Vec<Found<'_>>) -> Vec<Hit<'_>> {
-    let specificity = |found: &Found| (!found.by.generic, found.range.len());
+fn merge_overlaps(mut found: Vec<RawHit<'_>>) -> Vec<Hit<'_>> {
+    let specificity = |found: &RawHit| (!found.by.generic, found.range.len());
     found.sort_by_key(|found| found.range.start);
     found.dedup_by(|next, kept| {
         let overlaps = next.range.start < kept.range.end;
@@ -146,6 +146,6 @@ fn merge_overlaps(mut found: Vec<Found<'_>>) -> Vec<Hit<'_>> {
     });
     found
         .into_iter()
-        .map(|Found { range, by }| Hit { range, name: by.name.as_deref().unwrap_or(&by.id) })
+        .map(|RawHit { range, by }| Hit { range, name: by.name.as_deref().unwrap_or(&by.id) })
         .collect()
 }

@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 
 use super::decode::{Unescaped, base64_runs};
 use super::keys::{Endings, Key};
-use super::keywords::{Keywords, Place};
+use super::keywords::{KeywordId, Keywords};
 use super::matching::{NEARBY, joined, widen};
 use super::shapes::{self, Shape};
 use super::spec::{DetectorSpec, Start};
-use super::survey::{Need, Sorts};
+use super::survey::{ByteClasses, Need};
 use super::{assignment, phrase, table};
 
 /// A keyword speaks for this many bytes after it, so that a text full of them takes little memory.
@@ -18,7 +18,7 @@ const STRETCH: usize = 1024;
 const RECENT: usize = 64;
 
 /// One detector's hit, which may overlap another's.
-pub struct Found<'d> {
+pub struct RawHit<'d> {
     pub range: Range<usize>,
     pub by: &'d DetectorSpec,
 }
@@ -32,13 +32,13 @@ pub struct Set {
     endings: Endings,
     look_alikes: Vec<Group>,
     /// A text with none of these has no hit, unless by its key.
-    sorts: Sorts,
+    sorts: ByteClasses,
 }
 
 /// Detectors with the same start, as positions in the list of all.
 struct Group {
     start: Start,
-    sorts: Sorts,
+    sorts: ByteClasses,
     /// Most values are short ids, which most groups can pass over.
     shortest: usize,
     members: Vec<usize>,
@@ -47,15 +47,15 @@ struct Group {
 
 /// A text and what is known about it.
 #[derive(Clone, Copy)]
-struct Subject<'t> {
+struct ScannedText<'t> {
     text: &'t str,
-    sorts: Sorts,
+    sorts: ByteClasses,
 }
 
-impl<'t> Subject<'t> {
+impl<'t> ScannedText<'t> {
     #[inline]
     fn new(text: &'t str) -> Self {
-        Self { text, sorts: Sorts::of(text) }
+        Self { text, sorts: ByteClasses::of(text) }
     }
 }
 
@@ -88,16 +88,17 @@ impl Set {
                 }),
             }
         }
-        set.sorts = set.finders.iter().fold(Sorts::default(), |all, group| all | group.sorts);
-        if set.sorts != Sorts::NON_ASCII {
+        set.sorts = set.finders.iter().fold(ByteClasses::default(), |all, group| all | group.sorts);
+        if set.sorts != ByteClasses::NON_ASCII {
             // Any ASCII may come out of an encoding.
-            set.sorts = set.sorts | Sorts::CAPITAL | Sorts::ESCAPE | Sorts::NON_ASCII;
+            set.sorts =
+                set.sorts | ByteClasses::CAPITAL | ByteClasses::ESCAPE | ByteClasses::NON_ASCII;
         }
         set
     }
 
     pub fn needs_non_ascii(&self) -> bool {
-        self.sorts == Sorts::NON_ASCII && self.keyed.is_empty()
+        self.sorts == ByteClasses::NON_ASCII && self.keyed.is_empty()
     }
 
     /// Most texts leave from here, with no call made.
@@ -107,10 +108,10 @@ impl Set {
         specs: &'d [DetectorSpec],
         text: &str,
         key: Option<&str>,
-    ) -> Vec<Found<'d>> {
+    ) -> Vec<RawHit<'d>> {
         let subject = match self.sorts {
-            Sorts::NON_ASCII if text.is_ascii() => None,
-            sorts => Some(Subject::new(text)).filter(|subject| subject.sorts.has_any(sorts)),
+            ByteClasses::NON_ASCII if text.is_ascii() => None,
+            sorts => Some(ScannedText::new(text)).filter(|subject| subject.sorts.has_any(sorts)),
         };
         let key = key.filter(|_| !self.keyed.is_empty()).and_then(|key| Key::new(key.as_bytes()));
         let key = key.filter(|&key| self.endings.has(key));
@@ -126,9 +127,9 @@ impl Set {
         &self,
         specs: &'d [DetectorSpec],
         text: &str,
-        subject: Option<Subject>,
+        subject: Option<ScannedText>,
         key: Option<Key>,
-    ) -> Vec<Found<'d>> {
+    ) -> Vec<RawHit<'d>> {
         let mut found = Vec::new();
         if let Some(subject) = subject {
             self.find_in_any_encoding(specs, subject, &mut found);
@@ -147,52 +148,52 @@ impl Set {
         specs: &'d [DetectorSpec],
         key: Key,
         text: &str,
-        found: &mut Vec<Found<'d>>,
+        found: &mut Vec<RawHit<'d>>,
     ) {
         for by in self.keyed.iter().map(|&member| &specs[member]).filter(|spec| spec.wants(key)) {
             let start = text.len() - text.trim_start().len();
             let value = start..start + text.trim().len();
-            by.find_in_value(text, value, &mut |range| found.push(Found { range, by }));
+            by.find_in_value(text, value, &mut |range| found.push(RawHit { range, by }));
         }
     }
 
     fn find_in_any_encoding<'d>(
         &self,
         specs: &'d [DetectorSpec],
-        subject: Subject,
-        found: &mut Vec<Found<'d>>,
+        subject: ScannedText,
+        found: &mut Vec<RawHit<'d>>,
     ) {
-        let Subject { text, sorts } = subject;
+        let ScannedText { text, sorts } = subject;
         run(&self.finders, specs, subject, found);
-        if sorts.has_any(Sorts::ESCAPE | Sorts::NON_ASCII)
+        if sorts.has_any(ByteClasses::ESCAPE | ByteClasses::NON_ASCII)
             && let Some(plain) = Unescaped::of(text)
         {
             let inner = self.find_in_decoded(specs, &plain.text).into_iter();
-            found.extend(inner.map(|it| Found { range: plain.as_written(it.range, text), ..it }));
+            found.extend(inner.map(|it| RawHit { range: plain.as_written(it.range, text), ..it }));
         }
-        if sorts.has_any(Sorts::CAPITAL) {
+        if sorts.has_any(ByteClasses::CAPITAL) {
             for (range, plain) in base64_runs(text) {
                 let inner = self.find_in_decoded(specs, &plain).into_iter();
-                found.extend(inner.map(|it| Found { range: range.clone(), ..it }));
+                found.extend(inner.map(|it| RawHit { range: range.clone(), ..it }));
             }
         }
     }
 
-    fn find_in_decoded<'d>(&self, specs: &'d [DetectorSpec], text: &str) -> Vec<Found<'d>> {
+    fn find_in_decoded<'d>(&self, specs: &'d [DetectorSpec], text: &str) -> Vec<RawHit<'d>> {
         let mut found = Vec::new();
-        run(&self.finders, specs, Subject::new(text), &mut found);
+        run(&self.finders, specs, ScannedText::new(text), &mut found);
         if !found.is_empty() {
             self.drop_look_alikes(specs, text, &mut found);
         }
         found
     }
 
-    fn drop_look_alikes(&self, specs: &[DetectorSpec], text: &str, found: &mut Vec<Found>) {
+    fn drop_look_alikes(&self, specs: &[DetectorSpec], text: &str, found: &mut Vec<RawHit>) {
         let mut harmless = Vec::new();
-        run(&self.look_alikes, specs, Subject::new(text), &mut harmless);
+        run(&self.look_alikes, specs, ScannedText::new(text), &mut harmless);
         harmless.sort_by_key(|it| it.range.start);
         let harmless: Vec<_> = joined(harmless.into_iter().map(|it| it.range)).collect();
-        found.retain(|Found { range, .. }| {
+        found.retain(|RawHit { range, .. }| {
             let earlier = harmless.partition_point(|it| it.start <= range.start);
             harmless[..earlier].last().is_none_or(|it| it.end < range.end)
         });
@@ -202,10 +203,10 @@ impl Set {
 fn run<'d>(
     groups: &[Group],
     specs: &'d [DetectorSpec],
-    subject: Subject,
-    found: &mut Vec<Found<'d>>,
+    subject: ScannedText,
+    found: &mut Vec<RawHit<'d>>,
 ) {
-    let Subject { text, sorts } = subject;
+    let ScannedText { text, sorts } = subject;
     for group in
         groups.iter().filter(|group| sorts.has_any(group.sorts) && text.len() >= group.shortest)
     {
@@ -248,13 +249,13 @@ impl Group {
         specs: &'d [DetectorSpec],
         text: &str,
         regions: impl Iterator<Item = Range<usize>>,
-        found: &mut Vec<Found<'d>>,
+        found: &mut Vec<RawHit<'d>>,
     ) {
         // The stretches of text in which each detector has keywords.
         let mut places: Vec<(usize, Range<usize>)> = Vec::new();
         for region in regions {
             let keywords = self.keywords.get_or_init(|| self.index(specs));
-            let spelling = |place: Place| specs[place.detector].keywords[place.nth].as_str();
+            let spelling = |place: KeywordId| specs[place.detector].keywords[place.nth].as_str();
             keywords.find(&text.as_bytes()[region.clone()], spelling, |detector, at| {
                 let at = region.start + at;
                 let mut recent = places.iter().rev().take(RECENT);
@@ -269,14 +270,14 @@ impl Group {
         for of_one in places.chunk_by(|a, b| a.0 == b.0) {
             let by = &specs[of_one[0].0];
             let places = of_one.iter().map(|(_, place)| place.clone());
-            by.find_round(text, places, &mut |range| found.push(Found { range, by }));
+            by.find_round(text, places, &mut |range| found.push(RawHit { range, by }));
         }
     }
 
     fn index(&self, specs: &[DetectorSpec]) -> Keywords {
         Keywords::new(self.members.iter().flat_map(|&detector| {
             let keywords = specs[detector].keywords.iter().enumerate();
-            keywords.map(move |(nth, keyword)| (Place { detector, nth }, keyword.as_str()))
+            keywords.map(move |(nth, keyword)| (KeywordId { detector, nth }, keyword.as_str()))
         }))
     }
 
@@ -284,12 +285,14 @@ impl Group {
         &self,
         specs: &'d [DetectorSpec],
         text: &str,
-        found: &mut Vec<Found<'d>>,
+        found: &mut Vec<RawHit<'d>>,
     ) {
         let wanted = |key: Key| self.specs(specs).any(|spec| spec.wants(key));
         let mut judge = |key: Key, value: Range<usize>| {
             for by in self.specs(specs).filter(|spec| spec.wants(key)) {
-                by.find_in_value(text, value.clone(), &mut |range| found.push(Found { range, by }));
+                by.find_in_value(text, value.clone(), &mut |range| {
+                    found.push(RawHit { range, by })
+                });
             }
         };
         assignment::find(text, wanted, &mut judge);
@@ -301,12 +304,12 @@ impl Group {
         specs: &'d [DetectorSpec],
         text: &str,
         places: impl Iterator<Item = Range<usize>>,
-        found: &mut Vec<Found<'d>>,
+        found: &mut Vec<RawHit<'d>>,
     ) {
         let places: Vec<_> = places.collect();
         for by in self.specs(specs).take_while(|_| !places.is_empty()) {
             let places = places.iter().filter(|place| by.has_company(text, (*place).clone()));
-            by.find_round(text, places.cloned(), &mut |range| found.push(Found { range, by }));
+            by.find_round(text, places.cloned(), &mut |range| found.push(RawHit { range, by }));
         }
     }
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::phrase;
 use super::randomness::has_noise;
-use super::survey::{Need, Sorts};
+use super::survey::{ByteClasses, Need};
 
 pub const SHORTEST_TOKEN: usize = 12;
 const SHORTEST_LONG_TOKEN: usize = 24;
@@ -46,14 +46,14 @@ impl Shape {
         }
     }
 
-    pub fn sorts(self) -> Sorts {
+    pub fn sorts(self) -> ByteClasses {
         match self {
-            Self::Assignment => Sorts::ASSIGNER,
+            Self::Assignment => ByteClasses::ASSIGNER,
             Self::LongToken => Need::Token.sorts(),
-            Self::MixedWord => Sorts::SYMBOL,
-            Self::LongNumber => Sorts::DIGIT,
-            Self::RecoveryPhrase => Sorts::SPACE | Sorts::SYMBOL,
-            Self::Invisible => Sorts::NON_ASCII,
+            Self::MixedWord => ByteClasses::SYMBOL,
+            Self::LongNumber => ByteClasses::DIGIT,
+            Self::RecoveryPhrase => ByteClasses::SPACE | ByteClasses::SYMBOL,
+            Self::Invisible => ByteClasses::NON_ASCII,
         }
     }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::checks::Check;
+use super::checks::Validator;
 use super::keys::KeyNames;
 use super::pattern::Pattern;
 use super::shapes::Shape;
@@ -51,7 +51,7 @@ pub struct DetectorSpec {
     pub(super) entropy: Option<f32>,
     /// Built-in tests that a hit must all pass.
     #[serde(default)]
-    pub(super) checks: Vec<Check>,
+    pub(super) checks: Vec<Validator>,
     /// A hit that this pattern matches is dropped.
     pub(super) except: Option<Pattern>,
     /// This pattern must match the line before a hit, of which it sees up to 300 bytes.

@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 /// The sorts of byte that a text holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sorts(u8);
+pub struct ByteClasses(u8);
 
-impl Sorts {
+impl ByteClasses {
     /// Every text has this sort.
     pub const ANY: Self = Self(1);
     pub const SPACE: Self = Self(2);
@@ -44,7 +44,7 @@ impl Sorts {
     }
 }
 
-impl BitOr for Sorts {
+impl BitOr for ByteClasses {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -58,13 +58,13 @@ static SORTS: [u8; 256] = {
     while byte < table.len() {
         table[byte] = match byte as u8 {
             b'a'..=b'z' | b'.' | b',' | b'_' => 0,
-            ..=b' ' => Sorts::SPACE.0,
-            b'0'..=b'9' => Sorts::DIGIT.0,
-            b'A'..=b'Z' => Sorts::CAPITAL.0,
-            b'=' | b':' | b'>' | b'|' => Sorts::SYMBOL.0 | Sorts::ASSIGNER.0,
-            b'%' | b'\\' => Sorts::SYMBOL.0 | Sorts::ESCAPE.0,
-            0x80.. => Sorts::NON_ASCII.0,
-            _ => Sorts::SYMBOL.0,
+            ..=b' ' => ByteClasses::SPACE.0,
+            b'0'..=b'9' => ByteClasses::DIGIT.0,
+            b'A'..=b'Z' => ByteClasses::CAPITAL.0,
+            b'=' | b':' | b'>' | b'|' => ByteClasses::SYMBOL.0 | ByteClasses::ASSIGNER.0,
+            b'%' | b'\\' => ByteClasses::SYMBOL.0 | ByteClasses::ESCAPE.0,
+            0x80.. => ByteClasses::NON_ASCII.0,
+            _ => ByteClasses::SYMBOL.0,
         };
         byte += 1;
     }
@@ -87,12 +87,17 @@ pub enum Need {
 
 impl Need {
     /// A text with none of these does not meet the need.
-    pub fn sorts(self) -> Sorts {
+    pub fn sorts(self) -> ByteClasses {
         match self {
-            Self::Nothing => Sorts::ANY,
-            Self::Words => Sorts::SPACE,
-            Self::Value => Sorts::DIGIT | Sorts::CAPITAL | Sorts::SYMBOL | Sorts::NON_ASCII,
-            Self::Token => Sorts::DIGIT | Sorts::CAPITAL,
+            Self::Nothing => ByteClasses::ANY,
+            Self::Words => ByteClasses::SPACE,
+            Self::Value => {
+                ByteClasses::DIGIT
+                    | ByteClasses::CAPITAL
+                    | ByteClasses::SYMBOL
+                    | ByteClasses::NON_ASCII
+            }
+            Self::Token => ByteClasses::DIGIT | ByteClasses::CAPITAL,
         }
     }
 }

@@ -13,9 +13,9 @@ use self::types::Others;
 pub use self::types::Type;
 use super::sorts::*;
 use super::syntax::{
-    self, Binder, Element, Expr, Fold, Index, Kind, Loop, Select, Tree, Unresolved,
+    self, Ast, Binder, Element, Expr, Fold, Index, Kind, Loop, Select, Unresolved,
 };
-use super::{Mistake, Program, Variable, did_you_mean};
+use super::{CompileError, Program, Variable, did_you_mean};
 use crate::suggest::nearest;
 
 /// What the result of an expression is used as.
@@ -73,7 +73,7 @@ impl Types {
     }
 }
 
-pub fn check(tree: &Tree, types: &Types, expect: Expect) -> (Type, Vec<Mistake>) {
+pub fn check(tree: &Ast, types: &Types, expect: Expect) -> (Type, Vec<CompileError>) {
     let text = &tree.text;
     let mut checker =
         Checker { text, types, locals: Vec::new(), lets: HashMap::new(), mistakes: Vec::new() };
@@ -96,7 +96,7 @@ struct Checker<'c> {
     types: &'c Types,
     locals: Vec<Type>,
     lets: HashMap<usize, Type>,
-    mistakes: Vec<Mistake>,
+    mistakes: Vec<CompileError>,
 }
 
 const OPTIONAL_HELP: &str =
@@ -104,7 +104,7 @@ const OPTIONAL_HELP: &str =
 
 impl Checker<'_> {
     fn report(&mut self, span: &Range<usize>, message: String, help: Option<String>) -> Type {
-        self.mistakes.push(Mistake::new(span, message).help(help));
+        self.mistakes.push(CompileError::new(span, message).help(help));
         Type::unknown()
     }
 
@@ -117,7 +117,7 @@ impl Checker<'_> {
     }
 
     /// Reports an operand that cannot be of the `wanted` sorts, and tells whether it can.
-    fn require(&mut self, expr: &Expr, of: &Type, wanted: Sorts) -> bool {
+    fn require(&mut self, expr: &Expr, of: &Type, wanted: TypeSet) -> bool {
         if !of.may_be(wanted) {
             let help = match (of.sorts, wanted) {
                 (OPTIONAL, _) => Some(OPTIONAL_HELP),
@@ -135,7 +135,7 @@ impl Checker<'_> {
         of.may_be(wanted)
     }
 
-    fn operand(&mut self, expr: &Expr, wanted: Sorts) -> Type {
+    fn operand(&mut self, expr: &Expr, wanted: TypeSet) -> Type {
         let of = self.infer(expr);
         if self.require(expr, &of, wanted) { of } else { Type::unknown() }
     }
@@ -229,7 +229,7 @@ impl Checker<'_> {
 
     fn map(&mut self, entries: &[(Expr, Element)]) -> Type {
         let keys = entries.iter().map(|(key, _)| self.operand(key, KEY).sorts);
-        let keys = keys.fold(NOTHING, Sorts::or);
+        let keys = keys.fold(NOTHING, TypeSet::or);
         Type::map(keys, self.elements(entries.iter().map(|(_, value)| value)).without_literals())
     }
 

@@ -11,7 +11,7 @@ use crate::expr::syntax::{Expr, Kind};
 use crate::suggest::nearest;
 use crate::value::Node;
 
-const ORDERED: Sorts = BOOL.or(NUMBER).or(STRING).or(BYTES).or(TIME);
+const ORDERED: TypeSet = BOOL.or(NUMBER).or(STRING).or(BYTES).or(TIME);
 const CHOICES_SHOWN: usize = 12;
 
 /// An operand and its type.

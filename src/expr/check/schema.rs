@@ -170,9 +170,9 @@ impl Reader<'_> {
     }
 }
 
-fn named_sorts(names: &Json) -> Sorts {
+fn named_sorts(names: &Json) -> TypeSet {
     if let Some(names) = names.as_array() {
-        return names.iter().map(named_sorts).fold(NOTHING, Sorts::or);
+        return names.iter().map(named_sorts).fold(NOTHING, TypeSet::or);
     }
     match names.as_str() {
         Some("null") => NULL,

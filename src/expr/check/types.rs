@@ -14,7 +14,7 @@ const MOST_WRAPS: u8 = 8;
 /// The sorts that a value may be of, and more about some of them.
 #[derive(Clone, Debug)]
 pub struct Type {
-    pub(super) sorts: Sorts,
+    pub(super) sorts: TypeSet,
     wraps: u8,
     detail: Option<Arc<Detail>>,
 }
@@ -32,7 +32,7 @@ pub(super) struct Detail {
 /// The only values there are of some sorts.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Choices {
-    pub sorts: Sorts,
+    pub sorts: TypeSet,
     pub values: Vec<Node>,
     /// Whether a schema lists them. If not, they are an expression's literals.
     pub declared: bool,
@@ -55,8 +55,8 @@ pub(super) enum Others {
     Typed(Type),
 }
 
-impl From<Sorts> for Type {
-    fn from(sorts: Sorts) -> Self {
+impl From<TypeSet> for Type {
+    fn from(sorts: TypeSet) -> Self {
         Self { sorts, wraps: 0, detail: None }
     }
 }
@@ -127,7 +127,7 @@ impl Type {
     /// A type that is one of `values`. Only strings and numbers are told apart: a rule may well
     /// compare a bool with the value that its schema forbids.
     pub(super) fn one_of(mut values: Vec<Node>, declared: bool) -> Self {
-        let mut of = Self::from(values.iter().map(sort_of).fold(NOTHING, Sorts::or));
+        let mut of = Self::from(values.iter().map(sort_of).fold(NOTHING, TypeSet::or));
         let sorts = of.sorts.comparable().and(STRING.or(NUMBER));
         if sorts != NOTHING {
             values.retain(|value| sort_of(value).meets(sorts));
@@ -136,7 +136,7 @@ impl Type {
         of
     }
 
-    fn wrapping(sort: Sorts, inside: Self, put: impl FnOnce(&mut Detail, Self)) -> Self {
+    fn wrapping(sort: TypeSet, inside: Self, put: impl FnOnce(&mut Detail, Self)) -> Self {
         let mut of = Self::from(sort);
         if inside.wraps < MOST_WRAPS {
             of.wraps = inside.wraps + 1;
@@ -153,7 +153,7 @@ impl Type {
         Self::wrapping(OPTIONAL, inner, |detail, inner| detail.inner = Some(inner))
     }
 
-    pub(super) fn map(key: Sorts, value: Self) -> Self {
+    pub(super) fn map(key: TypeSet, value: Self) -> Self {
         let mut of =
             Self::wrapping(MAP, value, |it, value| it.object.others = Others::Typed(value));
         of.edit().object.key = Some(key.into());
@@ -168,7 +168,7 @@ impl Type {
     }
 
     /// Whether a value may be of one of `sorts`. The element of an empty list may be of any.
-    pub(super) fn may_be(&self, sorts: Sorts) -> bool {
+    pub(super) fn may_be(&self, sorts: TypeSet) -> bool {
         self.sorts == NOTHING || self.sorts.meets(sorts)
     }
 
@@ -221,7 +221,7 @@ impl Type {
         let same = self.detail.as_ref().map(Arc::as_ptr) == other.detail.as_ref().map(Arc::as_ptr);
         if !same {
             let (a, b) = (self.edit(), other.detail());
-            let either = |sort: Sorts, a: Option<Self>, b: &Option<Self>| match a {
+            let either = |sort: TypeSet, a: Option<Self>, b: &Option<Self>| match a {
                 _ if !mine.meets(sort) => b.clone(),
                 _ if !theirs.meets(sort) => a,
                 _ => a.zip(b.clone()).map(|(a, b)| a.or(b)),
@@ -233,7 +233,8 @@ impl Type {
             } else if theirs.meets(MAP) && !b.object.is_empty_literal() {
                 a.object.widen(&b.object);
             }
-            let free = |sorts: Sorts, choices: &Choices| sorts.comparable().without(choices.sorts);
+            let free =
+                |sorts: TypeSet, choices: &Choices| sorts.comparable().without(choices.sorts);
             let free = free(mine, &a.choices).or(free(theirs, &b.choices));
             a.choices.sorts = a.choices.sorts.or(b.choices.sorts).without(free);
             a.choices.values.extend_from_slice(&b.choices.values);
@@ -338,7 +339,7 @@ impl Object {
     }
 }
 
-fn sort_of(node: &Node) -> Sorts {
+fn sort_of(node: &Node) -> TypeSet {
     match node.value {
         Value::Null => NULL,
         Value::Bool(_) => BOOL,

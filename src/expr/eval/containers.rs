@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::error::{Budget, Outcome, expected, fault};
 use super::val::{Data, Neighbour, Nested, Val};
-use crate::expr::{Version, sorts};
+use crate::expr::{RecordVersion, sorts};
 use crate::value::{self, Member, Node};
 
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub enum List<'a> {
     Input(&'a [Node]),
     Given(&'a [Node]),
     Group(&'a [&'a Node]),
-    Versions(&'a [Version<'a>]),
+    Versions(&'a [RecordVersion<'a>]),
     Neighbour(Rc<Neighbour>),
     Built(Rc<Nested<Vec<Val<'a>>>>),
 }
@@ -24,7 +24,7 @@ pub enum List<'a> {
 pub enum Map<'a> {
     Input(&'a value::Map),
     Given(&'a value::Map),
-    Version(&'a Version<'a>),
+    RecordVersion(&'a RecordVersion<'a>),
     Neighbour(Rc<Neighbour>),
     Built(Rc<Nested<Entries<'a>>>),
 }
@@ -65,7 +65,9 @@ impl<'a> List<'a> {
             Self::Input(nodes) => nodes.get(nth).map(Val::input),
             Self::Given(nodes) => nodes.get(nth).map(Val::given),
             Self::Group(records) => records.get(nth).map(|record| Val::input(record)),
-            Self::Versions(all) => all.get(nth).map(|one| Data::Map(Map::Version(one)).into()),
+            Self::Versions(all) => {
+                all.get(nth).map(|one| Data::Map(Map::RecordVersion(one)).into())
+            }
             Self::Neighbour(place) => (nth < self.len()).then(|| place.child(nth)),
             Self::Built(items) => items.contents.get(nth).cloned(),
         }
@@ -82,7 +84,7 @@ impl<'a> Map<'a> {
     pub fn len(&self) -> usize {
         match self {
             Self::Input(map) | Self::Given(map) => map.members().len(),
-            Self::Version(_) => Self::VERSION_KEYS.len(),
+            Self::RecordVersion(_) => Self::VERSION_KEYS.len(),
             Self::Neighbour(place) => members(place).len(),
             Self::Built(entries) => entries.contents.0.len(),
         }
@@ -96,7 +98,7 @@ impl<'a> Map<'a> {
         let (key, value): (Val<'a>, Val<'a>) = match self {
             Self::Input(map) => of(map, Val::input)?,
             Self::Given(map) => of(map, Val::given)?,
-            Self::Version(_) => {
+            Self::RecordVersion(_) => {
                 let key = *Self::VERSION_KEYS.get(nth)?;
                 (key.into(), self.field(key)?)
             }
@@ -118,7 +120,7 @@ impl<'a> Map<'a> {
         match self {
             Self::Input(map) => map.get(name).map(Val::input),
             Self::Given(map) => map.get(name).map(Val::given),
-            Self::Version(version) => match name {
+            Self::RecordVersion(version) => match name {
                 "record" => Some(Val::input(version.record)),
                 "signer" => Some(version.signer.map_or(Val::NULL, Val::from)),
                 _ => None,

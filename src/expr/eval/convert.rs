@@ -14,7 +14,7 @@ use crate::value::{Member, Node, Value};
 const TWO_TO_THE_63: f64 = (1_u64 << 63) as f64;
 
 /// `None` when the value has no counterpart of that sort.
-pub fn convert<'a>(value: &Val<'a>, sort: Sorts) -> Option<Data<'a>> {
+pub fn convert<'a>(value: &Val<'a>, sort: TypeSet) -> Option<Data<'a>> {
     Some(match (sort, &value.data) {
         (_, same) if value.sort() == sort => same.clone(),
         (BOOL, Data::Str(text)) => match &**text {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::containers::{List, Map};
 use super::error::{Outcome, over_budget};
-use crate::expr::sorts::{self, Sorts};
+use crate::expr::sorts::{self, TypeSet};
 use crate::expr::time::Timestamp;
 use crate::value::{Node, Value};
 
@@ -34,7 +34,7 @@ pub enum Data<'a> {
     Timestamp(Timestamp),
     /// In nanoseconds.
     Duration(i64),
-    Type(Sorts),
+    Type(TypeSet),
     Optional(Maybe<'a>),
 }
 
@@ -160,7 +160,7 @@ impl<'a> Val<'a> {
         }
     }
 
-    pub fn sort(&self) -> Sorts {
+    pub fn sort(&self) -> TypeSet {
         match self.data {
             Data::Null => sorts::NULL,
             Data::Bool(_) => sorts::BOOL,

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use compact_str::CompactString;
 
 use crate::expr::functions::{Arithmetic, Comparison, Signature};
-use crate::expr::sorts::Sorts;
-use crate::expr::{Mistake, Program, Variable, pattern};
+use crate::expr::sorts::TypeSet;
+use crate::expr::{CompileError, Program, Variable, pattern};
 use crate::value::Node;
 
 #[derive(Debug)]
-pub struct Tree {
+pub struct Ast {
     pub root: Expr,
     pub text: Box<str>,
     /// By variable, through lets too.
@@ -32,7 +32,7 @@ pub enum Kind {
     Literal(Node),
     UInt(u64),
     Bytes(Vec<u8>),
-    Type(Sorts),
+    Type(TypeSet),
     Variable(Variable),
     /// A macro's variable, counted from the innermost.
     Local(usize),
@@ -63,7 +63,7 @@ pub enum Kind {
 
 #[derive(Debug)]
 pub struct Unresolved {
-    pub mistake: Mistake,
+    pub mistake: CompileError,
     /// Set for a bare name, which may be a field that lacks its `self.`.
     pub name: Option<String>,
     pub operands: Vec<Expr>,

@@ -6,8 +6,8 @@ use cel_core::{Expr as Parsed, SpannedExpr};
 
 use super::ast::*;
 use super::lower::{Lowered, Lowering, unresolved};
-use crate::expr::functions::{SIGNATURES, Signature, Style};
-use crate::expr::{Mistake, did_you_mean};
+use crate::expr::functions::{CallStyle, SIGNATURES, Signature};
+use crate::expr::{CompileError, did_you_mean};
 use crate::suggest::nearest;
 
 /// Each macro with the shortest way to write it.
@@ -53,7 +53,7 @@ impl<'p> Lowering<'p> {
             Parsed::Member { expr, field, optional: false } => {
                 (field, self.field_span(field, &callee.span), Some(&**expr))
             }
-            _ => return Err(Mistake::new(&callee.span, "only a function can be called")),
+            _ => return Err(CompileError::new(&callee.span, "only a function can be called")),
         };
         let call = Written { name, name_span, receiver, arguments };
         if let Some(space) = receiver.and_then(|receiver| self.namespace(receiver)) {
@@ -81,7 +81,7 @@ impl<'p> Lowering<'p> {
     fn has(&mut self, field: &'p SpannedExpr) -> Lowered<Kind> {
         match self.expr(field)?.kind {
             Kind::Select(select) => Ok(Kind::Has(select)),
-            _ => Err(Mistake::new(&field.span, "`has` takes a field, as in `has(self.name)`")
+            _ => Err(CompileError::new(&field.span, "`has` takes a field, as in `has(self.name)`")
                 .help("To test for a key, write `'name' in self`.".to_owned())),
         }
     }
@@ -111,13 +111,17 @@ impl<'p> Lowering<'p> {
         for name in names {
             let local = local_name(name)?;
             if self.locals[outer..].contains(&local) {
-                return Err(Mistake::new(&name.span, "the two variables need different names"));
+                return Err(CompileError::new(
+                    &name.span,
+                    "the two variables need different names",
+                ));
             }
             self.locals.push(local);
         }
         let mut steps = self.each(steps)?;
         self.locals.truncate(outer);
-        let body = steps.pop().ok_or_else(|| Mistake::new(&range.span, "the macro has no body"))?;
+        let body =
+            steps.pop().ok_or_else(|| CompileError::new(&range.span, "the macro has no body"))?;
         let pairs = names.len() == 2;
         Ok(Kind::Loop(Box::new(Loop { fold, range, pairs, filter: steps.pop(), body })))
     }
@@ -129,7 +133,7 @@ impl<'p> Lowering<'p> {
         };
         let arguments = self.each(call.receiver.into_iter().chain(call.arguments))?;
         Ok(match misuse(signature, call) {
-            Some(message) => unresolved(Mistake::new(&call.name_span, message), arguments),
+            Some(message) => unresolved(CompileError::new(&call.name_span, message), arguments),
             None => {
                 Kind::Call(Box::new(Call { signature, arguments, pattern: Default::default() }))
             }
@@ -155,26 +159,28 @@ fn loop_shape(name: &str, arguments: usize) -> Option<(Fold, usize)> {
 fn local_name(parsed: &SpannedExpr) -> Lowered<&str> {
     match &parsed.node {
         Parsed::Ident(name) => Ok(name),
-        _ => Err(Mistake::new(&parsed.span, "expected a name for the macro's variable")),
+        _ => Err(CompileError::new(&parsed.span, "expected a name for the macro's variable")),
     }
 }
 
-fn unknown(name: &str, span: &Range<usize>) -> Mistake {
+fn unknown(name: &str, span: &Range<usize>) -> CompileError {
     if let Some((_, usage)) = MACROS.iter().find(|(known, _)| *known == name) {
-        return Mistake::new(span, format!("`{name}` is written `{usage}`"));
+        return CompileError::new(span, format!("`{name}` is written `{usage}`"));
     }
     let known = SIGNATURES.iter().map(|it| it.name).chain(MACROS.map(|(name, _)| name));
     let foreign = FOREIGN_NAMES.iter().find(|(names, _)| names.contains(&name));
     let meant = foreign.map(|(_, ours)| *ours).or_else(|| nearest(name, known));
-    Mistake::new(span, format!("unknown function `{name}`")).help(meant.map(did_you_mean))
+    CompileError::new(span, format!("unknown function `{name}`")).help(meant.map(did_you_mean))
 }
 
 fn misuse(signature: &Signature, call: &Written<'_>) -> Option<String> {
     let name = signature.name;
     let receivers = match (signature.style, call.receiver) {
-        (Style::Property, _) => return Some(format!("`{name}` is written without parentheses")),
-        (Style::Method, None) => return Some(format!("`{name}` is written `value.{name}(…)`")),
-        (Style::Global, Some(_)) => return Some(format!("`{name}` is written `{name}(…)`")),
+        (CallStyle::Property, _) => {
+            return Some(format!("`{name}` is written without parentheses"));
+        }
+        (CallStyle::Method, None) => return Some(format!("`{name}` is written `value.{name}(…)`")),
+        (CallStyle::Global, Some(_)) => return Some(format!("`{name}` is written `{name}(…)`")),
         (_, receiver) => usize::from(receiver.is_some()),
     };
     let most = signature.takes.len() - receivers;

@@ -6,15 +6,15 @@ use cel_core::{BinaryOp, Expr as Parsed, SpannedExpr, UnaryOp};
 
 use super::ast::*;
 use super::scan;
-use crate::expr::functions::{Arithmetic, Comparison, SIGNATURES, Signature, Style};
-use crate::expr::sorts::Sorts;
-use crate::expr::{Lets, Mistake, Variable, did_you_mean};
+use crate::expr::functions::{Arithmetic, CallStyle, Comparison, SIGNATURES, Signature};
+use crate::expr::sorts::TypeSet;
+use crate::expr::{CompileError, Lets, Variable, did_you_mean};
 use crate::suggest::nearest;
 use crate::value::{Node, Value};
 
 const DEEPEST_TREE: usize = 80;
 
-pub type Lowered<T> = Result<T, Mistake>;
+pub type Lowered<T> = Result<T, CompileError>;
 
 pub struct Lowering<'p> {
     text: &'p str,
@@ -25,18 +25,18 @@ pub struct Lowering<'p> {
     deepest: usize,
 }
 
-pub fn lower(parsed: &SpannedExpr, text: &str, lets: &Lets) -> Lowered<Tree> {
+pub fn lower(parsed: &SpannedExpr, text: &str, lets: &Lets) -> Lowered<Ast> {
     let mut lowering =
         Lowering { text, lets, locals: Vec::new(), uses: Default::default(), depth: 0, deepest: 0 };
     match lowering.expr(parsed) {
         Ok(root) => {
-            Ok(Tree { root, text: text.into(), uses: lowering.uses, depth: lowering.deepest })
+            Ok(Ast { root, text: text.into(), uses: lowering.uses, depth: lowering.deepest })
         }
-        Err(mistake) => Err(Mistake { span: scan::balanced(text, &mistake.span), ..mistake }),
+        Err(mistake) => Err(CompileError { span: scan::balanced(text, &mistake.span), ..mistake }),
     }
 }
 
-pub fn unresolved(mistake: Mistake, operands: Vec<Expr>) -> Kind {
+pub fn unresolved(mistake: CompileError, operands: Vec<Expr>) -> Kind {
     Kind::Unresolved(Box::new(Unresolved { mistake, name: None, operands }))
 }
 
@@ -85,7 +85,7 @@ impl<'p> Lowering<'p> {
             }
             Parsed::Index { expr, index, optional } => self.index(expr, index, *optional),
             Parsed::Call { expr, args } => self.call(expr, args),
-            _ => Err(Mistake::new(&parsed.span, "protobuf messages are not supported")),
+            _ => Err(CompileError::new(&parsed.span, "protobuf messages are not supported")),
         }
     }
 
@@ -99,18 +99,18 @@ impl<'p> Lowering<'p> {
             self.uses = std::array::from_fn(|nth| self.uses[nth] || program.0.uses[nth]);
             return Ok(Kind::Let(name.clone(), program.clone()));
         }
-        if let Some(kind) = property(name).or_else(|| Sorts::of_type_name(name).map(Kind::Type)) {
+        if let Some(kind) = property(name).or_else(|| TypeSet::of_type_name(name).map(Kind::Type)) {
             return Ok(kind);
         }
         if name == "file" {
-            let mistake = Mistake::new(span, "`file` is no value by itself").help(file_help());
+            let mistake = CompileError::new(span, "`file` is no value by itself").help(file_help());
             return Ok(unresolved(mistake, Vec::new()));
         }
         let known = (self.locals.iter().copied())
             .chain(self.lets.0.iter().map(|(name, _)| &**name))
             .chain(Variable::ALL.map(Variable::name))
             .chain(["now", "file", "true", "false", "null"]);
-        let mistake = Mistake::new(span, format!("unknown name `{name}`")).help(
+        let mistake = CompileError::new(span, format!("unknown name `{name}`")).help(
             ["new", "input", "this", "record", "object"]
                 .contains(&name)
                 .then_some("self")
@@ -208,7 +208,7 @@ impl<'p> Lowering<'p> {
         }
         if let Parsed::Member { expr, field: package, .. } = &operand.node
             && self.namespace(expr) == Some("google")
-            && let Some(sort) = Sorts::of_type_name(&format!("google.{package}.{field}"))
+            && let Some(sort) = TypeSet::of_type_name(&format!("google.{package}.{field}"))
         {
             return Ok(Kind::Type(sort));
         }
@@ -234,7 +234,7 @@ impl<'p> Lowering<'p> {
 }
 
 fn property(name: &str) -> Option<Kind> {
-    let signature = Signature::named(name).filter(|it| it.style == Style::Property)?;
+    let signature = Signature::named(name).filter(|it| it.style == CallStyle::Property)?;
     let call = Call { signature, arguments: Vec::new(), pattern: Default::default() };
     Some(Kind::Call(Box::new(call)))
 }
@@ -242,7 +242,7 @@ fn property(name: &str) -> Option<Kind> {
 fn file_property(field: &str, span: &Range<usize>) -> Kind {
     property(&format!("file.{field}")).unwrap_or_else(|| {
         let meant = nearest(field, file_members()).filter(|name| *name != field);
-        let mistake = Mistake::new(span, format!("`file` has no field `{field}`"));
+        let mistake = CompileError::new(span, format!("`file` has no field `{field}`"));
         unresolved(mistake.help(meant.map_or_else(file_help, did_you_mean)), Vec::new())
     })
 }

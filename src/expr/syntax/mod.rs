@@ -10,20 +10,20 @@ use cel_core::parser::{ParseOptions, parse_with_options};
 
 pub use self::ast::*;
 pub use self::scan::{balanced, template_end};
-use super::sorts::Sorts;
-use super::{Lets, Mistake, Variable};
+use super::sorts::TypeSet;
+use super::{CompileError, Lets, Variable};
 
 const KEYWORDS: &str = "true false null in as break const continue else for function if import \
     let loop package namespace return var void while";
 const BUILT_IN_NAMES: [&str; 6] = ["now", "file", "cel", "optional", "strings", "google"];
 
-pub fn parse(text: &str, lets: &Lets) -> Result<Tree, Mistake> {
+pub fn parse(text: &str, lets: &Lets) -> Result<Ast, CompileError> {
     scan::check_depth(text)?;
     match parse_with_options(text, ParseOptions::without_macros()).into_result() {
         Ok(parsed) => lower::lower(&parsed, text, lets),
         Err(errors) => Err(match errors.first() {
             Some(error) if !text.trim().is_empty() => reword(error, text),
-            _ => Mistake::new(&(0..text.len()), "the expression is empty"),
+            _ => CompileError::new(&(0..text.len()), "the expression is empty"),
         }),
     }
 }
@@ -36,13 +36,13 @@ pub fn is_identifier(name: &str) -> bool {
 pub fn is_reserved(name: &str) -> bool {
     KEYWORDS.split(' ').chain(BUILT_IN_NAMES).any(|word| word == name)
         || Variable::ALL.iter().any(|variable| variable.name() == name)
-        || Sorts::of_type_name(name).is_some()
+        || TypeSet::of_type_name(name).is_some()
 }
 
 /// The parser's own messages show its tokens as Rust prints them.
-fn reword(error: &ParseError, text: &str) -> Mistake {
+fn reword(error: &ParseError, text: &str) -> CompileError {
     let found = text.get(error.span.clone()).unwrap_or_default();
-    let mistake = |message: &str| Mistake::new(&error.span, message);
+    let mistake = |message: &str| CompileError::new(&error.span, message);
     let unreadable = error.message.starts_with("unexpected character");
     if unreadable && found.ends_with(['"', '\'']) {
         let help = r"For a backslash write `\\`, or use a raw string: r'\d+'.";
@@ -56,7 +56,7 @@ fn reword(error: &ParseError, text: &str) -> Mistake {
     }
     if error.message.starts_with("expected identifier") {
         let dot = text.get(..error.span.start).and_then(|before| before.rfind('.')).unwrap_or(0);
-        return Mistake::new(&(dot..dot + 1), "expected a field's name after `.`")
+        return CompileError::new(&(dot..dot + 1), "expected a field's name after `.`")
             .help("Put a name that is no identifier between backticks.".to_owned());
     }
     let expected = error.message.strip_prefix("expected '").and_then(|rest| rest.get(..1));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::expr::Mistake;
+use crate::expr::CompileError;
 
 /// The parser recurses through a dozen large frames for each bracket.
 const DEEPEST_BRACKETS: usize = 40;
@@ -68,7 +68,7 @@ impl Level {
 }
 
 /// Refuses an expression that would overflow the parser's stack.
-pub fn check_depth(text: &str) -> Result<(), Mistake> {
+pub fn check_depth(text: &str) -> Result<(), CompileError> {
     let mut outer: Vec<Level> = Vec::new();
     let mut level = Level::default();
     for (at, token) in tokens(text) {
@@ -105,8 +105,8 @@ pub fn check_depth(text: &str) -> Result<(), Mistake> {
     Ok(())
 }
 
-pub fn too_deep(span: &Range<usize>) -> Mistake {
-    Mistake::new(span, "the expression is nested too deeply or chained too long")
+pub fn too_deep(span: &Range<usize>) -> CompileError {
+    CompileError::new(span, "the expression is nested too deeply or chained too long")
         .help("Split it into several rules, or test against a list with `in`.".to_owned())
 }
 

@@ -44,7 +44,7 @@ pub fn types() -> Types {
     }
 }
 
-fn mistakes(text: &str) -> Vec<Mistake> {
+fn mistakes(text: &str) -> Vec<CompileError> {
     let lets = lets(&[
         ("state", "self.?status.orValue('none')"),
         ("closed", "['approved', 'drafted']"),

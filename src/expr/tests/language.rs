@@ -91,8 +91,10 @@ fn strings_and_times() {
 fn variables_and_the_host() {
     let (record, old) = (record(), node(json!({"s": "[redacted]"})));
     let params = node(json!({"most": 5}));
-    let versions =
-        [Version { record: &old, signer: Some("ann") }, Version { record: &record, signer: None }];
+    let versions = [
+        RecordVersion { record: &old, signer: Some("ann") },
+        RecordVersion { record: &record, signer: None },
+    ];
     let env = Env {
         old: Some(&old),
         group: &[&record, &old],

@@ -17,7 +17,7 @@ fn renders_values_redacted_and_cut() {
 
 #[test]
 fn mistakes_are_placed_in_the_template() {
-    let spanned = |text: &'static str, mistakes: Vec<Mistake>| -> Vec<_> {
+    let spanned = |text: &'static str, mistakes: Vec<CompileError>| -> Vec<_> {
         mistakes.into_iter().map(|mistake| &text[mistake.span]).collect()
     };
     let text = "é {{ a = 1 }} {{ 'open }} {{ b";

@@ -11,8 +11,8 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::locate::Location;
-use super::{Entry, Oid, Repository};
+use super::locate::GitEnv;
+use super::{Oid, Repository, TreeEntry};
 
 pub fn ignore_user_config(git: &mut Command) {
     git.envs([
@@ -48,7 +48,7 @@ impl Scratch {
     /// `line` is split at spaces.
     fn command(&self, line: &str) -> Command {
         let mut git = Command::new("git");
-        Location::plain(&self.root).apply(&mut git);
+        GitEnv::plain(&self.root).apply(&mut git);
         ignore_user_config(&mut git);
         git.args(["-c", "user.name=dev", "-c", "user.email=dev@example.com"]).args(line.split(' '));
         git
@@ -78,11 +78,11 @@ impl Scratch {
     }
 
     fn open(&self) -> Repository {
-        Repository::at(Location::plain(&self.root)).unwrap()
+        Repository::at(GitEnv::plain(&self.root)).unwrap()
     }
 }
 
-fn paths(entries: &[Entry]) -> Vec<&str> {
+fn paths(entries: &[TreeEntry]) -> Vec<&str> {
     entries.iter().map(|entry| entry.path.as_str()).collect()
 }
 

@@ -4,14 +4,14 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::{Scratch, paths};
-use crate::git::locate::Location;
+use crate::git::locate::GitEnv;
 use crate::git::{Error, Repository, find_root, ignored};
 
 fn open_in(folder: &Path, variables: &[(&str, &str)]) -> Result<Repository, Error> {
     let variable = |name: &str| {
         variables.iter().find(|(key, _)| *key == name).map(|(_, value)| OsString::from(value))
     };
-    Repository::at(Location::with_environment(folder, &variable))
+    Repository::at(GitEnv::with_environment(folder, &variable))
 }
 
 #[test]

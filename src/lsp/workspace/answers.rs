@@ -13,7 +13,7 @@ use crate::engine::{Finding, Location};
 use crate::fix;
 use crate::formats::Format;
 use crate::lsp::convert;
-use crate::report::About;
+use crate::report::RuleInfo;
 
 /// Each is tried on the whole text first.
 const MOST_FIXES: usize = 20;
@@ -32,7 +32,7 @@ impl Workspace {
         let parts: Vec<_> = rules
             .into_iter()
             .map(|(rule, severity)| {
-                convert::explanation(&About::new(&project.policy, rule, severity.into()))
+                convert::explanation(&RuleInfo::new(&project.policy, rule, severity.into()))
             })
             .collect();
         let contents = HoverContents::Markup(MarkupContent {

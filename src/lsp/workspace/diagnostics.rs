@@ -11,7 +11,7 @@ use crate::finding::Severity;
 use crate::formats::Format;
 use crate::lsp::convert;
 use crate::report::visible;
-use crate::run::Failure;
+use crate::run::Error;
 
 /// A group of thousands of records would otherwise list each of them in each.
 const MOST_RELATED: usize = 20;
@@ -63,7 +63,7 @@ impl Workspace {
         }
     }
 
-    fn not_checked(&self, failure: &Failure) -> Diagnostic {
+    fn not_checked(&self, failure: &Error) -> Diagnostic {
         let cause = failure.mistakes.first().map_or_else(
             || failure.message.to_string(),
             |first| {

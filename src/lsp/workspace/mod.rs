@@ -14,14 +14,14 @@ use super::convert;
 use crate::config;
 use crate::engine::Finding;
 use crate::formats::Format;
-use crate::run::{Failure, Home, Owner, Session, Setup};
+use crate::run::{Error, Options, PolicyResolver, ProjectRoot, Session};
 
 #[derive(Default)]
 pub struct Workspace {
     folders: BTreeSet<PathBuf>,
     buffers: BTreeMap<PathBuf, Buffer>,
     /// Loaded when a buffer needs one, and dropped whenever something that it rests on changes.
-    projects: BTreeMap<Home, Result<Session, Failure>>,
+    projects: BTreeMap<ProjectRoot, Result<Session, Error>>,
     findings: Vec<Finding>,
     shown: BTreeMap<PathBuf, (Uri, Vec<Diagnostic>)>,
     is_stale: bool,
@@ -32,7 +32,7 @@ struct Buffer {
     version: i32,
     text: Arc<[u8]>,
     /// `None` until it is known, and again after a change on disk.
-    home: Option<Home>,
+    home: Option<ProjectRoot>,
     /// The editor awaits diagnostics for this version, even if they are the same.
     is_unanswered: bool,
 }
@@ -155,14 +155,14 @@ impl Workspace {
 
     /// While a project is broken, any file may be the one that mends it.
     fn is_owners(&self, path: &Path) -> bool {
-        let owns = |project: &Result<Session, Failure>| {
+        let owns = |project: &Result<Session, Error>| {
             project.as_ref().map_or(true, |session| session.project.rests_on(path))
         };
         path.ends_with(config::FILE_NAME) || self.projects.values().any(owns)
     }
 
     fn judge(&mut self) {
-        let owner = Owner::with_unsaved(
+        let owner = PolicyResolver::with_unsaved(
             self.buffers
                 .iter()
                 .map(|(path, buffer)| (path.clone(), Arc::clone(&buffer.text)))
@@ -172,9 +172,9 @@ impl Workspace {
             let is_current = buffer.home.is_some() && !buffer.is_unanswered;
             let folder =
                 self.folders.iter().rfind(|folder| path.starts_with(folder)).map(PathBuf::as_path);
-            let setup = Setup {
+            let setup = Options {
                 cwd: folder.or(path.parent()).unwrap_or(path).to_owned(),
-                ..Setup::default()
+                ..Options::default()
             };
             let home = buffer.home.get_or_insert_with(|| owner.home_of(path, &setup));
             // A stray file's folder, which may be the whole home folder, is not walked.
@@ -187,7 +187,7 @@ impl Workspace {
                 session.edit(path, &buffer.text);
             }
         }
-        let findings = |project: &mut Result<Session, Failure>| match project {
+        let findings = |project: &mut Result<Session, Error>| match project {
             Ok(session) => session.findings(),
             Err(failure) => failure.mistakes.clone(),
         };
@@ -206,5 +206,5 @@ fn locate(uri: &str) -> Option<PathBuf> {
     let path = convert::path_of(uri)?;
     let real =
         path.canonicalize().ok().filter(|real| Format::of_path(real) == Format::of_path(&path));
-    Some(real.unwrap_or_else(|| Setup::default().locate(&path)))
+    Some(real.unwrap_or_else(|| Options::default().locate(&path)))
 }

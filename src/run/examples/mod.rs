@@ -7,34 +7,37 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use self::scene::Scene;
-use super::papers::Papers;
-use super::{Failure, Owner, Setup};
+use self::scene::Fixture;
+use super::papers::PolicySources;
+use super::{Error, Options, PolicyResolver};
 use crate::engine::{Engine, Finding, Levels, Progress, Range, Scope};
-use crate::owner_file::{Mistake, Place};
-use crate::policy::{Builtins, Policy, Rule, Written};
+use crate::owner_file::{ConfigError, Place};
+use crate::policy::{Builtins, Policy, PolicyRule, Rule};
 
-pub struct Tested {
+pub struct TestResults {
     pub passed: usize,
     /// Its mistakes are the examples that failed.
-    pub failed: Failure,
+    pub failed: Error,
     /// The owner's rules that have no example.
     pub untested: Vec<Arc<str>>,
 }
 
 /// Tests the policies at `only`, or all active ones. Parameters have their defaults.
-pub fn test_examples(setup: &Setup, only: &[PathBuf]) -> Result<Tested, Failure> {
+pub fn test_examples(setup: &Options, only: &[PathBuf]) -> Result<TestResults, Error> {
     let only: Vec<_> = only.iter().map(|path| setup.locate(path)).collect();
     let tests_builtins = only.is_empty() && setup.builtins != Builtins::Off;
     let builtins = if tests_builtins { Builtins::WithExamples } else { setup.builtins };
-    let setup = &Setup { policies: [&setup.policies[..], &only].concat(), ..setup.clone() };
-    let owner = Owner::default();
-    let mut papers =
-        Papers::read(&owner.home_of(only.first().unwrap_or(&setup.cwd), setup), setup, &owner)?;
+    let setup = &Options { policies: [&setup.policies[..], &only].concat(), ..setup.clone() };
+    let owner = PolicyResolver::default();
+    let mut papers = PolicySources::read(
+        &owner.home_of(only.first().unwrap_or(&setup.cwd), setup),
+        setup,
+        &owner,
+    )?;
     let (policy, mut mistakes) = papers.loader(&owner, builtins).finish();
     mistakes.append(&mut papers.mistakes);
     if !mistakes.is_empty() {
-        return Err(Failure::of_mistakes(&mistakes, &policy.detectors, &setup.cwd));
+        return Err(Error::of_mistakes(&mistakes, &policy.detectors, &setup.cwd));
     }
 
     let is_chosen = |place: &Place, is_builtin: bool| {
@@ -67,22 +70,22 @@ pub fn test_examples(setup: &Setup, only: &[PathBuf]) -> Result<Tested, Failure>
     }
     let passed = outcomes.iter().flatten().count();
     let failed: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
-    Ok(Tested {
+    Ok(TestResults {
         passed,
-        failed: Failure::of_mistakes(&failed, &policy.detectors, &setup.cwd),
+        failed: Error::of_mistakes(&failed, &policy.detectors, &setup.cwd),
         untested,
     })
 }
 
 struct Tester<'a> {
     policy: &'a Policy,
-    papers: &'a Papers,
-    owner: &'a Owner,
+    papers: &'a PolicySources,
+    owner: &'a PolicyResolver,
     builtins: Builtins,
 }
 
 impl Tester<'_> {
-    fn rule(&self, rule: &Rule, written: &Written) -> Vec<Result<(), Mistake>> {
+    fn rule(&self, rule: &Rule, written: &PolicyRule) -> Vec<Result<(), ConfigError>> {
         let lists = [
             ("pass", &written.spec.examples.pass, false),
             ("fail", &written.spec.examples.fail, true),
@@ -119,11 +122,11 @@ impl Tester<'_> {
     fn findings(
         &self,
         rule: &Rule,
-        written: &Written,
+        written: &PolicyRule,
         example: &Json,
         place: &Place,
-    ) -> Result<Vec<Finding>, Mistake> {
-        let scene = Scene::of(self.policy, rule, written, example)
+    ) -> Result<Vec<Finding>, ConfigError> {
+        let scene = Fixture::of(self.policy, rule, written, example)
             .map_err(|why| place.clone().mistake(why))?;
         let adjusted = scene
             .params
@@ -155,14 +158,14 @@ impl Tester<'_> {
         rule: &Rule,
         params: &serde_json::Map<String, Json>,
         place: &Place,
-    ) -> Result<Policy, Mistake> {
+    ) -> Result<Policy, ConfigError> {
         let mut loader = self.papers.loader(self.owner, self.builtins);
         params.iter().for_each(|(name, value)| loader.set_param(rule.pack(), name, value, place));
         let (policy, mistakes) = loader.finish();
         mistakes
             .into_iter()
             .next()
-            .map_or(Ok(policy), |mistake| Err(Mistake { place: place.clone(), ..mistake }))
+            .map_or(Ok(policy), |mistake| Err(ConfigError { place: place.clone(), ..mistake }))
     }
 }
 

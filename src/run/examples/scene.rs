@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
 
 use crate::detect::made_up;
-use crate::engine::Step;
-use crate::finding::{File, Stored};
+use crate::engine::TreeDiff;
+use crate::finding::{File, Storage};
 use crate::formats::Format;
-use crate::policy::{Form, KindId, Policy, Rule, Written};
-use crate::snapshot::{Listed, Reach, Snapshot, Store};
+use crate::policy::{Form, KindId, Policy, PolicyRule, Rule};
+use crate::snapshot::{ListedFile, Origin, Store, Vfs};
 use crate::{paths, suggest};
 
 const DIRECTIVES: [&str; 6] = ["$kind", "$without", "$path", "$text", "$files", "$params"];
@@ -19,10 +19,10 @@ const CHANGE_KEYS: [&str; 3] = ["old", "new", "versions"];
 
 type Fields = Map<String, Json>;
 
-pub struct Scene {
-    pub snapshot: Snapshot,
-    pub files: Vec<Listed>,
-    pub steps: Vec<Step>,
+pub struct Fixture {
+    pub snapshot: Vfs,
+    pub files: Vec<ListedFile>,
+    pub steps: Vec<TreeDiff>,
     pub kind: Option<KindId>,
     pub params: Option<Fields>,
 }
@@ -34,18 +34,18 @@ struct Builder<'a> {
     default_kind: Option<KindId>,
     /// The kind of each record so far.
     kinds: Vec<Option<KindId>>,
-    scene: Scene,
+    scene: Fixture,
 }
 
-impl Scene {
+impl Fixture {
     /// The error says what is wrong with the example itself.
     pub fn of(
         policy: &Policy,
         rule: &Rule,
-        written: &Written,
+        written: &PolicyRule,
         example: &Json,
     ) -> Result<Self, String> {
-        let snapshot = Snapshot::new(&super::root(), Store::Empty, Vec::new());
+        let snapshot = Vfs::new(&super::root(), Store::Empty, Vec::new());
         let scene =
             Self { snapshot, files: Vec::new(), steps: Vec::new(), kind: None, params: None };
         let mut builder = Builder {
@@ -84,7 +84,7 @@ impl Builder<'_> {
         }
         for (path, contents) in by_path {
             let file = self.put(&path, &path, &contents);
-            self.scene.files.push(Listed::new(file, Reach::Named));
+            self.scene.files.push(ListedFile::new(file, Origin::Named));
         }
         Ok(())
     }
@@ -108,20 +108,20 @@ impl Builder<'_> {
             count += 1;
             Ok::<_, String>(vec![self.put(&path, &format!("../versions/{count}"), &[content])])
         };
-        let mut steps = vec![Step {
+        let mut steps = vec![TreeDiff {
             olds: version(example.get("old"))?,
             news: version(example.get("new"))?,
             is_judged: true,
-            ..Step::default()
+            ..TreeDiff::default()
         }];
         for entry in example.get("versions").and_then(Json::as_array).into_iter().flatten() {
             let signers =
                 entry.get("signer").and_then(Json::as_str).map(str::to_owned).into_iter().collect();
-            steps.push(Step {
+            steps.push(TreeDiff {
                 commit: Some("example".into()),
                 signers,
                 news: version(entry.get("record"))?,
-                ..Step::default()
+                ..TreeDiff::default()
             });
         }
         self.scene.steps = steps;
@@ -206,7 +206,7 @@ impl Builder<'_> {
             |path: &str| paths::normalize(&root.join(Path::new(path.trim_start_matches('/'))));
         self.scene.snapshot.overlay.insert(absolute(stored), text.into_bytes().into());
         File {
-            stored: Stored::Elsewhere(absolute(stored).into()),
+            stored: Storage::Elsewhere(absolute(stored).into()),
             ..File::at(&root, &absolute(path))
         }
     }
