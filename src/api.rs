@@ -3,10 +3,10 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::engine::{self, Progress};
-use crate::finding::Severity;
+use crate::diagnostic::Severity;
+use crate::linter::{self, Progress};
 use crate::report::short_line;
-use crate::run::{self, Options, Request, Run};
+use crate::workspace::{self, Options, Request, Run};
 
 /// Checks files and folders as `candlint check` does, each by its nearest `candlint.yaml`.
 ///
@@ -28,12 +28,12 @@ pub fn check_content(path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Resul
     Ok(judge(&Request { setup: Options::here()?, unsaved, ..Request::default() })?)
 }
 
-fn judge(request: &Request) -> Result<Report, run::Error> {
+fn judge(request: &Request) -> Result<Report, workspace::Error> {
     let mut outcome = Run::prepare(request)?.check(&Progress::default());
     if let Some(failure) = outcome.failures.pop().or_else(|| outcome.emptiness()) {
         return Err(failure);
     }
-    run::show_paths_from(&request.setup.cwd, &mut outcome.report.findings);
+    workspace::show_paths_from(&request.setup.cwd, &mut outcome.report.findings);
     Ok(Report { findings: outcome.report.findings.into_iter().map(Finding).collect() })
 }
 
@@ -57,7 +57,7 @@ impl Report {
 
 /// One broken rule. It holds no secret, and displays as a line of `--format short`.
 #[derive(Debug)]
-pub struct Finding(engine::Finding);
+pub struct Finding(linter::Finding);
 
 impl Finding {
     /// The rule's id, such as `content/secret`.
@@ -108,8 +108,8 @@ impl fmt::Display for Finding {
 #[error("{0}")]
 pub struct Error(String);
 
-impl From<run::Error> for Error {
-    fn from(failure: run::Error) -> Self {
+impl From<workspace::Error> for Error {
+    fn from(failure: workspace::Error) -> Self {
         let mistakes = failure.mistakes.iter().map(short_line);
         Self(mistakes.chain([failure.message.to_string()]).collect::<Vec<_>>().join("\n"))
     }

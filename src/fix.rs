@@ -6,9 +6,9 @@ use std::time::Duration;
 use similar::TextDiff;
 
 use crate::detect::{Detectors, Masked, Redacted, Secrets};
-use crate::engine::secrets_of;
-use crate::finding::{Fix, FixKind};
+use crate::diagnostic::{Fix, FixKind};
 use crate::formats::{Decoded, Document, Format, Pieces};
+use crate::linter::secrets_of;
 use crate::source::{Source, Span, spliced};
 
 /// The shortest diff takes quadratic time when most lines change. After this a longer one will do.

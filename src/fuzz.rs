@@ -9,17 +9,17 @@ use std::sync::{Arc, LazyLock};
 use clap::ValueEnum;
 
 use crate::config::{self, Baseline, Config};
-use crate::engine::{EvalHost, Progress};
+use crate::diagnostic::{File, Level, Severity};
 use crate::expr::{Env, Expect, Lets, Program, Reads, RecordVersion, Template, Type, Types};
-use crate::finding::{File, Level, Severity};
 use crate::formats::{Document, Format, MAX_BYTES, Pieces};
+use crate::linter::{EvalHost, Progress};
 use crate::owner_file::{ConfigError, ConfigFile};
 use crate::policy::{Builtins, Loader};
 use crate::report::{self, ReportContext, RuleInfo, Style};
-use crate::run::{Error, Options, PolicyResolver, Project, ProjectRoot, Request, Run};
-use crate::snapshot::{Store, Vfs};
 use crate::source::Span;
 use crate::value::Node;
+use crate::vfs::{Store, Vfs};
+use crate::workspace::{Error, Options, PolicyResolver, Project, ProjectRoot, Request, Run};
 use crate::{expr, fix};
 
 const FORMATS: [Format; 5] =

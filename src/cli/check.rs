@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::args::{CheckArgs, FailOn, PolicySide};
-use super::{Console, Status, mend, progress, rules};
-use crate::engine::Report;
-use crate::finding::Severity;
+use super::{Console, Status, fix, progress, rules};
+use crate::diagnostic::Severity;
 use crate::git;
+use crate::linter::Report;
 use crate::report::{self, ReportContext};
-use crate::run::{self, Error, Mode, Options, Outcome, PolicyFrom, Request, Run};
-use crate::snapshot::plainly;
+use crate::vfs::plainly;
 use crate::words::count;
+use crate::workspace::{self, Error, Mode, Options, Outcome, PolicyFrom, Request, Run};
 
 const STDIN: &str = "-";
 const UNNAMED_STDIN: &str = "<stdin>";
@@ -36,10 +36,10 @@ pub fn run(args: &CheckArgs, console: Console) -> Result<Status, Error> {
         return Err(empty);
     }
     if args.fix && !args.diff {
-        outcome = mend::write(&mut run, outcome, console)?;
+        outcome = fix::write(&mut run, outcome, console)?;
     }
     if outcome.failures.is_empty() && args.diff {
-        return mend::show(&mut run, outcome, args, console);
+        return fix::show(&mut run, outcome, args, console);
     }
     if outcome.failures.is_empty() && args.write_baseline {
         return write_baselines(&run, &outcome.report, console);
@@ -115,7 +115,7 @@ fn write_baselines(run: &Run, report: &Report, console: Console) -> Result<Statu
         if job.project.config.spec.baseline.is_none() {
             note += "; name it under `baseline` in candlint.yaml to apply it";
         }
-        console.note(&run::redact(&note));
+        console.note(&workspace::redact(&note));
     }
     Ok(Status::Passed)
 }
@@ -128,7 +128,7 @@ fn write_report(
 ) -> Result<(), Error> {
     let git_root = || git::find_root(run.jobs.first()?.snapshot.targets.first()?);
     let base = args.format.is_for_a_code_host().then(git_root).flatten();
-    run::show_paths_from(base.as_deref().unwrap_or(&run.cwd), &mut report.findings);
+    workspace::show_paths_from(base.as_deref().unwrap_or(&run.cwd), &mut report.findings);
     let context = ReportContext {
         sources: &|file, regions| run.masked(file, regions, &report.secrets),
         about: &|id| {
@@ -143,7 +143,7 @@ fn write_report(
     emit(args, &run.cwd, console, |out| {
         report::write(args.format, report, &context, out).map(|left_out| note = left_out)
     })?;
-    note.iter().for_each(|note| console.note(&run::redact(note)));
+    note.iter().for_each(|note| console.note(&workspace::redact(note)));
     Ok(())
 }
 

@@ -8,8 +8,8 @@ use clap::ColorChoice;
 use super::Status;
 use crate::detect::Redacted;
 use crate::report::{self, Style, visible};
-use crate::run::{self, Error};
-use crate::snapshot::plainly;
+use crate::vfs::plainly;
+use crate::workspace::{self, Error};
 
 /// For a file or a pipe, so that the same run always writes the same bytes.
 const PLAIN_WIDTH: usize = 100;
@@ -31,7 +31,7 @@ impl Console {
         // clap quotes the arguments, and one of them may be a secret.
         let _ = match error
             .use_stderr()
-            .then(|| run::redact(&text))
+            .then(|| workspace::redact(&text))
             .filter(|redacted| redacted.as_str() != text)
         {
             Some(redacted) => write!(io::stderr(), "{redacted}"),

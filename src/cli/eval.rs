@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::{Console, Status};
 use crate::detect::{Redactor, Secrets};
-use crate::engine::{EvalHost, Progress, secrets_of};
+use crate::diagnostic::File;
 use crate::expr::{Env, Lets, Program};
-use crate::finding::File;
 use crate::formats::{Document, Format};
+use crate::linter::{EvalHost, Progress, secrets_of};
 use crate::report::json_text;
-use crate::run::{Error, Options, Project};
-use crate::snapshot::{Store, Vfs};
 use crate::value::{Node, Value};
+use crate::vfs::{Store, Vfs};
+use crate::workspace::{Error, Options, Project};
 
 pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<Status, Error> {
     let program = Program::compile(expression, &Lets::default()).map_err(|mistake| {

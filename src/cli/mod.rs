@@ -4,8 +4,8 @@ mod args;
 mod check;
 mod console;
 mod eval;
+mod fix;
 mod init;
-mod mend;
 mod progress;
 mod rules;
 
@@ -18,8 +18,8 @@ use self::console::Console;
 use crate::config::ConfigSpec;
 use crate::owner_file::json_schema;
 use crate::policy::{Builtins, PolicySpec};
-use crate::run::{self, Error, Options};
 use crate::words::{count, listed};
+use crate::workspace::{self, Error, Options};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Status {
@@ -80,14 +80,15 @@ impl args::PolicyArgs {
 }
 
 fn test(setup: &Options, paths: &[std::path::PathBuf], console: Console) -> Result<Status, Error> {
-    let run::TestResults { passed, failed, untested } = run::test_examples(setup, paths)?;
+    let workspace::TestResults { passed, failed, untested } =
+        workspace::test_examples(setup, paths)?;
     let failures = failed.mistakes.len();
     if passed + failures == 0 {
         return Err(Error::new("there are no examples to run")
             .help("Give a rule `examples`, with a `pass` and a `fail` list.".to_owned()));
     }
     if !untested.is_empty() {
-        console.note(&run::redact(&format!(
+        console.note(&workspace::redact(&format!(
             "there are no examples for {}",
             listed(untested.iter().map(|id| &**id), "or")
         )));

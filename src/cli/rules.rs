@@ -6,7 +6,7 @@ use super::args::ListFormat;
 use super::{Console, Status};
 use crate::policy::{Builtins, RuleId};
 use crate::report::{self, RuleInfo, json_text, visible};
-use crate::run::{Error, Options, Project, rule_advice};
+use crate::workspace::{Error, Options, Project, rule_advice};
 
 pub fn about(project: &Project, id: RuleId) -> RuleInfo {
     RuleInfo::new(&project.policy, id, project.scope.levels.general(id))

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 pub use self::baseline::{Baseline, BaselineEntry};
-use crate::finding::{Fingerprint, Level};
+use crate::diagnostic::{Fingerprint, Level};
 use crate::globs::Globs;
 use crate::owner_file::{ConfigError, ConfigFile, Place, Version};
 

@@ -9,7 +9,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use serde::Serialize;
 
 use super::{Detection, Detectors, SECRETS};
-use crate::finding::{File, Location};
+use crate::diagnostic::{File, Location};
 use crate::source::{Region, Source, Span, merged, spliced};
 use crate::value::{Member, Node, Pointer, Value};
 

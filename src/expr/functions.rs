@@ -1,6 +1,6 @@
 //! The functions and operators, and what each takes and gives. The checker and the evaluator share it.
 
-use super::sorts::*;
+use super::type_set::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Function {

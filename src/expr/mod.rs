@@ -6,12 +6,12 @@ mod eval;
 mod functions;
 mod pattern;
 mod reads;
-mod sorts;
 mod syntax;
 mod template;
 #[cfg(test)]
 mod tests;
 mod time;
+mod type_set;
 
 use std::ops::Range;
 use std::sync::Arc;

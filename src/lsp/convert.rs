@@ -8,8 +8,8 @@ use lsp_types::{
 };
 use percent_encoding::{percent_decode_str, utf8_percent_encode};
 
-use crate::engine::Finding;
-use crate::finding::{FixKind, Severity};
+use crate::diagnostic::{FixKind, Severity};
+use crate::linter::Finding;
 use crate::report::{NOT_IN_A_URI, RuleInfo, visible};
 use crate::source::{self, Region, Source};
 

@@ -3,7 +3,7 @@
 //! `serde_yaml` reads a sound file. It keeps no positions and stops at the first error, so a file
 //! with a mistake is read again by our own reader.
 
-mod salvage;
+mod recover;
 mod types;
 
 use std::borrow::Cow;
@@ -47,7 +47,7 @@ impl ConfigFile {
         self: &Arc<Self>,
         mistakes: &mut Vec<ConfigError>,
     ) -> Option<T> {
-        self.parse_sound().or_else(|| salvage::parse(self, mistakes))
+        self.parse_sound().or_else(|| recover::parse(self, mistakes))
     }
 
     fn parse_sound<T: DeserializeOwned>(&self) -> Option<T> {
@@ -72,7 +72,7 @@ impl ConfigFile {
 
     /// The file's one value, for a file that has no type of ours.
     pub fn json(self: &Arc<Self>, mistakes: &mut Vec<ConfigError>) -> Option<serde_json::Value> {
-        salvage::only_value(self, mistakes).map(|node| node.to_json())
+        recover::only_value(self, mistakes).map(|node| node.to_json())
     }
 
     pub fn place(self: &Arc<Self>) -> Place {

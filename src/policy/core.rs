@@ -1,7 +1,7 @@
 //! The `core` pack: the findings that the engine makes itself, about a file rather than a rule.
 
 use super::RuleId;
-use crate::finding::Level;
+use crate::diagnostic::Level;
 
 /// In the order of [`CoreRule::ALL`], so that each is its own [`RuleId`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::spec::{Basis, Need, RuleSpec};
 use super::{CompiledRule, CoreRule, KindId};
-use crate::finding::Level;
+use crate::diagnostic::Level;
 use crate::owner_file::Place;
 
 pub struct Rule {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value as Json;
 
 use crate::detect::DetectorSpec;
-use crate::finding::{Level, Severity};
+use crate::diagnostic::{Level, Severity};
 use crate::owner_file::{OneOrMany, Version};
 
 /// A candlint policy: kinds of record, and the rules that they must keep.

@@ -11,8 +11,8 @@ use super::escape::{defused, visible};
 use super::excerpt::{Excerpt, Mark};
 use super::{ReportContext, Sources};
 use crate::detect::Masked;
-use crate::engine::{Finding, Location, Report, Summary};
-use crate::finding::{File, Severity};
+use crate::diagnostic::{File, Severity};
+use crate::linter::{Finding, Location, Report, Summary};
 use crate::source::Region;
 use crate::words::count;
 

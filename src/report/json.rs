@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::escape::json_text;
 use crate::detect::Redacted;
-use crate::engine::{Finding, Location, Report};
-use crate::finding::Severity;
+use crate::diagnostic::Severity;
+use crate::linter::{Finding, Location, Report};
 use crate::source::Region;
 
 #[derive(Serialize)]

@@ -6,8 +6,8 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::escape::visible;
 use super::lines::{place, short_line};
-use crate::engine::{Finding, Report};
-use crate::finding::Severity;
+use crate::diagnostic::Severity;
+use crate::linter::{Finding, Report};
 use crate::words::count;
 
 pub fn write(report: &Report, fail_on: Severity, out: &mut dyn Write) -> io::Result<()> {

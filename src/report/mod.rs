@@ -1,24 +1,24 @@
 //! Writes a report in each format. All that it can be given is already redacted.
 
-mod about;
 mod escape;
 mod excerpt;
 mod human;
 mod json;
 mod junit;
 mod lines;
+mod rule_info;
 mod sarif;
 
 use std::io::{self, Write};
 
-pub use self::about::{RuleInfo, explanation};
 pub use self::escape::{json_text, visible, visible_lines};
 pub use self::human::{Style, write_diagnostics};
 pub use self::lines::short_line;
+pub use self::rule_info::{RuleInfo, explanation};
 pub use self::sarif::NOT_IN_A_URI;
 use crate::detect::Masked;
-use crate::engine::Report;
-use crate::finding::{File, Severity};
+use crate::diagnostic::{File, Severity};
+use crate::linter::Report;
 use crate::source::Region;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

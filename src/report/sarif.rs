@@ -11,7 +11,7 @@ use super::ReportContext;
 use super::escape::json_text;
 use super::json::write_list;
 use crate::detect::Redacted;
-use crate::engine::{Finding, Location, Report};
+use crate::linter::{Finding, Location, Report};
 use crate::words::count;
 
 const MOST_RESULTS: usize = 25_000;

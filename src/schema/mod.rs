@@ -1,9 +1,9 @@
 //! JSON Schema over the spanned tree. A `$ref` reaches the files it was given, and nothing else.
 
 mod adapter;
-mod fault;
+mod error;
 mod keywords;
-mod wording;
+mod messages;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use jsonschema::{Draft, PatternOptions, Retrieve, Uri, Validator};
 use serde_json::Value as Json;
 
 use self::adapter::{Spanned, View};
-pub use self::fault::{SchemaError, SchemaErrorKind, name_misspellings};
+pub use self::error::{SchemaError, SchemaErrorKind, name_misspellings};
 pub use self::keywords::misspelt_keywords;
 use crate::value::{Node, Pointer};
 
@@ -112,7 +112,7 @@ impl Schema {
         if self.0.is_valid(View(record)) {
             return Vec::new();
         }
-        fault::collect(record, self.0.iter_errors(View(record)))
+        error::collect(record, self.0.iter_errors(View(record)))
     }
 }
 

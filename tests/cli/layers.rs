@@ -67,7 +67,7 @@ fn only_the_command_line_prints_and_the_engine_does_no_io() {
             "{name} prints"
         );
         assert!(
-            module != "engine" || !text.contains("fs::") && !text.contains("process::"),
+            module != "linter" || !text.contains("std::fs") && !text.contains("std::process"),
             "{name} does I/O"
         );
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{Console, Status};
 use crate::config;
-use crate::run::{Error, Options};
+use crate::workspace::{Error, Options};
 
 const POLICY_PATH: &str = "policy/notes.yaml";
 const FILES: [(&str, &str); 2] =

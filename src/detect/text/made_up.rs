@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use sha2::{Digest, Sha256};
 
-use super::checks::{BASE62, checksum, luhn_sum};
+use super::validators::{BASE62, checksum, luhn_sum};
 
 const LONGEST: usize = 100_000;
 const HEX: &str = "0123456789abcdef";

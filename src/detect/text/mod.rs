@@ -5,7 +5,6 @@
 //! Nothing is built or compiled before some text needs it. Files and spans are not known here.
 
 mod assignment;
-mod checks;
 mod decode;
 mod keys;
 mod keywords;
@@ -15,14 +14,15 @@ mod password;
 mod pattern;
 mod phrase;
 mod placeholder;
+mod prefilter;
 mod randomness;
 mod set;
 mod shapes;
 mod spec;
-mod survey;
 mod table;
 #[cfg(test)]
 mod tests;
+mod validators;
 
 use std::ops::Range;
 use std::sync::OnceLock;

@@ -7,9 +7,9 @@ use super::decode::{Unescaped, base64_runs};
 use super::keys::{Endings, Key};
 use super::keywords::{KeywordId, Keywords};
 use super::matching::{NEARBY, joined, widen};
+use super::prefilter::{ByteClasses, Need};
 use super::shapes::{self, Shape};
 use super::spec::{DetectorSpec, Start};
-use super::survey::{ByteClasses, Need};
 use super::{assignment, phrase, table};
 
 /// A keyword speaks for this many bytes after it, so that a text full of them takes little memory.

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::phrase;
+use super::prefilter::{ByteClasses, Need};
 use super::randomness::has_noise;
-use super::survey::{ByteClasses, Need};
 
 pub const SHORTEST_TOKEN: usize = 12;
 const SHORTEST_LONG_TOKEN: usize = 24;

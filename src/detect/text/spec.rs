@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::checks::Validator;
 use super::keys::KeyNames;
 use super::pattern::Pattern;
+use super::prefilter::Need;
 use super::shapes::Shape;
-use super::survey::Need;
+use super::validators::Validator;
 use crate::value::Pointer;
 
 /// Finds one kind of unwanted text. It starts from `keywords`, a `shape` or `keys`.

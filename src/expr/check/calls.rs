@@ -2,8 +2,8 @@
 
 use super::{Checker, Type};
 use crate::expr::functions::{Function, Optional, Outside, Text};
-use crate::expr::sorts::*;
 use crate::expr::syntax::{Call, Expr};
+use crate::expr::type_set::*;
 use crate::expr::{did_you_mean, pattern, time};
 
 impl Checker<'_> {

@@ -11,10 +11,10 @@ use std::ops::Range;
 
 use self::types::Others;
 pub use self::types::Type;
-use super::sorts::*;
 use super::syntax::{
     self, Ast, Binder, Element, Expr, Fold, Index, Kind, Loop, Select, Unresolved,
 };
+use super::type_set::*;
 use super::{CompileError, Program, Variable, did_you_mean};
 use crate::suggest::nearest;
 

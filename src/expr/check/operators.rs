@@ -6,8 +6,8 @@ use super::types::{Choices, Type};
 use super::{Checker, OPTIONAL_HELP};
 use crate::expr::did_you_mean;
 use crate::expr::functions::{Arithmetic, Comparison};
-use crate::expr::sorts::*;
 use crate::expr::syntax::{Expr, Kind};
+use crate::expr::type_set::*;
 use crate::suggest::nearest;
 use crate::value::Node;
 

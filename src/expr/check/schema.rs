@@ -7,7 +7,7 @@ use std::rc::Rc;
 use serde_json::{Map as Keywords, Value as Json};
 
 use super::types::{Choices, Others, Type};
-use crate::expr::sorts::*;
+use crate::expr::type_set::*;
 use crate::value::Node;
 
 /// References can make a small schema describe a huge type.

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use compact_str::CompactString;
 use indexmap::IndexMap;
 
-use crate::expr::sorts::*;
+use crate::expr::type_set::*;
 use crate::value::{Node, Value};
 
 /// Types are merged and dropped by recursion, so an expression may wrap one only this often.

@@ -13,7 +13,7 @@ use super::{Evaluator, compare, strings};
 use crate::expr::functions::{Clock, Function, Optional, Outside, Signature};
 use crate::expr::syntax::Call;
 use crate::expr::time::{self, SECOND};
-use crate::expr::{pattern, sorts};
+use crate::expr::{pattern, type_set};
 
 const STEPS_PER_PATTERN: usize = 20_000;
 /// The host may have to ask the disk or git.
@@ -90,7 +90,7 @@ impl<'a> Evaluator<'_, 'a> {
             (Function::Convert, [_]) => self.convert(&values[0], arguments),
             (Function::Dyn, [_]) => Ok(values[0].clone()),
             (Function::TypeOf, [_]) => Ok(Data::Type(values[0].sort()).into()),
-            (Function::IsTimestamp, [_]) if values[0].sort().meets(sorts::DATA) => {
+            (Function::IsTimestamp, [_]) if values[0].sort().meets(type_set::DATA) => {
                 let text = values[0].as_str().unwrap_or_default();
                 self.budget.text(text.len())?;
                 Ok(time::parse_timestamp(text).is_some().into())
@@ -118,7 +118,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
         self.budget.spend(STEPS_PER_CONVERSION)?;
         match &value.data {
-            Data::Str(text) if *gives != sorts::STRING => self.budget.text(text.len())?,
+            Data::Str(text) if *gives != type_set::STRING => self.budget.text(text.len())?,
             Data::Bytes(bytes) => self.budget.text(bytes.len())?,
             _ => {}
         }
@@ -168,7 +168,7 @@ impl<'a> Evaluator<'_, 'a> {
             }
             (Optional::Unwrap, Data::List(list)) => {
                 self.budget.elements(list.len())?;
-                match list.iter().find(|element| element.sort() != sorts::OPTIONAL) {
+                match list.iter().find(|element| element.sort() != type_set::OPTIONAL) {
                     Some(plain) => Err(expected("an optional", &plain)),
                     None => List::build(list.iter().filter_map(Val::present).collect()),
                 }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::error::{Budget, Outcome, expected, fault};
 use super::val::{Data, Neighbour, Nested, Val};
-use crate::expr::{RecordVersion, sorts};
+use crate::expr::{RecordVersion, type_set};
 use crate::value::{self, Member, Node};
 
 #[derive(Clone)]
@@ -153,7 +153,7 @@ pub struct Entries<'a>(IndexMap<Key<'a>, Val<'a>>);
 
 impl<'a> Entries<'a> {
     pub fn add(&mut self, key: Val<'a>, value: Val<'a>, budget: &mut Budget) -> Outcome<'a, ()> {
-        if !key.sort().meets(sorts::KEY) {
+        if !key.sort().meets(type_set::KEY) {
             return Err(expected("a string, an int or a bool as a map's key", &key));
         }
         budget.elements(3)?;

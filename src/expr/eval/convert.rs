@@ -7,8 +7,8 @@ use chrono::DateTime;
 
 use super::error::{Budget, Outcome};
 use super::val::{Data, Val};
-use crate::expr::sorts::*;
 use crate::expr::time;
+use crate::expr::type_set::*;
 use crate::value::{Member, Node, Value};
 
 const TWO_TO_THE_63: f64 = (1_u64 << 63) as f64;

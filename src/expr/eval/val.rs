@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::containers::{List, Map};
 use super::error::{Outcome, over_budget};
-use crate::expr::sorts::{self, TypeSet};
 use crate::expr::time::Timestamp;
+use crate::expr::type_set::{self, TypeSet};
 use crate::value::{Node, Value};
 
 /// Values are compared and dropped by recursion.
@@ -162,19 +162,19 @@ impl<'a> Val<'a> {
 
     pub fn sort(&self) -> TypeSet {
         match self.data {
-            Data::Null => sorts::NULL,
-            Data::Bool(_) => sorts::BOOL,
-            Data::Int(_) => sorts::INT,
-            Data::UInt(_) => sorts::UINT,
-            Data::Double(_) => sorts::DOUBLE,
-            Data::Str(_) => sorts::STRING,
-            Data::Bytes(_) => sorts::BYTES,
-            Data::List(_) => sorts::LIST,
-            Data::Map(_) => sorts::MAP,
-            Data::Timestamp(_) => sorts::TIMESTAMP,
-            Data::Duration(_) => sorts::DURATION,
-            Data::Type(_) => sorts::TYPE,
-            Data::Optional(_) => sorts::OPTIONAL,
+            Data::Null => type_set::NULL,
+            Data::Bool(_) => type_set::BOOL,
+            Data::Int(_) => type_set::INT,
+            Data::UInt(_) => type_set::UINT,
+            Data::Double(_) => type_set::DOUBLE,
+            Data::Str(_) => type_set::STRING,
+            Data::Bytes(_) => type_set::BYTES,
+            Data::List(_) => type_set::LIST,
+            Data::Map(_) => type_set::MAP,
+            Data::Timestamp(_) => type_set::TIMESTAMP,
+            Data::Duration(_) => type_set::DURATION,
+            Data::Type(_) => type_set::TYPE,
+            Data::Optional(_) => type_set::OPTIONAL,
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use compact_str::CompactString;
 
 use crate::expr::functions::{Arithmetic, Comparison, Signature};
-use crate::expr::sorts::TypeSet;
+use crate::expr::type_set::TypeSet;
 use crate::expr::{CompileError, Program, Variable, pattern};
 use crate::value::Node;
 

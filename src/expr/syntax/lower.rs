@@ -7,7 +7,7 @@ use cel_core::{BinaryOp, Expr as Parsed, SpannedExpr, UnaryOp};
 use super::ast::*;
 use super::scan;
 use crate::expr::functions::{Arithmetic, CallStyle, Comparison, SIGNATURES, Signature};
-use crate::expr::sorts::TypeSet;
+use crate::expr::type_set::TypeSet;
 use crate::expr::{CompileError, Lets, Variable, did_you_mean};
 use crate::suggest::nearest;
 use crate::value::{Node, Value};

@@ -10,7 +10,7 @@ use cel_core::parser::{ParseOptions, parse_with_options};
 
 pub use self::ast::*;
 pub use self::scan::{balanced, template_end};
-use super::sorts::TypeSet;
+use super::type_set::TypeSet;
 use super::{CompileError, Lets, Variable};
 
 const KEYWORDS: &str = "true false null in as break const continue else for function if import \

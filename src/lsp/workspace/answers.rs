@@ -9,9 +9,9 @@ use lsp_types::{
 };
 
 use super::{Buffer, Workspace};
-use crate::engine::{Finding, Location};
 use crate::fix;
 use crate::formats::Format;
+use crate::linter::{Finding, Location};
 use crate::lsp::convert;
 use crate::report::RuleInfo;
 

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use lsp_types::{Diagnostic, DiagnosticRelatedInformation, Range, Uri};
 
 use super::{Buffer, Workspace};
-use crate::engine::{Finding, Location};
-use crate::finding::Severity;
+use crate::diagnostic::Severity;
 use crate::formats::Format;
+use crate::linter::{Finding, Location};
 use crate::lsp::convert;
 use crate::report::visible;
-use crate::run::Error;
+use crate::workspace::Error;
 
 /// A group of thousands of records would otherwise list each of them in each.
 const MOST_RELATED: usize = 20;

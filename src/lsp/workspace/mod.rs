@@ -12,9 +12,9 @@ use serde_json::Value as Json;
 
 use super::convert;
 use crate::config;
-use crate::engine::Finding;
 use crate::formats::Format;
-use crate::run::{Error, Options, PolicyResolver, ProjectRoot, Session};
+use crate::linter::Finding;
+use crate::workspace::{Error, Options, PolicyResolver, ProjectRoot, Session};
 
 #[derive(Default)]
 pub struct Workspace {

@@ -1,0 +1,104 @@
+//! Describes a rule to someone who has just met it.
+
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use super::escape::visible_lines;
+use crate::detect::Redacted;
+use crate::diagnostic::Level;
+use crate::policy::{Basis, Definition, Form, Policy, PolicyRule, RuleId};
+use crate::value::Node;
+use crate::words::listed;
+
+/// The keys of a rule that say what it demands, in the order in which they read best.
+const LOGIC: [&str; 10] =
+    ["event", "when", "each", "group_by", "within", "require", "at", "fix", "forbid", "in"];
+
+/// Its fields are those of `candlint rules --format json`.
+#[derive(Serialize)]
+pub struct RuleInfo {
+    pub id: Redacted,
+    #[serde(rename = "severity")]
+    pub level: Level,
+    pub summary: Redacted,
+    pub reason: Option<Redacted>,
+    pub help: Option<Redacted>,
+    pub basis: Option<Basis>,
+    /// `None` for a rule of `core`.
+    pub form: Option<Form>,
+    /// Empty for a rule on every kind.
+    pub kinds: Vec<Redacted>,
+}
+
+impl RuleInfo {
+    pub fn new(policy: &Policy, id: RuleId, level: Level) -> Self {
+        let (rule, redact) = (policy.rule(id), |text: &str| policy.detectors.redact(text));
+        Self {
+            id: redact(&rule.id),
+            level,
+            summary: redact(rule.summary()),
+            reason: rule.reason().map(redact),
+            // Help that is a template makes no sense without a record.
+            help: rule.help().filter(|help| !help.contains("{{")).map(redact),
+            basis: rule.basis(),
+            form: rule.written().map(|written| written.spec.form()),
+            kinds: rule
+                .written()
+                .into_iter()
+                .flat_map(PolicyRule::kinds)
+                .map(|kind| redact(&policy.kind(kind).id))
+                .collect(),
+        }
+    }
+}
+
+pub fn explanation(policy: &Policy, id: RuleId, about: &RuleInfo, width: usize) -> String {
+    let mut text = format!("{} ({})\n{}\n", about.id, about.level, about.summary);
+    let mut section = |title: &str, body: &str| {
+        text.extend(["\n", title, "\n", &textwrap::indent(body.trim_end(), "  "), "\n"])
+    };
+    let prose = |words: &str| textwrap::fill(words, width.saturating_sub(4).max(30));
+    about.reason.iter().for_each(|reason| section("Why", &prose(reason.as_str())));
+    about.help.iter().for_each(|help| section("What to do", &prose(help.as_str())));
+    match about.basis {
+        Some(Basis::Spec) if about.form.is_some() => {
+            section("Basis", "spec: the format's owner states this rule.")
+        }
+        Some(Basis::Inferred) => {
+            section("Basis", "inferred: a reading of the format, which its owner does not state.")
+        }
+        _ => {}
+    }
+    match &policy.rule(id).definition {
+        Definition::Core(core) => section("Fails", core.text().example),
+        Definition::Policy(written) => {
+            let kinds = if about.kinds.is_empty() {
+                "every kind".to_owned()
+            } else {
+                listed(about.kinds.iter().map(Redacted::as_str), "and")
+            };
+            let yaml = |node: &Node| {
+                serde_yaml::to_string(&policy.detectors.redactor(None).tree(node).to_json())
+                    .unwrap_or_default()
+            };
+            let logic = LOGIC.iter().filter_map(|key| Some((key, written.place.at(key).node()?)));
+            let logic = logic.map(|(key, node)| {
+                format!(
+                    "{key}: {}",
+                    node.as_str()
+                        .map_or_else(|| node.to_json().to_string(), |text| text.trim().to_owned())
+                )
+            });
+            let logic = policy.detectors.redact(&logic.collect::<Vec<_>>().join("\n"));
+            section(&format!("A {} rule on {kinds}", written.spec.form()), logic.as_str());
+            for (title, examples) in
+                [("Fails", &written.spec.examples.fail), ("Passes", &written.spec.examples.pass)]
+            {
+                if !examples.is_empty() {
+                    section(title, &yaml(&Node::from(&Json::from(examples.clone()))));
+                }
+            }
+        }
+    }
+    visible_lines(&text)
+}

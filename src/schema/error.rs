@@ -1,0 +1,183 @@
+//! Boils the validator's errors down to one fault for each thing that is wrong.
+
+use indexmap::IndexMap;
+use jsonschema::ValidationError;
+use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
+use jsonschema::{JsonType, JsonTypeSet};
+use serde_json::Value as Json;
+
+use super::messages;
+use crate::suggest;
+use crate::value::{Node, Pointer};
+
+#[derive(Debug)]
+pub struct SchemaError {
+    /// The value at fault; for an unknown key, that key's value.
+    pub pointer: Pointer,
+    pub flaw: SchemaErrorKind,
+}
+
+#[derive(Debug)]
+pub enum SchemaErrorKind {
+    Missing(Vec<String>),
+    UnknownKey {
+        meant: Option<String>,
+    },
+    NotAmong {
+        options: Vec<Json>,
+        meant: Option<String>,
+    },
+    WrongType {
+        wanted: JsonTypeSet,
+        found: &'static str,
+    },
+    /// What the value must do, as the rest of a sentence.
+    Other(String),
+}
+
+pub fn collect<'a>(
+    record: &Node,
+    errors: impl Iterator<Item = ValidationError<'a>>,
+) -> Vec<SchemaError> {
+    let mut faults = SchemaErrors { record, by_place: IndexMap::new() };
+    errors.for_each(|error| faults.add_error(&error));
+    faults.by_place.into_iter().map(|((pointer, _), flaw)| SchemaError { pointer, flaw }).collect()
+}
+
+/// Gives each unknown key the declared name that it probably means. A required field that is
+/// only misspelt is then no longer also missing.
+pub fn name_misspellings<'a>(
+    faults: &mut Vec<SchemaError>,
+    declared_beside: impl Fn(&Pointer) -> Vec<&'a str>,
+) {
+    let mut explained = std::collections::HashSet::new();
+    for fault in faults.iter_mut() {
+        if let (SchemaErrorKind::UnknownKey { meant }, Some((key, parent))) =
+            (&mut fault.flaw, fault.pointer.split_last())
+        {
+            *meant = suggest::nearest(key, declared_beside(&parent)).map(str::to_owned);
+            explained.extend(meant.as_ref().map(|name| parent.join(name)));
+        }
+    }
+    faults.retain_mut(|fault| match &mut fault.flaw {
+        SchemaErrorKind::Missing(names) => {
+            names.retain(|name| !explained.contains(&fault.pointer.join(name)));
+            !names.is_empty()
+        }
+        _ => true,
+    });
+}
+
+struct SchemaErrors<'a> {
+    record: &'a Node,
+    /// A map can lack fields and be wrong in another way too, so the key says which of the two.
+    by_place: IndexMap<(Pointer, bool), SchemaErrorKind>,
+}
+
+impl SchemaErrors<'_> {
+    fn add_error(&mut self, error: &ValidationError<'_>) {
+        let pointer = Pointer::parse(error.instance_path().as_str());
+        let node = pointer.follow(self.record);
+        let flaw = match error.kind() {
+            Kind::Required { property } => {
+                SchemaErrorKind::Missing(property.as_str().map(str::to_owned).into_iter().collect())
+            }
+            Kind::AdditionalProperties { unexpected }
+            | Kind::UnevaluatedProperties { unexpected } => {
+                return unexpected.iter().for_each(|key| {
+                    self.add(pointer.join(key), SchemaErrorKind::UnknownKey { meant: None })
+                });
+            }
+            Kind::PropertyNames { error } => {
+                let key = error.instance().as_str().unwrap_or_default();
+                return self.add(pointer.join(key), SchemaErrorKind::UnknownKey { meant: None });
+            }
+            Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
+                return self.add_alternatives(pointer, context);
+            }
+            kind => match (options(kind), types(kind)) {
+                (Some(options), _) => not_among(node, options),
+                (_, Some(wanted)) => {
+                    SchemaErrorKind::WrongType { wanted, found: messages::type_of(node) }
+                }
+                _ => SchemaErrorKind::Other(messages::demand(kind)),
+            },
+        };
+        self.add(pointer, flaw);
+    }
+
+    /// If the value has the type of just one alternative, that is the one its writer meant.
+    fn add_alternatives(&mut self, pointer: Pointer, alternatives: &[Vec<ValidationError<'_>>]) {
+        let (node, path) = (pointer.follow(self.record), pointer.to_string());
+        let wanted_by = |errors: &[ValidationError<'_>]| {
+            errors
+                .iter()
+                .filter(|error| error.instance_path().as_str() == path)
+                .find_map(|error| types(error.kind()))
+        };
+        let fitting: Vec<_> =
+            alternatives.iter().filter(|errors| wanted_by(errors).is_none()).collect();
+        let listed = |errors: &&Vec<ValidationError<'_>>| match &errors[..] {
+            [error] if error.instance_path().as_str() == path => options(error.kind()),
+            _ => None,
+        };
+        let flaw = match (&fitting[..], fitting.iter().map(listed).collect::<Option<Vec<_>>>()) {
+            ([], _) => {
+                let types = alternatives
+                    .iter()
+                    .filter_map(|errors| wanted_by(errors))
+                    .flat_map(|types| types.iter());
+                SchemaErrorKind::WrongType {
+                    wanted: types.fold(JsonTypeSet::empty(), JsonTypeSet::insert),
+                    found: messages::type_of(node),
+                }
+            }
+            ([errors], _) => return errors.iter().for_each(|error| self.add_error(error)),
+            (_, Some(options)) => not_among(node, options.concat()),
+            _ => SchemaErrorKind::Other("fits none of the forms that the schema allows".to_owned()),
+        };
+        self.add(pointer, flaw);
+    }
+
+    fn add(&mut self, pointer: Pointer, flaw: SchemaErrorKind) {
+        use indexmap::map::Entry;
+
+        match self.by_place.entry((pointer, matches!(flaw, SchemaErrorKind::Missing(_)))) {
+            Entry::Vacant(place) => drop(place.insert(flaw)),
+            Entry::Occupied(mut place) => match (place.get_mut(), flaw) {
+                (SchemaErrorKind::Missing(names), SchemaErrorKind::Missing(mut more)) => {
+                    more.retain(|name| !names.contains(name));
+                    names.append(&mut more);
+                }
+                // The list of values says more than their type does.
+                (earlier, flaw @ SchemaErrorKind::NotAmong { .. }) => *earlier = flaw,
+                _ => {}
+            },
+        }
+    }
+}
+
+fn not_among(node: &Node, options: Vec<Json>) -> SchemaErrorKind {
+    let meant = node
+        .as_str()
+        .and_then(|text| suggest::nearest(text, options.iter().filter_map(Json::as_str)));
+    SchemaErrorKind::NotAmong { meant: meant.map(str::to_owned), options }
+}
+
+fn options(kind: &Kind) -> Option<Vec<Json>> {
+    match kind {
+        Kind::Enum { options } => options.as_array().cloned(),
+        Kind::Constant { expected_value } => Some(vec![Json::clone(expected_value)]),
+        _ => None,
+    }
+}
+
+fn types(kind: &Kind) -> Option<JsonTypeSet> {
+    match kind {
+        Kind::Type { kind: TypeKind::Single(one) } => {
+            Some(JsonTypeSet::empty().insert(JsonType::clone(one)))
+        }
+        Kind::Type { kind: TypeKind::Multiple(several) } => Some(*several),
+        _ => None,
+    }
+}

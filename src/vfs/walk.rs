@@ -1,0 +1,88 @@
+//! Walks folders on disk in parallel. It enters hidden ones, but never `.git` or a link.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use walkdir::{DirEntry, WalkDir};
+
+use super::{Error, Filter, Listing, Origin, Vfs};
+use crate::diagnostic::File;
+use crate::{git, paths};
+
+pub fn below(snapshot: &Vfs, folder: &Path, depth: usize, filter: &Filter<'_>) -> Listing {
+    let mut listing = Listing::default();
+    let repository = git::find_root(folder);
+    let ignored =
+        repository.map(|root| ignored(&root, folder, false, &mut listing)).unwrap_or_default();
+    listing
+        .extend(Walk { snapshot, filter, start: folder, ignored: &ignored }.folder(folder, depth));
+    listing
+}
+
+fn ignored(root: &Path, below: &Path, nested: bool, listing: &mut Listing) -> HashSet<PathBuf> {
+    let paths =
+        git::ignored(root, below, nested).map_err(|error| listing.unignored = Some(error.into()));
+    paths.unwrap_or_default().into_iter().collect()
+}
+
+#[derive(Clone, Copy)]
+struct Walk<'a> {
+    snapshot: &'a Vfs,
+    filter: &'a Filter<'a>,
+    start: &'a Path,
+    ignored: &'a HashSet<PathBuf>,
+}
+
+impl Walk<'_> {
+    fn folder(self, folder: &Path, depth: usize) -> Listing {
+        let mut listing = Listing::default();
+        let mut entries = Vec::new();
+        for entry in WalkDir::new(folder).min_depth(1).max_depth(1) {
+            match entry {
+                Ok(entry) => entries.push(entry),
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder).to_owned();
+                    let cause =
+                        error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into());
+                    listing.errors.push(Error::Unreadable(path, cause));
+                }
+            }
+        }
+        let has_git = entries.extract_if(.., |entry| entry.file_name() == ".git").count() > 0;
+        let is_nested =
+            has_git && folder != self.start && git::find_root(folder).as_deref() == Some(folder);
+        let own = is_nested.then(|| ignored(folder, folder, true, &mut listing));
+        let walk = Walk { ignored: own.as_ref().unwrap_or(self.ignored), ..self };
+        entries.retain(|entry| walk.ignored.is_empty() || !walk.ignored.contains(entry.path()));
+
+        let (folders, files): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|entry| entry.file_type().is_dir());
+        files.iter().for_each(|entry| walk.file(entry, &mut listing));
+        let is_entered = |entry: &&DirEntry| {
+            !walk
+                .filter
+                .exclude
+                .covers_all_below(&paths::relative(&walk.snapshot.root, entry.path()))
+        };
+        if depth > 1 && !folders.is_empty() {
+            let inner = folders
+                .par_iter()
+                .filter(is_entered)
+                .map(|entry| walk.folder(entry.path(), depth - 1));
+            inner.collect::<Vec<_>>().into_iter().for_each(|inner| listing.extend(inner));
+        }
+        listing
+    }
+
+    fn file(self, entry: &DirEntry, listing: &mut Listing) {
+        let file = File::at(&self.snapshot.root, entry.path());
+        match entry.file_type() {
+            _ if !self.filter.wants(&file) => listing.pass(&file, self.filter),
+            kind if kind.is_file() => listing.add(file, Origin::Found),
+            kind if kind.is_symlink() => self.snapshot.add_link(file, Origin::Found, listing),
+            _ => {}
+        }
+    }
+}
