@@ -25,15 +25,15 @@ fn write_if(
 ) -> io::Result<()> {
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let open = |path: &Path| fs::File::create_new(path);
-    let mut draft =
+    let mut temp =
         tempfile::Builder::new().prefix(".candlint-").make_in(real.with_file_name(""), open)?;
     if let Ok(metadata) = fs::metadata(&real) {
-        draft.as_file().set_permissions(metadata.permissions())?;
+        temp.as_file().set_permissions(metadata.permissions())?;
     }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
+    temp.write_all(bytes)?;
+    temp.as_file().sync_all()?;
     last_check()?;
-    draft.persist(real).map(drop).map_err(|error| error.error)
+    temp.persist(real).map(drop).map_err(|error| error.error)
 }
 
 #[cfg(test)]
@@ -41,7 +41,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_file_that_changed_meanwhile_is_left_with_no_draft_beside_it() {
+    fn a_file_that_changed_meanwhile_is_kept_and_no_temp_file_remains() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a");
         write(&path, b"theirs").unwrap();

@@ -6,10 +6,10 @@ use globset::{Glob, GlobBuilder, GlobMatcher};
 
 /// Matches a path that some pattern matches and no pattern with a leading `!` does.
 #[derive(Debug, Default)]
-pub struct Globs(Vec<Pattern>);
+pub struct Globs(Vec<GlobPattern>);
 
 #[derive(Debug)]
-struct Pattern {
+struct GlobPattern {
     text: String,
     excludes: bool,
     /// Text that every match holds. Compiling costs more than checking a small file, so a
@@ -26,12 +26,12 @@ impl Globs {
     }
 
     pub fn extend<'a>(&mut self, patterns: impl IntoIterator<Item = &'a str>) {
-        self.0.extend(patterns.into_iter().map(Pattern::new));
+        self.0.extend(patterns.into_iter().map(GlobPattern::new));
     }
 
     /// Why `pattern` is no glob, if it is none.
     pub fn mistake(pattern: &str) -> Option<String> {
-        let text = Pattern::new(pattern).text;
+        let text = GlobPattern::new(pattern).text;
         if text.is_empty() {
             return Some("this pattern names no file".to_owned());
         }
@@ -47,7 +47,7 @@ impl Globs {
     /// Whether the path itself matches. A pattern that starts with `**/` sees `full` for it.
     /// With `needs_name`, a pattern that ends in `*` only excludes.
     pub fn claims(&self, path: &str, full: &str, needs_name: bool) -> bool {
-        self.decide(|pattern| {
+        self.matches_by(|pattern| {
             (pattern.excludes || !needs_name || !pattern.text.ends_with('*'))
                 && pattern.is_match(if pattern.text.starts_with("**/") { full } else { path })
         })
@@ -56,19 +56,19 @@ impl Globs {
     /// Whether the path or a folder above it matches, so that `archive` covers all that it holds.
     pub fn covers(&self, path: &str) -> bool {
         let ends = || path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
-        self.decide(|pattern| ends().any(|end| pattern.is_match(&path[..end])))
+        self.matches_by(|pattern| ends().any(|end| pattern.is_match(&path[..end])))
     }
 
     /// Whether every path below `folder` is covered, so that a walk need not enter it.
     pub fn covers_all_below(&self, folder: &str) -> bool {
         let inside = format!("{folder}/");
         let takes_all =
-            |pattern: &Pattern| pattern.text.ends_with("/**") && pattern.is_match(&inside);
+            |pattern: &GlobPattern| pattern.text.ends_with("/**") && pattern.is_match(&inside);
         !self.0.iter().any(|pattern| pattern.excludes)
             && (self.covers(folder) || self.0.iter().any(takes_all))
     }
 
-    fn decide(&self, matches: impl Fn(&Pattern) -> bool) -> bool {
+    fn matches_by(&self, matches: impl Fn(&GlobPattern) -> bool) -> bool {
         let any = |excludes| {
             self.0.iter().any(|pattern| pattern.excludes == excludes && matches(pattern))
         };
@@ -76,7 +76,7 @@ impl Globs {
     }
 }
 
-impl Pattern {
+impl GlobPattern {
     fn new(written: &str) -> Self {
         let (excludes, text) =
             written.strip_prefix('!').map_or((false, written), |text| (true, text));
@@ -91,15 +91,15 @@ impl Pattern {
     /// Extensions match in any case.
     fn is_match(&self, path: &str) -> bool {
         let extension = path.rfind(['.', '/']).map_or("", |at| &path[at..]);
-        self.matches_as_written(path)
+        self.matches_exact_case(path)
             || extension.starts_with('.')
                 && extension.contains(|c: char| c.is_ascii_uppercase())
-                && self.matches_as_written(
+                && self.matches_exact_case(
                     &(path[..path.len() - extension.len()].to_owned() + &extension.to_lowercase()),
                 )
     }
 
-    fn matches_as_written(&self, path: &str) -> bool {
+    fn matches_exact_case(&self, path: &str) -> bool {
         let compile = || parse(&self.text).ok().map(|glob| glob.compile_matcher());
         path.contains(&self.needle)
             && self.matcher.get_or_init(compile).as_ref().is_some_and(|glob| glob.is_match(path))

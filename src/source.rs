@@ -14,7 +14,7 @@ pub struct Span {
 
 impl Span {
     pub fn new(start: usize, end: usize) -> Self {
-        Self { start: narrow(start), end: narrow(end.max(start)) }
+        Self { start: to_u32(start), end: to_u32(end.max(start)) }
     }
 
     pub fn empty(at: usize) -> Self {
@@ -72,7 +72,7 @@ pub fn spliced<'a>(text: &str, edits: impl IntoIterator<Item = (Span, &'a str)>)
     spliced + Span::new(copied, text.len()).of(text)
 }
 
-fn narrow(offset: usize) -> u32 {
+fn to_u32(offset: usize) -> u32 {
     u32::try_from(offset).unwrap_or(u32::MAX)
 }
 
@@ -126,7 +126,7 @@ pub struct Edit<At = Span> {
 pub struct Source {
     text: String,
     origin: Position,
-    index: OnceLock<Index>,
+    index: OnceLock<LineIndex>,
 }
 
 impl Source {
@@ -155,7 +155,7 @@ impl Source {
         let to = index.width_before(&self.text, offset);
         let first = if line == 0 { self.origin } else { Position::START };
         Position {
-            line: self.origin.line + narrow(line),
+            line: self.origin.line + to_u32(line),
             column: first.column + to.chars - from.chars,
             utf16_column: first.utf16_column + to.utf16 - from.utf16,
         }
@@ -189,8 +189,8 @@ impl Source {
         Layout(self)
     }
 
-    fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::of(&self.text))
+    fn index(&self) -> &LineIndex {
+        self.index.get_or_init(|| LineIndex::of(&self.text))
     }
 }
 
@@ -233,13 +233,13 @@ fn line_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
 
 /// Keeps a look-up short even when a file is one enormous line with many findings on it.
 #[derive(Debug)]
-struct Index {
+struct LineIndex {
     line_starts: Vec<u32>,
     /// The width of the text before each block of bytes; empty for ASCII, where bytes are columns.
     blocks: Vec<Width>,
 }
 
-const BLOCK: usize = 256;
+const BLOCK_BYTES: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Width {
@@ -249,8 +249,8 @@ struct Width {
 
 impl Width {
     fn plus(self, bytes: &[u8]) -> Self {
-        let chars = narrow(bytes.iter().filter(|&&byte| starts_char(byte)).count());
-        let pairs = narrow(bytes.iter().filter(|&&byte| byte >= 0xF0).count());
+        let chars = to_u32(bytes.iter().filter(|&&byte| starts_char(byte)).count());
+        let pairs = to_u32(bytes.iter().filter(|&&byte| byte >= 0xF0).count());
         Self { chars: self.chars + chars, utf16: self.utf16 + chars + pairs }
     }
 }
@@ -259,16 +259,16 @@ fn starts_char(byte: u8) -> bool {
     byte & 0xC0 != 0x80
 }
 
-impl Index {
+impl LineIndex {
     fn of(text: &str) -> Self {
         let mut line_starts = Vec::with_capacity(64);
         line_starts.push(0);
-        line_starts.extend(line_ends(text.as_bytes()).map(narrow));
+        line_starts.extend(line_ends(text.as_bytes()).map(to_u32));
         let mut blocks = Vec::new();
         if !text.is_ascii() {
             let mut width = Width::default();
             blocks.push(width);
-            for block in text.as_bytes().chunks(BLOCK) {
+            for block in text.as_bytes().chunks(BLOCK_BYTES) {
                 width = width.plus(block);
                 blocks.push(width);
             }
@@ -277,9 +277,9 @@ impl Index {
     }
 
     fn width_before(&self, text: &str, offset: usize) -> Width {
-        match self.blocks.get(offset / BLOCK) {
-            Some(width) => width.plus(&text.as_bytes()[offset - offset % BLOCK..offset]),
-            None => Width { chars: narrow(offset), utf16: narrow(offset) },
+        match self.blocks.get(offset / BLOCK_BYTES) {
+            Some(width) => width.plus(&text.as_bytes()[offset - offset % BLOCK_BYTES..offset]),
+            None => Width { chars: to_u32(offset), utf16: to_u32(offset) },
         }
     }
 
@@ -288,7 +288,7 @@ impl Index {
         else {
             return nth as usize;
         };
-        (block * BLOCK..text.len())
+        (block * BLOCK_BYTES..text.len())
             .filter(|&at| starts_char(text.as_bytes()[at]))
             .nth((nth - self.blocks[block].chars) as usize)
             .unwrap_or(text.len())

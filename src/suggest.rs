@@ -2,9 +2,9 @@
 
 use crate::words::listed;
 
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 /// Longer text is no mistyped name, and comparing it would cost quadratic time.
-const LONGEST_NAME: usize = 100;
+const MAX_NAME_BYTES: usize = 100;
 
 /// The candidate closest to `word`, if one is close enough to offer.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -23,7 +23,7 @@ pub fn advice<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> 
         .or_else(|| nearest(word, candidates.iter().copied()))
     {
         Some(meant) => Some(format!("Did you mean `{meant}`?")),
-        None if (1..=MOST_LISTED).contains(&candidates.len()) => Some(format!(
+        None if (1..=MAX_LISTED).contains(&candidates.len()) => Some(format!(
             "Use {}.",
             listed(candidates.iter().map(|name| format!("`{name}`")), "or")
         )),
@@ -51,7 +51,7 @@ fn closest<'a>(
     candidates: impl IntoIterator<Item = &'a str>,
     edits_allowed: impl Fn(usize) -> usize,
 ) -> Option<&'a str> {
-    if word.len() > LONGEST_NAME {
+    if word.len() > MAX_NAME_BYTES {
         return None;
     }
     let word: String = letters(word).collect();

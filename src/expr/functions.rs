@@ -13,14 +13,14 @@ pub enum Function {
     TypeOf,
     Matches,
     IsTimestamp,
-    Text(Text),
-    Clock(Clock),
-    Optional(Optional),
-    Outside(Outside),
+    Text(StringFn),
+    TimeField(TimeField),
+    Optional(OptionalFn),
+    Host(HostFn),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Text {
+pub enum StringFn {
     Contains,
     StartsWith,
     EndsWith,
@@ -43,7 +43,7 @@ pub enum Text {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Clock {
+pub enum TimeField {
     FullYear,
     Month,
     Date,
@@ -57,7 +57,7 @@ pub enum Clock {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Optional {
+pub enum OptionalFn {
     Of,
     OfNonZero,
     Absent,
@@ -72,7 +72,7 @@ pub enum Optional {
 
 /// What the host answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outside {
+pub enum HostFn {
     Now,
     Path,
     Name,
@@ -107,10 +107,10 @@ pub struct Signature {
     pub function: Function,
     pub style: CallStyle,
     /// A method's receiver comes first.
-    pub takes: &'static [TypeSet],
+    pub params: &'static [TypeSet],
     /// How many of the last arguments may be left out.
-    pub spare: usize,
-    pub gives: TypeSet,
+    pub optional_args: usize,
+    pub returns: TypeSet,
 }
 
 impl Signature {
@@ -118,8 +118,8 @@ impl Signature {
         SIGNATURES.iter().find(|signature| signature.name == name)
     }
 
-    const fn spare(self, spare: usize) -> Self {
-        Self { spare, ..self }
+    const fn optional_args(self, optional_args: usize) -> Self {
+        Self { optional_args, ..self }
     }
 }
 
@@ -127,34 +127,34 @@ const fn def(
     name: &'static str,
     function: Function,
     style: CallStyle,
-    takes: &'static [TypeSet],
-    gives: TypeSet,
+    params: &'static [TypeSet],
+    returns: TypeSet,
 ) -> Signature {
-    Signature { name, function, style, takes, spare: 0, gives }
+    Signature { name, function, style, params, optional_args: 0, returns }
 }
 
 const fn text(
     name: &'static str,
-    which: Text,
-    takes: &'static [TypeSet],
-    gives: TypeSet,
+    which: StringFn,
+    params: &'static [TypeSet],
+    returns: TypeSet,
 ) -> Signature {
-    def(name, Function::Text(which), CallStyle::Method, takes, gives)
+    def(name, Function::Text(which), CallStyle::Method, params, returns)
 }
 
-const fn clock(name: &'static str, part: Clock, takes: &'static [TypeSet]) -> Signature {
-    def(name, Function::Clock(part), CallStyle::Method, takes, INT).spare(1)
+const fn time_field(name: &'static str, part: TimeField, params: &'static [TypeSet]) -> Signature {
+    def(name, Function::TimeField(part), CallStyle::Method, params, INT).optional_args(1)
 }
 
-const fn convert(name: &'static str, takes: &'static [TypeSet], gives: TypeSet) -> Signature {
-    def(name, Function::Convert, CallStyle::Global, takes, gives)
+const fn convert(name: &'static str, params: &'static [TypeSet], returns: TypeSet) -> Signature {
+    def(name, Function::Convert, CallStyle::Global, params, returns)
 }
 
 pub static SIGNATURES: &[Signature] = {
     use CallStyle::{Either, Global, Method, Property};
     use Function as F;
     &[
-        def("orValue", F::Optional(Optional::OrValue), Method, &[OPTIONAL, ANY], ANY),
+        def("orValue", F::Optional(OptionalFn::OrValue), Method, &[OPTIONAL, ANY], ANY),
         def("size", F::Size, Either, &[STRING.or(BYTES).or(CONTAINER)], INT),
         def("distinct", F::Distinct, Either, &[LIST], LIST),
         def("flatten", F::Flatten, Method, &[LIST], LIST),
@@ -170,58 +170,64 @@ pub static SIGNATURES: &[Signature] = {
         convert("bytes", &[STRING.or(BYTES)], BYTES),
         convert("timestamp", &[INT.or(STRING).or(TIMESTAMP)], TIMESTAMP),
         convert("duration", &[STRING.or(DURATION)], DURATION),
-        text("contains", Text::Contains, &[STRING, STRING], BOOL),
-        text("startsWith", Text::StartsWith, &[STRING, STRING], BOOL),
-        text("endsWith", Text::EndsWith, &[STRING, STRING], BOOL),
-        text("charAt", Text::CharAt, &[STRING, INT], STRING),
-        text("indexOf", Text::IndexOf, &[STRING, STRING, INT], INT).spare(1),
-        text("lastIndexOf", Text::LastIndexOf, &[STRING, STRING, INT], INT).spare(1),
-        text("lowerAscii", Text::LowerAscii, &[STRING], STRING),
-        text("upperAscii", Text::UpperAscii, &[STRING], STRING),
-        text("replace", Text::Replace, &[STRING, STRING, STRING, INT], STRING).spare(1),
-        text("split", Text::Split, &[STRING, STRING, INT], LIST).spare(1),
-        text("substring", Text::Substring, &[STRING, INT, INT], STRING).spare(1),
-        text("trim", Text::Trim, &[STRING], STRING),
-        text("join", Text::Join, &[LIST, STRING], STRING).spare(1),
-        text("reverse", Text::Reverse, &[STRING], STRING),
-        text("format", Text::Format, &[STRING, LIST], STRING),
-        def("strings.quote", F::Text(Text::Quote), Global, &[STRING], STRING),
-        def("isBlank", F::Text(Text::IsBlank), Either, &[STRING.or(NULL)], BOOL),
-        def("normalize", F::Text(Text::Normalize), Either, &[STRING], STRING),
-        def("percentDecode", F::Text(Text::PercentDecode), Either, &[STRING], STRING),
-        clock("getFullYear", Clock::FullYear, &[TIMESTAMP, STRING]),
-        clock("getMonth", Clock::Month, &[TIMESTAMP, STRING]),
-        clock("getDate", Clock::Date, &[TIMESTAMP, STRING]),
-        clock("getDayOfMonth", Clock::DayOfMonth, &[TIMESTAMP, STRING]),
-        clock("getDayOfWeek", Clock::DayOfWeek, &[TIMESTAMP, STRING]),
-        clock("getDayOfYear", Clock::DayOfYear, &[TIMESTAMP, STRING]),
-        clock("getHours", Clock::Hours, &[TIME, STRING]),
-        clock("getMinutes", Clock::Minutes, &[TIME, STRING]),
-        clock("getSeconds", Clock::Seconds, &[TIME, STRING]),
-        clock("getMilliseconds", Clock::Milliseconds, &[TIME, STRING]),
-        def("optional.of", F::Optional(Optional::Of), Global, &[ANY], OPTIONAL),
-        def("optional.ofNonZeroValue", F::Optional(Optional::OfNonZero), Global, &[ANY], OPTIONAL),
-        def("optional.none", F::Optional(Optional::Absent), Global, &[], OPTIONAL),
-        def("optional.unwrap", F::Optional(Optional::Unwrap), Global, &[LIST], LIST),
-        def("unwrapOpt", F::Optional(Optional::Unwrap), Method, &[LIST], LIST),
-        def("hasValue", F::Optional(Optional::HasValue), Method, &[OPTIONAL], BOOL),
-        def("value", F::Optional(Optional::Value), Method, &[OPTIONAL], ANY),
-        def("or", F::Optional(Optional::Or), Method, &[OPTIONAL, OPTIONAL], OPTIONAL),
-        def("first", F::Optional(Optional::First), Method, &[LIST], OPTIONAL),
-        def("last", F::Optional(Optional::Last), Method, &[LIST], OPTIONAL),
-        def("now", F::Outside(Outside::Now), Property, &[], TIMESTAMP),
-        def("file.path", F::Outside(Outside::Path), Property, &[], STRING),
-        def("file.name", F::Outside(Outside::Name), Property, &[], STRING),
-        def("file.stem", F::Outside(Outside::Stem), Property, &[], STRING),
-        def("file.folder", F::Outside(Outside::Folder), Property, &[], STRING),
-        def("file.records", F::Outside(Outside::Records), Property, &[], INT),
-        def("file.read", F::Outside(Outside::Read), Global, &[STRING], OPTIONAL),
-        def("file.exists", F::Outside(Outside::Exists), Global, &[STRING], BOOL),
-        def("source", F::Outside(Outside::Source), Global, &[DATA], STRING),
-        def("line", F::Outside(Outside::Line), Global, &[DATA], INT),
-        def("offset", F::Outside(Outside::Offset), Global, &[DATA], INT),
-        def("redact", F::Outside(Outside::Redact), Either, &[STRING], STRING),
-        def("sameExceptSecrets", F::Outside(Outside::SameExceptSecrets), Global, &[ANY, ANY], BOOL),
+        text("contains", StringFn::Contains, &[STRING, STRING], BOOL),
+        text("startsWith", StringFn::StartsWith, &[STRING, STRING], BOOL),
+        text("endsWith", StringFn::EndsWith, &[STRING, STRING], BOOL),
+        text("charAt", StringFn::CharAt, &[STRING, INT], STRING),
+        text("indexOf", StringFn::IndexOf, &[STRING, STRING, INT], INT).optional_args(1),
+        text("lastIndexOf", StringFn::LastIndexOf, &[STRING, STRING, INT], INT).optional_args(1),
+        text("lowerAscii", StringFn::LowerAscii, &[STRING], STRING),
+        text("upperAscii", StringFn::UpperAscii, &[STRING], STRING),
+        text("replace", StringFn::Replace, &[STRING, STRING, STRING, INT], STRING).optional_args(1),
+        text("split", StringFn::Split, &[STRING, STRING, INT], LIST).optional_args(1),
+        text("substring", StringFn::Substring, &[STRING, INT, INT], STRING).optional_args(1),
+        text("trim", StringFn::Trim, &[STRING], STRING),
+        text("join", StringFn::Join, &[LIST, STRING], STRING).optional_args(1),
+        text("reverse", StringFn::Reverse, &[STRING], STRING),
+        text("format", StringFn::Format, &[STRING, LIST], STRING),
+        def("strings.quote", F::Text(StringFn::Quote), Global, &[STRING], STRING),
+        def("isBlank", F::Text(StringFn::IsBlank), Either, &[STRING.or(NULL)], BOOL),
+        def("normalize", F::Text(StringFn::Normalize), Either, &[STRING], STRING),
+        def("percentDecode", F::Text(StringFn::PercentDecode), Either, &[STRING], STRING),
+        time_field("getFullYear", TimeField::FullYear, &[TIMESTAMP, STRING]),
+        time_field("getMonth", TimeField::Month, &[TIMESTAMP, STRING]),
+        time_field("getDate", TimeField::Date, &[TIMESTAMP, STRING]),
+        time_field("getDayOfMonth", TimeField::DayOfMonth, &[TIMESTAMP, STRING]),
+        time_field("getDayOfWeek", TimeField::DayOfWeek, &[TIMESTAMP, STRING]),
+        time_field("getDayOfYear", TimeField::DayOfYear, &[TIMESTAMP, STRING]),
+        time_field("getHours", TimeField::Hours, &[TIME, STRING]),
+        time_field("getMinutes", TimeField::Minutes, &[TIME, STRING]),
+        time_field("getSeconds", TimeField::Seconds, &[TIME, STRING]),
+        time_field("getMilliseconds", TimeField::Milliseconds, &[TIME, STRING]),
+        def("optional.of", F::Optional(OptionalFn::Of), Global, &[ANY], OPTIONAL),
+        def(
+            "optional.ofNonZeroValue",
+            F::Optional(OptionalFn::OfNonZero),
+            Global,
+            &[ANY],
+            OPTIONAL,
+        ),
+        def("optional.none", F::Optional(OptionalFn::Absent), Global, &[], OPTIONAL),
+        def("optional.unwrap", F::Optional(OptionalFn::Unwrap), Global, &[LIST], LIST),
+        def("unwrapOpt", F::Optional(OptionalFn::Unwrap), Method, &[LIST], LIST),
+        def("hasValue", F::Optional(OptionalFn::HasValue), Method, &[OPTIONAL], BOOL),
+        def("value", F::Optional(OptionalFn::Value), Method, &[OPTIONAL], ANY),
+        def("or", F::Optional(OptionalFn::Or), Method, &[OPTIONAL, OPTIONAL], OPTIONAL),
+        def("first", F::Optional(OptionalFn::First), Method, &[LIST], OPTIONAL),
+        def("last", F::Optional(OptionalFn::Last), Method, &[LIST], OPTIONAL),
+        def("now", F::Host(HostFn::Now), Property, &[], TIMESTAMP),
+        def("file.path", F::Host(HostFn::Path), Property, &[], STRING),
+        def("file.name", F::Host(HostFn::Name), Property, &[], STRING),
+        def("file.stem", F::Host(HostFn::Stem), Property, &[], STRING),
+        def("file.folder", F::Host(HostFn::Folder), Property, &[], STRING),
+        def("file.records", F::Host(HostFn::Records), Property, &[], INT),
+        def("file.read", F::Host(HostFn::Read), Global, &[STRING], OPTIONAL),
+        def("file.exists", F::Host(HostFn::Exists), Global, &[STRING], BOOL),
+        def("source", F::Host(HostFn::Source), Global, &[DATA], STRING),
+        def("line", F::Host(HostFn::Line), Global, &[DATA], INT),
+        def("offset", F::Host(HostFn::Offset), Global, &[DATA], INT),
+        def("redact", F::Host(HostFn::Redact), Either, &[STRING], STRING),
+        def("sameExceptSecrets", F::Host(HostFn::SameExceptSecrets), Global, &[ANY, ANY], BOOL),
     ]
 };
 
@@ -247,7 +253,7 @@ pub enum Comparison {
 
 impl Arithmetic {
     /// Says that the operator does not work on these operands.
-    pub fn refusal(self, left: TypeSet, right: TypeSet) -> String {
+    pub fn type_error(self, left: TypeSet, right: TypeSet) -> String {
         match self {
             Self::Add => format!("cannot add {left} and {right}"),
             Self::Subtract => format!("cannot subtract {right} from {left}"),

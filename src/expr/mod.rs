@@ -54,7 +54,7 @@ pub struct Lets(Vec<(Arc<str>, Program)>);
 
 impl Lets {
     pub fn define(&mut self, name: &str, program: Program) -> Result<(), String> {
-        let fault = if !syntax::is_identifier(name) {
+        let reason = if !syntax::is_identifier(name) {
             "is not a name: use letters, digits and `_`, and start with no digit"
         } else if syntax::is_reserved(name) {
             "is reserved"
@@ -64,7 +64,7 @@ impl Lets {
             self.0.push((name.into(), program));
             return Ok(());
         };
-        Err(format!("`{name}` {fault}"))
+        Err(format!("`{name}` {reason}"))
     }
 
     fn get(&self, name: &str) -> Option<&(Arc<str>, Program)> {

@@ -8,41 +8,41 @@ use std::sync::OnceLock;
 use regex::{Regex, RegexBuilder};
 
 /// A record may supply a computed pattern, so it gets less room than one that the policy spells out.
-const LONGEST_COMPUTED: usize = 4096;
-const LARGEST_COMPUTED: usize = 1 << 20;
-const COMPUTED_KEPT: usize = 64;
+const MAX_COMPUTED_LEN: usize = 4096;
+const MAX_COMPUTED_SIZE: usize = 1 << 20;
+const CACHE_CAPACITY: usize = 64;
 
 /// A literal pattern, compiled when it is first matched.
 #[derive(Debug, Default)]
-pub struct Lazy(OnceLock<Option<Regex>>);
+pub struct LazyRegex(OnceLock<Option<Regex>>);
 
-impl Lazy {
+impl LazyRegex {
     pub fn get(&self, pattern: &str) -> Option<&Regex> {
-        self.0.get_or_init(|| Regex::new(&respell(pattern)).ok()).as_ref()
+        self.0.get_or_init(|| Regex::new(&translate(pattern)).ok()).as_ref()
     }
 }
 
 /// Compiles a pattern that is known only at run time. Most come from `params`, and so recur.
 pub fn computed(pattern: &str) -> Option<Rc<Regex>> {
     thread_local!(static RECENT: RefCell<HashMap<String, Option<Rc<Regex>>>> = RefCell::default());
-    if pattern.len() > LONGEST_COMPUTED {
+    if pattern.len() > MAX_COMPUTED_LEN {
         return None;
     }
     RECENT.with_borrow_mut(|recent| {
         if let Some(known) = recent.get(pattern) {
             return known.clone();
         }
-        if recent.len() == COMPUTED_KEPT {
+        if recent.len() == CACHE_CAPACITY {
             recent.clear();
         }
-        let built = RegexBuilder::new(&respell(pattern)).size_limit(LARGEST_COMPUTED).build();
+        let built = RegexBuilder::new(&translate(pattern)).size_limit(MAX_COMPUTED_SIZE).build();
         recent.entry(pattern.to_owned()).or_insert(built.ok().map(Rc::new)).clone()
     })
 }
 
 /// What is wrong with a pattern's syntax, found without compiling it.
-pub fn fault(pattern: &str) -> Option<String> {
-    Some(match regex_syntax::parse(&respell(pattern)).err()? {
+pub fn syntax_error(pattern: &str) -> Option<String> {
+    Some(match regex_syntax::parse(&translate(pattern)).err()? {
         regex_syntax::Error::Parse(error) => error.kind().to_string(),
         regex_syntax::Error::Translate(error) => error.kind().to_string(),
         other => other.to_string(),
@@ -51,14 +51,14 @@ pub fn fault(pattern: &str) -> Option<String> {
 
 /// In RE2 `\d`, `\s`, `\w` and `\b` are ASCII, `\Q…\E` quotes, classes neither nest nor combine,
 /// and a brace that starts no count is a plain character.
-fn respell(pattern: &str) -> String {
+fn translate(pattern: &str) -> String {
     let mut out = String::with_capacity(pattern.len());
     let mut in_class = false;
     let mut rest = pattern;
     while let Some(first) = rest.chars().next() {
         let mut taken = first.len_utf8();
         match first {
-            '\\' => taken = respell_escape(rest, &mut out),
+            '\\' => taken = translate_escape(rest, &mut out),
             '[' if !in_class => {
                 in_class = true;
                 // A `]` at the start of a class is a member of it.
@@ -83,7 +83,7 @@ fn respell(pattern: &str) -> String {
 }
 
 /// Respells the escape that `text` starts with, and gives its length.
-fn respell_escape(text: &str, out: &mut String) -> usize {
+fn translate_escape(text: &str, out: &mut String) -> usize {
     let letter = text.chars().nth(1);
     let mut length = 1 + letter.map_or(0, char::len_utf8);
     match letter {

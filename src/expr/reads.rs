@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use compact_str::CompactString;
 
 use super::Variable;
-use super::functions::{Comparison, Function, Optional};
-use super::syntax::{Call, Expr, Fold, Index, Kind, Loop, Select};
+use super::functions::{Comparison, Function, OptionalFn};
+use super::syntax::{Call, Expr, ExprKind, Fold, IndexExpr, Loop, Select};
 
 /// The fields of `self`, and of the elements of `group`, that some expressions need.
 /// It errs towards keeping: a record that goes where this cannot follow is kept whole.
@@ -26,70 +26,72 @@ impl Reads {
     }
 
     pub(super) fn note(&mut self, expr: &Expr) {
-        Flow { reads: self, locals: Vec::new(), lets: HashMap::new() }.consume(expr);
+        ReadsVisitor { reads: self, locals: Vec::new(), lets: HashMap::new() }.consume(expr);
     }
 }
 
 /// What an expression's value may be, optional or not.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Carries {
+enum Provenance {
     Other,
     Record,
     Records,
 }
 
-struct Flow<'r> {
+struct ReadsVisitor<'r> {
     reads: &'r mut Reads,
-    locals: Vec<Carries>,
-    lets: HashMap<usize, Carries>,
+    locals: Vec<Provenance>,
+    lets: HashMap<usize, Provenance>,
 }
 
-impl Flow<'_> {
+impl ReadsVisitor<'_> {
     /// Follows an expression whose value is used in full.
     fn consume(&mut self, expr: &Expr) {
-        let carried = self.follow(expr);
-        self.escape(carried);
+        let provenance = self.follow(expr);
+        self.escape(provenance);
     }
 
-    fn consume_all<'x>(&mut self, all: impl IntoIterator<Item = &'x Expr>) -> Carries {
+    fn consume_all<'x>(&mut self, all: impl IntoIterator<Item = &'x Expr>) -> Provenance {
         all.into_iter().for_each(|expr| self.consume(expr));
-        Carries::Other
+        Provenance::Other
     }
 
-    fn escape(&mut self, carried: Carries) -> Carries {
-        self.reads.whole |= carried != Carries::Other;
-        Carries::Other
+    fn escape(&mut self, provenance: Provenance) -> Provenance {
+        self.reads.whole |= provenance != Provenance::Other;
+        Provenance::Other
     }
 
-    fn follow(&mut self, expr: &Expr) -> Carries {
+    fn follow(&mut self, expr: &Expr) -> Provenance {
         match &expr.kind {
-            Kind::Variable(Variable::Record) => Carries::Record,
-            Kind::Variable(Variable::Group) => Carries::Records,
-            Kind::Literal(_) | Kind::UInt(_) | Kind::Bytes(_) | Kind::Type(_) => Carries::Other,
-            Kind::Variable(_) | Kind::Unresolved(_) => Carries::Other,
-            Kind::Local(back) => self.locals[self.locals.len() - 1 - back],
-            Kind::Let(_, program) => {
-                let known = self.lets.get(&program.identity()).copied();
-                let carried = known.unwrap_or_else(|| self.follow(&program.0.root));
-                *self.lets.entry(program.identity()).or_insert(carried)
+            ExprKind::Variable(Variable::Record) => Provenance::Record,
+            ExprKind::Variable(Variable::Group) => Provenance::Records,
+            ExprKind::Literal(_) | ExprKind::UInt(_) | ExprKind::Bytes(_) | ExprKind::Type(_) => {
+                Provenance::Other
             }
-            Kind::List(elements, _) => self.consume_all(elements.iter().map(|it| &it.value)),
-            Kind::Map(entries) => {
+            ExprKind::Variable(_) | ExprKind::Unresolved(_) => Provenance::Other,
+            ExprKind::Local(back) => self.locals[self.locals.len() - 1 - back],
+            ExprKind::Let(_, program) => {
+                let known = self.lets.get(&program.identity()).copied();
+                let provenance = known.unwrap_or_else(|| self.follow(&program.0.root));
+                *self.lets.entry(program.identity()).or_insert(provenance)
+            }
+            ExprKind::List(elements, _) => self.consume_all(elements.iter().map(|it| &it.value)),
+            ExprKind::Map(entries) => {
                 self.consume_all(entries.iter().flat_map(|(key, it)| [key, &it.value]))
             }
-            Kind::Select(select) | Kind::Has(select) => {
+            ExprKind::Select(select) | ExprKind::Has(select) => {
                 let Select { operand, field, .. } = &**select;
                 self.field(operand, field)
             }
-            Kind::Index(index) => self.index(index),
-            Kind::Not(operand) | Kind::Negate(operand) => self.consume_all([&**operand]),
-            Kind::Logic { operands, .. } => self.consume_all(operands),
-            Kind::Compare(comparison, pair) => self.compare(*comparison, pair),
-            Kind::Compute(_, pair) => self.consume_all(&**pair),
-            Kind::Ternary(parts) => self.consume_all(&**parts),
-            Kind::Call(call) => self.call(call),
-            Kind::Loop(repeat) => self.repeat(repeat),
-            Kind::Bind(_, pair) => {
+            ExprKind::Index(index) => self.index(index),
+            ExprKind::Not(operand) | ExprKind::Negate(operand) => self.consume_all([&**operand]),
+            ExprKind::Logic { operands, .. } => self.consume_all(operands),
+            ExprKind::Compare(comparison, pair) => self.compare(*comparison, pair),
+            ExprKind::Compute(_, pair) => self.consume_all(&**pair),
+            ExprKind::Ternary(parts) => self.consume_all(&**parts),
+            ExprKind::Call(call) => self.call(call),
+            ExprKind::Loop(loop_expr) => self.loop_expr(loop_expr),
+            ExprKind::Bind(_, pair) => {
                 let value = self.follow(&pair[0]);
                 self.locals.push(value);
                 let result = self.follow(&pair[1]);
@@ -99,14 +101,14 @@ impl Flow<'_> {
         }
     }
 
-    fn field(&mut self, operand: &Expr, name: &str) -> Carries {
-        if self.follow(operand) == Carries::Record {
+    fn field(&mut self, operand: &Expr, name: &str) -> Provenance {
+        if self.follow(operand) == Provenance::Record {
             self.reads.fields.insert(name.into());
         }
-        Carries::Other
+        Provenance::Other
     }
 
-    fn index(&mut self, index: &Index) -> Carries {
+    fn index(&mut self, index: &IndexExpr) -> Provenance {
         if let Some(name) = index.key.literal_text() {
             return self.field(&index.operand, name);
         }
@@ -115,46 +117,51 @@ impl Flow<'_> {
         self.element(container)
     }
 
-    fn element(&mut self, container: Carries) -> Carries {
-        if container == Carries::Records { Carries::Record } else { self.escape(container) }
+    fn element(&mut self, container: Provenance) -> Provenance {
+        if container == Provenance::Records { Provenance::Record } else { self.escape(container) }
     }
 
-    fn compare(&mut self, comparison: Comparison, pair: &[Expr; 2]) -> Carries {
+    fn compare(&mut self, comparison: Comparison, pair: &[Expr; 2]) -> Provenance {
         match (comparison, pair[0].literal_text()) {
             (Comparison::In, Some(name)) => self.field(&pair[1], name),
             // No record equals a literal, whichever fields it has.
             _ if pair[1].literal().is_some() => {
                 self.follow(&pair[0]);
-                Carries::Other
+                Provenance::Other
             }
             _ => self.consume_all(pair),
         }
     }
 
-    fn call(&mut self, call: &Call) -> Carries {
-        let Some((first, rest)) = call.arguments.split_first() else { return Carries::Other };
-        let carried = self.follow(first);
+    fn call(&mut self, call: &Call) -> Provenance {
+        let Some((first, rest)) = call.arguments.split_first() else { return Provenance::Other };
+        let provenance = self.follow(first);
         self.consume_all(rest);
-        match (call.signature.function, carried) {
-            (Function::Size, Carries::Records) => Carries::Other,
-            (Function::Optional(Optional::HasValue), _) => Carries::Other,
-            (Function::Optional(Optional::Value | Optional::OrValue) | Function::Dyn, _) => carried,
-            (Function::Optional(Optional::First | Optional::Last), _) => self.element(carried),
-            _ => self.escape(carried),
+        match (call.signature.function, provenance) {
+            (Function::Size, Provenance::Records) => Provenance::Other,
+            (Function::Optional(OptionalFn::HasValue), _) => Provenance::Other,
+            (Function::Optional(OptionalFn::Value | OptionalFn::OrValue) | Function::Dyn, _) => {
+                provenance
+            }
+            (Function::Optional(OptionalFn::First | OptionalFn::Last), _) => {
+                self.element(provenance)
+            }
+            _ => self.escape(provenance),
         }
     }
 
-    fn repeat(&mut self, repeat: &Loop) -> Carries {
-        let range = self.follow(&repeat.range);
+    fn loop_expr(&mut self, loop_expr: &Loop) -> Provenance {
+        let range = self.follow(&loop_expr.range);
         let element = self.element(range);
         let outer = self.locals.len();
-        self.locals.extend(repeat.pairs.then_some(Carries::Other).into_iter().chain([element]));
-        self.consume_all(&repeat.filter);
-        let body = self.follow(&repeat.body);
+        self.locals
+            .extend(loop_expr.pairs.then_some(Provenance::Other).into_iter().chain([element]));
+        self.consume_all(&loop_expr.filter);
+        let body = self.follow(&loop_expr.body);
         self.locals.truncate(outer);
-        match (repeat.fold, body) {
-            (Fold::Filter, _) if element == Carries::Record => Carries::Records,
-            (Fold::List, Carries::Record) => Carries::Records,
+        match (loop_expr.fold, body) {
+            (Fold::Filter, _) if element == Provenance::Record => Provenance::Records,
+            (Fold::List, Provenance::Record) => Provenance::Records,
             _ => self.escape(body),
         }
     }

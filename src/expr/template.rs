@@ -3,15 +3,15 @@
 use super::{CompileError, Env, Expect, Host, Lets, Program, Reads, Types, Variable, syntax};
 use crate::value::{Node, Value};
 
-const LONGEST_SHOWN: usize = 120;
+const MAX_SHOWN_CHARS: usize = 120;
 /// A container is written this far, well past the cut, so that redaction sees what it needs.
-const LONGEST_WRITTEN: usize = 4096;
+const MAX_WRITTEN_BYTES: usize = 4096;
 
 #[derive(Clone, Debug)]
-pub struct Template(Vec<Part>);
+pub struct Template(Vec<Segment>);
 
 #[derive(Clone, Debug)]
-enum Part {
+enum Segment {
     Text(String),
     /// With the offset of its expression in the template.
     Value(usize, Program),
@@ -19,30 +19,30 @@ enum Part {
 
 impl Template {
     pub fn compile(text: &str, lets: &Lets) -> Result<Self, Vec<CompileError>> {
-        let (mut parts, mut mistakes) = (Vec::new(), Vec::new());
+        let (mut segments, mut errors) = (Vec::new(), Vec::new());
         let mut done = 0;
         while let Some(found) = text[done..].find("{{") {
-            parts.push(Part::Text(text[done..done + found].to_owned()));
+            segments.push(Segment::Text(text[done..done + found].to_owned()));
             let start = done + found + 2;
             let rest = &text[start..];
             // An open quote hides the end. The parser then has the better message.
             let Some(length) = syntax::template_end(rest).or_else(|| rest.find("}}")) else {
-                mistakes.push(CompileError::new(&(start - 2..start), "this `{{` has no `}}`"));
+                errors.push(CompileError::new(&(start - 2..start), "this `{{` has no `}}`"));
                 break;
             };
             match Program::compile(&rest[..length], lets) {
-                Ok(program) => parts.push(Part::Value(start, program)),
-                Err(mistake) => mistakes.push(moved(mistake, start)),
+                Ok(program) => segments.push(Segment::Value(start, program)),
+                Err(error) => errors.push(shifted(error, start)),
             }
             done = start + length + 2;
         }
-        parts.push(Part::Text(text[done..].to_owned()));
-        if mistakes.is_empty() { Ok(Self(parts)) } else { Err(mistakes) }
+        segments.push(Segment::Text(text[done..].to_owned()));
+        if errors.is_empty() { Ok(Self(segments)) } else { Err(errors) }
     }
 
     pub fn check(&self, types: &Types) -> Vec<CompileError> {
         let check = |(start, program): (usize, &Program)| {
-            program.check(types, Expect::Any).1.into_iter().map(move |it| moved(it, start))
+            program.check(types, Expect::Any).1.into_iter().map(move |it| shifted(it, start))
         };
         self.programs().flat_map(check).collect()
     }
@@ -58,10 +58,10 @@ impl Template {
     /// A part that cannot be evaluated shows as `?`: the finding matters more than its wording.
     pub fn render<'a>(&'a self, env: &Env<'a>) -> String {
         let mut out = String::new();
-        for part in &self.0 {
-            match part {
-                Part::Text(text) => out.push_str(text),
-                Part::Value(_, program) => match program.value(env) {
+        for segment in &self.0 {
+            match segment {
+                Segment::Text(text) => out.push_str(text),
+                Segment::Value(_, program) => match program.value(env) {
                     Ok(value) => show(&value, env.host, &mut out),
                     Err(_) => out.push('?'),
                 },
@@ -71,15 +71,15 @@ impl Template {
     }
 
     fn programs(&self) -> impl Iterator<Item = (usize, &Program)> {
-        self.0.iter().filter_map(|part| match part {
-            Part::Text(_) => None,
-            Part::Value(start, program) => Some((*start, program)),
+        self.0.iter().filter_map(|segment| match segment {
+            Segment::Text(_) => None,
+            Segment::Value(start, program) => Some((*start, program)),
         })
     }
 }
 
-fn moved(mistake: CompileError, by: usize) -> CompileError {
-    CompileError { span: mistake.span.start + by..mistake.span.end + by, ..mistake }
+fn shifted(error: CompileError, by: usize) -> CompileError {
+    CompileError { span: error.span.start + by..error.span.end + by, ..error }
 }
 
 /// Redacts before it cuts, because half a secret is no longer recognised.
@@ -92,7 +92,7 @@ fn show(value: &Node, host: &dyn Host, out: &mut String) {
             host.redact(&written)
         }
     };
-    match text.char_indices().nth(LONGEST_SHOWN) {
+    match text.char_indices().nth(MAX_SHOWN_CHARS) {
         Some((cut, _)) => out.extend([&text[..cut], "…"]),
         None => out.push_str(&text),
     }
@@ -110,7 +110,7 @@ fn write(value: &Node, host: &dyn Host, out: &mut String) {
     };
     out.push(brackets[0]);
     for (nth, child) in value.children().enumerate() {
-        if out.len() > LONGEST_WRITTEN {
+        if out.len() > MAX_WRITTEN_BYTES {
             out.push('…');
             break;
         }

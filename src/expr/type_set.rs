@@ -58,21 +58,21 @@ impl TypeSet {
         Self(self.0 & !other.0)
     }
 
-    pub fn meets(self, other: Self) -> bool {
+    pub fn intersects(self, other: Self) -> bool {
         self.and(other) != NOTHING
     }
 
     /// Numbers compare by value, so one sort of number stands for all.
     pub fn comparable(self) -> Self {
-        if self.meets(NUMBER) { self.or(NUMBER) } else { self }
+        if self.intersects(NUMBER) { self.or(NUMBER) } else { self }
     }
 
     pub fn of_type_name(name: &str) -> Option<Self> {
-        NAMES.iter().find(|(_, _, known)| *known == name).map(|(sort, ..)| *sort)
+        NAMES.iter().find(|(_, _, known)| *known == name).map(|(ty, ..)| *ty)
     }
 
     pub fn type_name(self) -> &'static str {
-        NAMES.iter().find(|(sort, ..)| *sort == self).map_or("dyn", |(_, _, name)| name)
+        NAMES.iter().find(|(ty, ..)| *ty == self).map_or("dyn", |(_, _, name)| name)
     }
 }
 
@@ -81,9 +81,9 @@ impl fmt::Display for TypeSet {
         if self.and(DATA) == DATA {
             return f.write_str("a plain value");
         }
-        let any_number = self.meets(INT) && self.meets(DOUBLE);
+        let any_number = self.intersects(INT) && self.intersects(DOUBLE);
         let rest = if any_number { self.without(NUMBER) } else { *self };
-        let named = NAMES.iter().filter(|(sort, ..)| rest.meets(*sort)).map(|(_, name, _)| *name);
+        let named = NAMES.iter().filter(|(ty, ..)| rest.intersects(*ty)).map(|(_, name, _)| *name);
         let names: Vec<&str> = any_number.then_some("a number").into_iter().chain(named).collect();
         match names.split_last() {
             None => f.write_str("nothing"),

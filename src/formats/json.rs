@@ -9,40 +9,40 @@ use crate::value::{Map, Member, Node, Quoting, Value};
 
 pub fn read_whole(text: &str, tree: &mut ParseTree) {
     if let Err(problem) = read(text, Span::new(0, text.len()), tree) {
-        tree.fail(problem);
+        tree.add_problem(problem);
     }
 }
 
 /// Adds the value that fills `part` of `text` to `tree`, or leaves `tree` as it was.
 pub fn read(text: &str, part: Span, tree: &mut ParseTree) -> Result<(), Problem> {
     let written = part.of(text);
-    let outcome = Reader::run(written, part.start()).or_else(|stop| {
+    let result = JsonReader::run(written, part.start()).or_else(|error| {
         surrogates::replace_lone(written)
-            .map_or(Err(stop), |mended| Reader::run(&mended, part.start()))
+            .map_or(Err(error), |repaired| JsonReader::run(&repaired, part.start()))
     });
-    match outcome {
+    match result {
         Ok((value, duplicates)) => {
             tree.values.push(value);
             tree.duplicates.extend(duplicates);
             Ok(())
         }
-        Err(Stop::TooDeep(at)) => Err(Problem::too_deep(at)),
-        Err(Stop::Invalid(error)) => Err(json_errors::explain(text, part, &error)),
+        Err(JsonReadError::TooDeep(at)) => Err(Problem::too_deep(at)),
+        Err(JsonReadError::Invalid(error)) => Err(json_errors::explain(text, part, &error)),
     }
 }
 
-enum Stop {
+enum JsonReadError {
     Invalid(JiterError),
     TooDeep(usize),
 }
 
-impl From<JiterError> for Stop {
+impl From<JiterError> for JsonReadError {
     fn from(error: JiterError) -> Self {
         Self::Invalid(error)
     }
 }
 
-struct Reader<'a> {
+struct JsonReader<'a> {
     text: &'a str,
     /// Where `text` starts in its file.
     base: usize,
@@ -50,8 +50,8 @@ struct Reader<'a> {
     duplicates: Vec<Duplicate>,
 }
 
-impl<'a> Reader<'a> {
-    fn run(text: &'a str, base: usize) -> Result<(Node, Vec<Duplicate>), Stop> {
+impl<'a> JsonReader<'a> {
+    fn run(text: &'a str, base: usize) -> Result<(Node, Vec<Duplicate>), JsonReadError> {
         let mut reader =
             Self { text, base, jiter: Jiter::new(text.as_bytes()), duplicates: Vec::new() };
         let first = reader.jiter.peek()?;
@@ -60,11 +60,11 @@ impl<'a> Reader<'a> {
         Ok((value, reader.duplicates))
     }
 
-    fn node(&mut self, peek: Peek, depth: usize) -> Result<Node, Stop> {
+    fn node(&mut self, peek: Peek, depth: usize) -> Result<Node, JsonReadError> {
         let start = self.jiter.current_index();
         let (value, quoting) = match peek {
             Peek::Array | Peek::Object if depth == MAX_DEPTH => {
-                return Err(Stop::TooDeep(self.base + start));
+                return Err(JsonReadError::TooDeep(self.base + start));
             }
             Peek::Array => (self.list(depth + 1)?, Quoting::Verbatim),
             Peek::Object => (self.map(depth + 1)?, Quoting::Verbatim),
@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
         Ok(Node { value, span, quoting })
     }
 
-    fn number(&mut self, peek: Peek, start: usize) -> Result<Value, Stop> {
+    fn number(&mut self, peek: Peek, start: usize) -> Result<Value, JsonReadError> {
         Ok(match self.jiter.known_number(peek)? {
             NumberAny::Int(NumberInt::Int(number)) => Value::Int(number),
             NumberAny::Float(number) => Value::Float(number),
@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn list(&mut self, depth: usize) -> Result<Value, Stop> {
+    fn list(&mut self, depth: usize) -> Result<Value, JsonReadError> {
         let mut items = Vec::new();
         let mut next = self.jiter.known_array()?;
         while let Some(peek) = next {
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
         Ok(Value::List(items))
     }
 
-    fn map(&mut self, depth: usize) -> Result<Value, Stop> {
+    fn map(&mut self, depth: usize) -> Result<Value, JsonReadError> {
         // Most files are one record, whose members would otherwise be moved three times.
         let mut members = Vec::with_capacity(if depth == 1 { 24 } else { 0 });
         let mut before_key = self.jiter.current_index();

@@ -127,12 +127,12 @@ impl Problem {
 }
 
 impl ParseTree {
-    fn fail(&mut self, problem: Problem) {
+    fn add_problem(&mut self, problem: Problem) {
         self.problems.push(problem);
-        self.skip();
+        self.mark_unparsed();
     }
 
-    fn skip(&mut self) {
+    fn mark_unparsed(&mut self) {
         (self.has_loose_text, self.has_unparsed_text) = (true, true);
     }
 }
@@ -152,13 +152,13 @@ impl Document {
         let mut tree = ParseTree::default();
         match (extent, format) {
             (Extent::TooLarge { first, limit }, _) => {
-                tree.skip();
+                tree.mark_unparsed();
                 tree.problems.extend(first.then(|| too_large(limit)));
             }
             (Extent::Lines, _) => json_lines::read_each(&text, problems, &mut tree),
             (Extent::Whole, Format::JsonLines) => json_lines::read(&text, problems, &mut tree),
             (Extent::Whole, _) if !problems.is_empty() => {
-                problems.into_iter().take(1).for_each(|problem| tree.fail(problem));
+                problems.into_iter().take(1).for_each(|problem| tree.add_problem(problem));
             }
             (Extent::Whole, Format::Json) => json::read_whole(&text, &mut tree),
             (Extent::Whole, Format::Yaml) => yaml::read(&text, Span::new(0, text.len()), &mut tree),

@@ -41,7 +41,7 @@ pub struct Pieces<'a> {
     format: Format,
     size: u64,
     unread: u64,
-    held: Vec<u8>,
+    buffer: Vec<u8>,
     origin: Position,
     state: State,
 }
@@ -64,7 +64,7 @@ impl<'a> Pieces<'a> {
             format,
             size,
             unread,
-            held: Vec::new(),
+            buffer: Vec::new(),
             origin: Position::START,
             state: State::Start,
         }
@@ -74,23 +74,23 @@ impl<'a> Pieces<'a> {
         match self.state {
             State::Start => self.start(),
             State::Done => Ok(None),
-            _ if self.unread == 0 && self.held.is_empty() => Ok(None),
+            _ if self.unread == 0 && self.buffer.is_empty() => Ok(None),
             State::Lines => self.lines(),
             State::LongLine { first } => {
-                self.hold(PIECE_BYTES)?;
-                let line_end = memchr::memchr2(b'\n', b'\r', &self.held);
+                self.fill(PIECE_BYTES)?;
+                let line_end = memchr::memchr2(b'\n', b'\r', &self.buffer);
                 self.state = if line_end.is_some() {
                     State::Lines
                 } else {
                     State::LongLine { first: false }
                 };
-                let length = line_end.unwrap_or_else(|| self.between_words());
-                Ok(Some(self.cut(length, Extent::TooLarge { first, limit: MAX_BYTES })))
+                let length = line_end.unwrap_or_else(|| self.split_point());
+                Ok(Some(self.take_piece(length, Extent::TooLarge { first, limit: MAX_BYTES })))
             }
             State::LargeFile { first, limit } => {
-                self.hold(PIECE_BYTES)?;
+                self.fill(PIECE_BYTES)?;
                 self.state = State::LargeFile { first: false, limit };
-                Ok(Some(self.cut(self.between_words(), Extent::TooLarge { first, limit })))
+                Ok(Some(self.take_piece(self.split_point(), Extent::TooLarge { first, limit })))
             }
         }
     }
@@ -98,13 +98,13 @@ impl<'a> Pieces<'a> {
     fn start(&mut self) -> io::Result<Option<Piece>> {
         let mut limit = MAX_BYTES;
         if self.format == Format::JsonLines && self.size > PIECE_BYTES {
-            self.hold(PIECE_BYTES)?;
-            let is_utf16 = matches!(self.held[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+            self.fill(PIECE_BYTES)?;
+            let is_utf16 = matches!(self.buffer[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
             if self.size > MAX_JSON_LINES_BYTES {
                 limit = MAX_JSON_LINES_BYTES;
             } else if !is_utf16
                 && (self.size > MAX_BYTES
-                    || json_lines::starts_with_a_value(&String::from_utf8_lossy(&self.held)))
+                    || json_lines::starts_with_a_value(&String::from_utf8_lossy(&self.buffer)))
             {
                 self.state = State::Lines;
                 return self.advance();
@@ -114,36 +114,37 @@ impl<'a> Pieces<'a> {
             self.state = State::LargeFile { first: true, limit };
             return self.advance();
         }
-        self.hold(self.unread)?;
+        self.fill(self.unread)?;
         self.state = State::Done;
-        Ok(Some(Piece::whole(std::mem::take(&mut self.held))))
+        Ok(Some(Piece::whole(std::mem::take(&mut self.buffer))))
     }
 
     fn lines(&mut self) -> io::Result<Option<Piece>> {
         loop {
-            let searched = self.held.len().saturating_sub(PIECE_BYTES as usize);
+            let searched = self.buffer.len().saturating_sub(PIECE_BYTES as usize);
             // A long line is gathered in large steps.
-            self.hold(if self.held.len() as u64 > LINES_BYTES {
+            self.fill(if self.buffer.len() as u64 > LINES_BYTES {
                 PIECE_BYTES
             } else {
                 LINES_BYTES
             })?;
-            if self.unread == 0 && self.held.len() as u64 <= MAX_BYTES {
-                return Ok(Some(self.cut(self.held.len(), Extent::Lines)));
+            if self.unread == 0 && self.buffer.len() as u64 <= MAX_BYTES {
+                return Ok(Some(self.take_piece(self.buffer.len(), Extent::Lines)));
             }
-            let within_limit = &self.held[..self.held.len().min(MAX_BYTES as usize)];
+            let within_limit = &self.buffer[..self.buffer.len().min(MAX_BYTES as usize)];
             // Cutting before a line ending, never after a CR, keeps a CRLF together.
             match memchr::memrchr2(b'\n', b'\r', &within_limit[searched.min(within_limit.len())..])
             {
                 Some(at) if searched + at > 1 => {
                     let at = searched + at;
-                    let length = at - usize::from(self.held[at - 1] == b'\r');
-                    return Ok(Some(self.cut(length, Extent::Lines)));
+                    let length = at - usize::from(self.buffer[at - 1] == b'\r');
+                    return Ok(Some(self.take_piece(length, Extent::Lines)));
                 }
-                _ if self.held.len() as u64 > MAX_BYTES => {
-                    let ending = self.held.iter().take_while(|byte| b"\r\n".contains(byte)).count();
+                _ if self.buffer.len() as u64 > MAX_BYTES => {
+                    let ending =
+                        self.buffer.iter().take_while(|byte| b"\r\n".contains(byte)).count();
                     self.state = State::LongLine { first: true };
-                    return Ok(Some(self.cut(ending, Extent::Lines)));
+                    return Ok(Some(self.take_piece(ending, Extent::Lines)));
                 }
                 _ => {}
             }
@@ -151,15 +152,15 @@ impl<'a> Pieces<'a> {
     }
 
     /// Reads up to `count` more bytes. A file that shrank meanwhile just ends early.
-    fn hold(&mut self, count: u64) -> io::Result<()> {
+    fn fill(&mut self, count: u64) -> io::Result<()> {
         let count = count.min(self.unread);
-        let mut filled = self.held.len();
-        self.held.resize(filled + count as usize, 0);
+        let mut filled = self.buffer.len();
+        self.buffer.resize(filled + count as usize, 0);
         self.unread -= count;
-        while filled < self.held.len() {
-            match self.reader.read(&mut self.held[filled..]) {
+        while filled < self.buffer.len() {
+            match self.reader.read(&mut self.buffer[filled..]) {
                 Ok(0) => {
-                    self.held.truncate(filled);
+                    self.buffer.truncate(filled);
                     self.unread = 0;
                 }
                 Ok(read) => filled += read,
@@ -171,20 +172,20 @@ impl<'a> Pieces<'a> {
     }
 
     /// A place to cut that splits no secret if it can, and no character.
-    fn between_words(&self) -> usize {
+    fn split_point(&self) -> usize {
         let last =
-            |wanted: fn(&u8) -> bool| self.held.iter().rposition(wanted).filter(|&at| at > 0);
+            |wanted: fn(&u8) -> bool| self.buffer.iter().rposition(wanted).filter(|&at| at > 0);
         let cut = || {
             (last(|byte| *byte == b'\n').map(|at| at + 1))
                 .or_else(|| last(|byte| b" ,".contains(byte)))
                 .or_else(|| last(|byte| byte & 0xC0 != 0x80))
         };
-        (self.unread > 0).then(cut).flatten().unwrap_or(self.held.len())
+        (self.unread > 0).then(cut).flatten().unwrap_or(self.buffer.len())
     }
 
-    fn cut(&mut self, length: usize, extent: Extent) -> Piece {
-        let rest = self.held.split_off(length);
-        let bytes = std::mem::replace(&mut self.held, rest);
+    fn take_piece(&mut self, length: usize, extent: Extent) -> Piece {
+        let rest = self.buffer.split_off(length);
+        let bytes = std::mem::replace(&mut self.buffer, rest);
         let origin = self.origin;
         self.origin = origin.after(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes));
         Piece { bytes, origin, extent }

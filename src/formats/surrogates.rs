@@ -3,7 +3,7 @@
 /// `text` with `\ufffd` for each lone surrogate escape, if it has one. No offset moves.
 pub fn replace_lone(text: &str) -> Option<String> {
     let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    let mut mended: Option<String> = None;
+    let mut repaired: Option<String> = None;
     let mut next = 0;
     for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
         if at < next {
@@ -13,10 +13,10 @@ pub fn replace_lone(text: &str) -> Option<String> {
         match (unit(at), unit(at + 6)) {
             (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => next = at + 12,
             (Some(0xD800..0xE000), _) => {
-                mended.get_or_insert_with(|| text.into()).replace_range(at..at + 6, "\\ufffd");
+                repaired.get_or_insert_with(|| text.into()).replace_range(at..at + 6, "\\ufffd");
             }
             _ => {}
         }
     }
-    mended
+    repaired
 }

@@ -15,24 +15,24 @@ const MAX_COPIED_BYTES: usize = 64 << 20;
 /// Adds the documents in `part` of `text` to `tree`. A broken one hides none of the others.
 pub fn read(text: &str, mut part: Span, tree: &mut ParseTree) {
     tree.has_loose_text = true;
-    let mut copied = Size::default();
+    let mut copied = NodeSize::default();
     loop {
-        let mut reader = Reader::new(text, part, &mut copied, tree);
-        let Err(stop) = reader.documents() else { return };
+        let mut reader = YamlReader::new(text, part, &mut copied, tree);
+        let Err(error) = reader.documents() else { return };
         let broken_from = reader.document_start;
         while tree.duplicates.pop_if(|found| found.later_key.start() >= broken_from).is_some() {}
-        let problem = match stop {
-            Stop::Problem(problem) => problem,
-            Stop::Invalid(error) if yaml_errors::is_lone_surrogate(&error) => {
-                if let Some(mended) = surrogates::replace_lone(text) {
-                    return read(&mended, Span::new(broken_from, part.end()), tree);
+        let problem = match error {
+            YamlReadError::Problem(problem) => problem,
+            YamlReadError::Invalid(error) if yaml_errors::is_lone_surrogate(&error) => {
+                if let Some(repaired) = surrogates::replace_lone(text) {
+                    return read(&repaired, Span::new(broken_from, part.end()), tree);
                 }
                 yaml_errors::explain(text, part, &error)
             }
-            Stop::Invalid(error) => yaml_errors::explain(text, part, &error),
+            YamlReadError::Invalid(error) => yaml_errors::explain(text, part, &error),
         };
         let rest = Span::new(problem.span.start().max(broken_from), part.end());
-        tree.fail(problem);
+        tree.add_problem(problem);
         match next_document(text, rest, broken_from) {
             Some(start) if !copied.is_over_budget() => part = Span::new(start, part.end()),
             _ => return,
@@ -51,19 +51,19 @@ fn next_document(text: &str, within: Span, after: usize) -> Option<usize> {
         .find(|&start| start > after && text[..start].ends_with(['\n', '\r']))
 }
 
-enum Stop {
+enum YamlReadError {
     Invalid(ScanError),
     Problem(Problem),
 }
 
 #[derive(Clone, Copy, Default)]
-struct Size {
+struct NodeSize {
     nodes: usize,
     bytes: usize,
     height: usize,
 }
 
-impl Size {
+impl NodeSize {
     fn of(node: &Node) -> Self {
         let keys = node.as_map().map(Map::members).unwrap_or_default().iter();
         let text: usize =
@@ -83,25 +83,25 @@ impl Size {
 
 /// Where a node stands.
 #[derive(Clone, Copy, Default)]
-struct ValuePosition {
+struct Nesting {
     depth: usize,
     in_flow: bool,
 }
 
-struct Reader<'a> {
+struct YamlReader<'a> {
     text: &'a str,
     part: Span,
     parser: Parser<'a, StrInput<'a>>,
-    anchors: HashMap<usize, (Node, Size)>,
-    copied: &'a mut Size,
+    anchors: HashMap<usize, (Node, NodeSize)>,
+    copied: &'a mut NodeSize,
     tree: &'a mut ParseTree,
     document_start: usize,
     /// Where the last thing that was written ends. A block collection has no closing mark.
-    written_to: usize,
+    last_end: usize,
 }
 
-impl<'a> Reader<'a> {
-    fn new(text: &'a str, part: Span, copied: &'a mut Size, tree: &'a mut ParseTree) -> Self {
+impl<'a> YamlReader<'a> {
+    fn new(text: &'a str, part: Span, copied: &'a mut NodeSize, tree: &'a mut ParseTree) -> Self {
         let options = granit_parser::options! { strict_indentation: true };
         let parser = Parser::new_from_str_with_options(part.of(text), options);
         let start = part.start();
@@ -113,31 +113,32 @@ impl<'a> Reader<'a> {
             copied,
             tree,
             document_start: start,
-            written_to: start,
+            last_end: start,
         }
     }
 
-    fn documents(&mut self) -> Result<(), Stop> {
+    fn documents(&mut self) -> Result<(), YamlReadError> {
         loop {
             match self.next()? {
                 (Event::StreamEnd { .. }, _) => return Ok(()),
                 (Event::DocumentStart { .. }, span) => {
                     self.document_start = span.start();
                     let first = self.next()?;
-                    let value = self.node(first, ValuePosition::default())?;
+                    let value = self.node(first, Nesting::default())?;
                     self.next()?;
                     self.tree.values.push(value);
                     self.anchors.clear();
-                    self.document_start = self.written_to;
+                    self.document_start = self.last_end;
                 }
                 _ => {}
             }
         }
     }
 
-    fn next(&mut self) -> Result<(Event<'a>, Span), Stop> {
-        let ended = || Stop::Problem(yaml_errors::cut_short(self.part));
-        let (event, span) = self.parser.next_event().ok_or_else(ended)?.map_err(Stop::Invalid)?;
+    fn next(&mut self) -> Result<(Event<'a>, Span), YamlReadError> {
+        let ended = || YamlReadError::Problem(yaml_errors::unexpected_end(self.part));
+        let (event, span) =
+            self.parser.next_event().ok_or_else(ended)?.map_err(YamlReadError::Invalid)?;
         let range = span.byte_range().unwrap_or_default();
         Ok((event, Span::new(self.part.start() + range.start, self.part.start() + range.end)))
     }
@@ -145,18 +146,18 @@ impl<'a> Reader<'a> {
     fn node(
         &mut self,
         (event, span): (Event<'a>, Span),
-        place: ValuePosition,
-    ) -> Result<Node, Stop> {
-        let inside = |style| match place.depth {
-            MAX_DEPTH => Err(Stop::Problem(Problem::too_deep(span.start()))),
-            depth => Ok(ValuePosition {
+        nesting: Nesting,
+    ) -> Result<Node, YamlReadError> {
+        let inside = |style| match nesting.depth {
+            MAX_DEPTH => Err(YamlReadError::Problem(Problem::too_deep(span.start()))),
+            depth => Ok(Nesting {
                 depth: depth + 1,
-                in_flow: place.in_flow || style == StructureStyle::Flow,
+                in_flow: nesting.in_flow || style == StructureStyle::Flow,
             }),
         };
         let (node, anchor) = match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
-                (self.scalar(&value, style, tag.as_deref(), span, place)?, anchor_id)
+                (self.scalar(&value, style, tag.as_deref(), span, nesting)?, anchor_id)
             }
             Event::SequenceStart { style, anchor_id, .. } => {
                 (self.list(span, inside(style)?)?, anchor_id)
@@ -164,12 +165,12 @@ impl<'a> Reader<'a> {
             Event::MappingStart { style, anchor_id, .. } => {
                 (self.map(span, inside(style)?)?, anchor_id)
             }
-            Event::Alias { anchor_id, .. } => return self.alias(anchor_id, span, place),
-            _ => return Err(Stop::Problem(yaml_errors::cut_short(self.part))),
+            Event::Alias { anchor_id, .. } => return self.alias(anchor_id, span, nesting),
+            _ => return Err(YamlReadError::Problem(yaml_errors::unexpected_end(self.part))),
         };
         if anchor != 0 {
-            let size = Size::of(&node);
-            self.charge(Size { nodes: 0, ..size }, span)?;
+            let size = NodeSize::of(&node);
+            self.count_copy(NodeSize { nodes: 0, ..size }, span)?;
             self.anchors.insert(anchor, (node.clone(), size));
         }
         Ok(node)
@@ -181,30 +182,30 @@ impl<'a> Reader<'a> {
         style: ScalarStyle,
         tag: Option<&Tag>,
         span: Span,
-        place: ValuePosition,
-    ) -> Result<Node, Stop> {
+        nesting: Nesting,
+    ) -> Result<Node, YamlReadError> {
         if tag.is_some_and(|tag| !yaml_scalars::is_core(tag)) {
-            let rest = Span::new(self.written_to, self.part.end());
+            let rest = Span::new(self.last_end, self.part.end());
             let at = rest.start() + rest.of(self.text).find('!').unwrap_or_default();
             self.tree.unknown_tags.push(Span::new(at, at + 1));
         }
-        let text = if is_left_out(style) { "" } else { text };
+        let text = if is_implicit(style) { "" } else { text };
         let quoting = match style {
-            ScalarStyle::Plain { .. } if place.in_flow => Quoting::PlainInFlow,
+            ScalarStyle::Plain { .. } if nesting.in_flow => Quoting::PlainInFlow,
             ScalarStyle::Plain { .. } => Quoting::Plain,
             ScalarStyle::SingleQuoted { .. } => Quoting::Single,
             ScalarStyle::DoubleQuoted { .. } => Quoting::Double,
             _ => Quoting::Block,
         };
         let span = match quoting {
-            _ if is_left_out(style) => self.after_indicator(),
+            _ if is_implicit(style) => self.after_indicator(),
             Quoting::Block if text.trim().is_empty() => self.after_indicator(),
             _ => Span::new(
                 span.start(),
                 span.start() + span.of(self.text).trim_end_matches([' ', '\t', '\r', '\n']).len(),
             ),
         };
-        self.written_to = self.written_to.max(span.end());
+        self.last_end = self.last_end.max(span.end());
         let mistagged = || {
             Problem::syntax(
                 span,
@@ -212,38 +213,38 @@ impl<'a> Reader<'a> {
                 "Remove the tag.",
             )
         };
-        let value =
-            yaml_scalars::resolve(text, style, tag).ok_or_else(|| Stop::Problem(mistagged()))?;
+        let value = yaml_scalars::resolve(text, style, tag)
+            .ok_or_else(|| YamlReadError::Problem(mistagged()))?;
         Ok(Node { value, span, quoting })
     }
 
     /// Where a value that was left out would stand: just after its `:` or `-`.
     fn after_indicator(&self) -> Span {
-        let rest = Span::new(self.written_to, self.part.end()).of(self.text);
+        let rest = Span::new(self.last_end, self.part.end()).of(self.text);
         let after = rest.trim_start().strip_prefix([':', '-']).unwrap_or(rest);
         Span::empty(self.part.end() - after.len())
     }
 
-    fn list(&mut self, start: Span, place: ValuePosition) -> Result<Node, Stop> {
+    fn list(&mut self, start: Span, nesting: Nesting) -> Result<Node, YamlReadError> {
         let mut items = Vec::new();
         loop {
             match self.next()? {
                 (Event::SequenceEnd { .. }, end) => {
                     return Ok(self.close(Value::List(items), start, end));
                 }
-                item => items.push(self.node(item, place)?),
+                item => items.push(self.node(item, nesting)?),
             }
         }
     }
 
-    fn map(&mut self, start: Span, place: ValuePosition) -> Result<Node, Stop> {
+    fn map(&mut self, start: Span, nesting: Nesting) -> Result<Node, YamlReadError> {
         let mut members = Vec::new();
         let end = loop {
             let (key, written_key) = match self.next()? {
                 (Event::MappingEnd { .. }, end) => break end,
-                event => self.key(event, place)?,
+                event => self.key(event, nesting)?,
             };
-            let value = self.next().and_then(|event| self.node(event, place))?;
+            let value = self.next().and_then(|event| self.node(event, nesting))?;
             members.push(Member::written(key.into(), written_key.span, written_key.quoting, value));
         };
         let keep = |earlier, later_key| self.tree.duplicates.push(Duplicate { earlier, later_key });
@@ -257,23 +258,23 @@ impl<'a> Reader<'a> {
     fn key(
         &mut self,
         event: (Event<'a>, Span),
-        place: ValuePosition,
-    ) -> Result<(String, Node), Stop> {
+        nesting: Nesting,
+    ) -> Result<(String, Node), YamlReadError> {
         let (text, span) = (
             event
                 .0
                 .scalar()
-                .map(|(text, style)| if is_left_out(style) { String::new() } else { text.into() }),
+                .map(|(text, style)| if is_implicit(style) { String::new() } else { text.into() }),
             event.1,
         );
-        let node = self.node(event, place)?;
+        let node = self.node(event, nesting)?;
         let text = match (text, &node.value) {
             (Some(text), _) => text,
             (None, Value::String(text)) => text.to_string(),
             (None, Value::List(_) | Value::Map(_)) => {
                 let help = "If this is text that starts with a bracket, put it in quotes.";
                 let span = super::char_at(self.text, span.start());
-                return Err(Stop::Problem(Problem::syntax(
+                return Err(YamlReadError::Problem(Problem::syntax(
                     span,
                     "a key must be text, not a list or a map",
                     help,
@@ -285,7 +286,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A written key beats a merged one in any order, and an earlier merged one beats a later.
-    fn merge(&mut self, map: Map) -> Result<Map, Stop> {
+    fn merge(&mut self, map: Map) -> Result<Map, YamlReadError> {
         let (merges, mut members): (Vec<_>, Vec<_>) =
             map.into_members().into_iter().partition(is_merge);
         let mut taken: HashSet<_> = members.iter().map(|member| member.key.clone()).collect();
@@ -298,7 +299,11 @@ impl<'a> Reader<'a> {
                 let Value::Map(source) = source.value else {
                     let message = "`<<` merges a map or a list of maps";
                     let help = "To use it as an ordinary key, put it in quotes.";
-                    return Err(Stop::Problem(Problem::syntax(merge.key_span, message, help)));
+                    return Err(YamlReadError::Problem(Problem::syntax(
+                        merge.key_span,
+                        message,
+                        help,
+                    )));
                 };
                 for member in source.into_members() {
                     let kept = if taken.insert(member.key.clone()) {
@@ -315,35 +320,40 @@ impl<'a> Reader<'a> {
 
     fn close(&mut self, value: Value, start: Span, end: Span) -> Node {
         if matches!(end.of(self.text), "]" | "}") {
-            self.written_to = end.end();
+            self.last_end = end.end();
         }
-        Node::new(value, Span::new(start.start(), self.written_to))
+        Node::new(value, Span::new(start.start(), self.last_end))
     }
 
-    fn alias(&mut self, anchor: usize, span: Span, place: ValuePosition) -> Result<Node, Stop> {
-        self.written_to = span.end();
+    fn alias(
+        &mut self,
+        anchor: usize,
+        span: Span,
+        nesting: Nesting,
+    ) -> Result<Node, YamlReadError> {
+        self.last_end = span.end();
         self.tree.has_aliases = true;
         let circular = || {
-            Stop::Problem(Problem::syntax(
+            YamlReadError::Problem(Problem::syntax(
                 span,
                 "this alias lies inside the value it names",
                 "Write the value out.",
             ))
         };
         let size = self.anchors.get(&anchor).ok_or_else(circular)?.1;
-        if place.depth + size.height > MAX_DEPTH {
-            return Err(Stop::Problem(Problem::too_deep(span.start())));
+        if nesting.depth + size.height > MAX_DEPTH {
+            return Err(YamlReadError::Problem(Problem::too_deep(span.start())));
         }
-        self.charge(size, span)?;
+        self.count_copy(size, span)?;
         self.anchors.get(&anchor).map(|(node, _)| node.clone()).ok_or_else(circular)
     }
 
-    fn charge(&mut self, size: Size, span: Span) -> Result<(), Stop> {
+    fn count_copy(&mut self, size: NodeSize, span: Span) -> Result<(), YamlReadError> {
         self.copied.nodes += size.nodes;
         self.copied.bytes += size.bytes;
         if self.copied.is_over_budget() {
             let message = "aliases expand to more than a million values or 256 MiB";
-            return Err(Stop::Problem(Problem::limit(
+            return Err(YamlReadError::Problem(Problem::limit(
                 span,
                 message,
                 "Repeat less through aliases.",
@@ -358,6 +368,6 @@ fn is_merge(member: &Member) -> bool {
 }
 
 /// The parser stands in a `~` for a value that was not written.
-fn is_left_out(style: ScalarStyle) -> bool {
+fn is_implicit(style: ScalarStyle) -> bool {
     matches!(style, ScalarStyle::Plain { implicit: true, .. })
 }

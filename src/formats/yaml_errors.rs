@@ -72,7 +72,7 @@ fn has_no_break_space(text: &str, part: Span, at: usize) -> bool {
     })
 }
 
-pub fn cut_short(part: Span) -> Problem {
+pub fn unexpected_end(part: Span) -> Problem {
     Problem::syntax(
         Span::empty(part.end()),
         "the YAML ends before its value does",

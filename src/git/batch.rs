@@ -5,70 +5,72 @@ use std::ops::Range;
 use std::process::{Child, ChildStdin, ChildStdout};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::command::GitCommand;
 use super::locate::GitEnv;
-use super::program::Git;
 use super::{Error, Oid};
 
 /// Requests are sent this many at a time, one lot ahead of the answers. Two lots of SHA-256 names
 /// fit the smallest pipe (4 KiB), so a write never waits on a git that waits for us to read.
-const LOT: usize = 30;
+const CHUNK_SIZE: usize = 30;
 
 /// Receives an object's position in the request, its size and its content.
-pub type Visit<'a> = dyn FnMut(usize, u64, &mut dyn Read) + 'a;
+pub type BlobVisitor<'a> = dyn FnMut(usize, u64, &mut dyn Read) + 'a;
 
 /// Idle processes. A reader takes one out, so no lock is held while it visits.
 #[derive(Default)]
-pub struct Pool(Mutex<Vec<Batch>>);
+pub struct CatFilePool(Mutex<Vec<CatFile>>);
 
-impl Pool {
+impl CatFilePool {
     pub fn read(
         &self,
-        location: &GitEnv,
+        git_env: &GitEnv,
         oids: &[&Oid],
         range: Range<usize>,
-        visit: &mut Visit,
+        visit: &mut BlobVisitor,
     ) -> Result<(), Error> {
         if range.is_empty() {
             return Ok(());
         }
         let idle = self.idle().pop();
-        let mut batch = idle.map_or_else(|| Batch::start(location), Ok)?;
+        let mut cat_file = idle.map_or_else(|| CatFile::start(git_env), Ok)?;
         let mut sent = range.start;
         for position in range.clone() {
             let missing = |_| Error::MissingObject(oids[position].clone());
-            while sent < range.end && sent - position <= LOT {
-                let lot = &oids[sent..range.end.min(sent + LOT)];
-                batch.request(lot).map_err(missing)?;
-                sent += lot.len();
+            while sent < range.end && sent - position <= CHUNK_SIZE {
+                let chunk = &oids[sent..range.end.min(sent + CHUNK_SIZE)];
+                cat_file.request(chunk).map_err(missing)?;
+                sent += chunk.len();
             }
-            batch.receive(oids[position], position, visit).map_err(missing)?;
+            cat_file.receive(oids[position], position, visit).map_err(missing)?;
         }
         // After an error the process is dropped instead, with the answers that it still owes.
-        self.idle().push(batch);
+        self.idle().push(cat_file);
         Ok(())
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Batch>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<CatFile>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-struct Batch {
+struct CatFile {
     requests: ChildStdin,
-    answers: BufReader<ChildStdout>,
-    _process: Reaped,
+    responses: BufReader<ChildStdout>,
+    _process: KillOnDrop,
 }
 
-impl Batch {
-    fn start(location: &GitEnv) -> Result<Self, Error> {
-        let mut process = Reaped(
-            Git::new(location, "cat-file").args(["--batch=%(objectname) %(objectsize)"]).spawn()?,
+impl CatFile {
+    fn start(git_env: &GitEnv) -> Result<Self, Error> {
+        let mut process = KillOnDrop(
+            GitCommand::new(git_env, "cat-file")
+                .args(["--batch=%(objectname) %(objectsize)"])
+                .spawn()?,
         );
         let pipes = process.0.stdin.take().zip(process.0.stdout.take());
-        let (requests, answers) = pipes.ok_or(Error::UnexpectedOutput("cat-file"))?;
+        let (requests, responses) = pipes.ok_or(Error::UnexpectedOutput("cat-file"))?;
         Ok(Self {
             requests,
-            answers: BufReader::with_capacity(64 << 10, answers),
+            responses: BufReader::with_capacity(64 << 10, responses),
             _process: process,
         })
     }
@@ -78,24 +80,24 @@ impl Batch {
             .write_all(oids.iter().flat_map(|oid| [oid, "\n"]).collect::<String>().as_bytes())
     }
 
-    fn receive(&mut self, oid: &str, position: usize, visit: &mut Visit) -> io::Result<()> {
+    fn receive(&mut self, oid: &str, position: usize, visit: &mut BlobVisitor) -> io::Result<()> {
         let mut header = String::new();
-        self.answers.read_line(&mut header)?;
+        self.responses.read_line(&mut header)?;
         let size = header
             .strip_prefix(oid)
             .and_then(|size| size.trim().parse().ok())
             .ok_or(io::ErrorKind::NotFound)?;
-        let mut content = (&mut self.answers).take(size);
+        let mut content = (&mut self.responses).take(size);
         visit(position, size, &mut content);
         io::copy(&mut content, &mut io::sink())?;
         // The closing line feed; it is absent if git died in the middle of the content.
-        self.answers.read_exact(&mut [0])
+        self.responses.read_exact(&mut [0])
     }
 }
 
-struct Reaped(Child);
+struct KillOnDrop(Child);
 
-impl Drop for Reaped {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::program::os_path;
+use super::command::os_path;
 
 /// The variables by which a hook learns where its repository keeps things.
 const LOCAL_VARIABLES: [&str; 7] = [
@@ -57,25 +57,25 @@ impl GitEnv {
     /// relative path, or a `GIT_DIR` that implies "the tree starts here". The hook may have gone to a
     /// subfolder since, so this finds the top again and makes every path absolute.
     pub fn with_environment(folder: &Path, variable: &dyn Fn(&str) -> Option<OsString>) -> Self {
-        let mut location = Self::plain(folder);
-        location.variables.extend(LOCAL_VARIABLES.into_iter().filter_map(|name| {
+        let mut git_env = Self::plain(folder);
+        git_env.variables.extend(LOCAL_VARIABLES.into_iter().filter_map(|name| {
             Some((name, variable(name).filter(|value| !value.is_empty())?.into()))
         }));
-        let Some(named) = location.get("GIT_DIR").map(Path::to_path_buf) else {
-            return location.anchor("GIT_WORK_TREE", folder);
+        let Some(named) = git_env.get("GIT_DIR").map(Path::to_path_buf) else {
+            return git_env.make_absolute("GIT_WORK_TREE", folder);
         };
         let found =
             folder.ancestors().find_map(|start| Some((start, git_dir(&start.join(&named))?)));
-        let Some((start, repository)) = found else { return location };
+        let Some((start, repository)) = found else { return git_env };
         let owns = |top: &&Path| git_dir(&top.join(".git")).as_ref() == Some(&repository);
-        if location.get("GIT_WORK_TREE").is_none_or(|tree| tree == Path::new("."))
+        if git_env.get("GIT_WORK_TREE").is_none_or(|tree| tree == Path::new("."))
             && let Some(top) = folder.ancestors().find(owns)
         {
             // Starting there, rather than setting the variable, leaves `core.bare` and `core.worktree` in force.
-            location.folder = top.to_path_buf();
-            return location.anchor("GIT_DIR", start).anchor("GIT_WORK_TREE", top);
+            git_env.folder = top.to_path_buf();
+            return git_env.make_absolute("GIT_DIR", start).make_absolute("GIT_WORK_TREE", top);
         }
-        location.anchor("GIT_DIR", start).anchor("GIT_WORK_TREE", start)
+        git_env.make_absolute("GIT_DIR", start).make_absolute("GIT_WORK_TREE", start)
     }
 
     pub fn get(&self, name: &str) -> Option<&Path> {
@@ -87,7 +87,7 @@ impl GitEnv {
         self.variables.push((name, value));
     }
 
-    fn anchor(mut self, name: &str, base: &Path) -> Self {
+    fn make_absolute(mut self, name: &str, base: &Path) -> Self {
         if let Some((_, value)) = self.variables.iter_mut().find(|(key, _)| *key == name) {
             *value = base.join(&value);
         }

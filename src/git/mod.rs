@@ -4,11 +4,11 @@
 //! The number of git processes does not depend on the number of files or commits.
 
 mod batch;
+mod command;
 mod error;
 mod ignore;
 mod locate;
 mod loose;
-mod program;
 mod raw;
 mod repository;
 mod signature;

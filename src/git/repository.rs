@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::batch::Pool;
+use super::batch::CatFilePool;
+use super::command::{GitCommand, os_path};
 use super::locate::GitEnv;
-use super::program::{Git, os_path};
 use super::raw::{self, RawRecord};
 use super::{Commit, Error, Oid, TreeEntry, loose};
 
@@ -15,12 +15,12 @@ const EMPTY_TREE_SHA256: &str = "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b
 
 pub struct Repository {
     /// Its folder is the root.
-    pub(super) location: GitEnv,
+    pub(super) git_env: GitEnv,
     objects: PathBuf,
     empty_tree: &'static str,
     has_work_tree: bool,
     is_shallow: bool,
-    readers: Pool,
+    readers: CatFilePool,
 }
 
 impl Repository {
@@ -29,15 +29,15 @@ impl Repository {
         Self::at(GitEnv::inherited(&canonical(cwd)?))
     }
 
-    pub(super) fn at(mut location: GitEnv) -> Result<Self, Error> {
-        let facts = ["--show-object-format", "--is-shallow-repository", "--path-format=absolute"];
+    pub(super) fn at(mut git_env: GitEnv) -> Result<Self, Error> {
+        let queries = ["--show-object-format", "--is-shallow-repository", "--path-format=absolute"];
         let output =
-            rev_parse(&location).args(facts).args(["--git-path", "objects"]).run().map_err(
+            rev_parse(&git_env).args(queries).args(["--git-path", "objects"]).run().map_err(
                 |error| match error {
                     Error::Failed { reason, .. }
                         if reason.starts_with("not a git repository (or any") =>
                     {
-                        Error::NoRepository(location.folder.clone())
+                        Error::NoRepository(git_env.folder.clone())
                     }
                     other => other,
                 },
@@ -47,35 +47,35 @@ impl Repository {
         let [format, shallow, objects] = lines[..] else {
             return Err(Error::UnexpectedOutput("rev-parse"));
         };
-        let top = rev_parse(&location).args(["--show-toplevel"]).run();
+        let top = rev_parse(&git_env).args(["--show-toplevel"]).run();
         let has_work_tree = top.is_ok();
-        let root = top.or_else(|_| rev_parse(&location).args(["--absolute-git-dir"]).run())?;
+        let root = top.or_else(|_| rev_parse(&git_env).args(["--absolute-git-dir"]).run())?;
         let root = canonical(&os_path(line(&root)))?;
         // From outside its working tree, git would not find the repository again at the root.
-        if !location.folder.starts_with(&root) && location.get("GIT_DIR").is_none() {
-            let git_dir = rev_parse(&location).args(["--absolute-git-dir"]).run()?;
-            location.set("GIT_DIR", os_path(line(&git_dir)));
+        if !git_env.folder.starts_with(&root) && git_env.get("GIT_DIR").is_none() {
+            let git_dir = rev_parse(&git_env).args(["--absolute-git-dir"]).run()?;
+            git_env.set("GIT_DIR", os_path(line(&git_dir)));
         }
-        location.folder = root;
+        git_env.folder = root;
         Ok(Self {
-            location,
+            git_env,
             objects: os_path(objects),
             empty_tree: if format == b"sha256" { EMPTY_TREE_SHA256 } else { EMPTY_TREE_SHA1 },
             has_work_tree,
             is_shallow: shallow == b"true",
-            readers: Pool::default(),
+            readers: CatFilePool::default(),
         })
     }
 
     /// The top of the working tree, or the git folder if there is none. Canonical.
     pub fn root(&self) -> &Path {
-        &self.location.folder
+        &self.git_env.folder
     }
 
     /// `None` before the first commit.
     pub fn head(&self) -> Result<Option<Oid>, Error> {
         if let Some(output) =
-            rev_parse(&self.location).args(["--verify", "--quiet", "HEAD"]).ask()?
+            rev_parse(&self.git_env).args(["--verify", "--quiet", "HEAD"]).run_optional()?
         {
             return raw::oid(line(&output)).map(Some).ok_or(Error::UnexpectedOutput("rev-parse"));
         }
@@ -85,7 +85,7 @@ impl Repository {
 
     pub fn commit(&self, reference: &str) -> Result<Oid, Error> {
         let peeled = format!("{reference}^{{commit}}");
-        let oid = match rev_parse(&self.location)
+        let oid = match rev_parse(&self.git_env)
             .args(["--verify", "--quiet", "--end-of-options", &peeled])
             .run()
         {
@@ -100,7 +100,7 @@ impl Repository {
     }
 
     pub fn merge_base(&self, a: &Oid, b: &Oid) -> Result<Oid, Error> {
-        match self.git("merge-base").args([&**a, &**b]).ask()? {
+        match self.git("merge-base").args([&**a, &**b]).run_optional()? {
             Some(output) => raw::oid(line(&output)).ok_or(Error::UnexpectedOutput("merge-base")),
             None if self.is_shallow => Err(Error::Shallow),
             None => Err(Error::Unrelated(a.clone(), b.clone())),
@@ -114,7 +114,7 @@ impl Repository {
         }
         // Git takes a missing index for an empty one, in which there would be nothing to find.
         if let Some(index) =
-            self.location.get("GIT_INDEX_FILE").filter(|index| !self.root().join(index).exists())
+            self.git_env.get("GIT_INDEX_FILE").filter(|index| !self.root().join(index).exists())
         {
             return Err(Error::MissingIndex(index.into()));
         }
@@ -147,14 +147,14 @@ impl Repository {
         let listed = walk.args(since.map(|since| format!("^{since}"))).args(["--"]).run()?;
         let mut pairs = String::new();
         let mut merges = Vec::new();
-        for family in String::from_utf8_lossy(&listed).lines() {
-            let commit_and_parent: Vec<_> = family.split(' ').take(2).collect();
+        for commit_line in String::from_utf8_lossy(&listed).lines() {
+            let commit_and_parent: Vec<_> = commit_line.split(' ').take(2).collect();
             // Even a true root is suspect here: `since` may reach it through history that was not fetched.
             if self.is_shallow && commit_and_parent.len() == 1 {
                 return Err(Error::Shallow);
             }
             pairs.extend([&commit_and_parent.join(" "), "\n"]);
-            merges.push(family.split(' ').count() > 2);
+            merges.push(commit_line.split(' ').count() > 2);
         }
 
         let diff = self.git("diff-tree").args(raw::OPTIONS).args(["--stdin", "--root", "--always"]);
@@ -186,21 +186,21 @@ impl Repository {
         let mut next = 0;
         for (position, oid) in oids.iter().enumerate() {
             if let Some(content) = loose::read(&self.objects, oid) {
-                self.readers.read(&self.location, oids, next..position, visit)?;
+                self.readers.read(&self.git_env, oids, next..position, visit)?;
                 visit(position, content.len() as u64, &mut content.as_slice());
                 next = position + 1;
             }
         }
-        self.readers.read(&self.location, oids, next..oids.len(), visit)
+        self.readers.read(&self.git_env, oids, next..oids.len(), visit)
     }
 
-    fn git(&self, command: &'static str) -> Git {
-        Git::new(&self.location, command)
+    fn git(&self, command: &'static str) -> GitCommand {
+        GitCommand::new(&self.git_env, command)
     }
 }
 
-fn rev_parse(location: &GitEnv) -> Git {
-    Git::new(location, "rev-parse")
+fn rev_parse(git_env: &GitEnv) -> GitCommand {
+    GitCommand::new(git_env, "rev-parse")
 }
 
 fn line(output: &[u8]) -> &[u8] {

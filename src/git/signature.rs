@@ -9,7 +9,7 @@ use std::process::Command;
 
 use tempfile::NamedTempFile;
 
-use super::program::Git;
+use super::command::GitCommand;
 use super::{Error, Oid, Repository, raw};
 
 impl Repository {
@@ -31,8 +31,8 @@ impl Repository {
         if signed.is_empty() {
             return Ok(signers);
         }
-        for layer in layers(&String::from_utf8_lossy(allowed_signers)) {
-            for (commit, principal) in self.verify(&signed, &layer)? {
+        for file in split_by_principal(&String::from_utf8_lossy(allowed_signers)) {
+            for (commit, principal) in self.verify(&signed, &file)? {
                 let principals = signers.entry(commit).or_default();
                 if !principals.contains(&principal) {
                     principals.push(principal);
@@ -49,7 +49,7 @@ impl Repository {
         allowed.push(file.path());
         // No commit with another kind of signature gets here, so the other `gpg.*.program` never run.
         let config = [&*allowed, "gpg.ssh.program=ssh-keygen".as_ref()];
-        let output = Git::configured(&self.location, &config, "log")
+        let output = GitCommand::configured(&self.git_env, &config, "log")
             .args([
                 "--no-walk=unsorted",
                 "--stdin",
@@ -59,8 +59,8 @@ impl Repository {
             ])
             .args(["--format=%G? %H %GS"])
             .run_with_input(commits.as_bytes())?;
-        let good = |verdict: &str| {
-            let (commit, principal) = verdict.strip_prefix("G ")?.split_once(' ')?;
+        let good = |line: &str| {
+            let (commit, principal) = line.strip_prefix("G ")?.split_once(' ')?;
             Some((raw::oid(commit.as_bytes())?, principal.to_owned()))
         };
         Ok(String::from_utf8_lossy(&output).split('\0').filter_map(good).collect())
@@ -88,8 +88,8 @@ fn has_only_ssh_signatures(commit: &mut dyn Read) -> bool {
 
 /// Git names only the first principal of a key. This deals the file out into files in which each key
 /// has one, so that git can be asked about them all. Most files make a single layer.
-fn layers(allowed_signers: &str) -> Vec<String> {
-    let mut layers: Vec<String> = Vec::new();
+fn split_by_principal(allowed_signers: &str) -> Vec<String> {
+    let mut files: Vec<String> = Vec::new();
     let mut uses: HashMap<&str, usize> = HashMap::new();
     for line in allowed_signers.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
         let fields = match line.strip_prefix('"') {
@@ -104,14 +104,14 @@ fn layers(allowed_signers: &str) -> Vec<String> {
         // A negated pattern limits the others of its list, so such a list stays whole.
         let negates = principals.contains('!');
         for principal in principals.split(|c| c == ',' && !negates) {
-            let layer = uses.entry(key).or_default();
-            if *layer == layers.len() {
-                layers.push(String::new());
+            let nth = uses.entry(key).or_default();
+            if *nth == files.len() {
+                files.push(String::new());
             }
             let quote = if principal.contains([' ', '\t']) { "\"" } else { "" };
-            layers[*layer].extend([quote, principal, quote, " ", rest, "\n"]);
-            *layer += 1;
+            files[*nth].extend([quote, principal, quote, " ", rest, "\n"]);
+            *nth += 1;
         }
     }
-    layers
+    files
 }

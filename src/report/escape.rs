@@ -1,20 +1,20 @@
 //! Keeps a candidate's text from acting on a terminal, a reader's eye or a CI runner.
 
 /// Emoji and some scripts use up to this many joiners and selectors in a row.
-const LONGEST_INNOCENT_RUN: usize = 2;
+const MAX_JOINER_RUN: usize = 2;
 /// CI runners obey this anywhere in a line.
-const COMMAND: &str = "##[";
+const CI_COMMAND: &str = "##[";
 
 /// One line in which every character shows, and does nothing.
 pub fn visible(text: &str) -> String {
     let shown =
-        replace_unseen(text, |c| c != '\t' && acts(c), |c, out| out.extend(c.escape_default()));
-    shown.replace(COMMAND, "##\\[")
+        escape_where(text, |c| c != '\t' && is_unsafe(c), |c, out| out.extend(c.escape_default()));
+    shown.replace(CI_COMMAND, "##\\[")
 }
 
 /// The same for text whose lines are meant to stay lines.
 pub fn visible_lines(text: &str) -> String {
-    crate::source::lines(text).map(|line| defused(&visible(line.of(text))) + "\n").collect()
+    crate::source::lines(text).map(|line| escape_command(&visible(line.of(text))) + "\n").collect()
 }
 
 /// The same for serialised JSON, where these characters can only stand inside strings.
@@ -22,11 +22,11 @@ pub fn json_text(json: &str) -> String {
     let escape = |c: char, out: &mut String| {
         out.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
     };
-    replace_unseen(json, |c| c != '\n' && acts(c), escape).replace(COMMAND, "##\\u005b")
+    escape_where(json, |c| c != '\n' && is_unsafe(c), escape).replace(CI_COMMAND, "##\\u005b")
 }
 
 /// GitHub's runner obeys a line that starts with `::`, even after white space.
-pub fn defused(line: &str) -> String {
+pub fn escape_command(line: &str) -> String {
     if line.trim_start().starts_with("::") {
         line.replacen("::", "\\::", 1)
     } else {
@@ -34,9 +34,9 @@ pub fn defused(line: &str) -> String {
     }
 }
 
-fn replace_unseen(
+fn escape_where(
     text: &str,
-    is_unseen: impl Fn(char) -> bool,
+    needs_escape: impl Fn(char) -> bool,
     escape: impl Fn(char, &mut String),
 ) -> String {
     let mut out = String::with_capacity(text.len());
@@ -44,7 +44,7 @@ fn replace_unseen(
     while let Some(first) = rest.chars().next() {
         let joiners = rest.find(|c| !is_joiner(c)).unwrap_or(rest.len());
         let (run, after) = rest.split_at(joiners.max(first.len_utf8()));
-        if is_unseen(first) || run.chars().nth(LONGEST_INNOCENT_RUN).is_some() {
+        if needs_escape(first) || run.chars().nth(MAX_JOINER_RUN).is_some() {
             run.chars().for_each(|c| escape(c, &mut out));
         } else {
             out.push_str(run);
@@ -54,7 +54,7 @@ fn replace_unseen(
     out
 }
 
-fn acts(c: char) -> bool {
+fn is_unsafe(c: char) -> bool {
     c.is_control()
         || matches!(
             c,
@@ -72,10 +72,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn what_would_act_is_spelt_out() {
+    fn unsafe_characters_are_escaped() {
         assert_eq!(visible("a\n\x1b[2J\u{202e}##[error]"), r"a\n\u{1b}[2J\u{202e}##\[error]");
         assert_eq!(visible("\u{200c}\u{200d}\u{200c}"), r"\u{200c}\u{200d}\u{200c}");
-        assert_eq!(defused("  ::error::x"), r"  \::error::x");
+        assert_eq!(escape_command("  ::error::x"), r"  \::error::x");
     }
 
     #[test]

@@ -10,14 +10,14 @@ use crate::detect::Masked;
 use crate::source::{Position, Region, Span};
 
 /// Labels this many lines apart, or fewer, share a block.
-const NEAR: u32 = 4;
+const MAX_LINE_GAP: u32 = 4;
 /// The least room, in bytes, for one label and what stands round it.
-const NARROWEST_WINDOW: usize = 20;
+const MIN_WINDOW: usize = 20;
 
 #[derive(Clone)]
-pub struct Mark {
+pub struct ExcerptLabel {
     pub region: Region,
-    pub label: Option<String>,
+    pub text: Option<String>,
     pub is_primary: bool,
 }
 
@@ -27,7 +27,7 @@ pub struct Excerpt {
     blocks: Vec<Block>,
     pub labels: Vec<LabeledSpan>,
     /// The true place of each label, by its offset in `text`.
-    places: Vec<(usize, Position)>,
+    positions: Vec<(usize, Position)>,
 }
 
 /// Lines that follow one another in one file.
@@ -40,19 +40,26 @@ struct Block {
 
 impl Excerpt {
     /// Adds the marks that lie in `source`, and takes them out of `marks`.
-    pub fn add(&mut self, name: &str, source: &Masked, marks: &mut Vec<Mark>, width: usize) {
-        let mut inside: Vec<_> = marks
-            .extract_if(.., |mark| source.layout().offset(mark.region.start).is_some())
+    pub fn add(
+        &mut self,
+        name: &str,
+        source: &Masked,
+        labels: &mut Vec<ExcerptLabel>,
+        width: usize,
+    ) {
+        let mut inside: Vec<_> = labels
+            .extract_if(.., |label| source.layout().offset(label.region.start).is_some())
             .collect();
-        inside.sort_by_key(|mark| mark.region);
-        let mut near: Vec<_> =
-            inside.chunk_by(|a, b| b.region.start.line - a.region.start.line <= NEAR).collect();
-        near.sort_by_key(|marks| !marks.iter().any(|mark| mark.is_primary));
-        near.into_iter().for_each(|marks| self.add_block(name, source, marks, width));
+        inside.sort_by_key(|label| label.region);
+        let mut near: Vec<_> = inside
+            .chunk_by(|a, b| b.region.start.line - a.region.start.line <= MAX_LINE_GAP)
+            .collect();
+        near.sort_by_key(|labels| !labels.iter().any(|label| label.is_primary));
+        near.into_iter().for_each(|labels| self.add_block(name, source, labels, width));
     }
 
-    fn add_block(&mut self, name: &str, source: &Masked, marks: &[Mark], width: usize) {
-        let (Some(first), Some(last)) = (marks.first(), marks.last()) else { return };
+    fn add_block(&mut self, name: &str, source: &Masked, labels: &[ExcerptLabel], width: usize) {
+        let (Some(first), Some(last)) = (labels.first(), labels.last()) else { return };
         let numbers =
             first.region.start.line.saturating_sub(1)..=last.region.start.line.saturating_add(1);
         let mut lines: Vec<_> =
@@ -61,7 +68,7 @@ impl Excerpt {
         let start = self.text.len();
         for &(number, line) in &lines {
             let on_line: Vec<_> =
-                marks.iter().filter(|mark| mark.region.start.line == number).collect();
+                labels.iter().filter(|label| label.region.start.line == number).collect();
             self.add_line(source, line, &on_line, width);
         }
         let first_line = lines.first().map_or(1, |&(number, _)| number);
@@ -74,14 +81,14 @@ impl Excerpt {
     }
 
     /// A value of several lines is underlined on its first.
-    fn add_line(&mut self, source: &Masked, line: Span, marks: &[&Mark], width: usize) {
+    fn add_line(&mut self, source: &Masked, line: Span, labels: &[&ExcerptLabel], width: usize) {
         let layout = source.layout();
         let offset = |position| {
             layout.offset(position).unwrap_or(line.end()).clamp(line.start(), line.end())
         };
-        let spans: Vec<_> = marks
+        let spans: Vec<_> = labels
             .iter()
-            .map(|mark| Span::new(offset(mark.region.start), offset(mark.region.end)))
+            .map(|label| Span::new(offset(label.region.start), offset(label.region.end)))
             .collect();
         let mut windows = windows(line, &spans, width);
         windows.iter_mut().for_each(|window| {
@@ -89,7 +96,7 @@ impl Excerpt {
         });
 
         // Where each cut of the line lands in the excerpt.
-        let mut landed = Vec::new();
+        let mut offset_map = Vec::new();
         let (mut shown_to, line_start) = (line.start(), self.text.len());
         for window in windows {
             self.text.push_str(if window.start() > shown_to { "…" } else { "" });
@@ -100,16 +107,15 @@ impl Excerpt {
             let mut edges: Vec<_> = edges.chain([window.start(), window.end()]).collect();
             edges.sort_unstable();
             for pair in edges.windows(2) {
-                landed.push((pair[0], self.text.len()));
-                let room = width
-                    .saturating_sub(self.text[line_start..].chars().count())
-                    .max(NARROWEST_WINDOW);
+                offset_map.push((pair[0], self.text.len()));
+                let room =
+                    width.saturating_sub(self.text[line_start..].chars().count()).max(MIN_WINDOW);
                 self.text.push_str(&shortened(
                     visible(source.cut(Span::new(pair[0], pair[1])).as_str()),
                     room,
                 ));
             }
-            landed.push((window.end(), self.text.len()));
+            offset_map.push((window.end(), self.text.len()));
             shown_to = window.end();
         }
         let line_end = self.text.len();
@@ -123,16 +129,17 @@ impl Excerpt {
         };
         self.text.push_str(ending);
 
-        let land = |at| landed.iter().rfind(|&&(cut, _)| cut <= at).map_or(line_end, |&(_, to)| to);
-        for (mark, span) in marks.iter().zip(spans) {
-            let (start, end) = (land(span.start()), land(span.end()));
-            let label = if mark.is_primary {
+        let to_excerpt =
+            |at| offset_map.iter().rfind(|&&(cut, _)| cut <= at).map_or(line_end, |&(_, to)| to);
+        for (label, span) in labels.iter().zip(spans) {
+            let (start, end) = (to_excerpt(span.start()), to_excerpt(span.end()));
+            let new_span = if label.is_primary {
                 LabeledSpan::new_primary_with_span
             } else {
                 LabeledSpan::new_with_span
             };
-            self.labels.push(label(mark.label.clone(), SourceSpan::from(start..end)));
-            self.places.push((start, mark.region.start));
+            self.labels.push(new_span(label.text.clone(), SourceSpan::from(start..end)));
+            self.positions.push((start, label.region.start));
         }
     }
 }
@@ -142,7 +149,7 @@ fn windows(line: Span, spans: &[Span], width: usize) -> Vec<Span> {
     if line.range().len() <= width || spans.is_empty() {
         return vec![Span::new(line.start(), line.end().min(line.start() + width))];
     }
-    let room = (width / spans.len()).max(NARROWEST_WINDOW);
+    let room = (width / spans.len()).max(MIN_WINDOW);
     let window = |span: &Span| {
         let lead = room - span.range().len().min(room / 2) - room / 8;
         let start = span.start().saturating_sub(lead).max(line.start());
@@ -175,7 +182,7 @@ impl SourceCode for Excerpt {
             .find(|block| block.span.contains(wanted) && wanted.start() < block.span.end());
         let block = block.ok_or(MietteError::OutOfBounds)?;
         let place =
-            self.places.iter().find(|&&(offset, _)| before == 0 && offset == wanted.start());
+            self.positions.iter().find(|&&(offset, _)| before == 0 && offset == wanted.start());
         let (line, column) =
             place.map_or((block.first_line, 1), |(_, place)| (place.line, place.column));
         let (data, span) = (block.span.of(&self.text).as_bytes(), block.span.range().into());

@@ -7,8 +7,8 @@ use std::io::{self, Write};
 use indexmap::IndexMap;
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
-use super::escape::{defused, visible};
-use super::excerpt::{Excerpt, Mark};
+use super::escape::{escape_command, visible};
+use super::excerpt::{Excerpt, ExcerptLabel};
 use super::{ReportContext, Sources};
 use crate::detect::Masked;
 use crate::diagnostic::{File, Severity};
@@ -17,10 +17,10 @@ use crate::source::Region;
 use crate::words::count;
 
 /// A group of thousands of records is still one short diagnostic.
-const MOST_LOCATIONS: usize = 6;
+const MAX_LOCATIONS: usize = 6;
 /// The columns that line numbers and ellipses take.
 const GUTTER: usize = 10;
-const NARROWEST: usize = 40;
+const MIN_WIDTH: usize = 40;
 const PRIMARY_LABEL: &str = "this breaks the rule";
 
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +32,7 @@ pub struct Style {
 pub fn write(report: &Report, context: &ReportContext<'_>, out: &mut dyn Write) -> io::Result<()> {
     write_diagnostics(&report.findings, context.sources, context.style, out)?;
     let fixable = report.findings.iter().filter(|finding| finding.fix.is_some()).count();
-    writeln!(out, "{}", last_line(report.summary, fixable))
+    writeln!(out, "{}", summary_line(report.summary, fixable))
 }
 
 pub fn write_diagnostics(
@@ -41,7 +41,7 @@ pub fn write_diagnostics(
     style: Style,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let width = style.width.max(NARROWEST);
+    let width = style.width.max(MIN_WIDTH);
     let theme =
         if style.color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let handler = GraphicalReportHandler::new_themed(theme)
@@ -49,21 +49,21 @@ pub fn write_diagnostics(
         .with_context_lines(1)
         .with_links(false)
         .with_break_words(false);
-    let mut shelf = SourceCache::new(findings, sources);
+    let mut cache = SourceCache::new(findings, sources);
     for finding in findings {
         let mut text = String::new();
         handler
-            .render_report(&mut text, &Shown::new(finding, &mut shelf, width - GUTTER))
+            .render_report(&mut text, &FindingDiagnostic::new(finding, &mut cache, width - GUTTER))
             .map_err(io::Error::other)?;
         for line in text.lines().filter(|line| !line.is_empty()) {
-            writeln!(out, "{}", defused(line.trim_end()))?;
+            writeln!(out, "{}", escape_command(line.trim_end()))?;
         }
         writeln!(out)?;
     }
     Ok(())
 }
 
-fn last_line(summary: Summary, fixable: usize) -> String {
+fn summary_line(summary: Summary, fixable: usize) -> String {
     let mut line = format!(
         "Checked {}: {}, {}",
         count(summary.files, "file"),
@@ -77,65 +77,67 @@ fn last_line(summary: Summary, fixable: usize) -> String {
 }
 
 fn shown_locations(finding: &Finding) -> impl Iterator<Item = &Location> {
-    finding.locations().take(MOST_LOCATIONS)
+    finding.locations().take(MAX_LOCATIONS)
 }
 
 /// Reads each file once, and keeps it only until its last label is shown.
 struct SourceCache<'a> {
     sources: Sources<'a>,
-    waiting: HashMap<&'a File, Vec<Region>>,
+    pending: HashMap<&'a File, Vec<Region>>,
     open: HashMap<&'a File, (usize, Vec<Masked>)>,
 }
 
 impl<'a> SourceCache<'a> {
     fn new(findings: &'a [Finding], sources: Sources<'a>) -> Self {
-        let mut waiting: HashMap<&File, Vec<Region>> = HashMap::new();
+        let mut pending: HashMap<&File, Vec<Region>> = HashMap::new();
         findings
             .iter()
             .flat_map(shown_locations)
-            .for_each(|location| waiting.entry(&location.file).or_default().push(location.region));
-        Self { sources, waiting, open: HashMap::new() }
+            .for_each(|location| pending.entry(&location.file).or_default().push(location.region));
+        Self { sources, pending, open: HashMap::new() }
     }
 
-    fn lend(&mut self, file: &'a File, labels: usize, show: impl FnMut(&Masked)) {
+    fn with_source(&mut self, file: &'a File, shown: usize, show: impl FnMut(&Masked)) {
         let (left, parts) = self.open.entry(file).or_insert_with(|| {
-            let regions = self.waiting.remove(file).unwrap_or_default();
+            let regions = self.pending.remove(file).unwrap_or_default();
             (regions.len(), (self.sources)(file, &regions))
         });
         parts.iter().for_each(show);
-        *left = left.saturating_sub(labels);
+        *left = left.saturating_sub(shown);
         if *left == 0 {
             self.open.remove(file);
         }
     }
 }
 
-struct Shown<'a> {
+struct FindingDiagnostic<'a> {
     finding: &'a Finding,
     excerpt: Excerpt,
     /// The places that no excerpt shows.
     unshown: Vec<String>,
 }
 
-impl<'a> Shown<'a> {
-    fn new(finding: &'a Finding, shelf: &mut SourceCache<'a>, width: usize) -> Self {
-        let mut by_file: IndexMap<&File, (&Location, Vec<Mark>)> = IndexMap::new();
+impl<'a> FindingDiagnostic<'a> {
+    fn new(finding: &'a Finding, cache: &mut SourceCache<'a>, width: usize) -> Self {
+        let mut by_file: IndexMap<&File, (&Location, Vec<ExcerptLabel>)> = IndexMap::new();
         for (nth, location) in shown_locations(finding).enumerate() {
             // Beside labelled places, the one that matters most needs a label too.
             let default = (!finding.related.is_empty()).then(|| PRIMARY_LABEL.to_owned());
-            let label = location.label.as_ref().map(|label| visible(label.as_str())).or(default);
-            let mark = Mark { region: location.region, label, is_primary: nth == 0 };
-            by_file.entry(&location.file).or_insert((location, Vec::new())).1.push(mark);
+            let text = location.label.as_ref().map(|label| visible(label.as_str())).or(default);
+            let label = ExcerptLabel { region: location.region, text, is_primary: nth == 0 };
+            by_file.entry(&location.file).or_insert((location, Vec::new())).1.push(label);
         }
         let (mut excerpt, mut unshown) = (Excerpt::default(), Vec::new());
-        for (file, (location, mut marks)) in by_file {
+        for (file, (location, mut labels)) in by_file {
             let name = visible(location.path.as_str());
-            shelf.lend(file, marks.len(), |source| excerpt.add(&name, source, &mut marks, width));
-            unshown.extend(marks.iter().map(|mark| {
-                format!("at {name}:{}:{}", mark.region.start.line, mark.region.start.column)
+            cache.with_source(file, labels.len(), |source| {
+                excerpt.add(&name, source, &mut labels, width)
+            });
+            unshown.extend(labels.iter().map(|label| {
+                format!("at {name}:{}:{}", label.region.start.line, label.region.start.column)
             }));
         }
-        let left_out = finding.locations().count().saturating_sub(MOST_LOCATIONS);
+        let left_out = finding.locations().count().saturating_sub(MAX_LOCATIONS);
         unshown.extend(
             (left_out > 0).then(|| format!("({} not shown)", count(left_out, "more place"))),
         );
@@ -143,22 +145,22 @@ impl<'a> Shown<'a> {
     }
 }
 
-impl Display for Shown<'_> {
+impl Display for FindingDiagnostic<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&visible(self.finding.message.as_str()))?;
         self.unshown.iter().try_for_each(|place| write!(f, "\n{place}"))
     }
 }
 
-impl fmt::Debug for Shown<'_> {
+impl fmt::Debug for FindingDiagnostic<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.finding.fmt(f)
     }
 }
 
-impl std::error::Error for Shown<'_> {}
+impl std::error::Error for FindingDiagnostic<'_> {}
 
-impl Diagnostic for Shown<'_> {
+impl Diagnostic for FindingDiagnostic<'_> {
     fn code(&self) -> Option<Box<dyn Display + '_>> {
         Some(Box::new(format!("{}[{}]", self.finding.severity, self.finding.rule)))
     }

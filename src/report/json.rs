@@ -18,7 +18,7 @@ struct JsonFinding<'a> {
     message: &'a Redacted,
     help: Option<&'a Redacted>,
     #[serde(flatten)]
-    place: JsonLocation<'a>,
+    location: JsonLocation<'a>,
     fingerprint: String,
     related: Vec<Related<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,7 +36,7 @@ struct JsonLocation<'a> {
 #[derive(Serialize)]
 struct Related<'a> {
     #[serde(flatten)]
-    place: JsonLocation<'a>,
+    location: JsonLocation<'a>,
     label: &'a str,
 }
 
@@ -49,7 +49,7 @@ impl<'a> From<&'a Location> for JsonLocation<'a> {
 impl<'a> From<&'a Finding> for JsonFinding<'a> {
     fn from(finding: &'a Finding) -> Self {
         let related = |location: &'a Location| Related {
-            place: location.into(),
+            location: location.into(),
             label: location.label.as_ref().map_or("", Redacted::as_str),
         };
         Self {
@@ -57,7 +57,7 @@ impl<'a> From<&'a Finding> for JsonFinding<'a> {
             severity: finding.severity,
             message: &finding.message,
             help: finding.help.as_ref(),
-            place: (&finding.location).into(),
+            location: (&finding.location).into(),
             fingerprint: finding.fingerprint.to_string(),
             related: finding.related.iter().map(related).collect(),
             commit: finding.location.file.commit.as_deref(),

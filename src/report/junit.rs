@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::escape::visible;
-use super::lines::{place, short_line};
+use super::lines::{location_text, short_line};
 use crate::diagnostic::Severity;
 use crate::linter::{Finding, Report};
 use crate::words::count;
@@ -39,8 +39,10 @@ fn case(finding: &Finding, fail_on: Severity) -> TestCase {
         .set_message(visible(finding.message.as_str()))
         .set_type(finding.severity.to_string())
         .set_description(details.as_str());
-    let mut case =
-        TestCase::new(format!("{} ({})", place(&finding.location), finding.fingerprint), status);
+    let mut case = TestCase::new(
+        format!("{} ({})", location_text(&finding.location), finding.fingerprint),
+        status,
+    );
     case.set_classname(&*finding.rule);
     if !fails {
         case.set_system_out(details);

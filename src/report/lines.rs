@@ -13,7 +13,7 @@ pub fn short(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 pub fn short_line(finding: &Finding) -> String {
     format!(
         "{}: {}[{}]: {}",
-        place(&finding.location),
+        location_text(&finding.location),
         finding.severity,
         finding.rule,
         visible(finding.message.as_str())
@@ -21,7 +21,7 @@ pub fn short_line(finding: &Finding) -> String {
 }
 
 /// `path:line:column`.
-pub fn place(location: &Location) -> String {
+pub fn location_text(location: &Location) -> String {
     let (path, start) = (visible(location.path.as_str()), location.region.start);
     // A CI runner would take a line that starts with `::` for a command.
     let prefix = if path.trim_start().starts_with(':') { "./" } else { "" };

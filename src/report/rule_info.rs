@@ -11,7 +11,7 @@ use crate::value::Node;
 use crate::words::listed;
 
 /// The keys of a rule that say what it demands, in the order in which they read best.
-const LOGIC: [&str; 10] =
+const LOGIC_KEYS: [&str; 10] =
     ["event", "when", "each", "group_by", "within", "require", "at", "fix", "forbid", "in"];
 
 /// Its fields are those of `candlint rules --format json`.
@@ -81,7 +81,8 @@ pub fn explanation(policy: &Policy, id: RuleId, about: &RuleInfo, width: usize) 
                 serde_yaml::to_string(&policy.detectors.redactor(None).tree(node).to_json())
                     .unwrap_or_default()
             };
-            let logic = LOGIC.iter().filter_map(|key| Some((key, written.place.at(key).node()?)));
+            let logic =
+                LOGIC_KEYS.iter().filter_map(|key| Some((key, written.place.at(key).node()?)));
             let logic = logic.map(|(key, node)| {
                 format!(
                     "{key}: {}",

@@ -14,8 +14,8 @@ use crate::detect::Redacted;
 use crate::linter::{Finding, Location, Report};
 use crate::words::count;
 
-const MOST_RESULTS: usize = 25_000;
-const MOST_LOCATIONS: usize = 1_000;
+const MAX_RESULTS: usize = 25_000;
+const MAX_LOCATIONS: usize = 1_000;
 pub const NOT_IN_A_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
@@ -26,7 +26,7 @@ pub fn write(
 ) -> io::Result<Option<String>> {
     let mut findings: Vec<_> = report.findings.iter().collect();
     findings.sort_by_key(|finding| Reverse(finding.severity));
-    let left_out = findings.split_off(findings.len().min(MOST_RESULTS)).len();
+    let left_out = findings.split_off(findings.len().min(MAX_RESULTS)).len();
     let note = (left_out > 0).then(|| {
         format!(
             "the SARIF report leaves out {}, since code scanning takes no more than 25,000",
@@ -74,7 +74,7 @@ fn result(finding: &Finding, rule_index: Option<usize>) -> Json {
         let label = related.label.as_ref().unwrap_or(&finding.message);
         json!({"id": id, "physicalLocation": physical(related), "message": message(label)})
     };
-    let related = finding.related.iter().take(MOST_LOCATIONS - 1).enumerate().map(related);
+    let related = finding.related.iter().take(MAX_LOCATIONS - 1).enumerate().map(related);
     json!({
         "ruleId": finding.rule,
         "ruleIndex": rule_index,

@@ -19,10 +19,10 @@ pub fn json_type(node: &Node) -> JsonType {
     }
 }
 
-pub struct Spanned;
+pub struct TreeJson;
 
-impl Json for Spanned {
-    type Node<'a> = View<'a>;
+impl Json for TreeJson {
+    type Node<'a> = NodeRef<'a>;
     type PreparedKey = String;
     type StringBuffer = ();
 
@@ -33,15 +33,15 @@ impl Json for Spanned {
         key.to_owned()
     }
 
-    fn with_string_node<T>((): &mut (), text: &str, visit: impl FnOnce(View<'_>) -> T) -> T {
-        visit(View(&Value::String(text.into()).into()))
+    fn with_string_node<T>((): &mut (), text: &str, visit: impl FnOnce(NodeRef<'_>) -> T) -> T {
+        visit(NodeRef(&Value::String(text.into()).into()))
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct View<'a>(pub &'a Node);
+pub struct NodeRef<'a>(pub &'a Node);
 
-impl<'a> jsonschema_value::Node<'a, Spanned> for View<'a> {
+impl<'a> jsonschema_value::Node<'a, TreeJson> for NodeRef<'a> {
     type Object = &'a Map;
     type Array = Elements<'a>;
     type Number = Self;
@@ -102,7 +102,7 @@ impl<'a> jsonschema_value::Node<'a, Spanned> for View<'a> {
     }
 }
 
-impl JsonNumber for View<'_> {
+impl JsonNumber for NodeRef<'_> {
     fn as_u64(&self) -> Option<u64> {
         self.to_number().as_u64()
     }
@@ -132,8 +132,8 @@ impl JsonNumber for View<'_> {
     }
 }
 
-impl<'a> Object<'a, Spanned> for &'a Map {
-    type Node = View<'a>;
+impl<'a> Object<'a, TreeJson> for &'a Map {
+    type Node = NodeRef<'a>;
     type MemberName = &'a str;
     type MembersIter = Members<'a>;
 
@@ -141,8 +141,8 @@ impl<'a> Object<'a, Spanned> for &'a Map {
         Map::members(self).len()
     }
 
-    fn get(&self, key: &String) -> Option<View<'a>> {
-        Map::get(self, key).map(View)
+    fn get(&self, key: &String) -> Option<NodeRef<'a>> {
+        Map::get(self, key).map(NodeRef)
     }
 
     fn members(&self) -> Members<'a> {
@@ -153,24 +153,24 @@ impl<'a> Object<'a, Spanned> for &'a Map {
 pub struct Members<'a>(slice::Iter<'a, Member>);
 
 impl<'a> Iterator for Members<'a> {
-    type Item = (&'a str, View<'a>);
+    type Item = (&'a str, NodeRef<'a>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.next().map(|member| (member.key.as_str(), View(&member.value)))
+        self.0.next().map(|member| (member.key.as_str(), NodeRef(&member.value)))
     }
 }
 
 pub struct Elements<'a>(&'a [Node]);
 
-impl<'a> Array<'a, Spanned> for Elements<'a> {
-    type Node = View<'a>;
-    type ElementsIter = iter::Map<slice::Iter<'a, Node>, fn(&'a Node) -> View<'a>>;
+impl<'a> Array<'a, TreeJson> for Elements<'a> {
+    type Node = NodeRef<'a>;
+    type ElementsIter = iter::Map<slice::Iter<'a, Node>, fn(&'a Node) -> NodeRef<'a>>;
 
     fn len(&self) -> usize {
         self.0.len()
     }
 
     fn elements(&self) -> Self::ElementsIter {
-        self.0.iter().map(View)
+        self.0.iter().map(NodeRef)
     }
 }

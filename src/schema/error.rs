@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use jsonschema::ValidationError;
-use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
+use jsonschema::error::{TypeKind, ValidationErrorKind};
 use jsonschema::{JsonType, JsonTypeSet};
 use serde_json::Value as Json;
 
@@ -39,60 +39,65 @@ pub fn collect<'a>(
     record: &Node,
     errors: impl Iterator<Item = ValidationError<'a>>,
 ) -> Vec<SchemaError> {
-    let mut faults = SchemaErrors { record, by_place: IndexMap::new() };
-    errors.for_each(|error| faults.add_error(&error));
-    faults.by_place.into_iter().map(|((pointer, _), flaw)| SchemaError { pointer, flaw }).collect()
+    let mut collector = ErrorCollector { record, by_pointer: IndexMap::new() };
+    errors.for_each(|error| collector.add_error(&error));
+    collector
+        .by_pointer
+        .into_iter()
+        .map(|((pointer, _), flaw)| SchemaError { pointer, flaw })
+        .collect()
 }
 
 /// Gives each unknown key the declared name that it probably means. A required field that is
 /// only misspelt is then no longer also missing.
 pub fn name_misspellings<'a>(
-    faults: &mut Vec<SchemaError>,
-    declared_beside: impl Fn(&Pointer) -> Vec<&'a str>,
+    errors: &mut Vec<SchemaError>,
+    declared_at: impl Fn(&Pointer) -> Vec<&'a str>,
 ) {
     let mut explained = std::collections::HashSet::new();
-    for fault in faults.iter_mut() {
+    for error in errors.iter_mut() {
         if let (SchemaErrorKind::UnknownKey { meant }, Some((key, parent))) =
-            (&mut fault.flaw, fault.pointer.split_last())
+            (&mut error.flaw, error.pointer.split_last())
         {
-            *meant = suggest::nearest(key, declared_beside(&parent)).map(str::to_owned);
+            *meant = suggest::nearest(key, declared_at(&parent)).map(str::to_owned);
             explained.extend(meant.as_ref().map(|name| parent.join(name)));
         }
     }
-    faults.retain_mut(|fault| match &mut fault.flaw {
+    errors.retain_mut(|error| match &mut error.flaw {
         SchemaErrorKind::Missing(names) => {
-            names.retain(|name| !explained.contains(&fault.pointer.join(name)));
+            names.retain(|name| !explained.contains(&error.pointer.join(name)));
             !names.is_empty()
         }
         _ => true,
     });
 }
 
-struct SchemaErrors<'a> {
+struct ErrorCollector<'a> {
     record: &'a Node,
     /// A map can lack fields and be wrong in another way too, so the key says which of the two.
-    by_place: IndexMap<(Pointer, bool), SchemaErrorKind>,
+    by_pointer: IndexMap<(Pointer, bool), SchemaErrorKind>,
 }
 
-impl SchemaErrors<'_> {
+impl ErrorCollector<'_> {
     fn add_error(&mut self, error: &ValidationError<'_>) {
         let pointer = Pointer::parse(error.instance_path().as_str());
         let node = pointer.follow(self.record);
         let flaw = match error.kind() {
-            Kind::Required { property } => {
+            ValidationErrorKind::Required { property } => {
                 SchemaErrorKind::Missing(property.as_str().map(str::to_owned).into_iter().collect())
             }
-            Kind::AdditionalProperties { unexpected }
-            | Kind::UnevaluatedProperties { unexpected } => {
+            ValidationErrorKind::AdditionalProperties { unexpected }
+            | ValidationErrorKind::UnevaluatedProperties { unexpected } => {
                 return unexpected.iter().for_each(|key| {
                     self.add(pointer.join(key), SchemaErrorKind::UnknownKey { meant: None })
                 });
             }
-            Kind::PropertyNames { error } => {
+            ValidationErrorKind::PropertyNames { error } => {
                 let key = error.instance().as_str().unwrap_or_default();
                 return self.add(pointer.join(key), SchemaErrorKind::UnknownKey { meant: None });
             }
-            Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
+            ValidationErrorKind::AnyOf { context }
+            | ValidationErrorKind::OneOfNotValid { context } => {
                 return self.add_alternatives(pointer, context);
             }
             kind => match (options(kind), types(kind)) {
@@ -100,7 +105,7 @@ impl SchemaErrors<'_> {
                 (_, Some(wanted)) => {
                     SchemaErrorKind::WrongType { wanted, found: messages::type_of(node) }
                 }
-                _ => SchemaErrorKind::Other(messages::demand(kind)),
+                _ => SchemaErrorKind::Other(messages::requirement(kind)),
             },
         };
         self.add(pointer, flaw);
@@ -142,9 +147,9 @@ impl SchemaErrors<'_> {
     fn add(&mut self, pointer: Pointer, flaw: SchemaErrorKind) {
         use indexmap::map::Entry;
 
-        match self.by_place.entry((pointer, matches!(flaw, SchemaErrorKind::Missing(_)))) {
-            Entry::Vacant(place) => drop(place.insert(flaw)),
-            Entry::Occupied(mut place) => match (place.get_mut(), flaw) {
+        match self.by_pointer.entry((pointer, matches!(flaw, SchemaErrorKind::Missing(_)))) {
+            Entry::Vacant(slot) => drop(slot.insert(flaw)),
+            Entry::Occupied(mut slot) => match (slot.get_mut(), flaw) {
                 (SchemaErrorKind::Missing(names), SchemaErrorKind::Missing(mut more)) => {
                     more.retain(|name| !names.contains(name));
                     names.append(&mut more);
@@ -164,20 +169,20 @@ fn not_among(node: &Node, options: Vec<Json>) -> SchemaErrorKind {
     SchemaErrorKind::NotAmong { meant: meant.map(str::to_owned), options }
 }
 
-fn options(kind: &Kind) -> Option<Vec<Json>> {
+fn options(kind: &ValidationErrorKind) -> Option<Vec<Json>> {
     match kind {
-        Kind::Enum { options } => options.as_array().cloned(),
-        Kind::Constant { expected_value } => Some(vec![Json::clone(expected_value)]),
+        ValidationErrorKind::Enum { options } => options.as_array().cloned(),
+        ValidationErrorKind::Constant { expected_value } => Some(vec![Json::clone(expected_value)]),
         _ => None,
     }
 }
 
-fn types(kind: &Kind) -> Option<JsonTypeSet> {
+fn types(kind: &ValidationErrorKind) -> Option<JsonTypeSet> {
     match kind {
-        Kind::Type { kind: TypeKind::Single(one) } => {
+        ValidationErrorKind::Type { kind: TypeKind::Single(one) } => {
             Some(JsonTypeSet::empty().insert(JsonType::clone(one)))
         }
-        Kind::Type { kind: TypeKind::Multiple(several) } => Some(*several),
+        ValidationErrorKind::Type { kind: TypeKind::Multiple(several) } => Some(*several),
         _ => None,
     }
 }

@@ -24,7 +24,7 @@ const APPLICATORS: [&str; 15] = [
     "unevaluatedProperties",
 ];
 /// Keywords whose value is a map of schemas.
-const TABLES: [&str; 6] =
+const SCHEMA_MAPS: [&str; 6] =
     ["$defs", "definitions", "dependencies", "dependentSchemas", "patternProperties", "properties"];
 const ASSERTIONS: [&str; 21] = [
     "const",
@@ -52,10 +52,10 @@ const ASSERTIONS: [&str; 21] = [
 
 /// Each key that is nearly a keyword, with the keyword.
 pub fn misspelt_keywords(schema: &Json) -> Vec<(Pointer, &'static str)> {
-    let keywords = || APPLICATORS.into_iter().chain(TABLES).chain(ASSERTIONS);
-    let (mut found, mut waiting) = (Vec::new(), vec![(Pointer::default(), schema)]);
-    while let Some((at, schema)) = waiting.pop() {
-        waiting.extend(
+    let keywords = || APPLICATORS.into_iter().chain(SCHEMA_MAPS).chain(ASSERTIONS);
+    let (mut found, mut stack) = (Vec::new(), vec![(Pointer::default(), schema)]);
+    while let Some((at, schema)) = stack.pop() {
+        stack.extend(
             schema
                 .as_array()
                 .into_iter()
@@ -65,9 +65,9 @@ pub fn misspelt_keywords(schema: &Json) -> Vec<(Pointer, &'static str)> {
         );
         for (key, value) in schema.as_object().into_iter().flatten() {
             if APPLICATORS.contains(&key.as_str()) {
-                waiting.push((at.join(key), value));
-            } else if TABLES.contains(&key.as_str()) {
-                waiting.extend(
+                stack.push((at.join(key), value));
+            } else if SCHEMA_MAPS.contains(&key.as_str()) {
+                stack.extend(
                     value
                         .as_object()
                         .into_iter()

@@ -1,7 +1,7 @@
 //! Puts a fault into words. The validator's own messages echo values, which may be secrets.
 
 use jsonschema::JsonType;
-use jsonschema::error::ValidationErrorKind as Kind;
+use jsonschema::error::ValidationErrorKind;
 use serde_json::Value as Json;
 
 use super::adapter::json_type;
@@ -39,7 +39,7 @@ impl SchemaError {
                 wanted.sort_unstable();
                 format!("{subject} must be {}, not {found}", listed(wanted, "or"))
             }
-            SchemaErrorKind::Other(demand) => format!("{subject} {demand}"),
+            SchemaErrorKind::Other(requirement) => format!("{subject} {requirement}"),
         }
     }
 
@@ -98,37 +98,39 @@ fn type_name(kind: JsonType) -> &'static str {
 }
 
 /// What a value must do to satisfy a keyword.
-pub fn demand(kind: &Kind) -> String {
+pub fn requirement(kind: &ValidationErrorKind) -> String {
+    use ValidationErrorKind::*;
+
     let counted = |limit: u64, noun| count(usize::try_from(limit).unwrap_or(usize::MAX), noun);
     match kind {
-        Kind::MinLength { limit: 1 }
-        | Kind::MinItems { limit: 1 }
-        | Kind::MinProperties { limit: 1 } => "must not be empty".to_owned(),
-        Kind::MinLength { limit } => format!("must have at least {}", counted(*limit, "character")),
-        Kind::MaxLength { limit } => format!("must have at most {}", counted(*limit, "character")),
-        Kind::MinItems { limit } => format!("must have at least {}", counted(*limit, "element")),
-        Kind::MaxItems { limit } => format!("must have at most {}", counted(*limit, "element")),
-        Kind::AdditionalItems { limit } => {
+        MinLength { limit: 1 } | MinItems { limit: 1 } | MinProperties { limit: 1 } => {
+            "must not be empty".to_owned()
+        }
+        MinLength { limit } => format!("must have at least {}", counted(*limit, "character")),
+        MaxLength { limit } => format!("must have at most {}", counted(*limit, "character")),
+        MinItems { limit } => format!("must have at least {}", counted(*limit, "element")),
+        MaxItems { limit } => format!("must have at most {}", counted(*limit, "element")),
+        AdditionalItems { limit } => {
             format!("must have at most {}", count(*limit, "element"))
         }
-        Kind::MinProperties { limit } => format!("must have at least {}", counted(*limit, "field")),
-        Kind::MaxProperties { limit } => format!("must have at most {}", counted(*limit, "field")),
-        Kind::Minimum { limit } => format!("must be at least {limit}"),
-        Kind::Maximum { limit } => format!("must be at most {limit}"),
-        Kind::ExclusiveMinimum { limit } => format!("must be more than {limit}"),
-        Kind::ExclusiveMaximum { limit } => format!("must be less than {limit}"),
-        Kind::MultipleOf { multiple_of } => format!("must be a multiple of {multiple_of}"),
-        Kind::Pattern { pattern } if pattern == r"\S" => "must not be blank".to_owned(),
-        Kind::Pattern { pattern } => format!("must match the pattern `{pattern}`"),
-        Kind::Format { format } => match format.as_str() {
+        MinProperties { limit } => format!("must have at least {}", counted(*limit, "field")),
+        MaxProperties { limit } => format!("must have at most {}", counted(*limit, "field")),
+        Minimum { limit } => format!("must be at least {limit}"),
+        Maximum { limit } => format!("must be at most {limit}"),
+        ExclusiveMinimum { limit } => format!("must be more than {limit}"),
+        ExclusiveMaximum { limit } => format!("must be less than {limit}"),
+        MultipleOf { multiple_of } => format!("must be a multiple of {multiple_of}"),
+        Pattern { pattern } if pattern == r"\S" => "must not be blank".to_owned(),
+        Pattern { pattern } => format!("must match the pattern `{pattern}`"),
+        Format { format } => match format.as_str() {
             "date-time" => "must be an RFC 3339 time, such as 2026-09-01T10:00:00Z".to_owned(),
             "date" => "must be a date, such as 2026-09-01".to_owned(),
             "uuid" => "must be a UUID".to_owned(),
             other => format!("must have the format `{other}`"),
         },
-        Kind::UniqueItems => "must not repeat an element".to_owned(),
-        Kind::FalseSchema | Kind::Not { .. } => "is not allowed here".to_owned(),
-        Kind::OneOfMultipleValid { .. } => {
+        UniqueItems => "must not repeat an element".to_owned(),
+        FalseSchema | Not { .. } => "is not allowed here".to_owned(),
+        OneOfMultipleValid { .. } => {
             "fits more than one form, and the schema allows just one".to_owned()
         }
         other => format!("breaks the schema's `{}`", other.keyword()),

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use jsonschema::{Draft, PatternOptions, Retrieve, Uri, Validator};
 use serde_json::Value as Json;
 
-use self::adapter::{Spanned, View};
+use self::adapter::{NodeRef, TreeJson};
 pub use self::error::{SchemaError, SchemaErrorKind, name_misspellings};
 pub use self::keywords::misspelt_keywords;
 use crate::value::{Node, Pointer};
@@ -64,13 +64,13 @@ pub fn referenced_files(schema: &Json) -> Vec<&str> {
 }
 
 fn objects(json: &Json) -> impl Iterator<Item = &serde_json::Map<String, Json>> {
-    let mut waiting = vec![json];
+    let mut stack = vec![json];
     std::iter::from_fn(move || {
         loop {
-            match waiting.pop()? {
-                Json::Array(items) => waiting.extend(items),
+            match stack.pop()? {
+                Json::Array(items) => stack.extend(items),
                 Json::Object(members) => {
-                    waiting.extend(members.values());
+                    stack.extend(members.values());
                     return Some(members);
                 }
                 _ => {}
@@ -79,7 +79,7 @@ fn objects(json: &Json) -> impl Iterator<Item = &serde_json::Map<String, Json>> 
     })
 }
 
-pub struct Schema(Validator<Spanned>);
+pub struct Schema(Validator<TreeJson>);
 
 /// Why a schema cannot be used, and where in it.
 #[derive(Debug)]
@@ -90,8 +90,8 @@ pub struct InvalidSchema {
 
 impl Schema {
     pub fn compile(files: &SchemaFiles) -> Result<Self, InvalidSchema> {
-        let mut options = jsonschema::options_for::<Spanned>()
-            .with_retriever(Beside(Arc::clone(&files.others)))
+        let mut options = jsonschema::options_for::<TreeJson>()
+            .with_retriever(LocalRetriever(Arc::clone(&files.others)))
             .with_pattern_options(PatternOptions::regex())
             .should_validate_formats(true)
             .with_format("uuid", is_uuid);
@@ -109,16 +109,16 @@ impl Schema {
 
     /// One fault for each thing that is wrong with `record`.
     pub fn faults(&self, record: &Node) -> Vec<SchemaError> {
-        if self.0.is_valid(View(record)) {
+        if self.0.is_valid(NodeRef(record)) {
             return Vec::new();
         }
-        error::collect(record, self.0.iter_errors(View(record)))
+        error::collect(record, self.0.iter_errors(NodeRef(record)))
     }
 }
 
-struct Beside(Arc<BTreeMap<String, Json>>);
+struct LocalRetriever(Arc<BTreeMap<String, Json>>);
 
-impl Retrieve for Beside {
+impl Retrieve for LocalRetriever {
     fn retrieve(
         &self,
         uri: &Uri<String>,
@@ -144,7 +144,7 @@ mod tests {
     fn messages(schema: Json, record: &Json) -> Vec<String> {
         let schema =
             Schema::compile(&SchemaFiles { root: schema, ..SchemaFiles::default() }).unwrap();
-        schema.faults(&record.into()).iter().map(|fault| fault.message("the record")).collect()
+        schema.faults(&record.into()).iter().map(|error| error.message("the record")).collect()
     }
 
     #[test]

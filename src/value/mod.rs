@@ -3,13 +3,13 @@
 mod edits;
 mod json;
 mod pointer;
-mod written;
+mod source_map;
 
 use compact_str::CompactString;
 
 pub use self::edits::quote_plain;
 pub use self::pointer::{Pointer, Pointers};
-pub use self::written::Quoting;
+pub use self::source_map::Quoting;
 use crate::source::Span;
 
 /// A value and its place. Two nodes are equal when their values are, wherever they were written.
@@ -130,7 +130,7 @@ pub struct Map {
     sorted: Box<[u32]>,
 }
 
-const LARGEST_SCANNED: usize = 48;
+const MAX_LINEAR_SEARCH: usize = 48;
 
 impl Map {
     /// Builds a map in which the last of each key wins, and hands each loser to `shadowed`
@@ -155,7 +155,7 @@ impl Map {
             }
         }
         let sorted = match kept.len() {
-            0..=LARGEST_SCANNED => Box::default(),
+            0..=MAX_LINEAR_SEARCH => Box::default(),
             length if length == sorted.len() => sorted,
             _ => key_order(&kept),
         };
@@ -199,7 +199,7 @@ impl PartialEq for Map {
 }
 
 fn may_repeat_a_key(members: &[Member]) -> bool {
-    if members.len() > LARGEST_SCANNED {
+    if members.len() > MAX_LINEAR_SEARCH {
         return true;
     }
     let mut tags_seen = 0_u128;
@@ -238,11 +238,11 @@ mod tests {
                 .chain([1])
                 .enumerate()
                 .map(|(nth, key)| Member::new(&format!("k{key}"), Value::Int(nth as i64).into()));
-            let mut losers = Vec::new();
-            let map = Map::new(members.collect(), |member, _| losers.push(member.value.value));
+            let mut shadowed = Vec::new();
+            let map = Map::new(members.collect(), |member, _| shadowed.push(member.value.value));
             assert_eq!(map.get("k1").unwrap().value, Value::Int(size));
             assert_eq!(map.get("k2").unwrap().value, Value::Int(2));
-            assert_eq!(losers, [Value::Int(1)]);
+            assert_eq!(shadowed, [Value::Int(1)]);
         }
     }
 }

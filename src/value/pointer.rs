@@ -118,11 +118,11 @@ pub struct Pointers<'a> {
 impl<'a> Pointers<'a> {
     pub fn of(root: &'a Node) -> Self {
         let mut parents = HashMap::new();
-        let mut waiting = vec![root];
-        while let Some(parent) = waiting.pop() {
+        let mut stack = vec![root];
+        while let Some(parent) = stack.pop() {
             for (nth, child) in parent.children().enumerate() {
                 parents.insert(address(child), (parent, nth));
-                waiting.push(child);
+                stack.push(child);
             }
         }
         Self { root, parents }

@@ -1,7 +1,7 @@
 //! Checks the arguments of a function, and works out what it gives.
 
 use super::{Checker, Type};
-use crate::expr::functions::{Function, Optional, Outside, Text};
+use crate::expr::functions::{Function, HostFn, OptionalFn, StringFn};
 use crate::expr::syntax::{Call, Expr};
 use crate::expr::type_set::*;
 use crate::expr::{did_you_mean, pattern, time};
@@ -9,85 +9,85 @@ use crate::expr::{did_you_mean, pattern, time};
 impl Checker<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Type {
         let signature = call.signature;
-        let before = self.mistakes.len();
+        let before = self.errors.len();
         let mut types = Vec::with_capacity(call.arguments.len());
-        for (argument, wanted) in call.arguments.iter().zip(signature.takes) {
-            let of = self.infer(argument);
-            if signature.function == Function::Text(Text::Contains)
+        for (argument, wanted) in call.arguments.iter().zip(signature.params) {
+            let ty = self.infer(argument);
+            if signature.function == Function::Text(StringFn::Contains)
                 && types.is_empty()
-                && of.sorts.without(NULL) == LIST
+                && ty.set.without(NULL) == LIST
             {
                 let message = "`contains` is for strings, and this is a list".to_owned();
                 self.report(&argument.span, message, Some(did_you_mean("value in list")));
                 return BOOL.into();
             }
-            types.push(if self.require(argument, &of, *wanted) { of } else { Type::unknown() });
+            types.push(if self.require(argument, &ty, *wanted) { ty } else { Type::unknown() });
         }
-        if self.mistakes.len() == before {
+        if self.errors.len() == before {
             self.literal_arguments(call);
         }
         match (signature.function, &types[..]) {
             (Function::Distinct, [list]) => Type::list(list.element()),
-            (Function::Text(Text::Split), _) => Type::list(Type::string()),
-            (Function::Text(Text::Join), [list, ..]) if !list.element().may_be(STRING) => {
+            (Function::Text(StringFn::Split), _) => Type::list(Type::string()),
+            (Function::Text(StringFn::Join), [list, ..]) if !list.element().may_be(STRING) => {
                 let message =
-                    format!("`join` needs strings, but each element is {}", list.element().sorts);
+                    format!("`join` needs strings, but each element is {}", list.element().set);
                 self.report(&call.arguments[0].span, message, None)
             }
             (Function::Optional(function), _) => optional(function, &types),
-            _ => signature.gives.into(),
+            _ => signature.returns.into(),
         }
     }
 
     /// Tries out the arguments that are a language of their own.
     fn literal_arguments(&mut self, call: &Call) {
         let Some(last) = call.arguments.last() else { return };
-        let mut refuse = |Expr { span, .. }: &Expr, message: &str, help: Option<&str>| {
+        let mut report = |Expr { span, .. }: &Expr, message: &str, help: Option<&str>| {
             self.report(span, message.to_owned(), help.map(str::to_owned));
         };
-        match (call.signature.function, call.signature.gives, last.literal_text()) {
+        match (call.signature.function, call.signature.returns, last.literal_text()) {
             (Function::Matches, _, Some(text)) => {
-                if let Some(fault) = pattern::fault(text) {
-                    refuse(last, &format!("this is not a valid pattern: {fault}"), None);
+                if let Some(reason) = pattern::syntax_error(text) {
+                    report(last, &format!("this is not a valid pattern: {reason}"), None);
                 }
             }
             (Function::Convert, TIMESTAMP, Some(text)) if time::parse_timestamp(text).is_none() => {
                 let help = "Write it as RFC 3339 does: '2026-01-31T09:00:00Z'.";
-                refuse(last, "this is not a valid timestamp", Some(help));
+                report(last, "this is not a valid timestamp", Some(help));
             }
             (Function::Convert, DURATION, Some(text)) if time::parse_duration(text).is_none() => {
                 let help = "The units are h, m, s, ms, us and ns, so a week is '168h'.";
-                refuse(last, "this is not a valid duration", Some(help));
+                report(last, "this is not a valid duration", Some(help));
             }
-            (Function::Clock(_), _, Some(zone))
+            (Function::TimeField(_), _, Some(zone))
                 if time::local(Default::default(), zone).is_none() =>
             {
                 let help = "Use a name such as 'Europe/Paris', or an offset such as '+01:00'.";
-                refuse(last, "unknown time zone", Some(help));
+                report(last, "unknown time zone", Some(help));
             }
-            (Function::Outside(Outside::Read), _, None) => {
+            (Function::Host(HostFn::Read), _, None) => {
                 let help = "A record must not choose which file is read.";
-                refuse(last, "`file.read` takes a literal path", Some(help));
+                report(last, "`file.read` takes a literal path", Some(help));
             }
-            (Function::Outside(Outside::Source | Outside::Line | Outside::Offset), ..)
+            (Function::Host(HostFn::Source | HostFn::Line | HostFn::Offset), ..)
                 if last.literal().is_some() =>
             {
-                refuse(last, "expected a field, such as `self.name`", None);
+                report(last, "expected a field, such as `self.name`", None);
             }
             _ => {}
         }
     }
 }
 
-fn optional(function: Optional, arguments: &[Type]) -> Type {
+fn optional(function: OptionalFn, arguments: &[Type]) -> Type {
     let nth = |nth: usize| arguments.get(nth).cloned().unwrap_or_else(|| NOTHING.into());
     match function {
-        Optional::Of | Optional::OfNonZero | Optional::Absent => Type::optional(nth(0)),
-        Optional::HasValue => BOOL.into(),
-        Optional::Value => nth(0).inner(),
-        Optional::Or => Type::optional(nth(0).inner().or(nth(1).inner())),
-        Optional::OrValue => nth(0).inner().or(nth(1)),
-        Optional::First | Optional::Last => Type::optional(nth(0).element().without_literals()),
-        Optional::Unwrap => Type::list(nth(0).element().inner()),
+        OptionalFn::Of | OptionalFn::OfNonZero | OptionalFn::Absent => Type::optional(nth(0)),
+        OptionalFn::HasValue => BOOL.into(),
+        OptionalFn::Value => nth(0).inner(),
+        OptionalFn::Or => Type::optional(nth(0).inner().or(nth(1).inner())),
+        OptionalFn::OrValue => nth(0).inner().or(nth(1)),
+        OptionalFn::First | OptionalFn::Last => Type::optional(nth(0).element().without_literals()),
+        OptionalFn::Unwrap => Type::list(nth(0).element().inner()),
     }
 }

@@ -9,10 +9,10 @@ mod types;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use self::types::Others;
+use self::types::ExtraFields;
 pub use self::types::Type;
 use super::syntax::{
-    self, Ast, Binder, Element, Expr, Fold, Index, Kind, Loop, Select, Unresolved,
+    self, Ast, Binder, Element, Expr, ExprKind, Fold, IndexExpr, Loop, Select, Unresolved,
 };
 use super::type_set::*;
 use super::{CompileError, Program, Variable, did_you_mean};
@@ -43,7 +43,7 @@ pub struct Types {
 
 impl Types {
     /// A variable's type, or where it is available.
-    fn of(&self, variable: Variable) -> Result<Type, &'static str> {
+    fn lookup(&self, variable: Variable) -> Result<Type, &'static str> {
         const CHANGE_RULE: &str = "a change rule, which has `event`";
         let record = || self.record.clone();
         let strings = || Type::list(Type::string());
@@ -53,13 +53,13 @@ impl Types {
             Variable::Found if !self.found => Err("the message of a text rule, which has `forbid`"),
             Variable::Item => self.item.clone().ok_or("a rule that has `each`"),
             Variable::Record | Variable::Old => {
-                let mut of = record();
-                of.sorts = of.sorts.or(NULL);
-                Ok(of)
+                let mut ty = record();
+                ty.set = ty.set.or(NULL);
+                Ok(ty)
             }
             Variable::Group => Ok(Type::list(record())),
             Variable::Versions => Ok(Type::list(Type::record([
-                ("record", self.of(Variable::Record)?),
+                ("record", self.lookup(Variable::Record)?),
                 ("signer", STRING.or(NULL).into()),
             ]))),
             Variable::Params => Ok(self.params.clone()),
@@ -76,19 +76,19 @@ impl Types {
 pub fn check(tree: &Ast, types: &Types, expect: Expect) -> (Type, Vec<CompileError>) {
     let text = &tree.text;
     let mut checker =
-        Checker { text, types, locals: Vec::new(), lets: HashMap::new(), mistakes: Vec::new() };
-    let of = checker.infer(&tree.root);
-    let held = if of.sorts == OPTIONAL { of.inner() } else { of.clone() };
+        Checker { text, types, locals: Vec::new(), lets: HashMap::new(), errors: Vec::new() };
+    let ty = checker.infer(&tree.root);
+    let held = if ty.set == OPTIONAL { ty.inner() } else { ty.clone() };
     match expect {
         Expect::Any => true,
-        Expect::Bool => checker.require(&tree.root, &of, BOOL),
+        Expect::Bool => checker.require(&tree.root, &ty, BOOL),
         Expect::List => checker.require(&tree.root, &held, CONTAINER),
         Expect::Text => checker.require(&tree.root, &held, STRING.or(CONTAINER)),
     };
-    let mut mistakes = checker.mistakes;
-    mistakes.iter_mut().for_each(|mistake| mistake.span = syntax::balanced(text, &mistake.span));
-    mistakes.sort_by_key(|mistake| mistake.span.start);
-    (of, mistakes)
+    let mut errors = checker.errors;
+    errors.iter_mut().for_each(|error| error.span = syntax::balanced(text, &error.span));
+    errors.sort_by_key(|error| error.span.start);
+    (ty, errors)
 }
 
 struct Checker<'c> {
@@ -96,7 +96,7 @@ struct Checker<'c> {
     types: &'c Types,
     locals: Vec<Type>,
     lets: HashMap<usize, Type>,
-    mistakes: Vec<CompileError>,
+    errors: Vec<CompileError>,
 }
 
 const OPTIONAL_HELP: &str =
@@ -104,7 +104,7 @@ const OPTIONAL_HELP: &str =
 
 impl Checker<'_> {
     fn report(&mut self, span: &Range<usize>, message: String, help: Option<String>) -> Type {
-        self.mistakes.push(CompileError::new(span, message).help(help));
+        self.errors.push(CompileError::new(span, message).help(help));
         Type::unknown()
     }
 
@@ -117,27 +117,27 @@ impl Checker<'_> {
     }
 
     /// Reports an operand that cannot be of the `wanted` sorts, and tells whether it can.
-    fn require(&mut self, expr: &Expr, of: &Type, wanted: TypeSet) -> bool {
-        if !of.may_be(wanted) {
-            let help = match (of.sorts, wanted) {
+    fn require(&mut self, expr: &Expr, ty: &Type, wanted: TypeSet) -> bool {
+        if !ty.may_be(wanted) {
+            let help = match (ty.set, wanted) {
                 (OPTIONAL, _) => Some(OPTIONAL_HELP),
                 (_, OPTIONAL) => {
                     Some("Read a field that may be missing with `.?`, as in `self.?name`.")
                 }
-                _ if of.sorts.meets(STRING) && wanted.meets(TIMESTAMP) => {
+                _ if ty.set.intersects(STRING) && wanted.intersects(TIMESTAMP) => {
                     Some("Read the text with `timestamp(…)` first.")
                 }
                 _ => None,
             };
-            let message = format!("expected {wanted}, but {} is {}", self.quoted(expr), of.sorts);
+            let message = format!("expected {wanted}, but {} is {}", self.quoted(expr), ty.set);
             self.report(&expr.span, message, help.map(str::to_owned));
         }
-        of.may_be(wanted)
+        ty.may_be(wanted)
     }
 
     fn operand(&mut self, expr: &Expr, wanted: TypeSet) -> Type {
-        let of = self.infer(expr);
-        if self.require(expr, &of, wanted) { of } else { Type::unknown() }
+        let ty = self.infer(expr);
+        if self.require(expr, &ty, wanted) { ty } else { Type::unknown() }
     }
 
     fn conditions<'x>(&mut self, all: impl IntoIterator<Item = &'x Expr>) -> Type {
@@ -149,45 +149,47 @@ impl Checker<'_> {
 
     fn infer(&mut self, expr: &Expr) -> Type {
         match &expr.kind {
-            Kind::Literal(node) => Type::one_of(vec![node.clone()], false),
-            Kind::UInt(_) => UINT.into(),
-            Kind::Bytes(_) => BYTES.into(),
-            Kind::Type(_) => TYPE.into(),
-            Kind::Variable(variable) => self.types.of(*variable).unwrap_or_else(|place| {
+            ExprKind::Literal(node) => Type::one_of(vec![node.clone()], false),
+            ExprKind::UInt(_) => UINT.into(),
+            ExprKind::Bytes(_) => BYTES.into(),
+            ExprKind::Type(_) => TYPE.into(),
+            ExprKind::Variable(variable) => self.types.lookup(*variable).unwrap_or_else(|place| {
                 let message = format!("`{}` is available only in {place}", variable.name());
                 self.report(&expr.span, message, None)
             }),
-            Kind::Local(back) => self.locals[self.locals.len() - 1 - back].clone(),
-            Kind::Let(name, program) => self.named(name, program, &expr.span),
-            Kind::Unresolved(unresolved) => self.unresolved(unresolved),
-            Kind::List(elements, _) => Type::list(self.elements(elements)),
-            Kind::Map(entries) => self.map(entries),
-            Kind::Select(select) => self.select(select),
-            Kind::Has(select) => {
+            ExprKind::Local(back) => self.locals[self.locals.len() - 1 - back].clone(),
+            ExprKind::Let(name, program) => self.infer_let(name, program, &expr.span),
+            ExprKind::Unresolved(unresolved) => self.unresolved(unresolved),
+            ExprKind::List(elements, _) => Type::list(self.elements(elements)),
+            ExprKind::Map(entries) => self.map(entries),
+            ExprKind::Select(select) => self.select(select),
+            ExprKind::Has(select) => {
                 self.select(select);
                 BOOL.into()
             }
-            Kind::Index(index) => self.index(index),
-            Kind::Not(operand) => self.conditions([&**operand]),
-            Kind::Negate(operand) => {
-                self.operand(operand, INT.or(DOUBLE).or(DURATION)).sorts.into()
+            ExprKind::Index(index) => self.index(index),
+            ExprKind::Not(operand) => self.conditions([&**operand]),
+            ExprKind::Negate(operand) => {
+                self.operand(operand, INT.or(DOUBLE).or(DURATION)).set.into()
             }
-            Kind::Logic { operands, .. } => self.conditions(operands),
-            Kind::Compare(comparison, pair) => self.compare(*comparison, pair),
-            Kind::Compute(op, pair) => self.compute(*op, pair, &expr.span),
-            Kind::Ternary(parts) => {
+            ExprKind::Logic { operands, .. } => self.conditions(operands),
+            ExprKind::Compare(comparison, pair) => self.compare(*comparison, pair),
+            ExprKind::Compute(op, pair) => self.compute(*op, pair, &expr.span),
+            ExprKind::Ternary(parts) => {
                 self.conditions(&parts[..1]);
                 self.infer(&parts[1]).or(self.infer(&parts[2]))
             }
-            Kind::Call(call) => self.call(call),
-            Kind::Loop(repeat) => self.repeat(repeat),
-            Kind::Bind(binder, pair) => self.bind(*binder, pair),
+            ExprKind::Call(call) => self.call(call),
+            ExprKind::Loop(loop_expr) => self.loop_expr(loop_expr),
+            ExprKind::Bind(binder, pair) => self.bind(*binder, pair),
         }
     }
 
-    fn named(&mut self, name: &str, program: &Program, span: &Range<usize>) -> Type {
+    fn infer_let(&mut self, name: &str, program: &Program, span: &Range<usize>) -> Type {
         let mut used = Variable::ALL.into_iter().filter(|variable| program.uses(*variable));
-        if let Some((variable, place)) = used.find_map(|it| Some((it, self.types.of(it).err()?))) {
+        if let Some((variable, place)) =
+            used.find_map(|it| Some((it, self.types.lookup(it).err()?)))
+        {
             let variable = variable.name();
             let message = format!("`{name}` uses `{variable}`, which is available only in {place}");
             return self.report(span, message, None);
@@ -196,22 +198,22 @@ impl Checker<'_> {
             return known.clone();
         }
         // The body's own mistakes are reported where it is defined.
-        let before = self.mistakes.len();
-        let of = self.infer(&program.0.root);
-        self.mistakes.truncate(before);
-        self.lets.insert(program.identity(), of.clone());
-        of
+        let before = self.errors.len();
+        let ty = self.infer(&program.0.root);
+        self.errors.truncate(before);
+        self.lets.insert(program.identity(), ty.clone());
+        ty
     }
 
     fn unresolved(&mut self, unresolved: &Unresolved) -> Type {
-        let mut mistake = unresolved.mistake.clone();
+        let mut error = unresolved.error.clone();
         if let Some(name) = &unresolved.name
             && let Some(field) = nearest(name, self.types.record.field_names())
-            && (field == name || mistake.help.is_none())
+            && (field == name || error.help.is_none())
         {
-            mistake.help = Some(did_you_mean(&format!("self.{field}")));
+            error.help = Some(did_you_mean(&format!("self.{field}")));
         }
-        self.mistakes.push(mistake);
+        self.errors.push(error);
         for operand in &unresolved.operands {
             self.infer(operand);
         }
@@ -228,7 +230,7 @@ impl Checker<'_> {
     }
 
     fn map(&mut self, entries: &[(Expr, Element)]) -> Type {
-        let keys = entries.iter().map(|(key, _)| self.operand(key, KEY).sorts);
+        let keys = entries.iter().map(|(key, _)| self.operand(key, KEY).set);
         let keys = keys.fold(NOTHING, TypeSet::or);
         Type::map(keys, self.elements(entries.iter().map(|(_, value)| value)).without_literals())
     }
@@ -240,44 +242,44 @@ impl Checker<'_> {
         optional: bool,
         read: impl FnOnce(&mut Self, &Type) -> Type,
     ) -> Type {
-        let of = self.infer(operand);
-        let chained = of.sorts == OPTIONAL;
-        let before = self.mistakes.len();
-        let result = read(self, &if chained { of.inner() } else { of.clone() });
+        let ty = self.infer(operand);
+        let chained = ty.set == OPTIONAL;
+        let before = self.errors.len();
+        let result = read(self, &if chained { ty.inner() } else { ty.clone() });
         match optional || chained {
-            _ if self.mistakes.len() > before => Type::unknown(),
+            _ if self.errors.len() > before => Type::unknown(),
             true => Type::optional(result),
-            false if of.sorts.meets(OPTIONAL) => Type::unknown(),
+            false if ty.set.intersects(OPTIONAL) => Type::unknown(),
             false => result,
         }
     }
 
     fn select(&mut self, select: &Select) -> Type {
-        self.access(&select.operand, select.optional, |this, of| {
-            match (of.field(&select.field), &of.detail().object.others) {
-                _ if !of.may_be(MAP.or(OPTIONAL)) => this.no_fields(select, of),
-                (Some(field), _) | (None, Others::Typed(field)) => field.clone(),
-                (None, Others::Unstated) => Type::unknown(),
-                (None, Others::Refused) => this.undeclared(select, of),
+        self.access(&select.operand, select.optional, |this, ty| {
+            match (ty.field(&select.field), &ty.detail().object.extra) {
+                _ if !ty.may_be(MAP.or(OPTIONAL)) => this.no_fields(select, ty),
+                (Some(field), _) | (None, ExtraFields::Typed(field)) => field.clone(),
+                (None, ExtraFields::Unstated) => Type::unknown(),
+                (None, ExtraFields::Forbidden) => this.undeclared(select, ty),
             }
         })
     }
 
-    fn no_fields(&mut self, select: &Select, of: &Type) -> Type {
+    fn no_fields(&mut self, select: &Select, ty: &Type) -> Type {
         let Select { operand, field, field_span, .. } = select;
         let message =
-            format!("{} is {}, so it has no field `{field}`", self.quoted(operand), of.sorts);
+            format!("{} is {}, so it has no field `{field}`", self.quoted(operand), ty.set);
         let counts = matches!(field.as_str(), "size" | "length" | "count");
         self.report(field_span, message, counts.then(|| did_you_mean("size()")))
     }
 
-    fn undeclared(&mut self, select: &Select, of: &Type) -> Type {
+    fn undeclared(&mut self, select: &Select, ty: &Type) -> Type {
         let Select { operand, field, field_span, .. } = select;
         let owner = self.quoted(operand);
-        let meant = nearest(field, of.field_names()).map(did_you_mean);
+        let meant = nearest(field, ty.field_names()).map(did_you_mean);
         let other = match operand.kind {
-            Kind::Variable(Variable::Params | Variable::Body) => {
-                let names = of.field_names().collect::<Vec<_>>().join(", ");
+            ExprKind::Variable(Variable::Params | Variable::Body) => {
+                let names = ty.field_names().collect::<Vec<_>>().join(", ");
                 (meant.is_none() && !names.is_empty()).then(|| format!("It has: {names}."))
             }
             _ => {
@@ -291,42 +293,42 @@ impl Checker<'_> {
         self.report(field_span, format!("{owner} has no field `{field}`"), help)
     }
 
-    fn index(&mut self, index: &Index) -> Type {
+    fn index(&mut self, index: &IndexExpr) -> Type {
         let key = self.infer(&index.key);
-        self.access(&index.operand, index.optional, |this, of| {
-            if of.sorts.meets(OPTIONAL) || !this.require(&index.operand, of, CONTAINER) {
+        self.access(&index.operand, index.optional, |this, ty| {
+            if ty.set.intersects(OPTIONAL) || !this.require(&index.operand, ty, CONTAINER) {
                 return Type::unknown();
             }
-            let keys = of.by_container(Some(NUMBER.into()), of.key()).sorts.comparable();
+            let keys = ty.by_container(Some(NUMBER.into()), ty.key()).set.comparable();
             if keys != NOTHING {
                 this.require(&index.key, &key, keys);
             }
-            let declared = index.key.literal_text().and_then(|name| of.field(name));
-            declared.cloned().unwrap_or_else(|| of.member().without_literals())
+            let declared = index.key.literal_text().and_then(|name| ty.field(name));
+            declared.cloned().unwrap_or_else(|| ty.member().without_literals())
         })
     }
 
-    fn repeat(&mut self, repeat: &Loop) -> Type {
-        let range = self.operand(&repeat.range, CONTAINER);
+    fn loop_expr(&mut self, loop_expr: &Loop) -> Type {
+        let range = self.operand(&loop_expr.range, CONTAINER);
         let key = range.by_container(Some(INT.into()), range.key());
         let outer = self.locals.len();
-        match repeat.pairs {
+        match loop_expr.pairs {
             true => self.locals.extend([key.clone(), range.member()]),
             false => self.locals.push(range.element()),
         }
-        self.conditions(&repeat.filter);
-        let of = match repeat.fold {
-            Fold::All | Fold::Exists | Fold::ExistsOne => self.conditions([&repeat.body]),
+        self.conditions(&loop_expr.filter);
+        let ty = match loop_expr.fold {
+            Fold::All | Fold::Exists | Fold::ExistsOne => self.conditions([&loop_expr.body]),
             Fold::Filter => {
-                self.conditions([&repeat.body]);
+                self.conditions([&loop_expr.body]);
                 Type::list(range.element().without_literals())
             }
-            Fold::List => Type::list(self.infer(&repeat.body)),
-            Fold::Map => Type::map(key.sorts, self.infer(&repeat.body).without_literals()),
-            Fold::Entries => Type::map(KEY, self.operand(&repeat.body, MAP).member()),
+            Fold::List => Type::list(self.infer(&loop_expr.body)),
+            Fold::Map => Type::map(key.set, self.infer(&loop_expr.body).without_literals()),
+            Fold::Entries => Type::map(KEY, self.operand(&loop_expr.body, MAP).member()),
         };
         self.locals.truncate(outer);
-        of
+        ty
     }
 
     fn bind(&mut self, binder: Binder, [value, body]: &[Expr; 2]) -> Type {
@@ -335,12 +337,12 @@ impl Checker<'_> {
             Binder::OptMap | Binder::OptFlatMap => self.operand(value, OPTIONAL).inner(),
         };
         self.locals.push(local);
-        let of = match binder {
+        let ty = match binder {
             Binder::Bind => self.infer(body),
             Binder::OptMap => Type::optional(self.infer(body)),
             Binder::OptFlatMap => Type::optional(self.operand(body, OPTIONAL).inner()),
         };
         self.locals.pop();
-        of
+        ty
     }
 }

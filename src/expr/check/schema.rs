@@ -6,26 +6,31 @@ use std::rc::Rc;
 
 use serde_json::{Map as Keywords, Value as Json};
 
-use super::types::{Choices, Others, Type};
+use super::types::{Choices, ExtraFields, Type};
 use crate::expr::type_set::*;
 use crate::value::Node;
 
 /// References can make a small schema describe a huge type.
-const MOST_WORK: usize = 50_000;
-const DEEPEST: usize = 40;
+const MAX_WORK: usize = 50_000;
+const MAX_DEPTH: usize = 40;
 /// How many levels of a recursive schema are known.
-const UNROLLED: usize = 2;
+const MAX_RECURSION: usize = 2;
 
 impl Type {
     /// `resolve` gives the schema in a file beside this one.
     pub fn of_schema(schema: &Json, resolve: &dyn Fn(&str) -> Option<Json>) -> Self {
-        let mut reader =
-            Reader { resolve, files: HashMap::new(), following: Vec::new(), work: 0, depth: 0 };
+        let mut reader = SchemaReader {
+            resolve,
+            files: HashMap::new(),
+            following: Vec::new(),
+            work: 0,
+            depth: 0,
+        };
         reader.read(schema, schema)
     }
 }
 
-struct Reader<'r> {
+struct SchemaReader<'r> {
     resolve: &'r dyn Fn(&str) -> Option<Json>,
     files: HashMap<String, Option<Rc<Json>>>,
     /// The targets of the references that led here.
@@ -35,38 +40,38 @@ struct Reader<'r> {
 }
 
 /// Any value, with any fields, whatever the schemas beside it declare.
-fn open() -> Type {
-    let mut of = Type::from(DATA);
-    of.edit().object.others = Others::Typed(DATA.into());
-    of
+fn open_type() -> Type {
+    let mut ty = Type::from(DATA);
+    ty.detail_mut().object.extra = ExtraFields::Typed(DATA.into());
+    ty
 }
 
 fn array<'j>(keywords: &'j Keywords<String, Json>, name: &str) -> &'j [Json] {
     keywords.get(name).and_then(Json::as_array).map(Vec::as_slice).unwrap_or_default()
 }
 
-impl Reader<'_> {
+impl SchemaReader<'_> {
     fn read(&mut self, schema: &Json, root: &Json) -> Type {
         let Some(keywords) = schema.as_object() else { return DATA.into() };
         self.work += 1 + keywords.len();
-        if self.work > MOST_WORK || self.depth == DEEPEST {
-            return open();
+        if self.work > MAX_WORK || self.depth == MAX_DEPTH {
+            return open_type();
         }
         self.depth += 1;
-        let mut of = Type::from(DATA);
+        let mut ty = Type::from(DATA);
         for (keyword, value) in keywords {
             if let Some(part) = self.keyword(keyword, value, keywords, root) {
-                of = of.and(part);
+                ty = ty.and(part);
             }
         }
         self.depth -= 1;
         if keywords.get("nullable") == Some(&Json::Bool(true)) {
-            of.sorts = of.sorts.or(NULL);
+            ty.set = ty.set.or(NULL);
         }
-        if of.sorts.without(NULL) == MAP {
-            of.edit().object.key = Some(Type::string());
+        if ty.set.without(NULL) == MAP {
+            ty.detail_mut().object.key = Some(Type::string());
         }
-        of
+        ty
     }
 
     /// What one keyword says of the type.
@@ -74,76 +79,77 @@ impl Reader<'_> {
         &mut self,
         keyword: &str,
         value: &Json,
-        beside: &Keywords<String, Json>,
+        siblings: &Keywords<String, Json>,
         root: &Json,
     ) -> Option<Type> {
-        let mut of = Type::from(DATA);
+        let mut ty = Type::from(DATA);
         match keyword {
-            "type" => of.sorts = named_sorts(value),
-            "const" => of = self.choices(std::slice::from_ref(value)),
-            "enum" => of = self.choices(value.as_array()?),
-            "properties" => of = self.properties(value.as_object()?, root)?,
+            "type" => ty.set = named_types(value),
+            "const" => ty = self.choices(std::slice::from_ref(value)),
+            "enum" => ty = self.choices(value.as_array()?),
+            "properties" => ty = self.properties(value.as_object()?, root)?,
             "required" => {
                 let names = value.as_array()?.iter().filter_map(Json::as_str);
-                of.edit().object.fields = names.map(|name| (name.into(), DATA.into())).collect();
-                self.work += of.weight();
+                ty.detail_mut().object.fields =
+                    names.map(|name| (name.into(), DATA.into())).collect();
+                self.work += ty.weight();
             }
             "additionalProperties" | "unevaluatedProperties" | "patternProperties" => {
-                let patterned = beside.get("patternProperties").and_then(Json::as_object);
+                let patterned = siblings.get("patternProperties").and_then(Json::as_object);
                 let typed = |schema: &&Json| schema.as_object().is_some_and(|it| !it.is_empty());
                 let schemas = (patterned.into_iter().flat_map(Keywords::values))
-                    .chain(beside.get("additionalProperties").filter(typed))
-                    .chain(beside.get("unevaluatedProperties").filter(typed));
-                of.edit().object.others = Others::Typed(self.any_of(schemas, root)?);
+                    .chain(siblings.get("additionalProperties").filter(typed))
+                    .chain(siblings.get("unevaluatedProperties").filter(typed));
+                ty.detail_mut().object.extra = ExtraFields::Typed(self.any_of(schemas, root)?);
             }
-            "items" if value.is_object() && array(beside, "prefixItems").is_empty() => {
-                of.edit().element = Some(self.read(value, root));
+            "items" if value.is_object() && array(siblings, "prefixItems").is_empty() => {
+                ty.detail_mut().element = Some(self.read(value, root));
             }
-            "$ref" => of = self.follow(value.as_str()?, root).unwrap_or_else(open),
-            "$dynamicRef" | "$recursiveRef" => of = open(),
+            "$ref" => ty = self.follow(value.as_str()?, root).unwrap_or_else(open_type),
+            "$dynamicRef" | "$recursiveRef" => ty = open_type(),
             "allOf" => {
-                of = value.as_array()?.iter().map(|it| self.read(it, root)).reduce(Type::and)?
+                ty = value.as_array()?.iter().map(|it| self.read(it, root)).reduce(Type::and)?
             }
-            "anyOf" | "oneOf" => of = self.any_of(value.as_array()?, root)?,
-            "if" | "then" | "else" => of = self.read(value, root).names_only(),
+            "anyOf" | "oneOf" => ty = self.any_of(value.as_array()?, root)?,
+            "if" | "then" | "else" => ty = self.read(value, root).names_only(),
             "dependencies" | "dependentSchemas" => {
                 let schemas = value.as_object()?.values();
-                of = schemas.map(|it| self.read(it, root).names_only()).reduce(Type::and)?;
+                ty = schemas.map(|it| self.read(it, root).names_only()).reduce(Type::and)?;
             }
             _ => return None,
         }
-        Some(of)
+        Some(ty)
     }
 
     fn properties(&mut self, properties: &Keywords<String, Json>, root: &Json) -> Option<Type> {
         self.work += properties.len();
-        let mut of = Type::from(DATA);
-        let object = &mut of.edit().object;
+        let mut ty = Type::from(DATA);
+        let object = &mut ty.detail_mut().object;
         object.fields =
             properties.iter().map(|(name, it)| (name.into(), self.read(it, root))).collect();
-        object.others = Others::Refused;
-        (!properties.is_empty()).then_some(of)
+        object.extra = ExtraFields::Forbidden;
+        (!properties.is_empty()).then_some(ty)
     }
 
     fn choices(&mut self, values: &[Json]) -> Type {
         self.work += values.len();
-        if values.len() > Choices::MOST {
+        if values.len() > Choices::MAX_VALUES {
             return DATA.into();
         }
-        let mut of = Type::one_of(values.iter().map(Node::from).collect(), true);
-        of.sorts = of.sorts.comparable();
-        of
+        let mut ty = Type::one_of(values.iter().map(Node::from).collect(), true);
+        ty.set = ty.set.comparable();
+        ty
     }
 
     fn any_of<'j>(&mut self, all: impl IntoIterator<Item = &'j Json>, root: &Json) -> Option<Type> {
         let mut merged: Option<Type> = None;
         for schema in all {
-            if self.work > MOST_WORK {
-                return Some(open());
+            if self.work > MAX_WORK {
+                return Some(open_type());
             }
-            let of = self.read(schema, root);
+            let ty = self.read(schema, root);
             self.work += merged.as_ref().map_or(0, Type::weight) / 8;
-            merged = merged.into_iter().chain([of]).reduce(Type::or);
+            merged = merged.into_iter().chain([ty]).reduce(Type::or);
         }
         merged
     }
@@ -160,19 +166,19 @@ impl Reader<'_> {
         let root = file.as_deref().unwrap_or(root);
         let target =
             root.pointer(&percent_encoding::percent_decode_str(pointer).decode_utf8().ok()?)?;
-        if self.following.iter().filter(|it| std::ptr::eq(**it, target)).count() == UNROLLED {
+        if self.following.iter().filter(|it| std::ptr::eq(**it, target)).count() == MAX_RECURSION {
             return None;
         }
         self.following.push(target);
-        let of = self.read(target, root);
+        let ty = self.read(target, root);
         self.following.pop();
-        Some(of)
+        Some(ty)
     }
 }
 
-fn named_sorts(names: &Json) -> TypeSet {
+fn named_types(names: &Json) -> TypeSet {
     if let Some(names) = names.as_array() {
-        return names.iter().map(named_sorts).fold(NOTHING, TypeSet::or);
+        return names.iter().map(named_types).fold(NOTHING, TypeSet::or);
     }
     match names.as_str() {
         Some("null") => NULL,

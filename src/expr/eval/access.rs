@@ -4,21 +4,21 @@
 //! null as having no fields, so that `old.?status` works for a record that was just added.
 
 use super::Evaluator;
-use super::containers::Map;
-use super::error::{Cause, EvalError, Failure, Outcome, expected, fault};
-use super::val::{Data, Maybe, Val};
+use super::containers::MapVal;
+use super::error::{BoxedError, Cause, EvalError, EvalResult, expected, operand_error};
+use super::val::{Data, OptionalVal, Val};
 use crate::expr::Variable;
-use crate::expr::syntax::{Expr, Index, Kind, Select};
+use crate::expr::syntax::{Expr, ExprKind, IndexExpr, Select};
 use crate::value::{self, Value};
 
 impl<'a> Evaluator<'_, 'a> {
-    pub(super) fn select(&mut self, select: &'a Select) -> Outcome<'a, Val<'a>> {
+    pub(super) fn select(&mut self, select: &'a Select) -> EvalResult<'a, Val<'a>> {
         if let Some((map, chained)) = self.record_map(&select.operand) {
             match (map.get(&select.field), chained || select.optional) {
                 (Some(node), false) => return Ok(Val::input(node)),
                 (Some(node), true) => {
                     return Ok(Val {
-                        data: Data::Optional(Maybe::Input(node)),
+                        data: Data::Optional(OptionalVal::Input(node)),
                         origin: Some(node),
                     });
                 }
@@ -37,7 +37,7 @@ impl<'a> Evaluator<'_, 'a> {
     }
 
     /// The field that `has` asks about.
-    pub(super) fn probe(&mut self, select: &'a Select) -> Outcome<'a, Option<Val<'a>>> {
+    pub(super) fn find_field(&mut self, select: &'a Select) -> EvalResult<'a, Option<Val<'a>>> {
         if let Some((map, _)) = self.record_map(&select.operand) {
             return Ok(map.get(&select.field).map(Val::input));
         }
@@ -49,8 +49,8 @@ impl<'a> Evaluator<'_, 'a> {
     /// It also tells whether the path is optional.
     fn record_map(&self, path: &Expr) -> Option<(&'a value::Map, bool)> {
         let (node, optional) = match &path.kind {
-            Kind::Variable(Variable::Record) => (self.env.record?, false),
-            Kind::Select(select) => {
+            ExprKind::Variable(Variable::Record) => (self.env.record?, false),
+            ExprKind::Select(select) => {
                 let (map, optional) = self.record_map(&select.operand)?;
                 (map.get(&select.field)?, optional || select.optional)
             }
@@ -62,7 +62,7 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
-    pub(super) fn index(&mut self, index: &'a Index) -> Outcome<'a, Val<'a>> {
+    pub(super) fn index(&mut self, index: &'a IndexExpr) -> EvalResult<'a, Val<'a>> {
         let operand = self.eval(&index.operand)?;
         let optional = index.optional || matches!(operand.data, Data::Optional(_));
         let Some(operand) = operand.present() else { return Ok(Val::ABSENT) };
@@ -70,7 +70,8 @@ impl<'a> Evaluator<'_, 'a> {
         let found = match &operand.data {
             Data::Map(map) => map.get(&key, &mut self.budget)?,
             Data::List(list) => {
-                let nth = key.data.whole().ok_or_else(|| expected("an int as an index", &key))?;
+                let nth =
+                    key.data.as_integer().ok_or_else(|| expected("an int as an index", &key))?;
                 usize::try_from(nth).ok().and_then(|nth| list.get(nth))
             }
             Data::Null if index.optional => None,
@@ -79,33 +80,41 @@ impl<'a> Evaluator<'_, 'a> {
         match (found, &operand.data, key.as_str()) {
             (found, ..) if optional => Val::optional(found),
             (Some(value), ..) => Ok(value),
-            (None, Data::List(_), _) => Err(fault("the index is out of range", [&operand, &key])),
+            (None, Data::List(_), _) => {
+                Err(operand_error("the index is out of range", [&operand, &key]))
+            }
             (None, _, Some(name)) if key.origin.is_none() => {
                 Err(missing(&operand, name, index.key.literal().is_some()))
             }
-            (None, ..) => Err(fault(NO_SUCH_KEY, [&key, &operand])),
+            (None, ..) => Err(operand_error(NO_SUCH_KEY, [&key, &operand])),
         }
     }
 }
 
 const NO_SUCH_KEY: &str = "the map has no such key";
 
-fn field<'a>(operand: &Val<'a>, name: &str, null_is_empty: bool) -> Outcome<'a, Option<Val<'a>>> {
+fn field<'a>(
+    operand: &Val<'a>,
+    name: &str,
+    null_is_empty: bool,
+) -> EvalResult<'a, Option<Val<'a>>> {
     match &operand.data {
         Data::Map(map) => Ok(map.field(name)),
         Data::Null if null_is_empty => Ok(None),
-        _ => Err(fault(format!("cannot read `{name}` of {}", operand.sort()), [operand])),
+        _ => {
+            Err(operand_error(format!("cannot read `{name}` of {}", operand.type_of()), [operand]))
+        }
     }
 }
 
 /// Only a literal key is named: a computed one could be a record's data.
 #[cold]
-fn missing<'a>(map: &Val<'a>, key: &str, literal: bool) -> Failure<'a> {
+fn missing<'a>(map: &Val<'a>, key: &str, literal: bool) -> BoxedError<'a> {
     let message = if literal { format!("there is no field `{key}`") } else { NO_SUCH_KEY.into() };
     match (&map.data, map.origin) {
-        (Data::Map(Map::Input(_)), Some(parent)) => {
+        (Data::Map(MapVal::Input(_)), Some(parent)) => {
             Box::new(EvalError { message, cause: Cause::Missing { parent, key: key.to_owned() } })
         }
-        _ => fault(message, []),
+        _ => operand_error(message, []),
     }
 }

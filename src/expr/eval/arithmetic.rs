@@ -4,20 +4,20 @@ use std::rc::Rc;
 
 use chrono::TimeDelta;
 
-use super::containers::List;
-use super::error::{Budget, Outcome, expected, fault};
+use super::containers::ListVal;
+use super::error::{Budget, EvalResult, expected, operand_error};
 use super::val::{Data, Val};
 use crate::expr::functions::Arithmetic::{self, Add, Divide, Multiply, Remainder, Subtract};
 use crate::expr::time;
 
-pub fn negate<'a>(operand: &Val<'a>) -> Outcome<'a, Val<'a>> {
+pub fn negate<'a>(operand: &Val<'a>) -> EvalResult<'a, Val<'a>> {
     let data = match operand.data {
         Data::Int(number) => number.checked_neg().map(Data::Int),
         Data::Double(number) => Some(Data::Double(-number)),
         Data::Duration(length) => length.checked_neg().map(Data::Duration),
         _ => return Err(expected("an int, a double or a duration after `-`", operand)),
     };
-    let data = data.ok_or_else(|| fault("the result is out of range", [operand]))?;
+    let data = data.ok_or_else(|| operand_error("the result is out of range", [operand]))?;
     Ok(Val { data, origin: operand.origin })
 }
 
@@ -26,11 +26,11 @@ pub fn compute<'a>(
     left: &Val<'a>,
     right: &Val<'a>,
     budget: &mut Budget,
-) -> Outcome<'a, Val<'a>> {
+) -> EvalResult<'a, Val<'a>> {
     let data = match (&left.data, op, &right.data) {
         (Data::Int(_), Divide | Remainder, Data::Int(0))
         | (Data::UInt(_), Divide | Remainder, Data::UInt(0)) => {
-            return Err(fault("division by zero", [right]));
+            return Err(operand_error("division by zero", [right]));
         }
         (Data::Int(a), _, Data::Int(b)) => signed(op, *a, *b).map(Data::Int),
         (Data::UInt(a), _, Data::UInt(b)) => unsigned(op, *a, *b).map(Data::UInt),
@@ -48,7 +48,7 @@ pub fn compute<'a>(
         }
         (Data::List(a), Add, Data::List(b)) => {
             budget.elements(1 + a.len() + b.len())?;
-            return List::build(a.iter().chain(b.iter()).collect());
+            return ListVal::build(a.iter().chain(b.iter()).collect());
         }
         (Data::Duration(a), Add | Subtract, Data::Duration(b)) => {
             signed(op, *a, *b).map(Data::Duration)
@@ -62,9 +62,14 @@ pub fn compute<'a>(
         (Data::Timestamp(a), Subtract, Data::Timestamp(b)) => {
             a.signed_duration_since(b).num_nanoseconds().map(Data::Duration)
         }
-        _ => return Err(fault(op.refusal(left.sort(), right.sort()), [left, right])),
+        _ => {
+            return Err(operand_error(
+                op.type_error(left.type_of(), right.type_of()),
+                [left, right],
+            ));
+        }
     };
-    let data = data.ok_or_else(|| fault("the result is out of range", [left, right]))?;
+    let data = data.ok_or_else(|| operand_error("the result is out of range", [left, right]))?;
     Ok(Val { data, origin: left.origin.or(right.origin) })
 }
 

@@ -7,11 +7,11 @@ use std::collections::HashSet;
 
 use super::Evaluator;
 use super::convert::to_node;
-use super::error::{Cause, Outcome};
+use super::error::{Cause, EvalResult};
 use super::loops::entry;
 use super::val::{Data, Val};
-use crate::expr::functions::{Comparison, Function, Optional, Outside};
-use crate::expr::syntax::{Binder, Call, Expr, Fold, Kind, Loop};
+use crate::expr::functions::{Comparison, Function, HostFn, OptionalFn};
+use crate::expr::syntax::{Binder, Call, Expr, ExprKind, Fold, Loop};
 use crate::expr::{Env, Variable};
 use crate::value::{Member, Node, Value};
 
@@ -33,86 +33,90 @@ struct Blame<'e, 'a> {
     nodes: Vec<&'a Node>,
 }
 
-type Walked<'a> = Outcome<'a, ()>;
+type VisitResult<'a> = EvalResult<'a, ()>;
 
 /// A part that fails decided nothing.
-fn attempt<'a, T>(outcome: Outcome<'a, T>) -> Outcome<'a, Option<T>> {
-    match outcome {
+fn ignore_error<'a, T>(result: EvalResult<'a, T>) -> EvalResult<'a, Option<T>> {
+    match result {
         Err(error) if matches!(error.cause, Cause::Budget) => Err(error),
         other => Ok(other.ok()),
     }
 }
 
 impl<'a> Blame<'_, 'a> {
-    fn visit(&mut self, expr: &'a Expr) -> Walked<'a> {
+    fn visit(&mut self, expr: &'a Expr) -> VisitResult<'a> {
         self.evaluator.budget.spend(1)?;
         match &expr.kind {
-            Kind::Literal(_) | Kind::UInt(_) | Kind::Bytes(_) | Kind::Type(_) => Ok(()),
-            Kind::Unresolved(_) => Ok(()),
-            Kind::Variable(_) => self.read(expr, None),
-            Kind::Local(back) => self.local(*back),
-            Kind::Let(_, program) => self.visit(&program.0.root),
-            Kind::List(elements, _) => self.each(elements.iter().map(|element| &element.value)),
-            Kind::Map(entries) => self.each(entries.iter().flat_map(|(key, it)| [key, &it.value])),
-            Kind::Select(select) => self.read(expr, Some(&select.operand)),
-            Kind::Has(select) => {
-                let field = attempt(self.evaluator.probe(select))?.flatten();
-                self.note(field.and_then(|field| field.origin))
+            ExprKind::Literal(_) | ExprKind::UInt(_) | ExprKind::Bytes(_) | ExprKind::Type(_) => {
+                Ok(())
             }
-            Kind::Index(index) => {
+            ExprKind::Unresolved(_) => Ok(()),
+            ExprKind::Variable(_) => self.read(expr, None),
+            ExprKind::Local(back) => self.local(*back),
+            ExprKind::Let(_, program) => self.visit(&program.0.root),
+            ExprKind::List(elements, _) => self.each(elements.iter().map(|element| &element.value)),
+            ExprKind::Map(entries) => {
+                self.each(entries.iter().flat_map(|(key, it)| [key, &it.value]))
+            }
+            ExprKind::Select(select) => self.read(expr, Some(&select.operand)),
+            ExprKind::Has(select) => {
+                let field = ignore_error(self.evaluator.find_field(select))?.flatten();
+                self.add(field.and_then(|field| field.origin))
+            }
+            ExprKind::Index(index) => {
                 self.read(expr, Some(&index.operand))?;
                 self.visit(&index.key)
             }
-            Kind::Not(operand) | Kind::Negate(operand) => self.visit(operand),
-            Kind::Logic { decisive, operands } => self.logic(*decisive, operands),
-            Kind::Compare(Comparison::In, pair) => self.membership(pair),
-            Kind::Compare(_, pair) | Kind::Compute(_, pair) => self.each(&**pair),
-            Kind::Ternary(parts) => match attempt(self.evaluator.test(&parts[0]))? {
+            ExprKind::Not(operand) | ExprKind::Negate(operand) => self.visit(operand),
+            ExprKind::Logic { short_circuit, operands } => self.logic(*short_circuit, operands),
+            ExprKind::Compare(Comparison::In, pair) => self.membership(pair),
+            ExprKind::Compare(_, pair) | ExprKind::Compute(_, pair) => self.each(&**pair),
+            ExprKind::Ternary(parts) => match ignore_error(self.evaluator.test(&parts[0]))? {
                 Some(true) => self.each([&parts[1], &parts[0]]),
                 Some(false) => self.each([&parts[2], &parts[0]]),
                 None => self.visit(&parts[0]),
             },
-            Kind::Call(call) => self.call(expr, call),
-            Kind::Loop(repeat) => self.repeat(repeat),
-            Kind::Bind(binder, pair) => self.bind(*binder, pair),
+            ExprKind::Call(call) => self.call(expr, call),
+            ExprKind::Loop(loop_expr) => self.loop_expr(loop_expr),
+            ExprKind::Bind(binder, pair) => self.bind(*binder, pair),
         }
     }
 
-    fn each(&mut self, all: impl IntoIterator<Item = &'a Expr>) -> Walked<'a> {
+    fn each(&mut self, all: impl IntoIterator<Item = &'a Expr>) -> VisitResult<'a> {
         all.into_iter().try_for_each(|expr| self.visit(expr))
     }
 
-    fn note(&mut self, node: Option<&'a Node>) -> Walked<'a> {
+    fn add(&mut self, node: Option<&'a Node>) -> VisitResult<'a> {
         self.nodes.extend(node);
         self.evaluator.budget.spend(2)
     }
 
-    fn value(&mut self, expr: &'a Expr) -> Outcome<'a, Option<Val<'a>>> {
-        Ok(attempt(self.evaluator.eval(expr))?.and_then(Val::present))
+    fn value(&mut self, expr: &'a Expr) -> EvalResult<'a, Option<Val<'a>>> {
+        Ok(ignore_error(self.evaluator.eval(expr))?.and_then(Val::present))
     }
 
     /// Blames the node that `expr` reads, or else what the container it reads from was made of.
-    fn read(&mut self, expr: &'a Expr, container: Option<&'a Expr>) -> Walked<'a> {
+    fn read(&mut self, expr: &'a Expr, container: Option<&'a Expr>) -> VisitResult<'a> {
         match self.value(expr)? {
             Some(Val { origin: None, .. }) => self.each(container),
-            value => self.note(value.and_then(|value| value.origin)),
+            value => self.add(value.and_then(|value| value.origin)),
         }
     }
 
-    fn local(&mut self, back: usize) -> Walked<'a> {
-        let place = self.evaluator.locals.len() - 1 - back;
-        match self.bound.iter().find(|(bound, _)| *bound == place) {
+    fn local(&mut self, back: usize) -> VisitResult<'a> {
+        let slot = self.evaluator.locals.len() - 1 - back;
+        match self.bound.iter().find(|(bound, _)| *bound == slot) {
             Some((_, nodes)) => {
                 self.nodes.extend(nodes);
                 self.evaluator.budget.spend(2 * nodes.len())
             }
-            None => self.note(self.evaluator.local(back).origin),
+            None => self.add(self.evaluator.local(back).origin),
         }
     }
 
-    fn logic(&mut self, decisive: bool, operands: &'a [Expr]) -> Walked<'a> {
+    fn logic(&mut self, short_circuit: bool, operands: &'a [Expr]) -> VisitResult<'a> {
         for operand in operands {
-            if attempt(self.evaluator.test(operand))? == Some(decisive) {
+            if ignore_error(self.evaluator.test(operand))? == Some(short_circuit) {
                 return self.visit(operand);
             }
         }
@@ -120,35 +124,35 @@ impl<'a> Blame<'_, 'a> {
     }
 
     /// `'name' in self` reads one field, as `has` does, and not the whole record.
-    fn membership(&mut self, [key, container]: &'a [Expr; 2]) -> Walked<'a> {
+    fn membership(&mut self, [key, container]: &'a [Expr; 2]) -> VisitResult<'a> {
         self.visit(key)?;
         if let (Some(key), Some(Val { data: Data::Map(map), .. })) =
             (self.value(key)?, self.value(container)?)
         {
             let member = map.get(&key, &mut self.evaluator.budget)?.and_then(|it| it.origin);
             let is_record =
-                matches!(container.kind, Kind::Variable(Variable::Record | Variable::Old));
+                matches!(container.kind, ExprKind::Variable(Variable::Record | Variable::Old));
             if member.is_some() || is_record {
-                return self.note(member);
+                return self.add(member);
             }
         }
         self.visit(container)
     }
 
-    fn call(&mut self, expr: &'a Expr, call: &'a Call) -> Walked<'a> {
+    fn call(&mut self, expr: &'a Expr, call: &'a Call) -> VisitResult<'a> {
         match (call.signature.function, &call.arguments[..]) {
-            (Function::Optional(Optional::Or | Optional::OrValue), [optional, otherwise]) => {
+            (Function::Optional(OptionalFn::Or | OptionalFn::OrValue), [optional, otherwise]) => {
                 let present = self.value(optional)?.is_some();
                 self.visit(if present { optional } else { otherwise })
             }
-            (Function::Optional(Optional::First | Optional::Last), [list]) => {
+            (Function::Optional(OptionalFn::First | OptionalFn::Last), [list]) => {
                 let element = self.value(expr)?.and_then(|element| element.origin);
-                if element.is_some() { self.note(element) } else { self.visit(list) }
+                if element.is_some() { self.add(element) } else { self.visit(list) }
             }
-            (Function::Outside(Outside::SameExceptSecrets), [old, new]) => {
+            (Function::Host(HostFn::SameExceptSecrets), [old, new]) => {
                 let values = self.value(old)?.zip(self.value(new)?);
                 match values.map(|(old, new)| self.difference(&old, &new)).transpose()?.flatten() {
-                    Some(field) => self.note(Some(field)),
+                    Some(field) => self.add(Some(field)),
                     None => self.each([old, new]),
                 }
             }
@@ -157,7 +161,7 @@ impl<'a> Blame<'_, 'a> {
     }
 
     /// The innermost field of `new` that is not as in `old`, when both are maps.
-    fn difference(&mut self, old: &Val<'a>, new: &Val<'a>) -> Outcome<'a, Option<&'a Node>> {
+    fn difference(&mut self, old: &Val<'a>, new: &Val<'a>) -> EvalResult<'a, Option<&'a Node>> {
         let (Data::Map(olds), Data::Map(news)) = (&old.data, &new.data) else { return Ok(None) };
         for (key, new) in news.iter() {
             let Some(key) = key.as_str() else { continue };
@@ -165,7 +169,7 @@ impl<'a> Blame<'_, 'a> {
             // With its key, since that can be what makes a value a secret.
             let mut alone = |value| {
                 let member = Member::new(key, to_node(value, &mut self.evaluator.budget)?);
-                Outcome::Ok(Node::from(Value::Map([member].into_iter().collect())))
+                EvalResult::Ok(Node::from(Value::Map([member].into_iter().collect())))
             };
             let (before, after) = (alone(&old)?, alone(&new)?);
             if !self.evaluator.env.host.same_except_secrets(&before, &after) {
@@ -175,8 +179,8 @@ impl<'a> Blame<'_, 'a> {
         Ok(None)
     }
 
-    fn bind(&mut self, binder: Binder, [value, body]: &'a [Expr; 2]) -> Walked<'a> {
-        let Some(local) = attempt(self.evaluator.bound(binder, value))?.flatten() else {
+    fn bind(&mut self, binder: Binder, [value, body]: &'a [Expr; 2]) -> VisitResult<'a> {
+        let Some(local) = ignore_error(self.evaluator.bound(binder, value))?.flatten() else {
             return Ok(());
         };
         let before = self.nodes.len();
@@ -193,46 +197,46 @@ impl<'a> Blame<'_, 'a> {
         Ok(())
     }
 
-    fn repeat(&mut self, repeat: &'a Loop) -> Walked<'a> {
-        let Some(range) = self.value(&repeat.range)? else { return Ok(()) };
-        let (condition, wanted, most) = match repeat.fold {
-            Fold::All => (Some(&repeat.body), false, 1),
-            Fold::Exists => (Some(&repeat.body), true, 1),
-            Fold::ExistsOne | Fold::Filter => (Some(&repeat.body), true, usize::MAX),
-            Fold::List | Fold::Map | Fold::Entries => (repeat.filter.as_ref(), true, usize::MAX),
+    fn loop_expr(&mut self, loop_expr: &'a Loop) -> VisitResult<'a> {
+        let Some(range) = self.value(&loop_expr.range)? else { return Ok(()) };
+        let (condition, wanted, max) = match loop_expr.fold {
+            Fold::All => (Some(&loop_expr.body), false, 1),
+            Fold::Exists => (Some(&loop_expr.body), true, 1),
+            Fold::ExistsOne | Fold::Filter => (Some(&loop_expr.body), true, usize::MAX),
+            Fold::List | Fold::Map | Fold::Entries => (loop_expr.filter.as_ref(), true, usize::MAX),
         };
-        let mut blamed = self.entries(repeat, &range, condition.map(|it| (it, wanted)), most)?;
+        let mut blamed = self.entries(loop_expr, &range, condition.map(|it| (it, wanted)), max)?;
         // When no element settles a quantifier, all of them had their say.
-        if blamed == 0 && matches!(repeat.fold, Fold::All | Fold::Exists | Fold::ExistsOne) {
-            blamed = self.entries(repeat, &range, None, usize::MAX)?;
+        if blamed == 0 && matches!(loop_expr.fold, Fold::All | Fold::Exists | Fold::ExistsOne) {
+            blamed = self.entries(loop_expr, &range, None, usize::MAX)?;
         }
-        if blamed == 0 { self.visit(&repeat.range) } else { Ok(()) }
+        if blamed == 0 { self.visit(&loop_expr.range) } else { Ok(()) }
     }
 
     /// Blames the body for up to `most` entries whose condition gives the wanted result, and
     /// counts them. If the body blames nothing, as when a field is missing, the entry stands in.
     fn entries(
         &mut self,
-        repeat: &'a Loop,
+        loop_expr: &'a Loop,
         range: &Val<'a>,
         condition: Option<(&'a Expr, bool)>,
-        most: usize,
-    ) -> Outcome<'a, usize> {
+        max: usize,
+    ) -> EvalResult<'a, usize> {
         let outer = self.evaluator.locals.len();
         let (mut nth, mut blamed) = (0, 0);
-        while blamed < most
+        while blamed < max
             && let Ok(Some(entry)) = entry(range, nth)
         {
-            self.evaluator.enter(repeat, range, entry);
+            self.evaluator.enter(loop_expr, range, entry);
             let chosen = match condition {
                 Some((condition, wanted)) => {
-                    attempt(self.evaluator.test(condition))? == Some(wanted)
+                    ignore_error(self.evaluator.test(condition))? == Some(wanted)
                 }
                 None => true,
             };
             if chosen {
                 let before = self.nodes.len();
-                self.each([&repeat.body].into_iter().chain(&repeat.filter))?;
+                self.each([&loop_expr.body].into_iter().chain(&loop_expr.filter))?;
                 if self.nodes.len() == before {
                     self.local(0)?;
                 }

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use chrono::{Datelike, NaiveDateTime, Timelike};
 use regex::Regex;
 
-use super::containers::List;
+use super::containers::ListVal;
 use super::convert::{convert, to_node};
-use super::error::{Failure, Outcome, expected, fault};
-use super::val::{Data, Maybe, Neighbour, Val};
+use super::error::{BoxedError, EvalResult, expected, operand_error};
+use super::val::{Data, ExternalNode, OptionalVal, Val};
 use super::{Evaluator, compare, strings};
-use crate::expr::functions::{Clock, Function, Optional, Outside, Signature};
+use crate::expr::functions::{Function, HostFn, OptionalFn, Signature, TimeField};
 use crate::expr::syntax::Call;
 use crate::expr::time::{self, SECOND};
 use crate::expr::{pattern, type_set};
@@ -36,37 +36,37 @@ impl<'v, 'a> Arguments<'v, 'a> {
 
     /// Blames the argument that is of the wrong type.
     #[cold]
-    pub fn mismatch(self) -> Failure<'a> {
+    pub fn mismatch(self) -> BoxedError<'a> {
         let name = self.signature.name;
-        let mut pairs = self.values.iter().zip(self.signature.takes);
-        match pairs.find(|(value, wanted)| !value.sort().meets(**wanted)) {
+        let mut pairs = self.values.iter().zip(self.signature.params);
+        match pairs.find(|(value, wanted)| !value.type_of().intersects(**wanted)) {
             Some((value, wanted)) => expected(&format!("{wanted} for `{name}`"), value),
-            None => self.refuse("does not take these arguments"),
+            None => self.error("does not take these arguments"),
         }
     }
 
     #[cold]
-    pub fn refuse(self, why: &str) -> Failure<'a> {
-        fault(format!("`{}` {why}", self.signature.name), self.values)
+    pub fn error(self, why: &str) -> BoxedError<'a> {
+        operand_error(format!("`{}` {why}", self.signature.name), self.values)
     }
 }
 
 impl<'a> Evaluator<'_, 'a> {
-    pub(super) fn call(&mut self, call: &'a Call) -> Outcome<'a, Val<'a>> {
+    pub(super) fn call(&mut self, call: &'a Call) -> EvalResult<'a, Val<'a>> {
         match (call.signature.function, &call.arguments[..]) {
-            (Function::Optional(Optional::OrValue), [optional, otherwise]) => {
-                self.maybe(optional)?.map_or_else(|| self.eval(otherwise), Ok)
+            (Function::Optional(OptionalFn::OrValue), [optional, otherwise]) => {
+                self.eval_optional(optional)?.map_or_else(|| self.eval(otherwise), Ok)
             }
-            (Function::Optional(Optional::Or), [optional, otherwise]) => {
-                let first = self.maybe(optional)?;
-                Val::optional(if first.is_some() { first } else { self.maybe(otherwise)? })
+            (Function::Optional(OptionalFn::Or), [optional, otherwise]) => {
+                let first = self.eval_optional(optional)?;
+                Val::optional(if first.is_some() { first } else { self.eval_optional(otherwise)? })
             }
-            _ => self.call_strictly(call),
+            _ => self.call_eagerly(call),
         }
     }
 
     /// Calls a function that needs all of its arguments.
-    fn call_strictly(&mut self, call: &'a Call) -> Outcome<'a, Val<'a>> {
+    fn call_eagerly(&mut self, call: &'a Call) -> EvalResult<'a, Val<'a>> {
         let mut values = [Val::NULL; 4];
         for (value, argument) in values.iter_mut().zip(&call.arguments) {
             *value = self.eval(argument)?;
@@ -76,7 +76,7 @@ impl<'a> Evaluator<'_, 'a> {
         Ok(result.or_origin(values.iter().find_map(|value| value.origin)))
     }
 
-    fn apply(&mut self, call: &'a Call, arguments: Arguments<'_, 'a>) -> Outcome<'a, Val<'a>> {
+    fn apply(&mut self, call: &'a Call, arguments: Arguments<'_, 'a>) -> EvalResult<'a, Val<'a>> {
         let values = arguments.values;
         match (call.signature.function, &arguments.data()[..values.len()]) {
             (Function::Size, [Data::Str(text)]) => {
@@ -89,45 +89,50 @@ impl<'a> Evaluator<'_, 'a> {
             (Function::Flatten, [Data::List(list)]) => list.flatten(&mut self.budget),
             (Function::Convert, [_]) => self.convert(&values[0], arguments),
             (Function::Dyn, [_]) => Ok(values[0].clone()),
-            (Function::TypeOf, [_]) => Ok(Data::Type(values[0].sort()).into()),
-            (Function::IsTimestamp, [_]) if values[0].sort().meets(type_set::DATA) => {
+            (Function::TypeOf, [_]) => Ok(Data::Type(values[0].type_of()).into()),
+            (Function::IsTimestamp, [_]) if values[0].type_of().intersects(type_set::DATA) => {
                 let text = values[0].as_str().unwrap_or_default();
                 self.budget.text(text.len())?;
                 Ok(time::parse_timestamp(text).is_some().into())
             }
             (Function::Matches, [Data::Str(text), Data::Str(pattern)]) => {
                 let found = self.matches(call, text, pattern)?;
-                let refusal = || fault("the pattern is not valid, or is too large", &values[1..]);
-                found.map(Val::from).ok_or_else(refusal)
+                let error =
+                    || operand_error("the pattern is not valid, or is too large", &values[1..]);
+                found.map(Val::from).ok_or_else(error)
             }
             (Function::Text(function), _) => strings::apply(function, arguments, &mut self.budget),
-            (Function::Clock(part), _) => {
+            (Function::TimeField(part), _) => {
                 self.budget.spend(STEPS_PER_CONVERSION)?;
-                Ok(Data::Int(clock(part, arguments)?).into())
+                Ok(Data::Int(time_field(part, arguments)?).into())
             }
             (Function::Optional(function), _) => self.optional(function, arguments),
-            (Function::Outside(function), _) => self.outside(function, arguments),
+            (Function::Host(function), _) => self.call_host(function, arguments),
             _ => Err(arguments.mismatch()),
         }
     }
 
-    fn convert(&mut self, value: &Val<'a>, arguments: Arguments<'_, 'a>) -> Outcome<'a, Val<'a>> {
-        let Signature { takes, gives, .. } = arguments.signature;
-        if !value.sort().meets(takes[0]) {
+    fn convert(
+        &mut self,
+        value: &Val<'a>,
+        arguments: Arguments<'_, 'a>,
+    ) -> EvalResult<'a, Val<'a>> {
+        let Signature { params, returns, .. } = arguments.signature;
+        if !value.type_of().intersects(params[0]) {
             return Err(arguments.mismatch());
         }
         self.budget.spend(STEPS_PER_CONVERSION)?;
         match &value.data {
-            Data::Str(text) if *gives != type_set::STRING => self.budget.text(text.len())?,
+            Data::Str(text) if *returns != type_set::STRING => self.budget.text(text.len())?,
             Data::Bytes(bytes) => self.budget.text(bytes.len())?,
             _ => {}
         }
-        let refusal = || fault(format!("the value cannot be read as {gives}"), [value]);
-        convert(value, *gives).map(Val::from).ok_or_else(refusal)
+        let error = || operand_error(format!("the value cannot be read as {returns}"), [value]);
+        convert(value, *returns).map(Val::from).ok_or_else(error)
     }
 
     /// `None` when the pattern does not compile.
-    fn matches(&mut self, call: &Call, text: &str, pattern: &str) -> Outcome<'a, Option<bool>> {
+    fn matches(&mut self, call: &Call, text: &str, pattern: &str) -> EvalResult<'a, Option<bool>> {
         self.budget.text(text.len())?;
         if call.arguments[1].literal().is_some() {
             return Ok(call.pattern.get(pattern).map(|regex| regex.is_match(text)));
@@ -137,84 +142,88 @@ impl<'a> Evaluator<'_, 'a> {
         Ok(self.computed_pattern(pattern)?.map(|regex| regex.is_match(text)))
     }
 
-    fn computed_pattern(&mut self, pattern: &str) -> Outcome<'a, Option<Rc<Regex>>> {
+    fn computed_pattern(&mut self, pattern: &str) -> EvalResult<'a, Option<Rc<Regex>>> {
         self.budget.text(pattern.len())?;
-        if let Some(known) = self.memory().patterns.get(pattern) {
+        if let Some(known) = self.cache().patterns.get(pattern) {
             return Ok(Some(known.clone()));
         }
         self.budget.spend(STEPS_PER_PATTERN)?;
         let compiled = pattern::computed(pattern);
-        self.memory().patterns.extend(compiled.clone().map(|regex| (pattern.to_owned(), regex)));
+        self.cache().patterns.extend(compiled.clone().map(|regex| (pattern.to_owned(), regex)));
         Ok(compiled)
     }
 
     fn optional(
         &mut self,
-        function: Optional,
+        function: OptionalFn,
         arguments: Arguments<'_, 'a>,
-    ) -> Outcome<'a, Val<'a>> {
+    ) -> EvalResult<'a, Val<'a>> {
         let first = || arguments.values.first().cloned();
         match (function, arguments.data()[0]) {
-            (Optional::Absent, _) => Ok(Val::ABSENT),
-            (Optional::Of, _) => Val::optional(first()),
-            (Optional::OfNonZero, data) => Val::optional(first().filter(|_| !is_zero(data))),
-            (Optional::HasValue, Data::Optional(maybe)) => Ok(maybe.get().is_some().into()),
-            (Optional::Value, Data::Optional(maybe)) => {
-                maybe.get().ok_or_else(|| arguments.refuse("was called on an absent optional"))
+            (OptionalFn::Absent, _) => Ok(Val::ABSENT),
+            (OptionalFn::Of, _) => Val::optional(first()),
+            (OptionalFn::OfNonZero, data) => Val::optional(first().filter(|_| !is_zero(data))),
+            (OptionalFn::HasValue, Data::Optional(optional)) => Ok(optional.get().is_some().into()),
+            (OptionalFn::Value, Data::Optional(optional)) => {
+                optional.get().ok_or_else(|| arguments.error("was called on an absent optional"))
             }
-            (Optional::First, Data::List(list)) => Val::optional(list.get(0)),
-            (Optional::Last, Data::List(list)) => {
+            (OptionalFn::First, Data::List(list)) => Val::optional(list.get(0)),
+            (OptionalFn::Last, Data::List(list)) => {
                 Val::optional(list.get(list.len().saturating_sub(1)))
             }
-            (Optional::Unwrap, Data::List(list)) => {
+            (OptionalFn::Unwrap, Data::List(list)) => {
                 self.budget.elements(list.len())?;
-                match list.iter().find(|element| element.sort() != type_set::OPTIONAL) {
+                match list.iter().find(|element| element.type_of() != type_set::OPTIONAL) {
                     Some(plain) => Err(expected("an optional", &plain)),
-                    None => List::build(list.iter().filter_map(Val::present).collect()),
+                    None => ListVal::build(list.iter().filter_map(Val::present).collect()),
                 }
             }
             _ => Err(arguments.mismatch()),
         }
     }
 
-    fn outside(&mut self, function: Outside, arguments: Arguments<'_, 'a>) -> Outcome<'a, Val<'a>> {
+    fn call_host(
+        &mut self,
+        function: HostFn,
+        arguments: Arguments<'_, 'a>,
+    ) -> EvalResult<'a, Val<'a>> {
         let (host, values) = (self.env.host, arguments.values);
         let name = || host.path().map(|path| path.rsplit('/').next().unwrap_or(path));
         let field = || {
             let field = values.iter().find_map(|value| value.origin);
-            field.ok_or_else(|| arguments.refuse("takes a field of the record"))
+            field.ok_or_else(|| arguments.error("takes a field of the record"))
         };
         let answer = match (function, arguments.data()[0]) {
-            (Outside::Now, _) => Ok(Data::Timestamp(host.now()).into()),
-            (Outside::Path, _) => host.path().map(Val::from),
-            (Outside::Name, _) => name().map(Val::from),
-            (Outside::Stem, _) => name().map(stem).map(Val::from),
-            (Outside::Folder, _) => host.folder().map(Val::from),
-            (Outside::Records, _) => host.records().map(Val::from),
-            (Outside::Read, Data::Str(path)) => {
+            (HostFn::Now, _) => Ok(Data::Timestamp(host.now()).into()),
+            (HostFn::Path, _) => host.path().map(Val::from),
+            (HostFn::Name, _) => name().map(Val::from),
+            (HostFn::Stem, _) => name().map(stem).map(Val::from),
+            (HostFn::Folder, _) => host.folder().map(Val::from),
+            (HostFn::Records, _) => host.records().map(Val::from),
+            (HostFn::Read, Data::Str(path)) => {
                 self.budget.spend(STEPS_PER_FILE + path.len())?;
-                let root = host.read(path).map_err(|message| fault(message, values))?;
-                return Val::optional(root.map(Neighbour::root));
+                let root = host.read(path).map_err(|message| operand_error(message, values))?;
+                return Val::optional(root.map(ExternalNode::root));
             }
-            (Outside::Exists, Data::Str(path)) => {
+            (HostFn::Exists, Data::Str(path)) => {
                 self.budget.spend(STEPS_PER_FILE + path.len() / 8)?;
                 host.exists(path).map(Val::from)
             }
-            (Outside::Source, _) => host.source(field()?).map(Val::from),
-            (Outside::Line, _) => host.place(field()?).map(|(line, _)| line.into()),
-            (Outside::Offset, _) => host.place(field()?).map(|(_, offset)| offset.into()),
-            (Outside::Redact, Data::Str(text)) => {
+            (HostFn::Source, _) => host.source(field()?).map(Val::from),
+            (HostFn::Line, _) => host.place(field()?).map(|(line, _)| line.into()),
+            (HostFn::Offset, _) => host.place(field()?).map(|(_, offset)| offset.into()),
+            (HostFn::Redact, Data::Str(text)) => {
                 self.budget.spend(STEPS_PER_CONVERSION + text.len() / 4)?;
                 Ok(host.redact(text).into())
             }
-            (Outside::SameExceptSecrets, _) => {
+            (HostFn::SameExceptSecrets, _) => {
                 let old = to_node(&values[0], &mut self.budget)?;
                 let new = to_node(&values[1], &mut self.budget)?;
                 Ok(host.same_except_secrets(&old, &new).into())
             }
             _ => return Err(arguments.mismatch()),
         };
-        answer.map_err(|message| fault(message, values))
+        answer.map_err(|message| operand_error(message, values))
     }
 }
 
@@ -224,41 +233,44 @@ fn stem(name: &str) -> &str {
 
 fn is_zero(data: &Data<'_>) -> bool {
     match data {
-        Data::Null | Data::Bool(false) | Data::Duration(0) | Data::Optional(Maybe::Absent) => true,
+        Data::Null
+        | Data::Bool(false)
+        | Data::Duration(0)
+        | Data::Optional(OptionalVal::Absent) => true,
         Data::Str(text) => text.is_empty(),
         Data::Bytes(bytes) => bytes.is_empty(),
         Data::List(list) => list.len() == 0,
         Data::Map(map) => map.len() == 0,
         Data::Timestamp(at) => *at == chrono::DateTime::UNIX_EPOCH,
-        other => other.whole() == Some(0),
+        other => other.as_integer() == Some(0),
     }
 }
 
-fn clock<'a>(part: Clock, arguments: Arguments<'_, 'a>) -> Outcome<'a, i64> {
+fn time_field<'a>(part: TimeField, arguments: Arguments<'_, 'a>) -> EvalResult<'a, i64> {
     match (part, &arguments.data()[..arguments.values.len()]) {
-        (_, [Data::Timestamp(at)]) => Ok(read_clock(part, at.naive_utc())),
+        (_, [Data::Timestamp(at)]) => Ok(timestamp_field(part, at.naive_utc())),
         (_, [Data::Timestamp(at), Data::Str(zone)]) => time::local(*at, zone)
-            .map(|local| read_clock(part, local))
-            .ok_or_else(|| fault("unknown time zone", &arguments.values[1..])),
-        (Clock::Hours, [Data::Duration(length)]) => Ok(length / (3600 * SECOND)),
-        (Clock::Minutes, [Data::Duration(length)]) => Ok(length / (60 * SECOND)),
-        (Clock::Seconds, [Data::Duration(length)]) => Ok(length / SECOND),
-        (Clock::Milliseconds, [Data::Duration(length)]) => Ok(length % SECOND / 1_000_000),
+            .map(|local| timestamp_field(part, local))
+            .ok_or_else(|| operand_error("unknown time zone", &arguments.values[1..])),
+        (TimeField::Hours, [Data::Duration(length)]) => Ok(length / (3600 * SECOND)),
+        (TimeField::Minutes, [Data::Duration(length)]) => Ok(length / (60 * SECOND)),
+        (TimeField::Seconds, [Data::Duration(length)]) => Ok(length / SECOND),
+        (TimeField::Milliseconds, [Data::Duration(length)]) => Ok(length % SECOND / 1_000_000),
         _ => Err(arguments.mismatch()),
     }
 }
 
-fn read_clock(part: Clock, at: NaiveDateTime) -> i64 {
+fn timestamp_field(part: TimeField, at: NaiveDateTime) -> i64 {
     i64::from(match part {
-        Clock::FullYear => return at.year().into(),
-        Clock::Month => at.month0(),
-        Clock::Date => at.day(),
-        Clock::DayOfMonth => at.day0(),
-        Clock::DayOfWeek => at.weekday().num_days_from_sunday(),
-        Clock::DayOfYear => at.ordinal0(),
-        Clock::Hours => at.hour(),
-        Clock::Minutes => at.minute(),
-        Clock::Seconds => at.second(),
-        Clock::Milliseconds => at.nanosecond() / 1_000_000 % 1000,
+        TimeField::FullYear => return at.year().into(),
+        TimeField::Month => at.month0(),
+        TimeField::Date => at.day(),
+        TimeField::DayOfMonth => at.day0(),
+        TimeField::DayOfWeek => at.weekday().num_days_from_sunday(),
+        TimeField::DayOfYear => at.ordinal0(),
+        TimeField::Hours => at.hour(),
+        TimeField::Minutes => at.minute(),
+        TimeField::Seconds => at.second(),
+        TimeField::Milliseconds => at.nanosecond() / 1_000_000 % 1000,
     })
 }

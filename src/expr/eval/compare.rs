@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
-use super::containers::List;
-use super::error::{Budget, Outcome, expected, fault};
+use super::containers::ListVal;
+use super::error::{Budget, EvalResult, expected, operand_error};
 use super::val::{Data, Val};
 use crate::expr::functions::Comparison;
 
@@ -14,7 +14,7 @@ pub fn compare<'a>(
     left: &Val<'a>,
     right: &Val<'a>,
     budget: &mut Budget,
-) -> Outcome<'a, bool> {
+) -> EvalResult<'a, bool> {
     let holds = match comparison {
         Comparison::Equal => return equal(left, right, budget),
         Comparison::Unequal => return Ok(!equal(left, right, budget)?),
@@ -27,9 +27,13 @@ pub fn compare<'a>(
     Ok(order(left, right, budget)?.is_some_and(holds))
 }
 
-fn contains<'a>(container: &Val<'a>, wanted: &Val<'a>, budget: &mut Budget) -> Outcome<'a, bool> {
+fn contains<'a>(
+    container: &Val<'a>,
+    wanted: &Val<'a>,
+    budget: &mut Budget,
+) -> EvalResult<'a, bool> {
     match (&container.data, wanted.as_str()) {
-        (Data::List(List::Given(nodes) | List::Input(nodes)), Some(text)) => {
+        (Data::List(ListVal::Constant(nodes) | ListVal::Input(nodes)), Some(text)) => {
             budget.spend(nodes.len() / 4)?;
             for node in nodes.iter().filter_map(|node| node.as_str()) {
                 if same_bytes(node.as_bytes(), text.as_bytes(), budget)? {
@@ -52,7 +56,7 @@ fn contains<'a>(container: &Val<'a>, wanted: &Val<'a>, budget: &mut Budget) -> O
 }
 
 #[inline]
-fn same_bytes<'a>(a: &[u8], b: &[u8], budget: &mut Budget) -> Outcome<'a, bool> {
+fn same_bytes<'a>(a: &[u8], b: &[u8], budget: &mut Budget) -> EvalResult<'a, bool> {
     if a.len() != b.len() {
         return Ok(false);
     }
@@ -60,7 +64,7 @@ fn same_bytes<'a>(a: &[u8], b: &[u8], budget: &mut Budget) -> Outcome<'a, bool> 
     Ok(a == b)
 }
 
-fn equal<'a>(left: &Val<'a>, right: &Val<'a>, budget: &mut Budget) -> Outcome<'a, bool> {
+fn equal<'a>(left: &Val<'a>, right: &Val<'a>, budget: &mut Budget) -> EvalResult<'a, bool> {
     budget.spend(1)?;
     Ok(match (&left.data, &right.data) {
         (Data::Str(a), Data::Str(b)) => same_bytes(a.as_bytes(), b.as_bytes(), budget)?,
@@ -100,7 +104,7 @@ fn order<'a>(
     left: &Val<'a>,
     right: &Val<'a>,
     budget: &mut Budget,
-) -> Outcome<'a, Option<Ordering>> {
+) -> EvalResult<'a, Option<Ordering>> {
     let mut bytes = |a: &[u8], b: &[u8]| budget.scan(a.len().min(b.len())).map(|()| a.cmp(b));
     Ok(Some(match (&left.data, &right.data) {
         (a, b) if a.as_double().and(b.as_double()).is_some() => return Ok(order_numbers(a, b)),
@@ -110,8 +114,8 @@ fn order<'a>(
         (Data::Timestamp(a), Data::Timestamp(b)) => a.cmp(b),
         (Data::Duration(a), Data::Duration(b)) => a.cmp(b),
         _ => {
-            let message = format!("cannot order {} and {}", left.sort(), right.sort());
-            return Err(fault(message, [left, right]));
+            let message = format!("cannot order {} and {}", left.type_of(), right.type_of());
+            return Err(operand_error(message, [left, right]));
         }
     }))
 }
@@ -120,17 +124,17 @@ fn order<'a>(
 fn order_numbers(a: &Data<'_>, b: &Data<'_>) -> Option<Ordering> {
     match (a, b) {
         (Data::Double(_), _) | (_, Data::Double(_)) => a.as_double()?.partial_cmp(&b.as_double()?),
-        _ => Some(a.whole()?.cmp(&b.whole()?)),
+        _ => Some(a.as_integer()?.cmp(&b.as_integer()?)),
     }
 }
 
 /// The first of each set of equal elements.
-pub fn distinct<'a>(list: &List<'a>, budget: &mut Budget) -> Outcome<'a, Val<'a>> {
+pub fn distinct<'a>(list: &ListVal<'a>, budget: &mut Budget) -> EvalResult<'a, Val<'a>> {
     let hasher = RandomState::new();
-    let mut alike: HashMap<u64, Vec<usize>> = HashMap::new();
+    let mut by_hash: HashMap<u64, Vec<usize>> = HashMap::new();
     let mut kept = Vec::new();
     'elements: for element in list.iter() {
-        let earlier = alike.entry(digest(&element, &hasher, budget)?).or_default();
+        let earlier = by_hash.entry(hash_value(&element, &hasher, budget)?).or_default();
         for &nth in earlier.iter() {
             if equal(&kept[nth], &element, budget)? {
                 continue 'elements;
@@ -140,11 +144,15 @@ pub fn distinct<'a>(list: &List<'a>, budget: &mut Budget) -> Outcome<'a, Val<'a>
         earlier.push(kept.len());
         kept.push(element);
     }
-    List::build(kept)
+    ListVal::build(kept)
 }
 
 /// The same number for values that are equal.
-fn digest<'a>(value: &Val<'a>, hasher: &RandomState, budget: &mut Budget) -> Outcome<'a, u64> {
+fn hash_value<'a>(
+    value: &Val<'a>,
+    hasher: &RandomState,
+    budget: &mut Budget,
+) -> EvalResult<'a, u64> {
     budget.spend(2)?;
     let mut bytes = |bytes: &[u8]| budget.scan(bytes.len() * 2).map(|()| hasher.hash_one(bytes));
     match &value.data {
@@ -153,12 +161,14 @@ fn digest<'a>(value: &Val<'a>, hasher: &RandomState, budget: &mut Budget) -> Out
         Data::Bool(flag) => Ok(u64::from(*flag)),
         Data::Timestamp(time) => Ok(hasher.hash_one(time)),
         Data::Duration(length) => Ok(hasher.hash_one(length)),
-        Data::Optional(maybe) => maybe.get().map_or(Ok(0), |it| digest(&it, hasher, budget)),
+        Data::Optional(optional) => {
+            optional.get().map_or(Ok(0), |it| hash_value(&it, hasher, budget))
+        }
         Data::List(list) => list.iter().try_fold(0, |before, element| {
-            Ok(hasher.hash_one((before, digest(&element, hasher, budget)?)))
+            Ok(hasher.hash_one((before, hash_value(&element, hasher, budget)?)))
         }),
         Data::Map(map) => map.iter().try_fold(0_u64, |sum, (key, value)| {
-            let entry = (digest(&key, hasher, budget)?, digest(&value, hasher, budget)?);
+            let entry = (hash_value(&key, hasher, budget)?, hash_value(&value, hasher, budget)?);
             Ok(sum.wrapping_add(hasher.hash_one(entry)))
         }),
         // Adding zero turns -0.0 into 0.0.

@@ -5,38 +5,38 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::error::{Budget, Outcome, expected, fault};
-use super::val::{Data, Neighbour, Nested, Val};
+use super::error::{Budget, EvalResult, expected, operand_error};
+use super::val::{Data, ExternalNode, Nested, Val};
 use crate::expr::{RecordVersion, type_set};
 use crate::value::{self, Member, Node};
 
 #[derive(Clone)]
-pub enum List<'a> {
+pub enum ListVal<'a> {
     Input(&'a [Node]),
-    Given(&'a [Node]),
+    Constant(&'a [Node]),
     Group(&'a [&'a Node]),
     Versions(&'a [RecordVersion<'a>]),
-    Neighbour(Rc<Neighbour>),
+    External(Rc<ExternalNode>),
     Built(Rc<Nested<Vec<Val<'a>>>>),
 }
 
 #[derive(Clone)]
-pub enum Map<'a> {
+pub enum MapVal<'a> {
     Input(&'a value::Map),
-    Given(&'a value::Map),
+    Constant(&'a value::Map),
     RecordVersion(&'a RecordVersion<'a>),
-    Neighbour(Rc<Neighbour>),
-    Built(Rc<Nested<Entries<'a>>>),
+    External(Rc<ExternalNode>),
+    Built(Rc<Nested<MapEntries<'a>>>),
 }
 
-impl<'a> List<'a> {
-    pub fn build(items: Vec<Val<'a>>) -> Outcome<'a, Val<'a>> {
+impl<'a> ListVal<'a> {
+    pub fn build(items: Vec<Val<'a>>) -> EvalResult<'a, Val<'a>> {
         let depth = items.iter().map(Val::depth).max().unwrap_or(0);
         Ok(Data::List(Self::Built(Nested::new(items, depth)?)).into())
     }
 
     /// Puts the elements of each inner list in its place.
-    pub fn flatten(&self, budget: &mut Budget) -> Outcome<'a, Val<'a>> {
+    pub fn flatten(&self, budget: &mut Budget) -> EvalResult<'a, Val<'a>> {
         let mut flat = Vec::new();
         for element in self.iter() {
             let inner = if let Data::List(inner) = &element.data { Some(inner) } else { None };
@@ -51,10 +51,10 @@ impl<'a> List<'a> {
 
     pub fn len(&self) -> usize {
         match self {
-            Self::Input(nodes) | Self::Given(nodes) => nodes.len(),
+            Self::Input(nodes) | Self::Constant(nodes) => nodes.len(),
             Self::Group(records) => records.len(),
             Self::Versions(versions) => versions.len(),
-            Self::Neighbour(place) => place.node().as_list().map_or(0, <[Node]>::len),
+            Self::External(external) => external.node().as_list().map_or(0, <[Node]>::len),
             Self::Built(items) => items.contents.len(),
         }
     }
@@ -63,12 +63,12 @@ impl<'a> List<'a> {
     pub fn get(&self, nth: usize) -> Option<Val<'a>> {
         match self {
             Self::Input(nodes) => nodes.get(nth).map(Val::input),
-            Self::Given(nodes) => nodes.get(nth).map(Val::given),
+            Self::Constant(nodes) => nodes.get(nth).map(Val::constant),
             Self::Group(records) => records.get(nth).map(|record| Val::input(record)),
             Self::Versions(all) => {
-                all.get(nth).map(|one| Data::Map(Map::RecordVersion(one)).into())
+                all.get(nth).map(|one| Data::Map(MapVal::RecordVersion(one)).into())
             }
-            Self::Neighbour(place) => (nth < self.len()).then(|| place.child(nth)),
+            Self::External(external) => (nth < self.len()).then(|| external.child(nth)),
             Self::Built(items) => items.contents.get(nth).cloned(),
         }
     }
@@ -78,14 +78,14 @@ impl<'a> List<'a> {
     }
 }
 
-impl<'a> Map<'a> {
+impl<'a> MapVal<'a> {
     const VERSION_KEYS: [&'static str; 2] = ["record", "signer"];
 
     pub fn len(&self) -> usize {
         match self {
-            Self::Input(map) | Self::Given(map) => map.members().len(),
+            Self::Input(map) | Self::Constant(map) => map.members().len(),
             Self::RecordVersion(_) => Self::VERSION_KEYS.len(),
-            Self::Neighbour(place) => members(place).len(),
+            Self::External(external) => members(external).len(),
             Self::Built(entries) => entries.contents.0.len(),
         }
     }
@@ -97,13 +97,13 @@ impl<'a> Map<'a> {
         };
         let (key, value): (Val<'a>, Val<'a>) = match self {
             Self::Input(map) => of(map, Val::input)?,
-            Self::Given(map) => of(map, Val::given)?,
+            Self::Constant(map) => of(map, Val::constant)?,
             Self::RecordVersion(_) => {
                 let key = *Self::VERSION_KEYS.get(nth)?;
                 (key.into(), self.field(key)?)
             }
-            Self::Neighbour(place) => {
-                (members(place).get(nth)?.key.to_string().into(), place.child(nth))
+            Self::External(external) => {
+                (members(external).get(nth)?.key.to_string().into(), external.child(nth))
             }
             Self::Built(entries) => {
                 entries.contents.0.get_index(nth).map(|(key, it)| (key.0.clone(), it.clone()))?
@@ -119,93 +119,93 @@ impl<'a> Map<'a> {
     pub fn field(&self, name: &str) -> Option<Val<'a>> {
         match self {
             Self::Input(map) => map.get(name).map(Val::input),
-            Self::Given(map) => map.get(name).map(Val::given),
+            Self::Constant(map) => map.get(name).map(Val::constant),
             Self::RecordVersion(version) => match name {
                 "record" => Some(Val::input(version.record)),
                 "signer" => Some(version.signer.map_or(Val::NULL, Val::from)),
                 _ => None,
             },
-            Self::Neighbour(place) => {
-                let map = place.node().as_map()?;
-                Some(place.child(map.members().element_offset(map.member(name)?)?))
+            Self::External(external) => {
+                let map = external.node().as_map()?;
+                Some(external.child(map.members().element_offset(map.member(name)?)?))
             }
-            Self::Built(entries) => entries.contents.0.get(&Plain::Text(name)).cloned(),
+            Self::Built(entries) => entries.contents.0.get(&KeyRef::Text(name)).cloned(),
         }
     }
 
-    pub fn get(&self, key: &Val<'a>, budget: &mut Budget) -> Outcome<'a, Option<Val<'a>>> {
+    pub fn get(&self, key: &Val<'a>, budget: &mut Budget) -> EvalResult<'a, Option<Val<'a>>> {
         budget.text(key.as_str().map_or(0, str::len))?;
-        Ok(match (self, Plain::of(key)) {
-            (_, Some(Plain::Text(name))) => self.field(name),
+        Ok(match (self, KeyRef::of(key)) {
+            (_, Some(KeyRef::Text(name))) => self.field(name),
             (Self::Built(entries), Some(plain)) => entries.contents.0.get(&plain).cloned(),
             _ => None,
         })
     }
 }
 
-fn members(place: &Neighbour) -> &[Member] {
-    place.node().as_map().map(value::Map::members).unwrap_or_default()
+fn members(external: &ExternalNode) -> &[Member] {
+    external.node().as_map().map(value::Map::members).unwrap_or_default()
 }
 
 /// The contents of a map that an expression builds.
 #[derive(Default)]
-pub struct Entries<'a>(IndexMap<Key<'a>, Val<'a>>);
+pub struct MapEntries<'a>(IndexMap<MapKey<'a>, Val<'a>>);
 
-impl<'a> Entries<'a> {
-    pub fn add(&mut self, key: Val<'a>, value: Val<'a>, budget: &mut Budget) -> Outcome<'a, ()> {
-        if !key.sort().meets(type_set::KEY) {
+impl<'a> MapEntries<'a> {
+    pub fn add(&mut self, key: Val<'a>, value: Val<'a>, budget: &mut Budget) -> EvalResult<'a, ()> {
+        if !key.type_of().intersects(type_set::KEY) {
             return Err(expected("a string, an int or a bool as a map's key", &key));
         }
         budget.elements(3)?;
         budget.text(key.as_str().map_or(0, str::len))?;
-        match self.0.insert(Key(key.clone()), value) {
-            Some(_) => Err(fault("the map would have a key twice", [&key])),
+        match self.0.insert(MapKey(key.clone()), value) {
+            Some(_) => Err(operand_error("the map would have a key twice", [&key])),
             None => Ok(()),
         }
     }
 
-    pub fn build(self) -> Outcome<'a, Val<'a>> {
+    pub fn build(self) -> EvalResult<'a, Val<'a>> {
         let depth = self.0.values().map(Val::depth).max().unwrap_or(0);
-        Ok(Data::Map(Map::Built(Nested::new(self, depth)?)).into())
+        Ok(Data::Map(MapVal::Built(Nested::new(self, depth)?)).into())
     }
 }
 
-struct Key<'a>(Val<'a>);
+struct MapKey<'a>(Val<'a>);
 
 /// A key as it is compared: `1`, `1u` and `1.0` are one.
 #[derive(PartialEq, Eq, Hash)]
-enum Plain<'k> {
+enum KeyRef<'k> {
     Bool(bool),
     Number(i128),
     Text(&'k str),
 }
 
-impl<'k> Plain<'k> {
+impl<'k> KeyRef<'k> {
     fn of(key: &'k Val<'_>) -> Option<Self> {
         match &key.data {
             Data::Bool(flag) => Some(Self::Bool(*flag)),
             Data::Str(text) => Some(Self::Text(text)),
-            other => other.whole().map(Self::Number),
+            other => other.as_integer().map(Self::Number),
         }
     }
 }
 
-impl Hash for Key<'_> {
+impl Hash for MapKey<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        Plain::of(&self.0).inspect(|plain| plain.hash(state));
+        KeyRef::of(&self.0).inspect(|plain| plain.hash(state));
     }
 }
 
-impl PartialEq for Key<'_> {
+impl PartialEq for MapKey<'_> {
     fn eq(&self, other: &Self) -> bool {
-        Plain::of(&self.0) == Plain::of(&other.0)
+        KeyRef::of(&self.0) == KeyRef::of(&other.0)
     }
 }
 
-impl Eq for Key<'_> {}
+impl Eq for MapKey<'_> {}
 
-impl indexmap::Equivalent<Key<'_>> for Plain<'_> {
-    fn equivalent(&self, key: &Key<'_>) -> bool {
-        Plain::of(&key.0).is_some_and(|plain| plain == *self)
+impl indexmap::Equivalent<MapKey<'_>> for KeyRef<'_> {
+    fn equivalent(&self, key: &MapKey<'_>) -> bool {
+        KeyRef::of(&key.0).is_some_and(|plain| plain == *self)
     }
 }

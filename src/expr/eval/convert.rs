@@ -5,7 +5,7 @@ use std::rc::Rc;
 use base64::Engine;
 use chrono::DateTime;
 
-use super::error::{Budget, Outcome};
+use super::error::{Budget, EvalResult};
 use super::val::{Data, Val};
 use crate::expr::time;
 use crate::expr::type_set::*;
@@ -14,9 +14,9 @@ use crate::value::{Member, Node, Value};
 const TWO_TO_THE_63: f64 = (1_u64 << 63) as f64;
 
 /// `None` when the value has no counterpart of that sort.
-pub fn convert<'a>(value: &Val<'a>, sort: TypeSet) -> Option<Data<'a>> {
-    Some(match (sort, &value.data) {
-        (_, same) if value.sort() == sort => same.clone(),
+pub fn convert<'a>(value: &Val<'a>, ty: TypeSet) -> Option<Data<'a>> {
+    Some(match (ty, &value.data) {
+        (_, same) if value.type_of() == ty => same.clone(),
         (BOOL, Data::Str(text)) => match &**text {
             "1" | "t" | "T" | "true" | "True" | "TRUE" => Data::Bool(true),
             "0" | "f" | "F" | "false" | "False" | "FALSE" => Data::Bool(false),
@@ -60,7 +60,7 @@ pub fn scalar_text(data: &Data<'_>) -> Option<String> {
     })
 }
 
-pub fn to_node<'a>(value: &Val<'a>, budget: &mut Budget) -> Outcome<'a, Node> {
+pub fn to_node<'a>(value: &Val<'a>, budget: &mut Budget) -> EvalResult<'a, Node> {
     budget.elements(1)?;
     let mut string = |text: &str| budget.text(text.len()).map(|()| Value::String(text.into()));
     Ok(Node::from(match &value.data {
@@ -73,8 +73,8 @@ pub fn to_node<'a>(value: &Val<'a>, budget: &mut Budget) -> Outcome<'a, Node> {
         Data::Bytes(bytes) => string(&base64::prelude::BASE64_STANDARD.encode(&**bytes))?,
         Data::Timestamp(at) => string(&time::timestamp_text(*at))?,
         Data::Duration(length) => string(&time::duration_text(*length))?,
-        Data::Type(sort) => string(sort.type_name())?,
-        Data::Optional(maybe) => return to_node(&maybe.get().unwrap_or(Val::NULL), budget),
+        Data::Type(ty) => string(ty.type_name())?,
+        Data::Optional(optional) => return to_node(&optional.get().unwrap_or(Val::NULL), budget),
         Data::List(list) => {
             let mut items = Vec::new();
             for element in list.iter() {
@@ -85,8 +85,8 @@ pub fn to_node<'a>(value: &Val<'a>, budget: &mut Budget) -> Outcome<'a, Node> {
         Data::Map(map) => {
             let mut members = Vec::new();
             for (key, value) in map.iter() {
-                let spelt = scalar_text(&key.data);
-                let key = key.as_str().or(spelt.as_deref()).unwrap_or_default();
+                let key_text = scalar_text(&key.data);
+                let key = key.as_str().or(key_text.as_deref()).unwrap_or_default();
                 budget.text(key.len())?;
                 members.push(Member::new(key, to_node(&value, budget)?));
             }

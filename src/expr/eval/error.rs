@@ -24,25 +24,25 @@ pub enum Cause<'a> {
 }
 
 /// Boxed, so that the result of a step that succeeds stays small.
-pub type Failure<'a> = Box<EvalError<'a>>;
-pub type Outcome<'a, T> = Result<T, Failure<'a>>;
+pub type BoxedError<'a> = Box<EvalError<'a>>;
+pub type EvalResult<'a, T> = Result<T, BoxedError<'a>>;
 
 #[cold]
-pub fn fault<'a: 'v, 'v>(
+pub fn operand_error<'a: 'v, 'v>(
     message: impl Into<String>,
     operands: impl IntoIterator<Item = &'v Val<'a>>,
-) -> Failure<'a> {
+) -> BoxedError<'a> {
     let nodes = operands.into_iter().filter_map(|operand| operand.origin).collect();
     Box::new(EvalError { message: message.into(), cause: Cause::Operands(nodes) })
 }
 
 #[cold]
-pub fn expected<'a>(what: &str, found: &Val<'a>) -> Failure<'a> {
-    fault(format!("expected {what}, found {}", found.sort()), [found])
+pub fn expected<'a>(what: &str, found: &Val<'a>) -> BoxedError<'a> {
+    operand_error(format!("expected {what}, found {}", found.type_of()), [found])
 }
 
 #[cold]
-pub fn over_budget<'a>(message: &str) -> Failure<'a> {
+pub fn over_budget<'a>(message: &str) -> BoxedError<'a> {
     Box::new(EvalError { message: message.to_owned(), cause: Cause::Budget })
 }
 
@@ -50,18 +50,18 @@ pub fn over_budget<'a>(message: &str) -> Failure<'a> {
 /// that keep one evaluation's memory to a few hundred megabytes.
 pub struct Budget(usize);
 
-const STEPS: usize = 40_000_000;
+const MAX_STEPS: usize = 40_000_000;
 const STEPS_PER_ELEMENT: usize = 8;
 const BYTES_SCANNED_PER_STEP: usize = 64;
 const BYTES_BUILT_PER_STEP: usize = 8;
 
 impl Budget {
     pub fn full() -> Self {
-        Self(STEPS)
+        Self(MAX_STEPS)
     }
 
     #[inline]
-    pub fn spend<'a>(&mut self, steps: usize) -> Outcome<'a, ()> {
+    pub fn spend<'a>(&mut self, steps: usize) -> EvalResult<'a, ()> {
         let enough = steps <= self.0;
         self.0 = self.0.saturating_sub(steps);
         if enough { Ok(()) } else { Err(over_budget("the expression takes too many steps")) }
@@ -69,16 +69,16 @@ impl Budget {
 
     /// For bytes that are compared or counted in bulk.
     #[inline]
-    pub fn scan<'a>(&mut self, bytes: usize) -> Outcome<'a, ()> {
+    pub fn scan<'a>(&mut self, bytes: usize) -> EvalResult<'a, ()> {
         self.spend(bytes / BYTES_SCANNED_PER_STEP)
     }
 
     /// For bytes that are written, or read one by one.
-    pub fn text<'a>(&mut self, bytes: usize) -> Outcome<'a, ()> {
+    pub fn text<'a>(&mut self, bytes: usize) -> EvalResult<'a, ()> {
         self.spend(2 + bytes / BYTES_BUILT_PER_STEP)
     }
 
-    pub fn elements<'a>(&mut self, count: usize) -> Outcome<'a, ()> {
+    pub fn elements<'a>(&mut self, count: usize) -> EvalResult<'a, ()> {
         self.spend(count.saturating_mul(STEPS_PER_ELEMENT))
     }
 }

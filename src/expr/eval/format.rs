@@ -1,31 +1,37 @@
 //! `'%s has %d'.format([a, b])`, as CEL's string extension defines it.
 
-use super::containers::List;
+use super::containers::ListVal;
 use super::convert::scalar_text;
-use super::error::{Budget, Outcome, fault};
+use super::error::{Budget, EvalResult, operand_error};
 use super::val::{Data, Val};
 
-pub fn format<'a>(layout: &str, values: &List<'a>, budget: &mut Budget) -> Outcome<'a, String> {
+pub fn format<'a>(
+    layout: &str,
+    values: &ListVal<'a>,
+    budget: &mut Budget,
+) -> EvalResult<'a, String> {
     let mut values = values.iter();
     let mut out = String::new();
     let mut rest = layout;
     while let Some((before, after)) = rest.split_once('%') {
         out.push_str(before);
-        let (precision, verb, after) =
-            clause(after).ok_or_else(|| fault("`format` has a `%` that starts no clause", []))?;
+        let (precision, verb, after) = clause(after)
+            .ok_or_else(|| operand_error("`format` has a `%` that starts no clause", []))?;
         rest = after;
         if verb == '%' {
             out.push('%');
             continue;
         }
-        let value = values.next().ok_or_else(|| fault("`format` has too few values", []))?;
+        let value =
+            values.next().ok_or_else(|| operand_error("`format` has too few values", []))?;
         let text = match verb {
             's' => Some(describe(&value, budget)?),
             _ => number(verb, precision, &value.data),
         };
-        let refusal =
-            || fault(format!("a clause of `format` cannot take {}", value.sort()), [&value]);
-        let text = text.ok_or_else(refusal)?;
+        let error = || {
+            operand_error(format!("a clause of `format` cannot take {}", value.type_of()), [&value])
+        };
+        let text = text.ok_or_else(error)?;
         budget.elements(1)?;
         budget.text(text.len())?;
         out.push_str(&text);
@@ -62,8 +68,8 @@ fn number(verb: char, precision: usize, data: &Data<'_>) -> Option<String> {
         ('x', Data::Str(text)) => hex(text.as_bytes()),
         ('x', Data::Bytes(bytes)) => hex(bytes),
         (_, Data::Int(_) | Data::UInt(_)) => {
-            let whole = data.whole()?;
-            let (sign, size) = (if whole < 0 { "-" } else { "" }, whole.abs());
+            let integer = data.as_integer()?;
+            let (sign, size) = (if integer < 0 { "-" } else { "" }, integer.abs());
             match verb {
                 'b' => format!("{sign}{size:b}"),
                 'o' => format!("{sign}{size:o}"),
@@ -74,14 +80,14 @@ fn number(verb: char, precision: usize, data: &Data<'_>) -> Option<String> {
     })
 }
 
-fn describe<'a>(value: &Val<'a>, budget: &mut Budget) -> Outcome<'a, String> {
+fn describe<'a>(value: &Val<'a>, budget: &mut Budget) -> EvalResult<'a, String> {
     budget.elements(1)?;
     let mut parts = Vec::new();
     let text = match &value.data {
         Data::Str(text) => text.to_string(),
         Data::Bytes(bytes) => String::from_utf8_lossy(bytes).into_owned(),
-        Data::Type(sort) => sort.type_name().to_owned(),
-        Data::Optional(maybe) => describe(&maybe.get().unwrap_or(Val::NULL), budget)?,
+        Data::Type(ty) => ty.type_name().to_owned(),
+        Data::Optional(optional) => describe(&optional.get().unwrap_or(Val::NULL), budget)?,
         Data::List(list) => {
             for element in list.iter() {
                 parts.push(describe(&element, budget)?);

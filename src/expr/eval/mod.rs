@@ -19,11 +19,11 @@ use std::rc::Rc;
 use regex::Regex;
 
 pub use self::blame::blame;
-use self::containers::{Entries, List};
-use self::error::{Budget, Failure, Outcome, expected, fault};
+use self::containers::{ListVal, MapEntries};
+use self::error::{BoxedError, Budget, EvalResult, expected, operand_error};
 pub use self::error::{Cause, EvalError};
 use self::val::{Data, Val};
-use super::syntax::{Binder, Element, Expr, Kind};
+use super::syntax::{Binder, Element, Expr, ExprKind};
 use super::{Env, Program, Variable};
 use crate::value::Node;
 
@@ -45,26 +45,26 @@ pub struct Evaluator<'e, 'a> {
     budget: Budget,
     /// The macros' variables, the innermost last.
     locals: Vec<Val<'a>>,
-    memory: Option<Box<Memory<'a>>>,
+    cache: Option<Box<EvalCache<'a>>>,
 }
 
 /// Work that a loop would otherwise repeat.
 #[derive(Default)]
-struct Memory<'a> {
+struct EvalCache<'a> {
     lets: HashMap<usize, Val<'a>>,
     patterns: HashMap<String, Rc<Regex>>,
 }
 
 impl<'e, 'a> Evaluator<'e, 'a> {
     pub fn new(env: &'e Env<'a>) -> Self {
-        Self { env, budget: Budget::full(), locals: Vec::new(), memory: None }
+        Self { env, budget: Budget::full(), locals: Vec::new(), cache: None }
     }
 
-    pub fn node(&mut self, expr: &'a Expr) -> Outcome<'a, Node> {
+    pub fn node(&mut self, expr: &'a Expr) -> EvalResult<'a, Node> {
         convert::to_node(&self.eval(expr)?, &mut self.budget)
     }
 
-    pub fn items(&mut self, expr: &'a Expr) -> Outcome<'a, Vec<Item<'a>>> {
+    pub fn items(&mut self, expr: &'a Expr) -> EvalResult<'a, Vec<Item<'a>>> {
         let range = self.eval(expr)?.present().unwrap_or(Val::NULL);
         match &range.data {
             Data::Null => Ok(Vec::new()),
@@ -75,17 +75,17 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 
     /// Evaluates a condition.
-    pub fn test(&mut self, expr: &'a Expr) -> Outcome<'a, bool> {
+    pub fn test(&mut self, expr: &'a Expr) -> EvalResult<'a, bool> {
         self.budget.spend(1)?;
         match &expr.kind {
-            Kind::Not(operand) => Ok(!self.test(operand)?),
-            Kind::Logic { decisive, operands } => self.logic(*decisive, operands),
-            Kind::Compare(comparison, pair) => {
+            ExprKind::Not(operand) => Ok(!self.test(operand)?),
+            ExprKind::Logic { short_circuit, operands } => self.logic(*short_circuit, operands),
+            ExprKind::Compare(comparison, pair) => {
                 let (left, right) = (self.eval(&pair[0])?, self.eval(&pair[1])?);
                 compare::compare(*comparison, &left, &right, &mut self.budget)
             }
-            Kind::Has(select) => Ok(self.probe(select)?.is_some()),
-            Kind::Let(_, program) if self.locals.is_empty() => self.test(&program.0.root),
+            ExprKind::Has(select) => Ok(self.find_field(select)?.is_some()),
+            ExprKind::Let(_, program) if self.locals.is_empty() => self.test(&program.0.root),
             _ => match self.eval(expr)? {
                 Val { data: Data::Bool(flag), .. } => Ok(flag),
                 other => Err(expected("a bool", &other)),
@@ -93,51 +93,52 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         }
     }
 
-    fn eval(&mut self, expr: &'a Expr) -> Outcome<'a, Val<'a>> {
+    fn eval(&mut self, expr: &'a Expr) -> EvalResult<'a, Val<'a>> {
         self.budget.spend(1)?;
         match &expr.kind {
-            Kind::Literal(node) => Ok(Val::given(node)),
-            Kind::List(_, Some(node)) => Ok(Val::given(node)),
-            Kind::UInt(number) => Ok(Data::UInt(*number).into()),
-            Kind::Bytes(bytes) => self.bytes(bytes),
-            Kind::Type(sort) => Ok(Data::Type(*sort).into()),
-            Kind::Variable(variable) => self.variable(*variable),
-            Kind::Local(nth) => Ok(self.local(*nth).clone()),
-            Kind::Let(_, program) => self.named(program),
-            Kind::Unresolved(unresolved) => Err(fault(&unresolved.mistake.message, [])),
-            Kind::List(elements, None) => self.list(elements),
-            Kind::Map(entries) => self.map(entries),
-            Kind::Select(select) => self.select(select),
-            Kind::Index(index) => self.index(index),
-            Kind::Not(_) | Kind::Logic { .. } | Kind::Compare(..) | Kind::Has(_) => {
-                self.test(expr).map(Val::from)
-            }
-            Kind::Negate(operand) => arithmetic::negate(&self.eval(operand)?),
-            Kind::Compute(op, pair) => {
+            ExprKind::Literal(node) => Ok(Val::constant(node)),
+            ExprKind::List(_, Some(node)) => Ok(Val::constant(node)),
+            ExprKind::UInt(number) => Ok(Data::UInt(*number).into()),
+            ExprKind::Bytes(bytes) => self.bytes(bytes),
+            ExprKind::Type(ty) => Ok(Data::Type(*ty).into()),
+            ExprKind::Variable(variable) => self.variable(*variable),
+            ExprKind::Local(nth) => Ok(self.local(*nth).clone()),
+            ExprKind::Let(_, program) => self.eval_let(program),
+            ExprKind::Unresolved(unresolved) => Err(operand_error(&unresolved.error.message, [])),
+            ExprKind::List(elements, None) => self.list(elements),
+            ExprKind::Map(entries) => self.map(entries),
+            ExprKind::Select(select) => self.select(select),
+            ExprKind::Index(index) => self.index(index),
+            ExprKind::Not(_)
+            | ExprKind::Logic { .. }
+            | ExprKind::Compare(..)
+            | ExprKind::Has(_) => self.test(expr).map(Val::from),
+            ExprKind::Negate(operand) => arithmetic::negate(&self.eval(operand)?),
+            ExprKind::Compute(op, pair) => {
                 let (left, right) = (self.eval(&pair[0])?, self.eval(&pair[1])?);
                 arithmetic::compute(*op, &left, &right, &mut self.budget)
             }
-            Kind::Ternary(parts) => {
+            ExprKind::Ternary(parts) => {
                 let chosen = if self.test(&parts[0])? { &parts[1] } else { &parts[2] };
                 self.eval(chosen)
             }
-            Kind::Call(call) => self.call(call),
-            Kind::Loop(repeat) => self.repeat(repeat),
-            Kind::Bind(binder, pair) => self.bind(*binder, pair),
+            ExprKind::Call(call) => self.call(call),
+            ExprKind::Loop(loop_expr) => self.loop_expr(loop_expr),
+            ExprKind::Bind(binder, pair) => self.bind(*binder, pair),
         }
     }
 
-    fn variable(&self, variable: Variable) -> Outcome<'a, Val<'a>> {
+    fn variable(&self, variable: Variable) -> EvalResult<'a, Val<'a>> {
         let env = self.env;
-        let lacking = |message: &str| fault(message, []);
+        let lacking = |message: &str| operand_error(message, []);
         match variable {
             Variable::Record => Ok(env.record.map_or(Val::NULL, Val::input)),
             Variable::Old => Ok(env.old.map_or(Val::NULL, Val::input)),
-            Variable::Group => Ok(Data::List(List::Group(env.group)).into()),
-            Variable::Versions => Ok(Data::List(List::Versions(env.versions)).into()),
+            Variable::Group => Ok(Data::List(ListVal::Group(env.group)).into()),
+            Variable::Versions => Ok(Data::List(ListVal::Versions(env.versions)).into()),
             Variable::Found => Ok(env.found.into()),
             Variable::Params => {
-                env.params.map(Val::given).map_or_else(|| Entries::default().build(), Ok)
+                env.params.map(Val::constant).map_or_else(|| MapEntries::default().build(), Ok)
             }
             Variable::Item => {
                 env.item.map(|item| item.0.clone()).ok_or_else(|| lacking("`item` needs `each`"))
@@ -148,40 +149,40 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         }
     }
 
-    fn named(&mut self, program: &'a Program) -> Outcome<'a, Val<'a>> {
+    fn eval_let(&mut self, program: &'a Program) -> EvalResult<'a, Val<'a>> {
         if self.locals.is_empty() {
             return self.eval(&program.0.root);
         }
-        if let Some(known) = self.memory().lets.get(&program.identity()) {
+        if let Some(known) = self.cache().lets.get(&program.identity()) {
             return Ok(known.clone());
         }
         let value = self.eval(&program.0.root)?;
-        self.memory().lets.insert(program.identity(), value.clone());
+        self.cache().lets.insert(program.identity(), value.clone());
         Ok(value)
     }
 
-    fn memory(&mut self) -> &mut Memory<'a> {
-        self.memory.get_or_insert_default()
+    fn cache(&mut self) -> &mut EvalCache<'a> {
+        self.cache.get_or_insert_default()
     }
 
-    fn logic(&mut self, decisive: bool, operands: &'a [Expr]) -> Outcome<'a, bool> {
+    fn logic(&mut self, short_circuit: bool, operands: &'a [Expr]) -> EvalResult<'a, bool> {
         let mut first_error = None;
         for operand in operands {
             match self.test(operand) {
-                Ok(result) if result == decisive => return Ok(decisive),
+                Ok(result) if result == short_circuit => return Ok(short_circuit),
                 Ok(_) => {}
-                Err(error) => self.set_aside(error, &mut first_error)?,
+                Err(error) => self.defer_error(error, &mut first_error)?,
             }
         }
-        first_error.map_or(Ok(!decisive), Err)
+        first_error.map_or(Ok(!short_circuit), Err)
     }
 
     /// An error counts only if no other operand decides the result, but a spent budget ends all.
-    fn set_aside(
+    fn defer_error(
         &mut self,
-        error: Failure<'a>,
-        first: &mut Option<Failure<'a>>,
-    ) -> Outcome<'a, ()> {
+        error: BoxedError<'a>,
+        first: &mut Option<BoxedError<'a>>,
+    ) -> EvalResult<'a, ()> {
         if matches!(error.cause, Cause::Budget) {
             return Err(error);
         }
@@ -189,23 +190,23 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         self.budget.spend(STEPS_PER_ERROR)
     }
 
-    fn bytes(&mut self, bytes: &[u8]) -> Outcome<'a, Val<'a>> {
+    fn bytes(&mut self, bytes: &[u8]) -> EvalResult<'a, Val<'a>> {
         self.budget.text(bytes.len())?;
         Ok(Data::Bytes(Rc::new(bytes.to_vec())).into())
     }
 
-    fn list(&mut self, elements: &'a [Element]) -> Outcome<'a, Val<'a>> {
+    fn list(&mut self, elements: &'a [Element]) -> EvalResult<'a, Val<'a>> {
         self.budget.elements(1 + elements.len())?;
         let mut items = Vec::with_capacity(elements.len());
         for element in elements {
             items.extend(self.element(element)?);
         }
-        List::build(items)
+        ListVal::build(items)
     }
 
-    fn map(&mut self, written: &'a [(Expr, Element)]) -> Outcome<'a, Val<'a>> {
+    fn map(&mut self, written: &'a [(Expr, Element)]) -> EvalResult<'a, Val<'a>> {
         self.budget.elements(2)?;
-        let mut entries = Entries::default();
+        let mut entries = MapEntries::default();
         for (key, element) in written {
             let key = self.eval(key)?;
             if let Some(value) = self.element(element)? {
@@ -215,9 +216,9 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         entries.build()
     }
 
-    fn element(&mut self, element: &'a Element) -> Outcome<'a, Option<Val<'a>>> {
+    fn element(&mut self, element: &'a Element) -> EvalResult<'a, Option<Val<'a>>> {
         if element.optional {
-            self.maybe(&element.value)
+            self.eval_optional(&element.value)
         } else {
             self.eval(&element.value).map(Some)
         }
@@ -225,26 +226,26 @@ impl<'e, 'a> Evaluator<'e, 'a> {
 
     /// Evaluates an optional to what it holds.
     #[inline]
-    fn maybe(&mut self, expr: &'a Expr) -> Outcome<'a, Option<Val<'a>>> {
+    fn eval_optional(&mut self, expr: &'a Expr) -> EvalResult<'a, Option<Val<'a>>> {
         let value = self.eval(expr)?;
         match &value.data {
-            Data::Optional(maybe) => Ok(maybe.get()),
+            Data::Optional(optional) => Ok(optional.get()),
             _ => Err(expected("an optional", &value)),
         }
     }
 
     /// What a binding macro gives its variable. `None` means that the body is skipped.
-    fn bound(&mut self, binder: Binder, value: &'a Expr) -> Outcome<'a, Option<Val<'a>>> {
-        if binder == Binder::Bind { self.eval(value).map(Some) } else { self.maybe(value) }
+    fn bound(&mut self, binder: Binder, value: &'a Expr) -> EvalResult<'a, Option<Val<'a>>> {
+        if binder == Binder::Bind { self.eval(value).map(Some) } else { self.eval_optional(value) }
     }
 
-    fn bind(&mut self, binder: Binder, [value, body]: &'a [Expr; 2]) -> Outcome<'a, Val<'a>> {
+    fn bind(&mut self, binder: Binder, [value, body]: &'a [Expr; 2]) -> EvalResult<'a, Val<'a>> {
         let Some(value) = self.bound(binder, value)? else { return Ok(Val::ABSENT) };
         self.locals.push(value);
         let result = match binder {
             Binder::Bind => self.eval(body),
             Binder::OptMap => self.eval(body).map(Some).and_then(Val::optional),
-            Binder::OptFlatMap => self.maybe(body).and_then(Val::optional),
+            Binder::OptFlatMap => self.eval_optional(body).and_then(Val::optional),
         };
         self.locals.pop();
         result

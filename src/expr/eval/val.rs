@@ -4,14 +4,14 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::containers::{List, Map};
-use super::error::{Outcome, over_budget};
+use super::containers::{ListVal, MapVal};
+use super::error::{EvalResult, over_budget};
 use crate::expr::time::Timestamp;
 use crate::expr::type_set::{self, TypeSet};
 use crate::value::{Node, Value};
 
 /// Values are compared and dropped by recursion.
-const DEEPEST_BUILT: u8 = 64;
+const MAX_BUILT_DEPTH: u8 = 64;
 
 #[derive(Clone)]
 pub struct Val<'a> {
@@ -29,24 +29,24 @@ pub enum Data<'a> {
     Double(f64),
     Str(Str<'a>),
     Bytes(Rc<Vec<u8>>),
-    List(List<'a>),
-    Map(Map<'a>),
+    List(ListVal<'a>),
+    Map(MapVal<'a>),
     Timestamp(Timestamp),
     /// In nanoseconds.
     Duration(i64),
     Type(TypeSet),
-    Optional(Maybe<'a>),
+    Optional(OptionalVal<'a>),
 }
 
 #[derive(Clone)]
 pub enum Str<'a> {
     Borrowed(&'a str),
     Built(Rc<String>),
-    Neighbour(Rc<Neighbour>),
+    External(Rc<ExternalNode>),
 }
 
 #[derive(Clone)]
-pub enum Maybe<'a> {
+pub enum OptionalVal<'a> {
     Absent,
     /// Spares `self.?field` an allocation.
     Input(&'a Node),
@@ -61,9 +61,9 @@ pub struct Nested<T> {
 
 /// A node of another file. The host shares that tree rather than lending it, so this keeps the
 /// root and the way down.
-pub struct Neighbour {
+pub struct ExternalNode {
     root: Arc<Node>,
-    way: Vec<usize>,
+    path: Vec<usize>,
 }
 
 impl<'a> From<Data<'a>> for Val<'a> {
@@ -98,15 +98,15 @@ impl From<String> for Val<'_> {
 
 impl<'a> Val<'a> {
     pub const NULL: Self = Self { data: Data::Null, origin: None };
-    pub const ABSENT: Self = Self { data: Data::Optional(Maybe::Absent), origin: None };
+    pub const ABSENT: Self = Self { data: Data::Optional(OptionalVal::Absent), origin: None };
 
     /// A node of a checked file, which can be blamed.
     #[inline]
     pub fn input(node: &'a Node) -> Self {
         let data = match &node.value {
             Value::String(text) => Data::Str(Str::Borrowed(text)),
-            Value::List(items) => Data::List(List::Input(items)),
-            Value::Map(map) => Data::Map(Map::Input(map)),
+            Value::List(items) => Data::List(ListVal::Input(items)),
+            Value::Map(map) => Data::Map(MapVal::Input(map)),
             other => Data::scalar(other),
         };
         Self { data, origin: Some(node) }
@@ -114,20 +114,20 @@ impl<'a> Val<'a> {
 
     /// A node of the policy: a literal or a parameter.
     #[inline]
-    pub fn given(node: &'a Node) -> Self {
+    pub fn constant(node: &'a Node) -> Self {
         Self::from(match &node.value {
             Value::String(text) => Data::Str(Str::Borrowed(text)),
-            Value::List(items) => Data::List(List::Given(items)),
-            Value::Map(map) => Data::Map(Map::Given(map)),
+            Value::List(items) => Data::List(ListVal::Constant(items)),
+            Value::Map(map) => Data::Map(MapVal::Constant(map)),
             other => Data::scalar(other),
         })
     }
 
     /// The optional that holds `value`, if there is one.
-    pub fn optional(value: Option<Self>) -> Outcome<'a, Self> {
+    pub fn optional(value: Option<Self>) -> EvalResult<'a, Self> {
         let Some(value) = value else { return Ok(Self::ABSENT) };
         let (origin, depth) = (value.origin, value.depth());
-        Ok(Self { data: Data::Optional(Maybe::Built(Nested::new(value, depth)?)), origin })
+        Ok(Self { data: Data::Optional(OptionalVal::Built(Nested::new(value, depth)?)), origin })
     }
 
     #[must_use]
@@ -139,7 +139,7 @@ impl<'a> Val<'a> {
     /// What an optional holds, or else the value itself.
     pub fn present(self) -> Option<Self> {
         match &self.data {
-            Data::Optional(maybe) => maybe.get(),
+            Data::Optional(optional) => optional.get(),
             _ => Some(self),
         }
     }
@@ -153,14 +153,14 @@ impl<'a> Val<'a> {
 
     pub fn depth(&self) -> u8 {
         match &self.data {
-            Data::List(List::Built(nested)) => nested.depth,
-            Data::Map(Map::Built(nested)) => nested.depth,
-            Data::Optional(Maybe::Built(nested)) => nested.depth,
+            Data::List(ListVal::Built(nested)) => nested.depth,
+            Data::Map(MapVal::Built(nested)) => nested.depth,
+            Data::Optional(OptionalVal::Built(nested)) => nested.depth,
             _ => 0,
         }
     }
 
-    pub fn sort(&self) -> TypeSet {
+    pub fn type_of(&self) -> TypeSet {
         match self.data {
             Data::Null => type_set::NULL,
             Data::Bool(_) => type_set::BOOL,
@@ -192,7 +192,7 @@ impl Data<'_> {
     }
 
     /// The value of a number that has no fraction.
-    pub fn whole(&self) -> Option<i128> {
+    pub fn as_integer(&self) -> Option<i128> {
         match *self {
             Self::Int(number) => Some(number.into()),
             Self::UInt(number) => Some(number.into()),
@@ -219,12 +219,12 @@ impl Deref for Str<'_> {
         match self {
             Self::Borrowed(text) => text,
             Self::Built(text) => text,
-            Self::Neighbour(place) => place.node().as_str().unwrap_or_default(),
+            Self::External(external) => external.node().as_str().unwrap_or_default(),
         }
     }
 }
 
-impl<'a> Maybe<'a> {
+impl<'a> OptionalVal<'a> {
     #[inline]
     pub fn get(&self) -> Option<Val<'a>> {
         match self {
@@ -236,26 +236,26 @@ impl<'a> Maybe<'a> {
 }
 
 impl<T> Nested<T> {
-    pub fn new<'a>(contents: T, deepest_inside: u8) -> Outcome<'a, Rc<Self>> {
-        if deepest_inside >= DEEPEST_BUILT {
+    pub fn new<'a>(contents: T, deepest_inside: u8) -> EvalResult<'a, Rc<Self>> {
+        if deepest_inside >= MAX_BUILT_DEPTH {
             return Err(over_budget("the expression builds a value that is nested too deeply"));
         }
         Ok(Rc::new(Self { contents, depth: deepest_inside + 1 }))
     }
 }
 
-impl Neighbour {
+impl ExternalNode {
     pub fn root<'a>(root: Arc<Node>) -> Val<'a> {
-        Self { root, way: Vec::new() }.into_val()
+        Self { root, path: Vec::new() }.into_val()
     }
 
     /// The nth element, or the value of the nth member.
     pub fn child<'a>(&self, nth: usize) -> Val<'a> {
-        Self { root: self.root.clone(), way: [&self.way[..], &[nth]].concat() }.into_val()
+        Self { root: self.root.clone(), path: [&self.path[..], &[nth]].concat() }.into_val()
     }
 
     pub fn node(&self) -> &Node {
-        self.way.iter().fold(&self.root, |node, &nth| match &node.value {
+        self.path.iter().fold(&self.root, |node, &nth| match &node.value {
             Value::List(items) => &items[nth],
             Value::Map(map) => &map.members()[nth].value,
             _ => node,
@@ -264,9 +264,9 @@ impl Neighbour {
 
     fn into_val<'a>(self) -> Val<'a> {
         Val::from(match &self.node().value {
-            Value::String(_) => Data::Str(Str::Neighbour(Rc::new(self))),
-            Value::List(_) => Data::List(List::Neighbour(Rc::new(self))),
-            Value::Map(_) => Data::Map(Map::Neighbour(Rc::new(self))),
+            Value::String(_) => Data::Str(Str::External(Rc::new(self))),
+            Value::List(_) => Data::List(ListVal::External(Rc::new(self))),
+            Value::Map(_) => Data::Map(MapVal::External(Rc::new(self))),
             other => Data::scalar(other),
         })
     }

@@ -22,12 +22,12 @@ pub struct Ast {
 
 #[derive(Debug)]
 pub struct Expr {
-    pub kind: Kind,
+    pub kind: ExprKind,
     pub span: Range<usize>,
 }
 
 #[derive(Debug)]
-pub enum Kind {
+pub enum ExprKind {
     /// A null, bool, int, double or string.
     Literal(Node),
     UInt(u64),
@@ -44,12 +44,12 @@ pub enum Kind {
     Map(Vec<(Expr, Element)>),
     Select(Box<Select>),
     Has(Box<Select>),
-    Index(Box<Index>),
+    Index(Box<IndexExpr>),
     Not(Box<Expr>),
     Negate(Box<Expr>),
     /// A chain of `||`, which `true` decides, or of `&&`, which `false` does.
     Logic {
-        decisive: bool,
+        short_circuit: bool,
         operands: Vec<Expr>,
     },
     Compare(Comparison, Box<[Expr; 2]>),
@@ -63,7 +63,7 @@ pub enum Kind {
 
 #[derive(Debug)]
 pub struct Unresolved {
-    pub mistake: CompileError,
+    pub error: CompileError,
     /// Set for a bare name, which may be a field that lacks its `self.`.
     pub name: Option<String>,
     pub operands: Vec<Expr>,
@@ -85,7 +85,7 @@ pub struct Select {
 }
 
 #[derive(Debug)]
-pub struct Index {
+pub struct IndexExpr {
     pub operand: Expr,
     pub key: Expr,
     pub optional: bool,
@@ -97,7 +97,7 @@ pub struct Call {
     /// As many as the signature allows, a method's receiver first.
     pub arguments: Vec<Expr>,
     /// For `matches`, when its pattern is a literal.
-    pub pattern: pattern::Lazy,
+    pub pattern: pattern::LazyRegex,
 }
 
 #[derive(Debug)]
@@ -132,7 +132,7 @@ pub enum Binder {
 impl Expr {
     pub fn literal(&self) -> Option<&Node> {
         match &self.kind {
-            Kind::Literal(node) => Some(node),
+            ExprKind::Literal(node) => Some(node),
             _ => None,
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use cel_core::{Expr as Parsed, SpannedExpr};
 
 use super::ast::*;
-use super::lower::{Lowered, Lowering, unresolved};
+use super::lower::{LowerResult, Lowering, unresolved};
 use crate::expr::functions::{CallStyle, SIGNATURES, Signature};
 use crate::expr::{CompileError, did_you_mean};
 use crate::suggest::nearest;
@@ -39,7 +39,7 @@ const FOREIGN_NAMES: [(&[&str], &str); 7] = [
 ];
 
 /// A call as it is written.
-struct Written<'p> {
+struct ParsedCall<'p> {
     name: &'p str,
     name_span: Range<usize>,
     receiver: Option<&'p SpannedExpr>,
@@ -47,7 +47,11 @@ struct Written<'p> {
 }
 
 impl<'p> Lowering<'p> {
-    pub fn call(&mut self, callee: &'p SpannedExpr, arguments: &'p [SpannedExpr]) -> Lowered<Kind> {
+    pub fn call(
+        &mut self,
+        callee: &'p SpannedExpr,
+        arguments: &'p [SpannedExpr],
+    ) -> LowerResult<ExprKind> {
         let (name, name_span, receiver) = match &callee.node {
             Parsed::Ident(name) | Parsed::RootIdent(name) => (name, callee.span.clone(), None),
             Parsed::Member { expr, field, optional: false } => {
@@ -55,13 +59,13 @@ impl<'p> Lowering<'p> {
             }
             _ => return Err(CompileError::new(&callee.span, "only a function can be called")),
         };
-        let call = Written { name, name_span, receiver, arguments };
+        let call = ParsedCall { name, name_span, receiver, arguments };
         if let Some(space) = receiver.and_then(|receiver| self.namespace(receiver)) {
             return match (space, call.name, arguments) {
                 ("cel", "bind", [name, value, body]) => self.bind(Binder::Bind, name, value, body),
                 _ => self.function(
                     &format!("{space}.{name}"),
-                    &Written { name_span: callee.span.clone(), receiver: None, ..call },
+                    &ParsedCall { name_span: callee.span.clone(), receiver: None, ..call },
                 ),
             };
         }
@@ -72,15 +76,17 @@ impl<'p> Lowering<'p> {
                 self.bind(Binder::OptFlatMap, name, value, body)
             }
             _ => match receiver.zip(loop_shape(call.name, arguments.len())) {
-                Some((range, (fold, names))) => self.repeat(fold, range, arguments.split_at(names)),
+                Some((range, (fold, names))) => {
+                    self.loop_expr(fold, range, arguments.split_at(names))
+                }
                 None => self.function(name, &call),
             },
         }
     }
 
-    fn has(&mut self, field: &'p SpannedExpr) -> Lowered<Kind> {
+    fn has(&mut self, field: &'p SpannedExpr) -> LowerResult<ExprKind> {
         match self.expr(field)?.kind {
-            Kind::Select(select) => Ok(Kind::Has(select)),
+            ExprKind::Select(select) => Ok(ExprKind::Has(select)),
             _ => Err(CompileError::new(&field.span, "`has` takes a field, as in `has(self.name)`")
                 .help("To test for a key, write `'name' in self`.".to_owned())),
         }
@@ -92,20 +98,20 @@ impl<'p> Lowering<'p> {
         name: &'p SpannedExpr,
         value: &'p SpannedExpr,
         body: &'p SpannedExpr,
-    ) -> Lowered<Kind> {
+    ) -> LowerResult<ExprKind> {
         let value = self.expr(value)?;
         self.locals.push(local_name(name)?);
         let body = self.expr(body)?;
         self.locals.pop();
-        Ok(Kind::Bind(binder, Box::new([value, body])))
+        Ok(ExprKind::Bind(binder, Box::new([value, body])))
     }
 
-    fn repeat(
+    fn loop_expr(
         &mut self,
         fold: Fold,
         range: &'p SpannedExpr,
         (names, steps): (&'p [SpannedExpr], &'p [SpannedExpr]),
-    ) -> Lowered<Kind> {
+    ) -> LowerResult<ExprKind> {
         let range = self.expr(range)?;
         let outer = self.locals.len();
         for name in names {
@@ -123,19 +129,19 @@ impl<'p> Lowering<'p> {
         let body =
             steps.pop().ok_or_else(|| CompileError::new(&range.span, "the macro has no body"))?;
         let pairs = names.len() == 2;
-        Ok(Kind::Loop(Box::new(Loop { fold, range, pairs, filter: steps.pop(), body })))
+        Ok(ExprKind::Loop(Box::new(Loop { fold, range, pairs, filter: steps.pop(), body })))
     }
 
-    fn function(&mut self, name: &str, call: &Written<'p>) -> Lowered<Kind> {
+    fn function(&mut self, name: &str, call: &ParsedCall<'p>) -> LowerResult<ExprKind> {
         let Some(signature) = Signature::named(name) else {
             // The arguments may use variables that a misspelt macro was meant to bind.
             return Ok(unresolved(unknown(name, &call.name_span), self.each(call.receiver)?));
         };
         let arguments = self.each(call.receiver.into_iter().chain(call.arguments))?;
-        Ok(match misuse(signature, call) {
+        Ok(match usage_error(signature, call) {
             Some(message) => unresolved(CompileError::new(&call.name_span, message), arguments),
             None => {
-                Kind::Call(Box::new(Call { signature, arguments, pattern: Default::default() }))
+                ExprKind::Call(Box::new(Call { signature, arguments, pattern: Default::default() }))
             }
         })
     }
@@ -156,7 +162,7 @@ fn loop_shape(name: &str, arguments: usize) -> Option<(Fold, usize)> {
     })
 }
 
-fn local_name(parsed: &SpannedExpr) -> Lowered<&str> {
+fn local_name(parsed: &SpannedExpr) -> LowerResult<&str> {
     match &parsed.node {
         Parsed::Ident(name) => Ok(name),
         _ => Err(CompileError::new(&parsed.span, "expected a name for the macro's variable")),
@@ -173,7 +179,7 @@ fn unknown(name: &str, span: &Range<usize>) -> CompileError {
     CompileError::new(span, format!("unknown function `{name}`")).help(meant.map(did_you_mean))
 }
 
-fn misuse(signature: &Signature, call: &Written<'_>) -> Option<String> {
+fn usage_error(signature: &Signature, call: &ParsedCall<'_>) -> Option<String> {
     let name = signature.name;
     let receivers = match (signature.style, call.receiver) {
         (CallStyle::Property, _) => {
@@ -183,14 +189,14 @@ fn misuse(signature: &Signature, call: &Written<'_>) -> Option<String> {
         (CallStyle::Global, Some(_)) => return Some(format!("`{name}` is written `{name}(…)`")),
         (_, receiver) => usize::from(receiver.is_some()),
     };
-    let most = signature.takes.len() - receivers;
-    let (least, given) = (most - signature.spare, call.arguments.len());
-    let wanted = match (least, most) {
-        _ if (least..=most).contains(&given) => return None,
+    let max = signature.params.len() - receivers;
+    let (min, given) = (max - signature.optional_args, call.arguments.len());
+    let wanted = match (min, max) {
+        _ if (min..=max).contains(&given) => return None,
         (0, 0) => "no arguments".to_owned(),
         (1, 1) => "1 argument".to_owned(),
-        _ if least == most => format!("{most} arguments"),
-        _ => format!("{least} or {most} arguments"),
+        _ if min == max => format!("{max} arguments"),
+        _ => format!("{min} or {max} arguments"),
     };
     Some(format!("`{name}` takes {wanted}, not {given}"))
 }

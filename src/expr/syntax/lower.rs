@@ -12,9 +12,9 @@ use crate::expr::{CompileError, Lets, Variable, did_you_mean};
 use crate::suggest::nearest;
 use crate::value::{Node, Value};
 
-const DEEPEST_TREE: usize = 80;
+const MAX_AST_DEPTH: usize = 80;
 
-pub type Lowered<T> = Result<T, CompileError>;
+pub type LowerResult<T> = Result<T, CompileError>;
 
 pub struct Lowering<'p> {
     text: &'p str,
@@ -22,54 +22,63 @@ pub struct Lowering<'p> {
     pub locals: Vec<&'p str>,
     uses: [bool; Variable::ALL.len()],
     depth: usize,
-    deepest: usize,
+    max_depth: usize,
 }
 
-pub fn lower(parsed: &SpannedExpr, text: &str, lets: &Lets) -> Lowered<Ast> {
-    let mut lowering =
-        Lowering { text, lets, locals: Vec::new(), uses: Default::default(), depth: 0, deepest: 0 };
+pub fn lower(parsed: &SpannedExpr, text: &str, lets: &Lets) -> LowerResult<Ast> {
+    let mut lowering = Lowering {
+        text,
+        lets,
+        locals: Vec::new(),
+        uses: Default::default(),
+        depth: 0,
+        max_depth: 0,
+    };
     match lowering.expr(parsed) {
         Ok(root) => {
-            Ok(Ast { root, text: text.into(), uses: lowering.uses, depth: lowering.deepest })
+            Ok(Ast { root, text: text.into(), uses: lowering.uses, depth: lowering.max_depth })
         }
-        Err(mistake) => Err(CompileError { span: scan::balanced(text, &mistake.span), ..mistake }),
+        Err(error) => Err(CompileError { span: scan::balanced(text, &error.span), ..error }),
     }
 }
 
-pub fn unresolved(mistake: CompileError, operands: Vec<Expr>) -> Kind {
-    Kind::Unresolved(Box::new(Unresolved { mistake, name: None, operands }))
+pub fn unresolved(error: CompileError, operands: Vec<Expr>) -> ExprKind {
+    ExprKind::Unresolved(Box::new(Unresolved { error, name: None, operands }))
 }
 
 impl<'p> Lowering<'p> {
-    pub fn expr(&mut self, parsed: &'p SpannedExpr) -> Lowered<Expr> {
+    pub fn expr(&mut self, parsed: &'p SpannedExpr) -> LowerResult<Expr> {
         self.depth += 1;
-        self.reach(self.depth, &parsed.span)?;
+        self.check_depth(self.depth, &parsed.span)?;
         let kind = self.kind(parsed)?;
         self.depth -= 1;
         Ok(Expr { kind, span: parsed.span.clone() })
     }
 
-    pub fn each(&mut self, all: impl IntoIterator<Item = &'p SpannedExpr>) -> Lowered<Vec<Expr>> {
+    pub fn each(
+        &mut self,
+        all: impl IntoIterator<Item = &'p SpannedExpr>,
+    ) -> LowerResult<Vec<Expr>> {
         all.into_iter().map(|parsed| self.expr(parsed)).collect()
     }
 
-    fn reach(&mut self, depth: usize, span: &Range<usize>) -> Lowered<()> {
-        self.deepest = self.deepest.max(depth);
-        if depth > DEEPEST_TREE { Err(scan::too_deep(span)) } else { Ok(()) }
+    fn check_depth(&mut self, depth: usize, span: &Range<usize>) -> LowerResult<()> {
+        self.max_depth = self.max_depth.max(depth);
+        if depth > MAX_AST_DEPTH { Err(scan::too_deep(span)) } else { Ok(()) }
     }
 
-    fn kind(&mut self, parsed: &'p SpannedExpr) -> Lowered<Kind> {
-        let literal = |value: Value| Ok(Kind::Literal(value.into()));
+    fn kind(&mut self, parsed: &'p SpannedExpr) -> LowerResult<ExprKind> {
+        let literal = |value: Value| Ok(ExprKind::Literal(value.into()));
         match &parsed.node {
             Parsed::Null => literal(Value::Null),
             Parsed::Bool(flag) => literal(Value::Bool(*flag)),
             Parsed::Int(number) => literal(Value::Int(*number)),
             Parsed::Float(number) => literal(Value::Float(*number)),
             Parsed::String(text) => literal(Value::String(text.into())),
-            Parsed::UInt(number) => Ok(Kind::UInt(*number)),
-            Parsed::Bytes(bytes) => Ok(Kind::Bytes(bytes.clone())),
+            Parsed::UInt(number) => Ok(ExprKind::UInt(*number)),
+            Parsed::Bytes(bytes) => Ok(ExprKind::Bytes(bytes.clone())),
             Parsed::Ident(name) => match self.locals.iter().rev().position(|local| local == name) {
-                Some(nth) => Ok(Kind::Local(nth)),
+                Some(nth) => Ok(ExprKind::Local(nth)),
                 None => self.global(name, &parsed.span),
             },
             Parsed::RootIdent(name) => self.global(name, &parsed.span),
@@ -89,28 +98,30 @@ impl<'p> Lowering<'p> {
         }
     }
 
-    fn global(&mut self, name: &str, span: &Range<usize>) -> Lowered<Kind> {
+    fn global(&mut self, name: &str, span: &Range<usize>) -> LowerResult<ExprKind> {
         if let Some(variable) = Variable::ALL.into_iter().find(|it| it.name() == name) {
             self.uses[variable as usize] = true;
-            return Ok(Kind::Variable(variable));
+            return Ok(ExprKind::Variable(variable));
         }
         if let Some((name, program)) = self.lets.get(name) {
-            self.reach(self.depth + program.0.depth, span)?;
+            self.check_depth(self.depth + program.0.depth, span)?;
             self.uses = std::array::from_fn(|nth| self.uses[nth] || program.0.uses[nth]);
-            return Ok(Kind::Let(name.clone(), program.clone()));
+            return Ok(ExprKind::Let(name.clone(), program.clone()));
         }
-        if let Some(kind) = property(name).or_else(|| TypeSet::of_type_name(name).map(Kind::Type)) {
+        if let Some(kind) =
+            property(name).or_else(|| TypeSet::of_type_name(name).map(ExprKind::Type))
+        {
             return Ok(kind);
         }
         if name == "file" {
-            let mistake = CompileError::new(span, "`file` is no value by itself").help(file_help());
-            return Ok(unresolved(mistake, Vec::new()));
+            let error = CompileError::new(span, "`file` is no value by itself").help(file_help());
+            return Ok(unresolved(error, Vec::new()));
         }
         let known = (self.locals.iter().copied())
             .chain(self.lets.0.iter().map(|(name, _)| &**name))
             .chain(Variable::ALL.map(Variable::name))
             .chain(["now", "file", "true", "false", "null"]);
-        let mistake = CompileError::new(span, format!("unknown name `{name}`")).help(
+        let error = CompileError::new(span, format!("unknown name `{name}`")).help(
             ["new", "input", "this", "record", "object"]
                 .contains(&name)
                 .then_some("self")
@@ -118,10 +129,10 @@ impl<'p> Lowering<'p> {
                 .map(did_you_mean),
         );
         let name = Some(name.to_owned());
-        Ok(Kind::Unresolved(Box::new(Unresolved { mistake, name, operands: Vec::new() })))
+        Ok(ExprKind::Unresolved(Box::new(Unresolved { error, name, operands: Vec::new() })))
     }
 
-    fn list(&mut self, parsed: &'p [cel_core::ListElement]) -> Lowered<Kind> {
+    fn list(&mut self, parsed: &'p [cel_core::ListElement]) -> LowerResult<ExprKind> {
         let mut elements = Vec::with_capacity(parsed.len());
         for element in parsed {
             elements.push(Element { value: self.expr(&element.expr)?, optional: element.optional });
@@ -130,47 +141,61 @@ impl<'p> Lowering<'p> {
             .iter()
             .map(|it| it.value.literal().filter(|_| !it.optional).cloned())
             .collect();
-        Ok(Kind::List(elements, literals.map(|nodes| Box::new(Value::List(nodes).into()))))
+        Ok(ExprKind::List(elements, literals.map(|nodes| Box::new(Value::List(nodes).into()))))
     }
 
-    fn map(&mut self, parsed: &'p [cel_core::MapEntry]) -> Lowered<Kind> {
+    fn map(&mut self, parsed: &'p [cel_core::MapEntry]) -> LowerResult<ExprKind> {
         let mut entries = Vec::with_capacity(parsed.len());
         for entry in parsed {
             let (key, value) = (self.expr(&entry.key)?, self.expr(&entry.value)?);
             entries.push((key, Element { value, optional: entry.optional }));
         }
-        Ok(Kind::Map(entries))
+        Ok(ExprKind::Map(entries))
     }
 
-    fn unary(&mut self, op: UnaryOp, operand: &'p SpannedExpr) -> Lowered<Kind> {
+    fn unary(&mut self, op: UnaryOp, operand: &'p SpannedExpr) -> LowerResult<ExprKind> {
         Ok(match (op, &operand.node) {
-            (UnaryOp::Neg, Parsed::Int(number @ 0..)) => Kind::Literal(Value::Int(-number).into()),
-            (UnaryOp::Neg, Parsed::Float(number)) => Kind::Literal(Value::Float(-number).into()),
-            (UnaryOp::Neg, _) => Kind::Negate(Box::new(self.expr(operand)?)),
-            (UnaryOp::Not, _) => Kind::Not(Box::new(self.expr(operand)?)),
+            (UnaryOp::Neg, Parsed::Int(number @ 0..)) => {
+                ExprKind::Literal(Value::Int(-number).into())
+            }
+            (UnaryOp::Neg, Parsed::Float(number)) => {
+                ExprKind::Literal(Value::Float(-number).into())
+            }
+            (UnaryOp::Neg, _) => ExprKind::Negate(Box::new(self.expr(operand)?)),
+            (UnaryOp::Not, _) => ExprKind::Not(Box::new(self.expr(operand)?)),
         })
     }
 
-    fn binary(&mut self, op: BinaryOp, a: &'p SpannedExpr, b: &'p SpannedExpr) -> Lowered<Kind> {
-        let kind: fn(Box<[Expr; 2]>) -> Kind = match op {
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        a: &'p SpannedExpr,
+        b: &'p SpannedExpr,
+    ) -> LowerResult<ExprKind> {
+        let kind: fn(Box<[Expr; 2]>) -> ExprKind = match op {
             BinaryOp::And | BinaryOp::Or => return self.logic(op, a, b),
-            BinaryOp::Add => |pair| Kind::Compute(Arithmetic::Add, pair),
-            BinaryOp::Sub => |pair| Kind::Compute(Arithmetic::Subtract, pair),
-            BinaryOp::Mul => |pair| Kind::Compute(Arithmetic::Multiply, pair),
-            BinaryOp::Div => |pair| Kind::Compute(Arithmetic::Divide, pair),
-            BinaryOp::Mod => |pair| Kind::Compute(Arithmetic::Remainder, pair),
-            BinaryOp::Eq => |pair| Kind::Compare(Comparison::Equal, pair),
-            BinaryOp::Ne => |pair| Kind::Compare(Comparison::Unequal, pair),
-            BinaryOp::Lt => |pair| Kind::Compare(Comparison::Less, pair),
-            BinaryOp::Le => |pair| Kind::Compare(Comparison::AtMost, pair),
-            BinaryOp::Gt => |pair| Kind::Compare(Comparison::Greater, pair),
-            BinaryOp::Ge => |pair| Kind::Compare(Comparison::AtLeast, pair),
-            BinaryOp::In => |pair| Kind::Compare(Comparison::In, pair),
+            BinaryOp::Add => |pair| ExprKind::Compute(Arithmetic::Add, pair),
+            BinaryOp::Sub => |pair| ExprKind::Compute(Arithmetic::Subtract, pair),
+            BinaryOp::Mul => |pair| ExprKind::Compute(Arithmetic::Multiply, pair),
+            BinaryOp::Div => |pair| ExprKind::Compute(Arithmetic::Divide, pair),
+            BinaryOp::Mod => |pair| ExprKind::Compute(Arithmetic::Remainder, pair),
+            BinaryOp::Eq => |pair| ExprKind::Compare(Comparison::Equal, pair),
+            BinaryOp::Ne => |pair| ExprKind::Compare(Comparison::Unequal, pair),
+            BinaryOp::Lt => |pair| ExprKind::Compare(Comparison::Less, pair),
+            BinaryOp::Le => |pair| ExprKind::Compare(Comparison::AtMost, pair),
+            BinaryOp::Gt => |pair| ExprKind::Compare(Comparison::Greater, pair),
+            BinaryOp::Ge => |pair| ExprKind::Compare(Comparison::AtLeast, pair),
+            BinaryOp::In => |pair| ExprKind::Compare(Comparison::In, pair),
         };
         Ok(kind(Box::new([self.expr(a)?, self.expr(b)?])))
     }
 
-    fn logic(&mut self, op: BinaryOp, a: &'p SpannedExpr, b: &'p SpannedExpr) -> Lowered<Kind> {
+    fn logic(
+        &mut self,
+        op: BinaryOp,
+        a: &'p SpannedExpr,
+        b: &'p SpannedExpr,
+    ) -> LowerResult<ExprKind> {
         let (mut first, mut later) = (a, vec![b]);
         while let Parsed::Binary { op: inner, left, right } = &first.node
             && *inner == op
@@ -179,11 +204,11 @@ impl<'p> Lowering<'p> {
             first = left;
         }
         let operands = self.each([first].into_iter().chain(later.into_iter().rev()))?;
-        Ok(Kind::Logic { decisive: op == BinaryOp::Or, operands })
+        Ok(ExprKind::Logic { short_circuit: op == BinaryOp::Or, operands })
     }
 
-    fn ternary(&mut self, [a, b, c]: [&'p SpannedExpr; 3]) -> Lowered<Kind> {
-        Ok(Kind::Ternary(Box::new([self.expr(a)?, self.expr(b)?, self.expr(c)?])))
+    fn ternary(&mut self, [a, b, c]: [&'p SpannedExpr; 3]) -> LowerResult<ExprKind> {
+        Ok(ExprKind::Ternary(Box::new([self.expr(a)?, self.expr(b)?, self.expr(c)?])))
     }
 
     fn index(
@@ -191,8 +216,12 @@ impl<'p> Lowering<'p> {
         of: &'p SpannedExpr,
         key: &'p SpannedExpr,
         optional: bool,
-    ) -> Lowered<Kind> {
-        Ok(Kind::Index(Box::new(Index { operand: self.expr(of)?, key: self.expr(key)?, optional })))
+    ) -> LowerResult<ExprKind> {
+        Ok(ExprKind::Index(Box::new(IndexExpr {
+            operand: self.expr(of)?,
+            key: self.expr(key)?,
+            optional,
+        })))
     }
 
     fn member(
@@ -201,19 +230,24 @@ impl<'p> Lowering<'p> {
         field: &str,
         optional: bool,
         span: &Range<usize>,
-    ) -> Lowered<Kind> {
+    ) -> LowerResult<ExprKind> {
         let field_span = self.field_span(field, span);
         if self.namespace(operand) == Some("file") {
             return Ok(file_property(field, &field_span));
         }
         if let Parsed::Member { expr, field: package, .. } = &operand.node
             && self.namespace(expr) == Some("google")
-            && let Some(sort) = TypeSet::of_type_name(&format!("google.{package}.{field}"))
+            && let Some(ty) = TypeSet::of_type_name(&format!("google.{package}.{field}"))
         {
-            return Ok(Kind::Type(sort));
+            return Ok(ExprKind::Type(ty));
         }
         let operand = self.expr(operand)?;
-        Ok(Kind::Select(Box::new(Select { operand, field: field.into(), field_span, optional })))
+        Ok(ExprKind::Select(Box::new(Select {
+            operand,
+            field: field.into(),
+            field_span,
+            optional,
+        })))
     }
 
     /// Where `field` is written, at the end of `span`.
@@ -233,17 +267,17 @@ impl<'p> Lowering<'p> {
     }
 }
 
-fn property(name: &str) -> Option<Kind> {
+fn property(name: &str) -> Option<ExprKind> {
     let signature = Signature::named(name).filter(|it| it.style == CallStyle::Property)?;
     let call = Call { signature, arguments: Vec::new(), pattern: Default::default() };
-    Some(Kind::Call(Box::new(call)))
+    Some(ExprKind::Call(Box::new(call)))
 }
 
-fn file_property(field: &str, span: &Range<usize>) -> Kind {
+fn file_property(field: &str, span: &Range<usize>) -> ExprKind {
     property(&format!("file.{field}")).unwrap_or_else(|| {
         let meant = nearest(field, file_members()).filter(|name| *name != field);
-        let mistake = CompileError::new(span, format!("`file` has no field `{field}`"));
-        unresolved(mistake.help(meant.map_or_else(file_help, did_you_mean)), Vec::new())
+        let error = CompileError::new(span, format!("`file` has no field `{field}`"));
+        unresolved(error.help(meant.map_or_else(file_help, did_you_mean)), Vec::new())
     })
 }
 

@@ -42,17 +42,17 @@ pub fn is_reserved(name: &str) -> bool {
 /// The parser's own messages show its tokens as Rust prints them.
 fn reword(error: &ParseError, text: &str) -> CompileError {
     let found = text.get(error.span.clone()).unwrap_or_default();
-    let mistake = |message: &str| CompileError::new(&error.span, message);
+    let error_here = |message: &str| CompileError::new(&error.span, message);
     let unreadable = error.message.starts_with("unexpected character");
     if unreadable && found.ends_with(['"', '\'']) {
         let help = r"For a backslash write `\\`, or use a raw string: r'\d+'.";
-        return mistake("this string is not closed, or holds an unknown escape")
+        return error_here("this string is not closed, or holds an unknown escape")
             .help(help.to_owned());
     }
     if (unreadable && found.starts_with(|c: char| c.is_ascii_digit()))
         || error.message.starts_with("integer literal")
     {
-        return mistake("this number does not fit in 64 bits");
+        return error_here("this number does not fit in 64 bits");
     }
     if error.message.starts_with("expected identifier") {
         let dot = text.get(..error.span.start).and_then(|before| before.rfind('.')).unwrap_or(0);
@@ -80,5 +80,5 @@ fn reword(error: &ParseError, text: &str) -> CompileError {
         _ if text.get(..error.span.start).is_some_and(|it| it.ends_with("not ")) => Some("!"),
         _ => None,
     };
-    mistake(&message).help(meant.map(super::did_you_mean))
+    error_here(&message).help(meant.map(super::did_you_mean))
 }

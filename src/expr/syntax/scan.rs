@@ -5,9 +5,9 @@ use std::ops::Range;
 use crate::expr::CompileError;
 
 /// The parser recurses through a dozen large frames for each bracket.
-const DEEPEST_BRACKETS: usize = 40;
+const MAX_BRACKET_DEPTH: usize = 40;
 /// Its tree is cloned and dropped by recursion, one level for each operator of a chain.
-const TALLEST_TREE: usize = 300;
+const MAX_PARSER_DEPTH: usize = 300;
 
 /// Each word, quoted text and mark of punctuation, with its offset. Comments are left out.
 fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -49,56 +49,56 @@ fn quoted_length(text: &str, raw: bool) -> usize {
 
 /// An upper bound on the height of the tree for what one pair of brackets holds.
 #[derive(Default)]
-struct Level {
+struct BracketScope {
     /// `&&`, `||` and `?` since the last comma.
     connectives: usize,
     /// Other operators since the last of those.
     operators: usize,
-    tallest_inside: usize,
-    tallest_term: usize,
+    inner_height: usize,
+    term_height: usize,
     height: usize,
 }
 
-impl Level {
+impl BracketScope {
     fn measure(&mut self) -> usize {
-        self.tallest_term = self.tallest_term.max(self.operators + self.tallest_inside);
-        self.height = self.height.max(self.connectives + self.tallest_term);
+        self.term_height = self.term_height.max(self.operators + self.inner_height);
+        self.height = self.height.max(self.connectives + self.term_height);
         self.height
     }
 }
 
 /// Refuses an expression that would overflow the parser's stack.
 pub fn check_depth(text: &str) -> Result<(), CompileError> {
-    let mut outer: Vec<Level> = Vec::new();
-    let mut level = Level::default();
+    let mut outer: Vec<BracketScope> = Vec::new();
+    let mut scope = BracketScope::default();
     for (at, token) in tokens(text) {
         match token {
             "(" | "[" | "{" => {
-                level.operators += 1;
-                outer.push(std::mem::take(&mut level));
+                scope.operators += 1;
+                outer.push(std::mem::take(&mut scope));
             }
             ")" | "]" | "}" => {
-                let inside = level.height;
-                level = outer.pop().unwrap_or(level);
-                level.tallest_inside = level.tallest_inside.max(inside);
+                let inside = scope.height;
+                scope = outer.pop().unwrap_or(scope);
+                scope.inner_height = scope.inner_height.max(inside);
             }
-            "," => level = Level { height: level.height, ..Level::default() },
+            "," => scope = BracketScope { height: scope.height, ..BracketScope::default() },
             "&&" | "||" => {
-                level = Level {
-                    connectives: level.connectives + 1,
+                scope = BracketScope {
+                    connectives: scope.connectives + 1,
                     operators: 0,
-                    tallest_inside: 0,
-                    ..level
+                    inner_height: 0,
+                    ..scope
                 };
             }
-            ":" => level.connectives += 1,
-            "+" | "-" | "*" | "/" | "%" | "<" | ">" | "=" | "!" | "." | "?" => level.operators += 1,
+            ":" => scope.connectives += 1,
+            "+" | "-" | "*" | "/" | "%" | "<" | ">" | "=" | "!" | "." | "?" => scope.operators += 1,
             // A number may stand right before the word: `1in x`.
-            word if word.ends_with("in") => level.operators += 1,
+            word if word.ends_with("in") => scope.operators += 1,
             _ => continue,
         }
-        let height = level.measure() + outer.iter().map(|open| open.height).sum::<usize>();
-        if outer.len() > DEEPEST_BRACKETS || height > TALLEST_TREE {
+        let height = scope.measure() + outer.iter().map(|open| open.height).sum::<usize>();
+        if outer.len() > MAX_BRACKET_DEPTH || height > MAX_PARSER_DEPTH {
             return Err(too_deep(&(at..at + token.len())));
         }
     }

@@ -44,7 +44,7 @@ pub fn types() -> Types {
     }
 }
 
-fn mistakes(text: &str) -> Vec<CompileError> {
+fn errors(text: &str) -> Vec<CompileError> {
     let lets = lets(&[
         ("state", "self.?status.orValue('none')"),
         ("closed", "['approved', 'drafted']"),
@@ -75,7 +75,7 @@ fn valid_rules_pass() {
         "body.lines.all(l, line(l) < 9) && self.owner.name.matches(r'^\\w+$')",
         "self.?status == optional.of('draft') && optional.none().orValue(true)",
     ] {
-        assert_eq!(mistakes(text), [], "{text}");
+        assert_eq!(errors(text), [], "{text}");
     }
 }
 
@@ -129,22 +129,22 @@ fn a_mistake_is_reported_once_on_its_operand() {
         ("has(self['a'])", "self['a']", "takes a field"),
         (" ", " ", "empty"),
     ] {
-        let [mistake] = &mistakes(text)[..] else { panic!("{text}: {:?}", mistakes(text)) };
-        let said = format!("{} {}", mistake.message, mistake.help.as_deref().unwrap_or_default());
-        assert_eq!(&text[mistake.span.clone()], spanned, "{text}");
+        let [error] = &errors(text)[..] else { panic!("{text}: {:?}", errors(text)) };
+        let said = format!("{} {}", error.message, error.help.as_deref().unwrap_or_default());
+        assert_eq!(&text[error.span.clone()], spanned, "{text}");
         assert!(said.contains(says), "{text}: {said}");
     }
 }
 
 #[test]
 fn all_mistakes_come_at_once() {
-    assert_eq!(mistakes("self.titel == '' || self.status == 'x' || nope").len(), 3);
+    assert_eq!(errors("self.titel == '' || self.status == 'x' || nope").len(), 3);
 }
 
 #[test]
 fn the_type_of_each_gives_that_of_item() {
-    let (each, mistakes) = compile("self.?tags").check(&types(), Expect::List);
-    assert_eq!(mistakes, []);
+    let (each, errors) = compile("self.?tags").check(&types(), Expect::List);
+    assert_eq!(errors, []);
     let types = Types { item: Some(each.element()), ..types() };
     assert_eq!(compile("item == 'rde'").check(&types, Expect::Bool).1.len(), 1);
     assert_eq!(compile("self.safe").check(&types, Expect::List).1.len(), 1);

@@ -120,7 +120,7 @@ fn variables_and_the_host() {
 fn results_become_plain_data() {
     let program = compile("{1: b'hi', true: optional.none(), 't': [now, duration('1m'), int, 2u]}");
     let wanted = json!({"1": "aGk=", "true": null, "t": ["2026-03-01T12:00:00Z", "60s", "int", 2]});
-    assert_eq!(program.value(&Env::new(&Made)).unwrap(), node(wanted));
+    assert_eq!(program.value(&Env::new(&TestHost)).unwrap(), node(wanted));
 }
 
 #[test]

@@ -6,8 +6,8 @@ use super::*;
 /// Does everything that can be done with `text`, and tells whether it compiled.
 fn exercise(text: &str, record: &Node, types: &Types) -> bool {
     let Ok(program) = Program::compile(text, &Lets::default()) else { return false };
-    for mistake in program.check(types, Expect::Any).1 {
-        assert!(text.get(mistake.span).is_some());
+    for error in program.check(types, Expect::Any).1 {
+        assert!(text.get(error.span).is_some());
     }
     program.note_reads(&mut Reads::default());
     program.value(&on(record)).ok();
@@ -129,7 +129,7 @@ proptest! {
         let (text, record) = (pieces.concat(), node(json!({"tags": ["é"]})));
         match Program::compile(&text, &Lets::default()) {
             Ok(_) => prop_assert!(exercise(&text, &record, &check::types())),
-            Err(mistake) => prop_assert!(text.get(mistake.span).is_some()),
+            Err(error) => prop_assert!(text.get(error.span).is_some()),
         }
     }
 }

@@ -17,8 +17,8 @@ fn renders_values_redacted_and_cut() {
 
 #[test]
 fn mistakes_are_placed_in_the_template() {
-    let spanned = |text: &'static str, mistakes: Vec<CompileError>| -> Vec<_> {
-        mistakes.into_iter().map(|mistake| &text[mistake.span]).collect()
+    let spanned = |text: &'static str, errors: Vec<CompileError>| -> Vec<_> {
+        errors.into_iter().map(|error| &text[error.span]).collect()
     };
     let text = "é {{ a = 1 }} {{ 'open }} {{ b";
     assert_eq!(

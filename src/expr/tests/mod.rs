@@ -15,9 +15,9 @@ use super::*;
 use crate::value::Pointers;
 
 /// A host to which `hunter2` is the only secret.
-struct Made;
+struct TestHost;
 
-impl Host for Made {
+impl Host for TestHost {
     fn now(&self) -> DateTime<Utc> {
         "2026-03-01T12:00:00Z".parse().unwrap()
     }
@@ -76,11 +76,11 @@ fn lets(definitions: &[(&str, &str)]) -> Lets {
 }
 
 fn compile(text: &str) -> Program {
-    Program::compile(text, &Lets::default()).unwrap_or_else(|mistake| panic!("{text}: {mistake:?}"))
+    Program::compile(text, &Lets::default()).unwrap_or_else(|error| panic!("{text}: {error:?}"))
 }
 
 fn on(record: &Node) -> Env<'_> {
-    Env { record: Some(record), ..Env::new(&Made) }
+    Env { record: Some(record), ..Env::new(&TestHost) }
 }
 
 fn pointers<'a>(root: &'a Node, nodes: impl IntoIterator<Item = &'a Node>) -> Vec<String> {

@@ -84,7 +84,7 @@ fn bare_repository_has_commits_but_no_index() {
 }
 
 #[test]
-fn ignored_spares_tracked_files_and_named_folders() {
+fn ignored_omits_tracked_files_and_named_folders() {
     let scratch = Scratch::new();
     for path in [
         "out/forced",

@@ -47,7 +47,7 @@ impl Node {
         }
         // Folding and indentation change white space alone, so the other characters pair up.
         let mut pairs = (decoded.char_indices().filter(|&(_, c)| !is_blank(c)))
-            .zip(Spellings { written, at: 0, quoting: self.quoting })
+            .zip(CharRanges { written, at: 0, quoting: self.quoting })
             .map(|((at, _), spelling)| (at, spelling))
             .peekable();
         let mut span_of = |part: &Range<usize>| {
@@ -68,20 +68,20 @@ fn is_blank(c: char) -> bool {
 
 /// The bytes that spell each character which is not white space.
 #[derive(Clone)]
-struct Spellings<'a> {
+struct CharRanges<'a> {
     written: &'a str,
     at: usize,
     quoting: Quoting,
 }
 
-impl Iterator for Spellings<'_> {
+impl Iterator for CharRanges<'_> {
     type Item = Range<usize>;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let rest = self.written.get(self.at..)?;
             let (length, blank) = match (rest.chars().next()?, self.quoting) {
-                ('\\', Quoting::Double) => escape(rest),
+                ('\\', Quoting::Double) => measure_escape(rest),
                 ('\'', Quoting::Single) => (2, false),
                 (c, _) => (c.len_utf8(), is_blank(c)),
             };
@@ -94,7 +94,7 @@ impl Iterator for Spellings<'_> {
 }
 
 /// The length of the escape that `text` starts with, and whether it stands for white space.
-fn escape(text: &str) -> (usize, bool) {
+fn measure_escape(text: &str) -> (usize, bool) {
     let code = |from: usize, to: usize| u32::from_str_radix(text.get(from..to)?, 16).ok();
     let length = match text.chars().nth(1) {
         Some('x') => 4,

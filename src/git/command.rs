@@ -22,20 +22,20 @@ const PATHSPEC_VARIABLES: [&str; 4] =
     ["GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"];
 
 /// One call of a git subcommand.
-pub struct Git {
+pub struct GitCommand {
     name: &'static str,
     command: Command,
 }
 
-impl Git {
-    pub fn new(location: &GitEnv, name: &'static str) -> Self {
-        Self::configured(location, &[], name)
+impl GitCommand {
+    pub fn new(git_env: &GitEnv, name: &'static str) -> Self {
+        Self::configured(git_env, &[], name)
     }
 
     /// `config` holds `key=value` settings that beat every configuration file.
-    pub fn configured(location: &GitEnv, config: &[&OsStr], name: &'static str) -> Self {
+    pub fn configured(git_env: &GitEnv, config: &[&OsStr], name: &'static str) -> Self {
         let mut command = Command::new("git");
-        location.apply(&mut command);
+        git_env.apply(&mut command);
         command.envs(SETTINGS);
         for variable in PATHSPEC_VARIABLES {
             command.env_remove(variable);
@@ -74,7 +74,7 @@ impl Git {
     }
 
     /// For a call that answers "no" with exit status 1.
-    pub fn ask(mut self) -> Result<Option<Vec<u8>>, Error> {
+    pub fn run_optional(mut self) -> Result<Option<Vec<u8>>, Error> {
         let output = self.wait(&[]).map_err(cannot_run)?;
         if output.status.code() == Some(1) { Ok(None) } else { self.stdout(output).map(Some) }
     }
@@ -113,8 +113,8 @@ impl Git {
             return Ok(output.stdout);
         }
         // On one line, so that a file name in git's message cannot start a line of a CI log.
-        let said = String::from_utf8_lossy(&output.stderr);
-        let words: Vec<_> = said
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let words: Vec<_> = stderr
             .split(|c: char| c == ' ' || c.is_control())
             .filter(|word| !matches!(*word, "" | "fatal:" | "error:"))
             .collect();
