@@ -59,6 +59,14 @@ fn text(name: &[u8]) -> String {
     text
 }
 
+/// The path that these bytes name, as git prints it.
+pub fn os_path(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

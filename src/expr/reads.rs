@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use compact_str::CompactString;
 
-use super::Variable;
 use super::functions::{Comparison, Function, OptionalFn};
 use super::syntax::{Call, Expr, ExprKind, Fold, IndexExpr, Loop, Select};
+use super::variable::Variable;
 
 /// The fields of `self`, and of the elements of `group`, that some expressions need.
 /// It errs towards keeping: a record that goes where this cannot follow is kept whole.
@@ -70,10 +70,10 @@ impl ReadsVisitor<'_> {
             }
             ExprKind::Variable(_) | ExprKind::Unresolved(_) => Provenance::Other,
             ExprKind::Local(back) => self.locals[self.locals.len() - 1 - back],
-            ExprKind::Let(_, program) => {
-                let known = self.lets.get(&program.identity()).copied();
-                let provenance = known.unwrap_or_else(|| self.follow(&program.0.root));
-                *self.lets.entry(program.identity()).or_insert(provenance)
+            ExprKind::Let(_, ast) => {
+                let known = self.lets.get(&ast.identity()).copied();
+                let provenance = known.unwrap_or_else(|| self.follow(&ast.root));
+                *self.lets.entry(ast.identity()).or_insert(provenance)
             }
             ExprKind::List(elements, _) => self.consume_all(elements.iter().map(|it| &it.value)),
             ExprKind::Map(entries) => {

@@ -1,6 +1,13 @@
 //! Messages with expressions in them: `{{ self.name }} is taken`.
 
-use super::{CompileError, Env, Expect, Host, Lets, Program, Reads, Types, Variable, syntax};
+use super::check::{Expect, Types};
+use super::error::CompileError;
+use super::eval::Env;
+use super::host::Host;
+use super::program::{Lets, Program};
+use super::reads::Reads;
+use super::syntax;
+use super::variable::Variable;
 use crate::value::{Node, Value};
 
 const MAX_SHOWN_CHARS: usize = 120;

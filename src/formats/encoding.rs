@@ -1,6 +1,6 @@
 //! Turns bytes into text, and edited text back into the same encoding.
 
-use super::Problem;
+use super::problem::Problem;
 use crate::source::Span;
 
 const SAVE_AS_UTF8: &str = "Save the file as UTF-8.";

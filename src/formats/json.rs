@@ -3,7 +3,9 @@
 use compact_str::CompactString;
 use jiter::{Jiter, JiterError, NumberAny, NumberInt, Peek};
 
-use super::{Duplicate, MAX_DEPTH, ParseTree, Problem, json_errors, surrogates};
+use super::problem::{MAX_DEPTH, Problem};
+use super::tree::{Duplicate, ParseTree};
+use super::{json_errors, surrogates};
 use crate::source::Span;
 use crate::value::{Map, Member, Node, Quoting, Value};
 

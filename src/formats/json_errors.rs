@@ -2,7 +2,7 @@
 
 use jiter::{JiterError, JiterErrorType, JsonErrorType};
 
-use super::{Problem, char_at};
+use super::problem::{Problem, char_at};
 use crate::source::Span;
 
 pub fn explain(text: &str, part: Span, error: &JiterError) -> Problem {

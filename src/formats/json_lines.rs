@@ -1,6 +1,8 @@
 //! Reads one JSON value a line.
 
-use super::{ParseTree, Problem, ProblemKind, json};
+use super::json;
+use super::problem::{Problem, ProblemKind};
+use super::tree::ParseTree;
 use crate::source::{self, Span};
 
 /// Reads a whole file, which may also be a single value spread over many lines.

@@ -2,7 +2,8 @@
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
-use super::{ParseTree, yaml};
+use super::tree::ParseTree;
+use super::yaml;
 use crate::source::{self, Span};
 use crate::value::{Map, Member, Node, Value};
 

@@ -2,9 +2,12 @@
 
 use std::io::{self, Read};
 
-use super::{Format, MAX_BYTES, json_lines};
+use super::format::Format;
+use super::json_lines;
 use crate::source::Position;
 
+/// The largest text that is parsed as one value.
+pub const MAX_BYTES: u64 = 64 << 20;
 const PIECE_BYTES: u64 = 1 << 20;
 /// Small enough for its parsed records to stay in the processor's cache while they are judged.
 const LINES_BYTES: u64 = 64 << 10;

@@ -1,6 +1,8 @@
 use serde_json::{Value as Json, json};
 
+use super::problem::MAX_DEPTH;
 use super::*;
+use crate::value::Node;
 
 fn read(format: Format, text: &str) -> Document {
     Document::read(format, text.into())

@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, Tag};
 
-use super::{Duplicate, MAX_DEPTH, ParseTree, Problem, surrogates, yaml_errors, yaml_scalars};
+use super::problem::{MAX_DEPTH, Problem, char_at};
+use super::tree::{Duplicate, ParseTree};
+use super::{surrogates, yaml_errors, yaml_scalars};
 use crate::source::{self, Span};
 use crate::value::{Map, Member, Node, Quoting, Value};
 
@@ -273,7 +275,7 @@ impl<'a> YamlReader<'a> {
             (None, Value::String(text)) => text.to_string(),
             (None, Value::List(_) | Value::Map(_)) => {
                 let help = "If this is text that starts with a bracket, put it in quotes.";
-                let span = super::char_at(self.text, span.start());
+                let span = char_at(self.text, span.start());
                 return Err(YamlReadError::Problem(Problem::syntax(
                     span,
                     "a key must be text, not a list or a map",

@@ -2,7 +2,7 @@
 
 use granit_parser::{ErrorKind, ScanError};
 
-use super::{Problem, char_at};
+use super::problem::{Problem, char_at};
 use crate::source::{self, Span};
 use crate::value::quote_plain;
 

@@ -6,8 +6,9 @@ use std::process::{Child, ChildStdin, ChildStdout};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::command::GitCommand;
+use super::error::Error;
 use super::locate::GitEnv;
-use super::{Error, Oid};
+use super::objects::Oid;
 
 /// Requests are sent this many at a time, one lot ahead of the answers. Two lots of SHA-256 names
 /// fit the smallest pipe (4 KiB), so a write never waits on a git that waits for us to read.

@@ -1,13 +1,11 @@
 //! Starts git with the settings that make it read-only and deaf to the user's preferences.
 
-use std::env;
 use std::ffi::OsStr;
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
-use std::thread;
+use std::{env, thread};
 
-use super::Error;
+use super::error::Error;
 use super::locate::GitEnv;
 
 const SETTINGS: [(&str, &str); 4] = [
@@ -125,12 +123,4 @@ impl GitCommand {
 
 fn cannot_run(cause: io::Error) -> Error {
     Error::CannotRun { program: "git", cause }
-}
-
-/// A path as git prints it.
-pub fn os_path(bytes: &[u8]) -> PathBuf {
-    #[cfg(unix)]
-    return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
-    #[cfg(not(unix))]
-    return String::from_utf8_lossy(bytes).into_owned().into();
 }

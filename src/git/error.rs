@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::Oid;
+use super::objects::Oid;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

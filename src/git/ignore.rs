@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::Error;
-use super::command::{GitCommand, os_path};
+use super::command::GitCommand;
+use super::error::Error;
 use super::locate::GitEnv;
+use crate::paths::os_path;
 
 /// The untracked files and whole folders under `below` that git ignores, as paths that start with `root`.
 ///

@@ -1,12 +1,11 @@
 //! Finds a repository, and decides which of git's inherited variables lead to it.
 
-use std::env;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
-use super::command::os_path;
+use crate::paths::os_path;
 
 /// The variables by which a hook learns where its repository keeps things.
 const LOCAL_VARIABLES: [&str; 7] = [

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Blob, Error, FileChange, Oid};
+use super::error::Error;
+use super::objects::{Blob, FileChange, Oid};
 
 /// The options that yield this format, for every file and with no pairing of renames.
 pub const OPTIONS: [&str; 5] = ["-r", "-z", "--raw", "--no-renames", "--no-abbrev"];

@@ -4,10 +4,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::batch::CatFilePool;
-use super::command::{GitCommand, os_path};
+use super::command::GitCommand;
+use super::error::Error;
 use super::locate::GitEnv;
+use super::loose;
+use super::objects::{Commit, Oid, TreeEntry};
 use super::raw::{self, RawRecord};
-use super::{Commit, Error, Oid, TreeEntry, loose};
+use crate::paths::os_path;
 
 /// Git knows the empty tree without storing it, and a diff against it lists every file.
 const EMPTY_TREE_SHA1: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";

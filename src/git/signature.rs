@@ -10,7 +10,10 @@ use std::process::Command;
 use tempfile::NamedTempFile;
 
 use super::command::GitCommand;
-use super::{Error, Oid, Repository, raw};
+use super::error::Error;
+use super::objects::Oid;
+use super::raw;
+use super::repository::Repository;
 
 impl Repository {
     /// The principals of each commit that has a good signature by a key of `allowed_signers`.

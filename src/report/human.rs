@@ -7,9 +7,9 @@ use std::io::{self, Write};
 use indexmap::IndexMap;
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
+use super::context::{ReportContext, Sources, Style};
 use super::escape::{escape_command, visible};
 use super::excerpt::{Excerpt, ExcerptLabel};
-use super::{ReportContext, Sources};
 use crate::detect::Masked;
 use crate::diagnostic::{File, Severity};
 use crate::linter::{Finding, Location, Report, Summary};
@@ -22,12 +22,6 @@ const MAX_LOCATIONS: usize = 6;
 const GUTTER: usize = 10;
 const MIN_WIDTH: usize = 40;
 const PRIMARY_LABEL: &str = "this breaks the rule";
-
-#[derive(Clone, Copy, Debug)]
-pub struct Style {
-    pub color: bool,
-    pub width: usize,
-}
 
 pub fn write(report: &Report, context: &ReportContext<'_>, out: &mut dyn Write) -> io::Result<()> {
     write_diagnostics(&report.findings, context.sources, context.style, out)?;

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value as Json, json};
 
-use super::ReportContext;
+use super::context::ReportContext;
 use super::escape::json_text;
 use super::json::write_list;
 use crate::detect::Redacted;

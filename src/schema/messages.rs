@@ -5,7 +5,7 @@ use jsonschema::error::ValidationErrorKind;
 use serde_json::Value as Json;
 
 use super::adapter::json_type;
-use super::{SchemaError, SchemaErrorKind};
+use super::error::{SchemaError, SchemaErrorKind};
 use crate::value::Node;
 use crate::words::{count, listed};
 

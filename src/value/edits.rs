@@ -2,7 +2,7 @@
 //!
 //! Each edit is as small as it can be, so that none repeats a secret which stands next to it.
 
-use super::{Node, Quoting, Value};
+use super::node::{Node, Quoting, Value};
 use crate::source::{Edit, Span};
 
 impl Quoting {

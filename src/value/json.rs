@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::{Member, Node, Value};
+use super::node::{Member, Node, Value};
 
 impl From<&Json> for Node {
     fn from(json: &Json) -> Self {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use super::{Member, Node, Value};
+use super::node::{Member, Node, Value};
 use crate::source::Span;
 
 /// A JSON Pointer, kept as its unescaped steps.

@@ -2,25 +2,8 @@
 
 use std::ops::Range;
 
-use super::Node;
+use super::node::{Node, Quoting};
 use crate::source::Span;
-
-/// How a value is written, which decides how its text is decoded and how it may be edited.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quoting {
-    /// Exactly as it reads: Markdown text, and containers.
-    Verbatim,
-    /// A JSON number, `true`, `false` or `null`.
-    Literal,
-    /// An unquoted YAML scalar.
-    Plain,
-    /// An unquoted YAML scalar inside `[]` or `{}`, where brackets and commas end it.
-    PlainInFlow,
-    Single,
-    Double,
-    /// A YAML `|` or `>` scalar. Its span covers the content, not the header.
-    Block,
-}
 
 impl Node {
     /// Where the value starts in `source`: for a block, at its `|` or `>`.

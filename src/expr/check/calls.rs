@@ -1,10 +1,12 @@
 //! Checks the arguments of a function, and works out what it gives.
 
-use super::{Checker, Type};
+use super::checker::Checker;
+use super::types::Type;
+use crate::expr::error::did_you_mean;
 use crate::expr::functions::{Function, HostFn, OptionalFn, StringFn};
 use crate::expr::syntax::{Call, Expr};
 use crate::expr::type_set::*;
-use crate::expr::{did_you_mean, pattern, time};
+use crate::expr::{pattern, time};
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Type {

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use super::checker::{Checker, OPTIONAL_HELP};
 use super::types::{Choices, Type};
-use super::{Checker, OPTIONAL_HELP};
-use crate::expr::did_you_mean;
+use crate::expr::error::did_you_mean;
 use crate::expr::functions::{Arithmetic, Comparison};
 use crate::expr::syntax::{Expr, ExprKind};
 use crate::expr::type_set::*;

@@ -3,12 +3,11 @@
 //! Once a chain is optional, what is missing further on is absent too. `.?` and `has` also take
 //! null as having no fields, so that `old.?status` works for a record that was just added.
 
-use super::Evaluator;
-use super::containers::MapVal;
 use super::error::{BoxedError, Cause, EvalError, EvalResult, expected, operand_error};
-use super::val::{Data, OptionalVal, Val};
-use crate::expr::Variable;
+use super::evaluator::Evaluator;
+use super::val::{Data, MapVal, OptionalVal, Val};
 use crate::expr::syntax::{Expr, ExprKind, IndexExpr, Select};
+use crate::expr::variable::Variable;
 use crate::value::{self, Value};
 
 impl<'a> Evaluator<'_, 'a> {

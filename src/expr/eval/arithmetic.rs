@@ -4,9 +4,8 @@ use std::rc::Rc;
 
 use chrono::TimeDelta;
 
-use super::containers::ListVal;
 use super::error::{Budget, EvalResult, expected, operand_error};
-use super::val::{Data, Val};
+use super::val::{Data, ListVal, Val};
 use crate::expr::functions::Arithmetic::{self, Add, Divide, Multiply, Remainder, Subtract};
 use crate::expr::time;
 

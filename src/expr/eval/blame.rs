@@ -5,14 +5,15 @@
 
 use std::collections::HashSet;
 
-use super::Evaluator;
 use super::convert::to_node;
+use super::env::Env;
 use super::error::{Cause, EvalResult};
+use super::evaluator::Evaluator;
 use super::loops::entry;
 use super::val::{Data, Val};
 use crate::expr::functions::{Comparison, Function, HostFn, OptionalFn};
 use crate::expr::syntax::{Binder, Call, Expr, ExprKind, Fold, Loop};
-use crate::expr::{Env, Variable};
+use crate::expr::variable::Variable;
 use crate::value::{Member, Node, Value};
 
 pub fn blame<'a>(expr: &'a Expr, env: &Env<'a>) -> Vec<&'a Node> {
@@ -53,7 +54,7 @@ impl<'a> Blame<'_, 'a> {
             ExprKind::Unresolved(_) => Ok(()),
             ExprKind::Variable(_) => self.read(expr, None),
             ExprKind::Local(back) => self.local(*back),
-            ExprKind::Let(_, program) => self.visit(&program.0.root),
+            ExprKind::Let(_, ast) => self.visit(&ast.root),
             ExprKind::List(elements, _) => self.each(elements.iter().map(|element| &element.value)),
             ExprKind::Map(entries) => {
                 self.each(entries.iter().flat_map(|(key, it)| [key, &it.value]))

@@ -5,11 +5,12 @@ use std::rc::Rc;
 use chrono::{Datelike, NaiveDateTime, Timelike};
 use regex::Regex;
 
-use super::containers::ListVal;
+use super::arguments::Arguments;
 use super::convert::{convert, to_node};
-use super::error::{BoxedError, EvalResult, expected, operand_error};
-use super::val::{Data, ExternalNode, OptionalVal, Val};
-use super::{Evaluator, compare, strings};
+use super::error::{EvalResult, expected, operand_error};
+use super::evaluator::Evaluator;
+use super::val::{Data, ExternalNode, ListVal, OptionalVal, Val};
+use super::{compare, strings};
 use crate::expr::functions::{Function, HostFn, OptionalFn, Signature, TimeField};
 use crate::expr::syntax::Call;
 use crate::expr::time::{self, SECOND};
@@ -19,37 +20,6 @@ const STEPS_PER_PATTERN: usize = 20_000;
 /// The host may have to ask the disk or git.
 const STEPS_PER_FILE: usize = 100;
 const STEPS_PER_CONVERSION: usize = 8;
-
-/// The values that a function is called with.
-#[derive(Clone, Copy)]
-pub struct Arguments<'v, 'a> {
-    signature: &'static Signature,
-    pub values: &'v [Val<'a>],
-}
-
-impl<'v, 'a> Arguments<'v, 'a> {
-    /// For matching with slice patterns: take as many as there are `values`.
-    pub fn data(self) -> [&'v Data<'a>; 4] {
-        const NULL: &Data<'static> = &Data::Null;
-        std::array::from_fn(|nth| self.values.get(nth).map_or(NULL, |value| &value.data))
-    }
-
-    /// Blames the argument that is of the wrong type.
-    #[cold]
-    pub fn mismatch(self) -> BoxedError<'a> {
-        let name = self.signature.name;
-        let mut pairs = self.values.iter().zip(self.signature.params);
-        match pairs.find(|(value, wanted)| !value.type_of().intersects(**wanted)) {
-            Some((value, wanted)) => expected(&format!("{wanted} for `{name}`"), value),
-            None => self.error("does not take these arguments"),
-        }
-    }
-
-    #[cold]
-    pub fn error(self, why: &str) -> BoxedError<'a> {
-        operand_error(format!("`{}` {why}", self.signature.name), self.values)
-    }
-}
 
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn call(&mut self, call: &'a Call) -> EvalResult<'a, Val<'a>> {

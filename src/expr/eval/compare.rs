@@ -4,9 +4,8 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
-use super::containers::ListVal;
 use super::error::{Budget, EvalResult, expected, operand_error};
-use super::val::{Data, Val};
+use super::val::{Data, ListVal, Val};
 use crate::expr::functions::Comparison;
 
 pub fn compare<'a>(

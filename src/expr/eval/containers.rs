@@ -3,30 +3,32 @@
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use indexmap::IndexMap;
-
-use super::error::{Budget, EvalResult, expected, operand_error};
-use super::val::{Data, ExternalNode, Nested, Val};
-use crate::expr::{RecordVersion, type_set};
+use super::error::{Budget, EvalResult, expected, operand_error, over_budget};
+use super::val::{
+    Data, ExternalNode, ListVal, MapEntries, MapKey, MapVal, Nested, OptionalVal, Val,
+};
+use crate::expr::type_set;
 use crate::value::{self, Member, Node};
 
-#[derive(Clone)]
-pub enum ListVal<'a> {
-    Input(&'a [Node]),
-    Constant(&'a [Node]),
-    Group(&'a [&'a Node]),
-    Versions(&'a [RecordVersion<'a>]),
-    External(Rc<ExternalNode>),
-    Built(Rc<Nested<Vec<Val<'a>>>>),
+/// Values are compared and dropped by recursion.
+const MAX_BUILT_DEPTH: u8 = 64;
+
+impl<T> Nested<T> {
+    fn new<'a>(contents: T, deepest_inside: u8) -> EvalResult<'a, Rc<Self>> {
+        if deepest_inside >= MAX_BUILT_DEPTH {
+            return Err(over_budget("the expression builds a value that is nested too deeply"));
+        }
+        Ok(Rc::new(Self { contents, depth: deepest_inside + 1 }))
+    }
 }
 
-#[derive(Clone)]
-pub enum MapVal<'a> {
-    Input(&'a value::Map),
-    Constant(&'a value::Map),
-    RecordVersion(&'a RecordVersion<'a>),
-    External(Rc<ExternalNode>),
-    Built(Rc<Nested<MapEntries<'a>>>),
+impl<'a> Val<'a> {
+    /// The optional that holds `value`, if there is one.
+    pub fn optional(value: Option<Self>) -> EvalResult<'a, Self> {
+        let Some(value) = value else { return Ok(Self::ABSENT) };
+        let (origin, depth) = (value.origin, value.depth());
+        Ok(Self { data: Data::Optional(OptionalVal::Built(Nested::new(value, depth)?)), origin })
+    }
 }
 
 impl<'a> ListVal<'a> {
@@ -147,10 +149,6 @@ fn members(external: &ExternalNode) -> &[Member] {
     external.node().as_map().map(value::Map::members).unwrap_or_default()
 }
 
-/// The contents of a map that an expression builds.
-#[derive(Default)]
-pub struct MapEntries<'a>(IndexMap<MapKey<'a>, Val<'a>>);
-
 impl<'a> MapEntries<'a> {
     pub fn add(&mut self, key: Val<'a>, value: Val<'a>, budget: &mut Budget) -> EvalResult<'a, ()> {
         if !key.type_of().intersects(type_set::KEY) {
@@ -169,8 +167,6 @@ impl<'a> MapEntries<'a> {
         Ok(Data::Map(MapVal::Built(Nested::new(self, depth)?)).into())
     }
 }
-
-struct MapKey<'a>(Val<'a>);
 
 /// A key as it is compared: `1`, `1u` and `1.0` are one.
 #[derive(PartialEq, Eq, Hash)]

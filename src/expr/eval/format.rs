@@ -1,9 +1,8 @@
 //! `'%s has %d'.format([a, b])`, as CEL's string extension defines it.
 
-use super::containers::ListVal;
 use super::convert::scalar_text;
 use super::error::{Budget, EvalResult, operand_error};
-use super::val::{Data, Val};
+use super::val::{Data, ListVal, Val};
 
 pub fn format<'a>(
     layout: &str,

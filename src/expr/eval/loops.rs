@@ -2,10 +2,9 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::Evaluator;
-use super::containers::{ListVal, MapEntries};
 use super::error::{EvalResult, expected};
-use super::val::{Data, Val};
+use super::evaluator::Evaluator;
+use super::val::{Data, ListVal, MapEntries, Val};
 use crate::expr::syntax::{Fold, Loop};
 
 /// An index or a key, and the element or value there.

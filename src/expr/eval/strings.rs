@@ -1,10 +1,9 @@
 //! The functions on strings. Positions count characters, not bytes.
 
-use super::calls::Arguments;
-use super::containers::ListVal;
+use super::arguments::Arguments;
 use super::error::{Budget, EvalResult, expected};
 use super::format;
-use super::val::{Data, Val};
+use super::val::{Data, ListVal, Val};
 use crate::expr::functions::StringFn;
 
 pub fn apply<'a>(

@@ -4,14 +4,12 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::containers::{ListVal, MapVal};
-use super::error::{EvalResult, over_budget};
+use indexmap::IndexMap;
+
+use crate::expr::host::RecordVersion;
 use crate::expr::time::Timestamp;
 use crate::expr::type_set::{self, TypeSet};
-use crate::value::{Node, Value};
-
-/// Values are compared and dropped by recursion.
-const MAX_BUILT_DEPTH: u8 = 64;
+use crate::value::{self, Node, Value};
 
 #[derive(Clone)]
 pub struct Val<'a> {
@@ -46,6 +44,32 @@ pub enum Str<'a> {
 }
 
 #[derive(Clone)]
+pub enum ListVal<'a> {
+    Input(&'a [Node]),
+    Constant(&'a [Node]),
+    Group(&'a [&'a Node]),
+    Versions(&'a [RecordVersion<'a>]),
+    External(Rc<ExternalNode>),
+    Built(Rc<Nested<Vec<Val<'a>>>>),
+}
+
+#[derive(Clone)]
+pub enum MapVal<'a> {
+    Input(&'a value::Map),
+    Constant(&'a value::Map),
+    RecordVersion(&'a RecordVersion<'a>),
+    External(Rc<ExternalNode>),
+    Built(Rc<Nested<MapEntries<'a>>>),
+}
+
+/// The contents of a map that an expression builds.
+#[derive(Default)]
+pub struct MapEntries<'a>(pub IndexMap<MapKey<'a>, Val<'a>>);
+
+/// A key of a built map. It hashes and compares by value.
+pub struct MapKey<'a>(pub Val<'a>);
+
+#[derive(Clone)]
 pub enum OptionalVal<'a> {
     Absent,
     /// Spares `self.?field` an allocation.
@@ -56,7 +80,7 @@ pub enum OptionalVal<'a> {
 /// What a value holds that the expression built, and how many such values lie within each other.
 pub struct Nested<T> {
     pub contents: T,
-    depth: u8,
+    pub depth: u8,
 }
 
 /// A node of another file. The host shares that tree rather than lending it, so this keeps the
@@ -121,13 +145,6 @@ impl<'a> Val<'a> {
             Value::Map(map) => Data::Map(MapVal::Constant(map)),
             other => Data::scalar(other),
         })
-    }
-
-    /// The optional that holds `value`, if there is one.
-    pub fn optional(value: Option<Self>) -> EvalResult<'a, Self> {
-        let Some(value) = value else { return Ok(Self::ABSENT) };
-        let (origin, depth) = (value.origin, value.depth());
-        Ok(Self { data: Data::Optional(OptionalVal::Built(Nested::new(value, depth)?)), origin })
     }
 
     #[must_use]
@@ -232,15 +249,6 @@ impl<'a> OptionalVal<'a> {
             Self::Input(node) => Some(Val::input(node)),
             Self::Built(nested) => Some(nested.contents.clone()),
         }
-    }
-}
-
-impl<T> Nested<T> {
-    pub fn new<'a>(contents: T, deepest_inside: u8) -> EvalResult<'a, Rc<Self>> {
-        if deepest_inside >= MAX_BUILT_DEPTH {
-            return Err(over_budget("the expression builds a value that is nested too deeply"));
-        }
-        Ok(Rc::new(Self { contents, depth: deepest_inside + 1 }))
     }
 }
 

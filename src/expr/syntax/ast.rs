@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
+use crate::expr::error::CompileError;
 use crate::expr::functions::{Arithmetic, Comparison, Signature};
+use crate::expr::pattern;
 use crate::expr::type_set::TypeSet;
-use crate::expr::{CompileError, Program, Variable, pattern};
+use crate::expr::variable::Variable;
 use crate::value::Node;
 
 #[derive(Debug)]
@@ -19,6 +21,16 @@ pub struct Ast {
     /// Through lets too. It bounds the recursion of every walk.
     pub depth: usize,
 }
+
+impl Ast {
+    /// Tells trees apart, so that work on a let is done once however often it is used.
+    pub fn identity(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+}
+
+/// The name and body of a let.
+pub type Let = (Arc<str>, Arc<Ast>);
 
 #[derive(Debug)]
 pub struct Expr {
@@ -36,7 +48,7 @@ pub enum ExprKind {
     Variable(Variable),
     /// A macro's variable, counted from the innermost.
     Local(usize),
-    Let(Arc<str>, Program),
+    Let(Arc<str>, Arc<Ast>),
     /// CEL makes a name or call that means nothing an error only if it is evaluated.
     Unresolved(Box<Unresolved>),
     /// With the whole list as a value, if it holds literals alone.

@@ -6,8 +6,8 @@ use cel_core::{Expr as Parsed, SpannedExpr};
 
 use super::ast::*;
 use super::lower::{LowerResult, Lowering, unresolved};
+use crate::expr::error::{CompileError, did_you_mean};
 use crate::expr::functions::{CallStyle, SIGNATURES, Signature};
-use crate::expr::{CompileError, did_you_mean};
 use crate::suggest::nearest;
 
 /// Each macro with the shortest way to write it.

@@ -5,10 +5,12 @@ use std::ops::Range;
 use cel_core::{BinaryOp, Expr as Parsed, SpannedExpr, UnaryOp};
 
 use super::ast::*;
+use super::names::BUILT_IN_NAMES;
 use super::scan;
+use crate::expr::error::{CompileError, did_you_mean};
 use crate::expr::functions::{Arithmetic, CallStyle, Comparison, SIGNATURES, Signature};
 use crate::expr::type_set::TypeSet;
-use crate::expr::{CompileError, Lets, Variable, did_you_mean};
+use crate::expr::variable::Variable;
 use crate::suggest::nearest;
 use crate::value::{Node, Value};
 
@@ -18,14 +20,14 @@ pub type LowerResult<T> = Result<T, CompileError>;
 
 pub struct Lowering<'p> {
     text: &'p str,
-    lets: &'p Lets,
+    lets: &'p [Let],
     pub locals: Vec<&'p str>,
     uses: [bool; Variable::ALL.len()],
     depth: usize,
     max_depth: usize,
 }
 
-pub fn lower(parsed: &SpannedExpr, text: &str, lets: &Lets) -> LowerResult<Ast> {
+pub fn lower(parsed: &SpannedExpr, text: &str, lets: &[Let]) -> LowerResult<Ast> {
     let mut lowering = Lowering {
         text,
         lets,
@@ -103,10 +105,10 @@ impl<'p> Lowering<'p> {
             self.uses[variable as usize] = true;
             return Ok(ExprKind::Variable(variable));
         }
-        if let Some((name, program)) = self.lets.get(name) {
-            self.check_depth(self.depth + program.0.depth, span)?;
-            self.uses = std::array::from_fn(|nth| self.uses[nth] || program.0.uses[nth]);
-            return Ok(ExprKind::Let(name.clone(), program.clone()));
+        if let Some((name, ast)) = self.lets.iter().find(|(defined, _)| **defined == *name) {
+            self.check_depth(self.depth + ast.depth, span)?;
+            self.uses = std::array::from_fn(|nth| self.uses[nth] || ast.uses[nth]);
+            return Ok(ExprKind::Let(name.clone(), ast.clone()));
         }
         if let Some(kind) =
             property(name).or_else(|| TypeSet::of_type_name(name).map(ExprKind::Type))
@@ -118,7 +120,7 @@ impl<'p> Lowering<'p> {
             return Ok(unresolved(error, Vec::new()));
         }
         let known = (self.locals.iter().copied())
-            .chain(self.lets.0.iter().map(|(name, _)| &**name))
+            .chain(self.lets.iter().map(|(name, _)| &**name))
             .chain(Variable::ALL.map(Variable::name))
             .chain(["now", "file", "true", "false", "null"]);
         let error = CompileError::new(span, format!("unknown name `{name}`")).help(
@@ -263,7 +265,7 @@ impl<'p> Lowering<'p> {
             Parsed::RootIdent(name) => name,
             _ => return None,
         };
-        (name != "now" && super::BUILT_IN_NAMES.contains(&name.as_str())).then_some(name)
+        (name != "now" && BUILT_IN_NAMES.contains(&name.as_str())).then_some(name)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::expr::CompileError;
+use crate::expr::error::CompileError;
 
 /// The parser recurses through a dozen large frames for each bracket.
 const MAX_BRACKET_DEPTH: usize = 40;

@@ -12,7 +12,7 @@ use chrono::{DateTime, Utc};
 use serde_json::{Value as Json, json};
 
 use super::*;
-use crate::value::Pointers;
+use crate::value::{Node, Pointers};
 
 /// A host to which `hunter2` is the only secret.
 struct TestHost;

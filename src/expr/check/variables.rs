@@ -1,0 +1,49 @@
+//! Which variables a rule has, and their types.
+
+use super::types::Type;
+use crate::expr::type_set::*;
+use crate::expr::variable::Variable;
+
+/// The types of the variables, and which of them there are.
+#[derive(Clone, Debug)]
+pub struct Types {
+    pub record: Type,
+    pub params: Type,
+    pub item: Option<Type>,
+    pub group: bool,
+    /// `old` and `versions`.
+    pub change: bool,
+    pub found: bool,
+}
+
+impl Types {
+    /// A variable's type, or where it is available.
+    pub(super) fn lookup(&self, variable: Variable) -> Result<Type, &'static str> {
+        const CHANGE_RULE: &str = "a change rule, which has `event`";
+        let record = || self.record.clone();
+        let strings = || Type::list(Type::string());
+        match variable {
+            Variable::Old | Variable::Versions if !self.change => Err(CHANGE_RULE),
+            Variable::Group if !self.group => Err("a set rule, which has `group_by`"),
+            Variable::Found if !self.found => Err("the message of a text rule, which has `forbid`"),
+            Variable::Item => self.item.clone().ok_or("a rule that has `each`"),
+            Variable::Record | Variable::Old => {
+                let mut ty = record();
+                ty.set = ty.set.or(NULL);
+                Ok(ty)
+            }
+            Variable::Group => Ok(Type::list(record())),
+            Variable::Versions => Ok(Type::list(Type::record([
+                ("record", self.lookup(Variable::Record)?),
+                ("signer", STRING.or(NULL).into()),
+            ]))),
+            Variable::Params => Ok(self.params.clone()),
+            Variable::Body => Ok(Type::record([
+                ("text", Type::string()),
+                ("lines", strings()),
+                ("links", Type::list(DATA.into())),
+            ])),
+            Variable::Found => Ok(Type::string()),
+        }
+    }
+}

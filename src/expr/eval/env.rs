@@ -1,0 +1,46 @@
+//! What an expression can see.
+
+use super::val::Val;
+use crate::expr::host::{Host, RecordVersion};
+use crate::value::Node;
+
+/// The values of the variables. A missing `record` or `old` reads as null.
+#[derive(Clone, Copy)]
+pub struct Env<'a> {
+    pub record: Option<&'a Node>,
+    pub old: Option<&'a Node>,
+    pub item: Option<&'a Item<'a>>,
+    pub group: &'a [&'a Node],
+    pub versions: &'a [RecordVersion<'a>],
+    pub params: Option<&'a Node>,
+    /// A map of `text`, `lines` and `links`. Only a Markdown file has one.
+    pub body: Option<&'a Node>,
+    pub found: &'a str,
+    pub host: &'a dyn Host,
+}
+
+impl<'a> Env<'a> {
+    pub fn new(host: &'a dyn Host) -> Self {
+        Self {
+            record: None,
+            old: None,
+            item: None,
+            group: &[],
+            versions: &[],
+            params: None,
+            body: None,
+            found: "",
+            host,
+        }
+    }
+}
+
+/// One element of a rule's `each`.
+pub struct Item<'a>(pub(super) Val<'a>);
+
+impl<'a> Item<'a> {
+    /// The input node that the element is, or was computed from.
+    pub fn origin(&self) -> Option<&'a Node> {
+        self.0.origin
+    }
+}

@@ -1,0 +1,33 @@
+//! What the caller supplies to an evaluation besides the record.
+
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+
+use crate::value::Node;
+
+/// A record as one commit left it.
+#[derive(Clone, Copy)]
+pub struct RecordVersion<'a> {
+    pub record: &'a Node,
+    pub signer: Option<&'a str>,
+}
+
+/// The world outside the record. An error is shown as it is, so it must hold no record's data.
+pub trait Host {
+    fn now(&self) -> DateTime<Utc>;
+    /// With `/` between its parts.
+    fn path(&self) -> Result<&str, String>;
+    /// The name of the folder that holds the file.
+    fn folder(&self) -> Result<&str, String>;
+    /// How many records the file holds.
+    fn records(&self) -> Result<usize, String>;
+    fn read(&self, path: &str) -> Result<Option<Arc<Node>>, String>;
+    fn exists(&self, path: &str) -> Result<bool, String>;
+    /// The field's value as it is written, to the end of its line.
+    fn source(&self, field: &Node) -> Result<&str, String>;
+    /// The field's line and byte offset.
+    fn place(&self, field: &Node) -> Result<(usize, usize), String>;
+    fn redact(&self, text: &str) -> String;
+    fn same_except_secrets(&self, old: &Node, new: &Node) -> bool;
+}

@@ -1,0 +1,74 @@
+//! Compiled expressions, and the named ones that others can use.
+
+use std::sync::Arc;
+
+use super::check::{self, Expect, Type, Types};
+use super::error::CompileError;
+use super::eval::{self, Env, EvalError, Evaluator, Item};
+use super::reads::Reads;
+use super::syntax::{self, Ast, Let};
+use super::variable::Variable;
+use crate::value::Node;
+
+/// Named expressions. Each may use those defined before it.
+#[derive(Clone, Debug, Default)]
+pub struct Lets(Vec<Let>);
+
+impl Lets {
+    pub fn define(&mut self, name: &str, program: Program) -> Result<(), String> {
+        let reason = if !syntax::is_identifier(name) {
+            "is not a name: use letters, digits and `_`, and start with no digit"
+        } else if syntax::is_reserved(name) {
+            "is reserved"
+        } else if self.0.iter().any(|(defined, _)| **defined == *name) {
+            "is defined twice"
+        } else {
+            self.0.push((name.into(), program.0));
+            return Ok(());
+        };
+        Err(format!("`{name}` {reason}"))
+    }
+}
+
+/// One compiled expression.
+#[derive(Clone, Debug)]
+pub struct Program(Arc<Ast>);
+
+impl Program {
+    /// Checks the syntax alone. An unknown name is left to [`Self::check`] or to run time.
+    pub fn compile(text: &str, lets: &Lets) -> Result<Self, CompileError> {
+        syntax::parse(text, &lets.0).map(|tree| Self(Arc::new(tree)))
+    }
+
+    /// The type of the result, and every mistake outside the bodies of lets.
+    pub fn check(&self, types: &Types, expect: Expect) -> (Type, Vec<CompileError>) {
+        check::check(&self.0, types, expect)
+    }
+
+    pub fn uses(&self, variable: Variable) -> bool {
+        self.0.uses[variable as usize]
+    }
+
+    pub fn note_reads(&self, reads: &mut Reads) {
+        reads.note(&self.0.root);
+    }
+
+    pub fn holds<'a>(&'a self, env: &Env<'a>) -> Result<bool, EvalError<'a>> {
+        Evaluator::new(env).test(&self.0.root).map_err(|error| *error)
+    }
+
+    /// The result as plain data. What JSON has no type for becomes a string.
+    pub fn value<'a>(&'a self, env: &Env<'a>) -> Result<Node, EvalError<'a>> {
+        Evaluator::new(env).node(&self.0.root).map_err(|error| *error)
+    }
+
+    /// A list's elements or a map's keys. Null and an absent optional have none.
+    pub fn items<'a>(&'a self, env: &Env<'a>) -> Result<Vec<Item<'a>>, EvalError<'a>> {
+        Evaluator::new(env).items(&self.0.root).map_err(|error| *error)
+    }
+
+    /// The present input nodes that decided the result, the most relevant first.
+    pub fn blame<'a>(&'a self, env: &Env<'a>) -> Vec<&'a Node> {
+        eval::blame(&self.0.root, env)
+    }
+}

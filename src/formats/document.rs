@@ -1,0 +1,79 @@
+//! Decodes a file and runs the reader for its format.
+
+use super::encoding::Decoded;
+use super::format::Format;
+use super::pieces::{Extent, Piece};
+use super::problem::Problem;
+use super::tree::ParseTree;
+use super::{json, json_lines, markdown, yaml};
+use crate::source::{Source, Span};
+use crate::value::{Member, Node};
+
+/// What a reader made of one text.
+#[derive(Debug)]
+pub struct Document {
+    pub source: Source,
+    pub tree: ParseTree,
+}
+
+impl Document {
+    pub fn read(format: Format, bytes: Vec<u8>) -> Self {
+        Self::of_piece(format, Piece::whole(bytes))
+    }
+
+    pub fn empty() -> Self {
+        Self { source: Source::new(String::new()), tree: ParseTree::default() }
+    }
+
+    pub fn of_piece(format: Format, piece: Piece) -> Self {
+        let Piece { bytes, origin, extent } = piece;
+        let Decoded { text, problems, .. } = Decoded::new(bytes);
+        let mut tree = ParseTree::default();
+        match (extent, format) {
+            (Extent::TooLarge { first, limit }, _) => {
+                tree.mark_unparsed();
+                tree.problems.extend(first.then(|| too_large(limit)));
+            }
+            (Extent::Lines, _) => json_lines::read_each(&text, problems, &mut tree),
+            (Extent::Whole, Format::JsonLines) => json_lines::read(&text, problems, &mut tree),
+            (Extent::Whole, _) if !problems.is_empty() => {
+                problems.into_iter().take(1).for_each(|problem| tree.add_problem(problem));
+            }
+            (Extent::Whole, Format::Json) => json::read_whole(&text, &mut tree),
+            (Extent::Whole, Format::Yaml) => yaml::read(&text, Span::new(0, text.len()), &mut tree),
+            (Extent::Whole, Format::Markdown) => markdown::read(&text, &mut tree),
+            (Extent::Whole, Format::Unknown) if text.trim_start().starts_with(['{', '[']) => {
+                json_lines::read(&text, problems, &mut tree);
+            }
+            (Extent::Whole, Format::Unknown) => {
+                yaml::read(&text, Span::new(0, text.len()), &mut tree)
+            }
+        }
+        Self { source: Source::starting_at(origin, text), tree }
+    }
+
+    pub fn text(&self) -> &str {
+        self.source.text()
+    }
+
+    /// Each value that could be a record: a top-level list stands for its elements.
+    pub fn entries(&self) -> impl Iterator<Item = &Node> {
+        let documents = self.tree.values.iter().filter(|value| !value.is_null());
+        documents.flat_map(Node::elements)
+    }
+
+    /// Members that were written but are not in the tree.
+    pub fn lost_members(&self) -> impl Iterator<Item = &Member> {
+        self.tree.duplicates.iter().map(|duplicate| &duplicate.earlier).chain(&self.tree.overridden)
+    }
+}
+
+fn too_large(limit: u64) -> Problem {
+    let size = if limit < 1 << 30 {
+        format!("{} MiB", limit >> 20)
+    } else {
+        format!("{} GiB", limit >> 30)
+    };
+    let help = "Split it into smaller files, or write one record a line as JSON Lines.";
+    Problem::limit(Span::empty(0), format!("this is too large to check: the limit is {size}"), help)
+}

@@ -1,0 +1,39 @@
+//! The file formats, and how a path names one.
+
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    Json,
+    JsonLines,
+    Yaml,
+    Markdown,
+    /// Told from the text: standard input, or a named file with another extension.
+    Unknown,
+}
+
+impl Format {
+    pub fn of(path: &str) -> Self {
+        let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+        [
+            ("json", Self::Json),
+            ("jsonl", Self::JsonLines),
+            ("ndjson", Self::JsonLines),
+            ("yaml", Self::Yaml),
+            ("yml", Self::Yaml),
+            ("md", Self::Markdown),
+        ]
+        .into_iter()
+        .find(|(name, _)| extension.eq_ignore_ascii_case(name))
+        .map_or(Self::Unknown, |(_, format)| format)
+    }
+
+    pub fn of_path(path: &Path) -> Self {
+        Self::of(&path.to_string_lossy())
+    }
+
+    /// Whether any file of this format may hold a record, wherever it lies.
+    pub fn is_data(self) -> bool {
+        matches!(self, Self::Json | Self::JsonLines | Self::Yaml)
+    }
+}

@@ -1,0 +1,43 @@
+//! The output of a reader.
+
+use super::problem::Problem;
+use crate::source::Span;
+use crate::value::{Member, Node};
+
+#[derive(Debug, Default)]
+pub struct ParseTree {
+    /// The JSON value, each line's value, each YAML document, or the front matter.
+    pub values: Vec<Node>,
+    /// Markdown below the front matter, as `{text, lines, links}`.
+    pub body: Option<Node>,
+    pub problems: Vec<Problem>,
+    pub duplicates: Vec<Duplicate>,
+    /// Members that a YAML merge overrode. No rule sees them, but they may hold a secret.
+    pub overridden: Vec<Member>,
+    /// YAML tags that the core schema does not know. They are no part of the value after them.
+    pub unknown_tags: Vec<Span>,
+    /// Whether an alias repeats a node, so that one span may stand for several places.
+    pub has_aliases: bool,
+    /// Whether there can be words outside the values: comments, or text that did not parse.
+    pub has_loose_text: bool,
+    /// Whether some of that text is what did not parse, or was too large to.
+    pub has_unparsed_text: bool,
+}
+
+/// A member that a later one with the same key replaced.
+#[derive(Debug)]
+pub struct Duplicate {
+    pub earlier: Member,
+    pub later_key: Span,
+}
+
+impl ParseTree {
+    pub(super) fn add_problem(&mut self, problem: Problem) {
+        self.problems.push(problem);
+        self.mark_unparsed();
+    }
+
+    pub(super) fn mark_unparsed(&mut self) {
+        (self.has_loose_text, self.has_unparsed_text) = (true, true);
+    }
+}
