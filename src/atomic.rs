@@ -4,12 +4,12 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-/// An existing file keeps its mode.
+/// Writes a file atomically. An existing file keeps its mode.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     write_if(path, bytes, || Ok(()))
 }
 
-/// The same, unless the file is read-only or no longer holds `old`.
+/// Like [`write`], but fails if the file is read-only or no longer holds `old`.
 pub fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     if fs::metadata(path)?.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));

@@ -12,8 +12,8 @@ pub struct Globs(Vec<GlobPattern>);
 struct GlobPattern {
     text: String,
     excludes: bool,
-    /// Text that every match holds. Compiling costs more than checking a small file, so a
-    /// pattern is only compiled once a path passes this test.
+    /// A substring of every match. The pattern is compiled only once a path contains it, because
+    /// compiling costs more than checking a small file.
     needle: String,
     matcher: OnceLock<Option<GlobMatcher>>,
 }
@@ -29,7 +29,7 @@ impl Globs {
         self.0.extend(patterns.into_iter().map(GlobPattern::new));
     }
 
-    /// Why `pattern` is no glob, if it is none.
+    /// The error message for `pattern`, if it is not a valid glob.
     pub fn mistake(pattern: &str) -> Option<String> {
         let text = GlobPattern::new(pattern).text;
         if text.is_empty() {
@@ -44,8 +44,8 @@ impl Globs {
         }
     }
 
-    /// Whether the path itself matches. A pattern that starts with `**/` sees `full` for it.
-    /// With `needs_name`, a pattern that ends in `*` only excludes.
+    /// Whether the path itself matches. A pattern that starts with `**/` is matched against `full`.
+    /// With `needs_name`, a pattern that ends in `*` is ignored unless it excludes.
     pub fn claims(&self, path: &str, full: &str, needs_name: bool) -> bool {
         self.matches_by(|pattern| {
             (pattern.excludes || !needs_name || !pattern.text.ends_with('*'))
@@ -88,7 +88,7 @@ impl GlobPattern {
         Self { text, excludes, needle, matcher: OnceLock::new() }
     }
 
-    /// Extensions match in any case.
+    /// Whether `path` matches, as it is or with its extension in lower case.
     fn is_match(&self, path: &str) -> bool {
         let extension = path.rfind(['.', '/']).map_or("", |at| &path[at..]);
         self.matches_exact_case(path)
@@ -106,7 +106,7 @@ impl GlobPattern {
     }
 }
 
-/// `compile_matcher` panics on a glob whose regex is over a limit. A short one reaches none.
+/// Whether the glob's regex is over a limit, which would make `compile_matcher` panic.
 fn is_too_complex(glob: &Glob) -> bool {
     glob.glob().len() > 128
         && regex::bytes::RegexBuilder::new(glob.regex()).size_limit(1 << 20).build().is_err()

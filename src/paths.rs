@@ -1,4 +1,4 @@
-//! Paths as projects spell them: relative, with `/`, and never resolved through the disk.
+//! Project paths: relative, with `/`, and never resolved through the disk.
 
 use std::fmt::Write;
 use std::path::{Component, Path, PathBuf};
@@ -16,7 +16,7 @@ pub fn normalize(path: &Path) -> PathBuf {
     normal
 }
 
-/// The way from `base` to `path`, both absolute and normal. It starts with `..` if it leaves `base`.
+/// `path` relative to `base`, both absolute and normalized. The result may start with `..`.
 pub fn relative(base: &Path, path: &Path) -> String {
     // Nearly every path is text below `base`, and comparing step by step is much slower.
     let below = || path.to_str()?.strip_prefix(base.to_str()?)?.strip_prefix('/');
@@ -29,7 +29,7 @@ pub fn relative(base: &Path, path: &Path) -> String {
     up.chain(down).collect::<Vec<_>>().join("/")
 }
 
-/// `path` as a person standing in `folder` would name it: relative if it is below, else in full.
+/// `path` for display: relative if it is below `folder`, else in full.
 pub fn shown_from(folder: &Path, path: &Path) -> String {
     if path.starts_with(folder) {
         relative(folder, path)
@@ -42,7 +42,7 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
-/// Empty for a file at the root.
+/// The folder of `path`. Empty for a file at the root.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
@@ -59,7 +59,7 @@ fn text(name: &[u8]) -> String {
     text
 }
 
-/// The path that these bytes name, as git prints it.
+/// Converts bytes, such as git prints, to a path.
 pub fn os_path(bytes: &[u8]) -> PathBuf {
     #[cfg(unix)]
     return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();

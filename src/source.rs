@@ -49,7 +49,7 @@ impl From<Range<usize>> for Span {
     }
 }
 
-/// In order, with spans that touch joined.
+/// Sorts the spans, and merges those that touch or overlap.
 pub fn merged(mut spans: Vec<Span>) -> Vec<Span> {
     spans.sort_unstable();
     spans.dedup_by(|later, earlier| {
@@ -62,7 +62,7 @@ pub fn merged(mut spans: Vec<Span>) -> Vec<Span> {
     spans
 }
 
-/// `text` with new words for each of these spans, which are in order and apart.
+/// `text` with each span replaced. The spans must be in order and must not overlap.
 pub fn spliced<'a>(text: &str, edits: impl IntoIterator<Item = (Span, &'a str)>) -> String {
     let (mut spliced, mut copied) = (String::new(), 0);
     for (span, new) in edits {
@@ -114,7 +114,7 @@ impl Region {
     pub const START: Self = Self { start: Position::START, end: Position::START };
 }
 
-/// New text for a span, or for a region once the source is gone.
+/// A replacement of a span, or of a region once the source has been dropped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit<At = Span> {
     pub place: At,
@@ -194,7 +194,7 @@ impl Source {
     }
 }
 
-/// The shape of a source, for code that must not see its text.
+/// A source's lines and offsets without its text, for code that must not see secrets.
 #[derive(Clone, Copy)]
 pub struct Layout<'a>(&'a Source);
 
@@ -213,7 +213,7 @@ impl Layout<'_> {
     }
 }
 
-/// The lines of `text` without their endings, be those LF, CRLF or CR.
+/// The lines of `text` without their endings (LF, CRLF or CR).
 pub fn lines(text: &str) -> impl Iterator<Item = Span> {
     let mut start = 0;
     line_ends(text.as_bytes()).chain([text.len()]).filter_map(move |next| {
@@ -231,7 +231,7 @@ fn line_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
         .map(|at| at + 1)
 }
 
-/// Keeps a look-up short even when a file is one enormous line with many findings on it.
+/// Maps offsets to lines and columns. The blocks keep look-ups fast on one very long line.
 #[derive(Debug)]
 struct LineIndex {
     line_starts: Vec<u32>,
@@ -241,6 +241,7 @@ struct LineIndex {
 
 const BLOCK_BYTES: usize = 256;
 
+/// A length in characters and in UTF-16 units.
 #[derive(Clone, Copy, Debug, Default)]
 struct Width {
     chars: u32,

@@ -3,7 +3,7 @@
 use crate::words::listed;
 
 const MAX_LISTED: usize = 20;
-/// Longer text is no mistyped name, and comparing it would cost quadratic time.
+/// The longest word that gets a suggestion. Comparing takes quadratic time.
 const MAX_NAME_BYTES: usize = 100;
 
 /// The candidate closest to `word`, if one is close enough to offer.
@@ -14,14 +14,10 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// Help for a name that does not exist: the nearest one, or else all of them if they are few.
 pub fn advice<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let candidates: Vec<_> = candidates.into_iter().collect();
-    let bare =
+    let same_without_pack =
         |name: &&str| name.rsplit_once('/').is_some_and(|(_, bare)| same_letters(bare, word));
-    match candidates
-        .iter()
-        .copied()
-        .find(bare)
-        .or_else(|| nearest(word, candidates.iter().copied()))
-    {
+    let names = || candidates.iter().copied();
+    match names().find(same_without_pack).or_else(|| nearest(word, names())) {
         Some(meant) => Some(format!("Did you mean `{meant}`?")),
         None if (1..=MAX_LISTED).contains(&candidates.len()) => Some(format!(
             "Use {}.",

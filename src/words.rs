@@ -1,6 +1,6 @@
 //! Small pieces of English that messages share.
 
-/// `1 file`, `2 files`, `10,000 files`.
+/// A number with its noun: `1 file`, `2 files`, `10,000 files`.
 pub fn count(number: usize, noun: &str) -> String {
     let mut digits = number.to_string();
     for at in (1..digits.len()).rev().skip(2).step_by(3) {
@@ -9,7 +9,7 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// `a`, `a or b`, `a, b or c`.
+/// Joins items as English does: `a`, `a or b`, `a, b or c`.
 pub fn listed<T: Into<String>>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     let mut items: Vec<String> = items.into_iter().map(Into::into).collect();
     match items.pop() {

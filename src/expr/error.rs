@@ -21,6 +21,7 @@ impl CompileError {
     }
 }
 
+/// Help that suggests `name`.
 pub fn did_you_mean(name: &str) -> String {
     format!("Did you mean `{name}`?")
 }

@@ -7,7 +7,7 @@ pub enum Function {
     Size,
     Distinct,
     Flatten,
-    /// `int(x)` and its like, which convert to the sort they return.
+    /// `int(x)` and the other conversions. The signature's return type is the target.
     Convert,
     Dyn,
     TypeOf,
@@ -42,6 +42,7 @@ pub enum StringFn {
     PercentDecode,
 }
 
+/// The part of a timestamp or duration that a `get…` method returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TimeField {
     FullYear,
@@ -70,7 +71,7 @@ pub enum OptionalFn {
     Unwrap,
 }
 
-/// What the host answers.
+/// The functions that call the host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HostFn {
     Now,
@@ -106,7 +107,7 @@ pub struct Signature {
     pub name: &'static str,
     pub function: Function,
     pub style: CallStyle,
-    /// A method's receiver comes first.
+    /// The types that each parameter accepts. A method's receiver comes first.
     pub params: &'static [TypeSet],
     /// How many of the last arguments may be left out.
     pub optional_args: usize,
@@ -252,7 +253,7 @@ pub enum Comparison {
 }
 
 impl Arithmetic {
-    /// Says that the operator does not work on these operands.
+    /// The message for operands that the operator does not accept.
     pub fn type_error(self, left: TypeSet, right: TypeSet) -> String {
         match self {
             Self::Add => format!("cannot add {left} and {right}"),

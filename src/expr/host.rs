@@ -13,15 +13,17 @@ pub struct RecordVersion<'a> {
     pub signer: Option<&'a str>,
 }
 
-/// The world outside the record. An error is shown as it is, so it must hold no record's data.
+/// Supplies the time, files and redaction. Errors are shown unredacted, so they must hold no
+/// record's data.
 pub trait Host {
     fn now(&self) -> DateTime<Utc>;
-    /// With `/` between its parts.
+    /// The file's path, with `/` between its parts.
     fn path(&self) -> Result<&str, String>;
     /// The name of the folder that holds the file.
     fn folder(&self) -> Result<&str, String>;
     /// How many records the file holds.
     fn records(&self) -> Result<usize, String>;
+    /// The parsed content of another file, if it exists.
     fn read(&self, path: &str) -> Result<Option<Arc<Node>>, String>;
     fn exists(&self, path: &str) -> Result<bool, String>;
     /// The field's value as it is written, to the end of its line.

@@ -1,4 +1,4 @@
-//! Regular expressions. CEL's are RE2's, so they are respelt where the `regex` crate differs.
+//! Regular expressions. CEL uses RE2's syntax, which is translated where the `regex` crate differs.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use regex::{Regex, RegexBuilder};
 
-/// A record may supply a computed pattern, so it gets less room than one that the policy spells out.
+/// Limits on a computed pattern. They are tighter than a literal's, because a record may supply it.
 const MAX_COMPUTED_LEN: usize = 4096;
 const MAX_COMPUTED_SIZE: usize = 1 << 20;
 const CACHE_CAPACITY: usize = 64;
@@ -49,8 +49,8 @@ pub fn syntax_error(pattern: &str) -> Option<String> {
     })
 }
 
-/// In RE2 `\d`, `\s`, `\w` and `\b` are ASCII, `\Q…\E` quotes, classes neither nest nor combine,
-/// and a brace that starts no count is a plain character.
+/// Translates RE2 syntax for the `regex` crate. In RE2 `\d`, `\s`, `\w` and `\b` are ASCII, `\Q…\E`
+/// quotes, classes neither nest nor combine, and a brace that starts no count is literal.
 fn translate(pattern: &str) -> String {
     let mut out = String::with_capacity(pattern.len());
     let mut in_class = false;
@@ -82,7 +82,7 @@ fn translate(pattern: &str) -> String {
     out
 }
 
-/// Respells the escape that `text` starts with, and gives its length.
+/// Translates the escape that `text` starts with, and returns its length.
 fn translate_escape(text: &str, out: &mut String) -> usize {
     let letter = text.chars().nth(1);
     let mut length = 1 + letter.map_or(0, char::len_utf8);

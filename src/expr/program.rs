@@ -35,12 +35,12 @@ impl Lets {
 pub struct Program(Arc<Ast>);
 
 impl Program {
-    /// Checks the syntax alone. An unknown name is left to [`Self::check`] or to run time.
+    /// Parses `text`. An unknown name is left to [`Self::check`] or to run time.
     pub fn compile(text: &str, lets: &Lets) -> Result<Self, CompileError> {
         syntax::parse(text, &lets.0).map(|tree| Self(Arc::new(tree)))
     }
 
-    /// The type of the result, and every mistake outside the bodies of lets.
+    /// The type of the result, and every error outside the bodies of lets.
     pub fn check(&self, types: &Types, expect: Expect) -> (Type, Vec<CompileError>) {
         check::check(&self.0, types, expect)
     }
@@ -49,10 +49,12 @@ impl Program {
         self.0.uses[variable as usize]
     }
 
+    /// Adds the record fields that this can read to `reads`.
     pub fn note_reads(&self, reads: &mut Reads) {
         reads.note(&self.0.root);
     }
 
+    /// Evaluates this as a condition.
     pub fn holds<'a>(&'a self, env: &Env<'a>) -> Result<bool, EvalError<'a>> {
         Evaluator::new(env).test(&self.0.root).map_err(|error| *error)
     }

@@ -8,8 +8,8 @@ use super::functions::{Comparison, Function, OptionalFn};
 use super::syntax::{Call, Expr, ExprKind, Fold, IndexExpr, Loop, Select};
 use super::variable::Variable;
 
-/// The fields of `self`, and of the elements of `group`, that some expressions need.
-/// It errs towards keeping: a record that goes where this cannot follow is kept whole.
+/// The fields of `self`, and of the elements of `group`, that some expressions need. If a record is
+/// used in a way that this cannot follow, all its fields are needed.
 #[derive(Clone, Debug, Default)]
 pub struct Reads {
     fields: BTreeSet<CompactString>,
@@ -17,10 +17,12 @@ pub struct Reads {
 }
 
 impl Reads {
+    /// Whether `field` may be read.
     pub fn keeps(&self, field: &str) -> bool {
         self.whole || self.fields.contains(field)
     }
 
+    /// Whether any field may be read.
     pub fn whole(&self) -> bool {
         self.whole
     }
@@ -30,7 +32,7 @@ impl Reads {
     }
 }
 
-/// What an expression's value may be, optional or not.
+/// Whether a value, optional or not, may be a record or a list of records.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Provenance {
     Other,
@@ -56,6 +58,7 @@ impl ReadsVisitor<'_> {
         Provenance::Other
     }
 
+    /// Marks every field as read if a record is used where it cannot be followed.
     fn escape(&mut self, provenance: Provenance) -> Provenance {
         self.reads.whole |= provenance != Provenance::Other;
         Provenance::Other
@@ -154,8 +157,10 @@ impl ReadsVisitor<'_> {
         let range = self.follow(&loop_expr.range);
         let element = self.element(range);
         let outer = self.locals.len();
-        self.locals
-            .extend(loop_expr.pairs.then_some(Provenance::Other).into_iter().chain([element]));
+        if loop_expr.pairs {
+            self.locals.push(Provenance::Other);
+        }
+        self.locals.push(element);
         self.consume_all(&loop_expr.filter);
         let body = self.follow(&loop_expr.body);
         self.locals.truncate(outer);

@@ -11,7 +11,8 @@ use super::variable::Variable;
 use crate::value::{Node, Value};
 
 const MAX_SHOWN_CHARS: usize = 120;
-/// A container is written this far, well past the cut, so that redaction sees what it needs.
+/// How much of a container is written. It is well past what is shown, so that redaction sees whole
+/// secrets.
 const MAX_WRITTEN_BYTES: usize = 4096;
 
 #[derive(Clone, Debug)]
@@ -32,7 +33,8 @@ impl Template {
             segments.push(Segment::Text(text[done..done + found].to_owned()));
             let start = done + found + 2;
             let rest = &text[start..];
-            // An open quote hides the end. The parser then has the better message.
+            // An unclosed quote hides the `}}`. Take the first one, and let the parser report the
+            // quote.
             let Some(length) = syntax::template_end(rest).or_else(|| rest.find("}}")) else {
                 errors.push(CompileError::new(&(start - 2..start), "this `{{` has no `}}`"));
                 break;
@@ -54,6 +56,7 @@ impl Template {
         self.programs().flat_map(check).collect()
     }
 
+    /// Adds the record fields that this can read to `reads`.
     pub fn note_reads(&self, reads: &mut Reads) {
         self.programs().for_each(|(_, program)| program.note_reads(reads));
     }
@@ -62,7 +65,8 @@ impl Template {
         self.programs().any(|(_, program)| program.uses(variable))
     }
 
-    /// A part that cannot be evaluated shows as `?`: the finding matters more than its wording.
+    /// Fills in the template. An expression that fails shows as `?`, so that the finding is still
+    /// reported.
     pub fn render<'a>(&'a self, env: &Env<'a>) -> String {
         let mut out = String::new();
         for segment in &self.0 {
@@ -89,7 +93,7 @@ fn shifted(error: CompileError, by: usize) -> CompileError {
     CompileError { span: error.span.start + by..error.span.end + by, ..error }
 }
 
-/// Redacts before it cuts, because half a secret is no longer recognised.
+/// Appends `value`, redacted and then truncated: half a secret would not be recognised.
 fn show(value: &Node, host: &dyn Host, out: &mut String) {
     let text = match value.as_str() {
         Some(text) => host.redact(text),
@@ -105,7 +109,7 @@ fn show(value: &Node, host: &dyn Host, out: &mut String) {
     }
 }
 
-/// Each string is redacted by itself as well, because escapes could disguise a secret.
+/// Appends `value` as JSON. Each string is redacted first, because escapes could disguise a secret.
 fn write(value: &Node, host: &dyn Host, out: &mut String) {
     let quoted = |text: &str| serde_json::Value::from(host.redact(text)).to_string();
     let brackets = match &value.value {

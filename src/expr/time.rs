@@ -17,6 +17,7 @@ const UNITS: [(&str, i64); 8] = [
     ("h", 3600 * SECOND),
 ];
 
+/// `time`, if it is in the years 1 to 9999 that CEL allows.
 pub fn in_range(time: Timestamp) -> Option<Timestamp> {
     (1..=9999).contains(&time.year()).then_some(time)
 }
@@ -78,7 +79,7 @@ fn fraction_text(nanoseconds: i64) -> String {
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-/// What clocks show at `time` in `zone`, which is an IANA name or an offset such as `-02:30`.
+/// The local time in `zone`, which is an IANA name or an offset such as `-02:30`.
 pub fn local(time: Timestamp, zone: &str) -> Option<NaiveDateTime> {
     let offset = match zone.split_once(':') {
         Some((hours, minutes)) => {

@@ -28,7 +28,7 @@ pub const KEY: TypeSet = BOOL.or(INT).or(UINT).or(STRING);
 /// What a record can hold.
 pub const DATA: TypeSet = NULL.or(BOOL).or(NUMBER).or(STRING).or(CONTAINER);
 
-/// Each sort, what a message calls it, and the name of its type in CEL.
+/// Each type, what a message calls it, and its name in CEL.
 const NAMES: [(TypeSet, &str, &str); 13] = [
     (BOOL, "a bool", "bool"),
     (INT, "an int", "int"),
@@ -62,7 +62,7 @@ impl TypeSet {
         self.and(other) != NOTHING
     }
 
-    /// Numbers compare by value, so one sort of number stands for all.
+    /// The types that these compare with. Any number compares with any other.
     pub fn comparable(self) -> Self {
         if self.intersects(NUMBER) { self.or(NUMBER) } else { self }
     }

@@ -9,7 +9,7 @@ use super::{json, json_lines, markdown, yaml};
 use crate::source::{Source, Span};
 use crate::value::{Member, Node};
 
-/// What a reader made of one text.
+/// A text and its parse tree.
 #[derive(Debug)]
 pub struct Document {
     pub source: Source,
@@ -25,9 +25,10 @@ impl Document {
         Self { source: Source::new(String::new()), tree: ParseTree::default() }
     }
 
+    /// Decodes and parses one piece of a file.
     pub fn of_piece(format: Format, piece: Piece) -> Self {
         let Piece { bytes, origin, extent } = piece;
-        let Decoded { text, problems, .. } = Decoded::new(bytes);
+        let Decoded { text, mut problems, .. } = Decoded::new(bytes);
         let mut tree = ParseTree::default();
         match (extent, format) {
             (Extent::TooLarge { first, limit }, _) => {
@@ -36,9 +37,7 @@ impl Document {
             }
             (Extent::Lines, _) => json_lines::read_each(&text, problems, &mut tree),
             (Extent::Whole, Format::JsonLines) => json_lines::read(&text, problems, &mut tree),
-            (Extent::Whole, _) if !problems.is_empty() => {
-                problems.into_iter().take(1).for_each(|problem| tree.add_problem(problem));
-            }
+            (Extent::Whole, _) if !problems.is_empty() => tree.add_problem(problems.swap_remove(0)),
             (Extent::Whole, Format::Json) => json::read_whole(&text, &mut tree),
             (Extent::Whole, Format::Yaml) => yaml::read(&text, Span::new(0, text.len()), &mut tree),
             (Extent::Whole, Format::Markdown) => markdown::read(&text, &mut tree),
@@ -62,7 +61,8 @@ impl Document {
         documents.flat_map(Node::elements)
     }
 
-    /// Members that were written but are not in the tree.
+    /// Members that are in the text but not in the tree: duplicates, and those that a merge
+    /// overrode.
     pub fn lost_members(&self) -> impl Iterator<Item = &Member> {
         self.tree.duplicates.iter().map(|duplicate| &duplicate.earlier).chain(&self.tree.overridden)
     }

@@ -17,6 +17,7 @@ pub enum Encoding {
 }
 
 impl Encoding {
+    /// `text` as bytes in this encoding. `None` if the file was damaged.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
         match self {
             Self::Utf8 => Some(text.into()),
@@ -89,7 +90,7 @@ impl Decoded {
         decoded
     }
 
-    /// Keeps the ASCII in it, which is enough to find markers and secrets.
+    /// Decodes only the ASCII bytes, which is enough to find markers and secrets.
     fn unsupported(bytes: &[u8], name: &str) -> Self {
         let text =
             bytes.iter().filter(|byte| (1..0x80).contains(*byte)).map(|&byte| char::from(byte));

@@ -8,11 +8,12 @@ pub enum Format {
     JsonLines,
     Yaml,
     Markdown,
-    /// Told from the text: standard input, or a named file with another extension.
+    /// Guessed from the text: standard input, or a named file with another extension.
     Unknown,
 }
 
 impl Format {
+    /// The format that the extension of `path` names.
     pub fn of(path: &str) -> Self {
         let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
         [

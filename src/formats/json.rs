@@ -9,6 +9,7 @@ use super::{json_errors, surrogates};
 use crate::source::Span;
 use crate::value::{Map, Member, Node, Quoting, Value};
 
+/// Reads all of `text` as one value, and adds it or its problem to `tree`.
 pub fn read_whole(text: &str, tree: &mut ParseTree) {
     if let Err(problem) = read(text, Span::new(0, text.len()), tree) {
         tree.add_problem(problem);
@@ -102,7 +103,7 @@ impl<'a> JsonReader<'a> {
     }
 
     fn map(&mut self, depth: usize) -> Result<Value, JsonReadError> {
-        // Most files are one record, whose members would otherwise be moved three times.
+        // Most files are one record, so reserve room at the top level to avoid regrowing.
         let mut members = Vec::with_capacity(if depth == 1 { 24 } else { 0 });
         let mut before_key = self.jiter.current_index();
         let mut next = self.jiter.known_object()?.map(CompactString::from);
@@ -118,7 +119,7 @@ impl<'a> JsonReader<'a> {
         Ok(Value::Map(Map::new(members, keep)))
     }
 
-    /// The parser has passed a comma, the key and a colon: the key lies between the outer quotes.
+    /// The span of the key just read: from the first quote after `from` to the last one.
     fn key_span(&self, from: usize) -> Span {
         let passed = self.jiter.slice_to_current(from);
         let open = passed.iter().position(|&byte| byte == b'"').unwrap_or(0);

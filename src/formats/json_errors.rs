@@ -1,4 +1,4 @@
-//! Names the cause of a JSON error in terms of what the writer did.
+//! Turns a JSON parser error into a message that names the likely cause.
 
 use jiter::{JiterError, JiterErrorType, JsonErrorType};
 

@@ -11,7 +11,7 @@ pub fn read(text: &str, undecodable: Vec<Problem>, tree: &mut ParseTree) {
     if is_multiline && undecodable.is_empty() {
         match json::read(text, Span::new(0, text.len()), tree) {
             Ok(()) => return,
-            // One fault in such a value would otherwise be a fault on every line.
+            // Report one error for a multi-line value, not one for each of its lines.
             Err(problem) if !has_a_record_line(text) => return tree.add_problem(problem),
             Err(_) => {}
         }
@@ -19,6 +19,7 @@ pub fn read(text: &str, undecodable: Vec<Problem>, tree: &mut ParseTree) {
     read_each(text, undecodable, tree);
 }
 
+/// Reads each line as a value. A line with an encoding problem is reported, not parsed.
 pub fn read_each(text: &str, undecodable: Vec<Problem>, tree: &mut ParseTree) {
     let mut undecodable = undecodable.into_iter().peekable();
     for line in non_blank_lines(text) {
@@ -31,7 +32,7 @@ pub fn read_each(text: &str, undecodable: Vec<Problem>, tree: &mut ParseTree) {
     undecodable.for_each(|problem| tree.add_problem(problem));
 }
 
-/// Whether the first line is complete in itself. So it is when there is none.
+/// Whether the first non-blank line is a whole JSON value. True if there is no such line.
 pub fn starts_with_a_value(text: &str) -> bool {
     non_blank_lines(text).next().is_none_or(|line| {
         match json::read(text, line, &mut ParseTree::default()) {
@@ -46,7 +47,7 @@ fn has_a_record_line(text: &str) -> bool {
     objects.any(|line| json::read(text, line, &mut ParseTree::default()).is_ok())
 }
 
-/// Files that were joined end to end keep a byte order mark at the start of a line.
+/// The non-blank lines, without the byte order marks that concatenated files leave at their start.
 fn non_blank_lines(text: &str) -> impl Iterator<Item = Span> {
     source::lines(text)
         .map(|line| {

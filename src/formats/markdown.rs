@@ -12,7 +12,7 @@ pub fn read(text: &str, tree: &mut ParseTree) {
     if let Some((front_matter, end)) = front_matter(text) {
         yaml::read(text, front_matter, tree);
         tree.values.retain(|value| !value.is_null());
-        // Prose between two horizontal rules is no front matter.
+        // If it is not a map, it is prose between two horizontal rules.
         if tree.values.iter().all(|value| value.as_map().is_some()) {
             body_start = end;
         } else {
@@ -52,7 +52,7 @@ fn body(text: &str, span: Span) -> Node {
     Node::new(Value::Map(members.into_iter().collect()), span)
 }
 
-/// Rules see the same text whichever line endings the file has.
+/// Converts line endings to LF, so that rules see the same text on every platform.
 fn with_line_feeds(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
@@ -73,7 +73,7 @@ fn links(text: &str) -> Vec<(String, Span)> {
         let whole = Span::from(range);
         let after_label = whole.of(text).rfind("](").unwrap_or(0);
         let written =
-            whole.of(text)[after_label..].find(&*dest_url).filter(|_| !dest_url.is_empty());
+            if dest_url.is_empty() { None } else { whole.of(text)[after_label..].find(&*dest_url) };
         let start = written.map(|at| whole.start() + after_label + at);
         let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
         Some((

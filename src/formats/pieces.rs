@@ -9,10 +9,11 @@ use crate::source::Position;
 /// The largest text that is parsed as one value.
 pub const MAX_BYTES: u64 = 64 << 20;
 const PIECE_BYTES: u64 = 1 << 20;
-/// Small enough for its parsed records to stay in the processor's cache while they are judged.
+/// The size of a piece of JSON Lines. Its parsed records fit the CPU cache while they are checked.
 const LINES_BYTES: u64 = 64 << 10;
 const MAX_JSON_LINES_BYTES: u64 = 1 << 30;
 
+/// A file, or a part of a large one, with the position where it starts.
 #[derive(Debug)]
 pub struct Piece {
     pub bytes: Vec<u8>,
@@ -20,6 +21,7 @@ pub struct Piece {
     pub extent: Extent,
 }
 
+/// How much of its file a piece is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
     Whole,
@@ -60,7 +62,7 @@ enum State {
 
 impl<'a> Pieces<'a> {
     pub fn new(format: Format, size: u64, reader: &'a mut dyn Read) -> Self {
-        // Past every limit the verdict is certain, and the start is enough to tell whose file it is.
+        // A file over every limit fails anyway. Read only enough to recognise its kind.
         let unread = if size > MAX_JSON_LINES_BYTES { PIECE_BYTES } else { size };
         Self {
             reader,
@@ -174,16 +176,18 @@ impl<'a> Pieces<'a> {
         Ok(())
     }
 
-    /// A place to cut that splits no secret if it can, and no character.
+    /// Where to end a piece: at a line or word break if possible, so that no secret is split, else
+    /// between characters.
     fn split_point(&self) -> usize {
+        if self.unread == 0 {
+            return self.buffer.len();
+        }
         let last =
             |wanted: fn(&u8) -> bool| self.buffer.iter().rposition(wanted).filter(|&at| at > 0);
-        let cut = || {
-            (last(|byte| *byte == b'\n').map(|at| at + 1))
-                .or_else(|| last(|byte| b" ,".contains(byte)))
-                .or_else(|| last(|byte| byte & 0xC0 != 0x80))
-        };
-        (self.unread > 0).then(cut).flatten().unwrap_or(self.buffer.len())
+        (last(|byte| *byte == b'\n').map(|at| at + 1))
+            .or_else(|| last(|byte| b" ,".contains(byte)))
+            .or_else(|| last(|byte| byte & 0xC0 != 0x80))
+            .unwrap_or(self.buffer.len())
     }
 
     fn take_piece(&mut self, length: usize, extent: Extent) -> Piece {

@@ -5,6 +5,7 @@ use crate::source::{Edit, Span};
 /// How deeply lists and maps may nest.
 pub const MAX_DEPTH: usize = 128;
 
+/// A syntax error, or a limit that the text exceeds.
 #[derive(Debug)]
 pub struct Problem {
     pub kind: ProblemKind,

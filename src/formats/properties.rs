@@ -53,7 +53,7 @@ fn spellings(value: &Json) -> [(Format, String); 5] {
 
 fn only_value(format: Format, text: &str) -> Option<Node> {
     let mut tree = Document::read(format, text.into()).tree;
-    tree.values.pop().filter(|_| tree.problems.is_empty())
+    if tree.problems.is_empty() { tree.values.pop() } else { None }
 }
 
 #[test]

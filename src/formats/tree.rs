@@ -4,6 +4,7 @@ use super::problem::Problem;
 use crate::source::Span;
 use crate::value::{Member, Node};
 
+/// The values that a reader found, and its problems.
 #[derive(Debug, Default)]
 pub struct ParseTree {
     /// The JSON value, each line's value, each YAML document, or the front matter.
@@ -18,9 +19,9 @@ pub struct ParseTree {
     pub unknown_tags: Vec<Span>,
     /// Whether an alias repeats a node, so that one span may stand for several places.
     pub has_aliases: bool,
-    /// Whether there can be words outside the values: comments, or text that did not parse.
+    /// Whether there may be text outside the values: comments, or text that did not parse.
     pub has_loose_text: bool,
-    /// Whether some of that text is what did not parse, or was too large to.
+    /// Whether some text did not parse, or was too large to parse.
     pub has_unparsed_text: bool,
 }
 

@@ -11,7 +11,8 @@ use crate::source::{self, Span};
 use crate::value::{Map, Member, Node, Quoting, Value};
 
 const MAX_ALIASED_NODES: usize = 1_000_000;
-/// Counting nodes alone would let a few aliases of one long string fill the memory.
+/// The most bytes that aliases may copy. A node limit alone would let a long string fill the
+/// memory.
 const MAX_COPIED_BYTES: usize = 64 << 20;
 
 /// Adds the documents in `part` of `text` to `tree`. A broken one hides none of the others.
@@ -58,6 +59,7 @@ enum YamlReadError {
     Problem(Problem),
 }
 
+/// The cost of copying a node, for the limits on aliases.
 #[derive(Clone, Copy, Default)]
 struct NodeSize {
     nodes: usize,
@@ -83,7 +85,7 @@ impl NodeSize {
     }
 }
 
-/// Where a node stands.
+/// How deep a node is, and whether it is inside `[]` or `{}`.
 #[derive(Clone, Copy, Default)]
 struct Nesting {
     depth: usize,
@@ -98,7 +100,7 @@ struct YamlReader<'a> {
     copied: &'a mut NodeSize,
     tree: &'a mut ParseTree,
     document_start: usize,
-    /// Where the last thing that was written ends. A block collection has no closing mark.
+    /// The end of the last token read. It ends a block collection, which has no closing mark.
     last_end: usize,
 }
 
@@ -220,7 +222,7 @@ impl<'a> YamlReader<'a> {
         Ok(Node { value, span, quoting })
     }
 
-    /// Where a value that was left out would stand: just after its `:` or `-`.
+    /// The empty span of an omitted value: just after its `:` or `-`.
     fn after_indicator(&self) -> Span {
         let rest = Span::new(self.last_end, self.part.end()).of(self.text);
         let after = rest.trim_start().strip_prefix([':', '-']).unwrap_or(rest);
@@ -256,19 +258,17 @@ impl<'a> YamlReader<'a> {
         Ok(self.close(Value::Map(map), start, end))
     }
 
-    /// A scalar key is its text, so that `1`, `true` and `null` are keys like any other.
+    /// Reads a key. A scalar is taken as text, so that `1`, `true` and `null` are ordinary keys.
     fn key(
         &mut self,
         event: (Event<'a>, Span),
         nesting: Nesting,
     ) -> Result<(String, Node), YamlReadError> {
-        let (text, span) = (
-            event
-                .0
-                .scalar()
-                .map(|(text, style)| if is_implicit(style) { String::new() } else { text.into() }),
-            event.1,
-        );
+        let span = event.1;
+        let text = event
+            .0
+            .scalar()
+            .map(|(text, style)| if is_implicit(style) { String::new() } else { text.into() });
         let node = self.node(event, nesting)?;
         let text = match (text, &node.value) {
             (Some(text), _) => text,
@@ -287,7 +287,8 @@ impl<'a> YamlReader<'a> {
         Ok((text, node))
     }
 
-    /// A written key beats a merged one in any order, and an earlier merged one beats a later.
+    /// Applies `<<` merges. An explicit key wins over a merged one, and an earlier merge over a
+    /// later.
     fn merge(&mut self, map: Map) -> Result<Map, YamlReadError> {
         let (merges, mut members): (Vec<_>, Vec<_>) =
             map.into_members().into_iter().partition(is_merge);
@@ -369,7 +370,7 @@ fn is_merge(member: &Member) -> bool {
     member.key == "<<" && matches!(member.key_quoting, Quoting::Plain | Quoting::PlainInFlow)
 }
 
-/// The parser stands in a `~` for a value that was not written.
+/// Whether the value was omitted. The parser reports it as `~`.
 fn is_implicit(style: ScalarStyle) -> bool {
     matches!(style, ScalarStyle::Plain { implicit: true, .. })
 }

@@ -1,4 +1,4 @@
-//! Names the cause of a YAML error in terms of what the writer did.
+//! Turns a YAML parser error into a message that names the likely cause.
 
 use granit_parser::{ErrorKind, ScanError};
 
@@ -55,7 +55,8 @@ pub fn explain(text: &str, part: Span, error: &ScanError) -> Problem {
     Problem::syntax(here, message, help)
 }
 
-/// After a key or as indentation. The parser often notices only on the next line.
+/// Whether a no-break space follows a key or indents this line or the one above. The parser often
+/// fails a line late.
 fn has_no_break_space(text: &str, part: Span, at: usize) -> bool {
     let rest = Span::new(at, part.end()).of(text);
     let end = at + rest.find(['\n', '\r']).unwrap_or(rest.len());
@@ -88,7 +89,8 @@ pub fn is_lone_surrogate(error: &ScanError) -> bool {
     )
 }
 
-/// The most common fault in YAML that an agent writes: `description: Rule: retry once`.
+/// Detects a colon in an unquoted value, as in `description: Rule: retry once`. It is the most
+/// common error in YAML that an agent writes.
 fn unquoted_colon(text: &str, part: Span, at: usize) -> Option<Problem> {
     let after = Span::new(at, part.end()).of(text).strip_prefix(':')?;
     if after.starts_with(|c: char| !c.is_whitespace()) {

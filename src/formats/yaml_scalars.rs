@@ -4,7 +4,7 @@ use granit_parser::{ScalarStyle, Tag};
 
 use crate::value::Value;
 
-/// `None` when the text is not of the type that its tag names.
+/// The value of a scalar. `None` if the text is not of the type that its tag names.
 pub fn resolve(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Option<Value> {
     let string = || Value::String(text.into());
     match tag.map(Tag::core_suffix) {
@@ -70,6 +70,7 @@ fn unsigned(text: &str) -> &str {
     text.strip_prefix(['-', '+']).unwrap_or(text)
 }
 
+/// Whether `tag` names a scalar type of the core schema.
 pub fn is_core(tag: &Tag) -> bool {
     matches!(tag.core_suffix(), Some("str" | "int" | "float" | "bool" | "null"))
 }

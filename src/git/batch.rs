@@ -10,8 +10,8 @@ use super::error::Error;
 use super::locate::GitEnv;
 use super::objects::Oid;
 
-/// Requests are sent this many at a time, one lot ahead of the answers. Two lots of SHA-256 names
-/// fit the smallest pipe (4 KiB), so a write never waits on a git that waits for us to read.
+/// How many requests are sent at once. At most two chunks are pending, and they fit the smallest
+/// pipe (4 KiB) even with SHA-256, so a write cannot deadlock with git.
 const CHUNK_SIZE: usize = 30;
 
 /// Receives an object's position in the request, its size and its content.
@@ -22,6 +22,7 @@ pub type BlobVisitor<'a> = dyn FnMut(usize, u64, &mut dyn Read) + 'a;
 pub struct CatFilePool(Mutex<Vec<CatFile>>);
 
 impl CatFilePool {
+    /// Calls `visit` for each object of `oids[range]`, in order.
     pub fn read(
         &self,
         git_env: &GitEnv,
@@ -44,7 +45,7 @@ impl CatFilePool {
             }
             cat_file.receive(oids[position], position, visit).map_err(missing)?;
         }
-        // After an error the process is dropped instead, with the answers that it still owes.
+        // Reuse the process. After an error it is dropped instead, since it has unread responses.
         self.idle().push(cat_file);
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Starts git with the settings that make it read-only and deaf to the user's preferences.
+//! Starts git read-only, with settings that override the user's configuration.
 
 use std::ffi::OsStr;
 use std::io::{self, Write};
@@ -30,7 +30,7 @@ impl GitCommand {
         Self::configured(git_env, &[], name)
     }
 
-    /// `config` holds `key=value` settings that beat every configuration file.
+    /// Like [`Self::new`], with `key=value` settings that override every configuration file.
     pub fn configured(git_env: &GitEnv, config: &[&OsStr], name: &'static str) -> Self {
         let mut command = Command::new("git");
         git_env.apply(&mut command);
@@ -71,13 +71,14 @@ impl GitCommand {
         self.stdout(output)
     }
 
-    /// For a call that answers "no" with exit status 1.
+    /// Like [`Self::run`], but exit status 1 means "no" and gives `None`.
     pub fn run_optional(mut self) -> Result<Option<Vec<u8>>, Error> {
         let output = self.wait(&[]).map_err(cannot_run)?;
         if output.status.code() == Some(1) { Ok(None) } else { self.stdout(output).map(Some) }
     }
 
-    /// A process to converse with. Its standard error is dropped, since a full pipe would stall it.
+    /// Starts git with piped input and output. Standard error is dropped, since a full pipe would
+    /// stall it.
     pub fn spawn(mut self) -> Result<Child, Error> {
         self.command
             .stdin(Stdio::piped())

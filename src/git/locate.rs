@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use crate::paths::os_path;
 
-/// The variables by which a hook learns where its repository keeps things.
+/// The variables that tell a hook where its repository is.
 const LOCAL_VARIABLES: [&str; 7] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
@@ -48,13 +48,15 @@ impl GitEnv {
         Self { folder: folder.to_path_buf(), variables: Vec::new() }
     }
 
+    /// The repository that this process's environment names, or else the one that `folder` lies in.
     pub fn inherited(folder: &Path) -> Self {
         Self::with_environment(folder, &|name| env::var_os(name))
     }
 
-    /// Git starts a hook at the top of the working tree, with variables that hold only there: a
-    /// relative path, or a `GIT_DIR` that implies "the tree starts here". The hook may have gone to a
-    /// subfolder since, so this finds the top again and makes every path absolute.
+    /// Reads git's variables through `variable`. In a hook they are valid only at the top of the
+    /// working tree: paths may be relative, and `GIT_DIR` implies that the tree starts there. The
+    /// hook may have changed folder since, so this finds the top again and makes every path
+    /// absolute.
     pub fn with_environment(folder: &Path, variable: &dyn Fn(&str) -> Option<OsString>) -> Self {
         let mut git_env = Self::plain(folder);
         git_env.variables.extend(LOCAL_VARIABLES.into_iter().filter_map(|name| {
@@ -93,6 +95,7 @@ impl GitEnv {
         self
     }
 
+    /// Sets the folder and the variables of `command`.
     pub fn apply(&self, command: &mut Command) {
         command.current_dir(&self.folder);
         for name in LOCAL_VARIABLES {

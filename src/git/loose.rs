@@ -1,4 +1,4 @@
-//! A short cut for small loose objects, which is how git keeps what was just staged.
+//! A fast path for small loose objects, which is how git stores what was just staged.
 //!
 //! `cat-file` opens and maps such a file three times, which costs more than all the rules do.
 //! Whatever is packed, large, damaged or stored elsewhere is left to git.
@@ -12,7 +12,7 @@ use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 const MAX_STORED: u64 = 64 << 10;
 const MAX_INFLATED: usize = 1 << 20;
 
-/// The content of an object under `objects`, if the short cut can read it.
+/// The content of an object under `objects`, if it is loose and small.
 pub fn read(objects: &Path, oid: &str) -> Option<Vec<u8>> {
     let (folder, name) = oid.split_at_checked(2)?;
     let mut stored = Vec::with_capacity(8 << 10);

@@ -15,7 +15,7 @@ pub enum RawRecord {
     Unmerged(String),
 }
 
-/// Leaves out what changes no content: submodules, and the executable bit.
+/// Parses the output of `command`. Skips submodules, and changes to the executable bit alone.
 pub fn parse(command: &'static str, output: &[u8]) -> Result<Vec<RawRecord>, Error> {
     records(output).ok_or(Error::UnexpectedOutput(command))
 }
@@ -47,9 +47,10 @@ fn blob(mode: &[u8], oid: Oid) -> Option<Blob> {
     (is_link || mode.starts_with(b"100")).then_some(Blob { oid, is_link })
 }
 
+/// Parses a SHA-1 or SHA-256 object name.
 pub fn oid(hex: &[u8]) -> Option<Oid> {
     let valid = matches!(hex.len(), 40 | 64) && hex.iter().all(u8::is_ascii_hexdigit);
-    str::from_utf8(hex).ok().filter(|_| valid).map(Oid::from)
+    if valid { str::from_utf8(hex).ok().map(Oid::from) } else { None }
 }
 
 fn path_text(bytes: &[u8]) -> String {

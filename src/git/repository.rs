@@ -12,7 +12,7 @@ use super::objects::{Commit, Oid, TreeEntry};
 use super::raw::{self, RawRecord};
 use crate::paths::os_path;
 
-/// Git knows the empty tree without storing it, and a diff against it lists every file.
+/// The empty tree, which exists in every repository. A diff against it lists every file.
 const EMPTY_TREE_SHA1: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 const EMPTY_TREE_SHA256: &str = "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321";
 
@@ -45,7 +45,7 @@ impl Repository {
                     other => other,
                 },
             )?;
-        // A path may hold line feeds, so each comes last in an answer of its own.
+        // A path may contain line feeds, so each call asks for only one, as its last line.
         let lines: Vec<_> = line(&output).splitn(3, |&byte| byte == b'\n').collect();
         let [format, shallow, objects] = lines[..] else {
             return Err(Error::UnexpectedOutput("rev-parse"));
@@ -75,7 +75,7 @@ impl Repository {
         &self.git_env.folder
     }
 
-    /// `None` before the first commit.
+    /// The commit that `HEAD` names. `None` before the first commit.
     pub fn head(&self) -> Result<Option<Oid>, Error> {
         if let Some(output) =
             rev_parse(&self.git_env).args(["--verify", "--quiet", "HEAD"]).run_optional()?
@@ -86,6 +86,7 @@ impl Repository {
         self.git("symbolic-ref").args(["HEAD"]).run().map(|_| None)
     }
 
+    /// Resolves `reference` to a commit.
     pub fn commit(&self, reference: &str) -> Result<Oid, Error> {
         let peeled = format!("{reference}^{{commit}}");
         let oid = match rev_parse(&self.git_env)
@@ -152,7 +153,8 @@ impl Repository {
         let mut merges = Vec::new();
         for commit_line in String::from_utf8_lossy(&listed).lines() {
             let commit_and_parent: Vec<_> = commit_line.split(' ').take(2).collect();
-            // Even a true root is suspect here: `since` may reach it through history that was not fetched.
+            // Reject even a true root commit: `since` may reach it through history that was not
+            // fetched.
             if self.is_shallow && commit_and_parent.len() == 1 {
                 return Err(Error::Shallow);
             }

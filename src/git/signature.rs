@@ -1,6 +1,7 @@
 //! Who signed a commit, by git's own check of SSH signatures.
 //!
-//! Git starts `ssh-keygen` for each signed commit, and judges a key's validity at the commit's own date.
+//! Git starts `ssh-keygen` for each signed commit, and checks a key's validity at the commit's own
+//! date.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -22,7 +23,7 @@ impl Repository {
         commits: &[Oid],
         allowed_signers: &[u8],
     ) -> Result<HashMap<Oid, Vec<String>>, Error> {
-        // Without the program, git would call every signature bad and the fault would be blamed on the commits.
+        // Without the program, git would report every signature as bad.
         require_program("ssh-keygen")?;
         let mut signed = String::new();
         self.read_blobs(&commits.iter().collect::<Vec<_>>(), &mut |position, _, commit| {
@@ -70,13 +71,15 @@ impl Repository {
     }
 }
 
+/// Fails if `program` cannot be started.
 pub(super) fn require_program(program: &'static str) -> Result<(), Error> {
-    // Incomplete on purpose: it only prints a complaint, where a call with no arguments would make a key.
+    // These arguments only print a usage error. With none, `ssh-keygen` would generate a key.
     let called = Command::new(program).args(["-Y", "verify"]).output();
     called.map(drop).map_err(|cause| Error::CannotRun { program, cause })
 }
 
-/// Git would start gpg for another kind of signature, and gives up on the whole list at a malformed one.
+/// Whether a commit is signed, and only with SSH. Git would start gpg for another kind of
+/// signature, and fails the whole list on a malformed one.
 fn has_only_ssh_signatures(commit: &mut dyn Read) -> bool {
     let headers = BufReader::new(commit)
         .split(b'\n')
@@ -89,8 +92,8 @@ fn has_only_ssh_signatures(commit: &mut dyn Read) -> bool {
         })
 }
 
-/// Git names only the first principal of a key. This deals the file out into files in which each key
-/// has one, so that git can be asked about them all. Most files make a single layer.
+/// Splits an allowed-signers file into files in which each key has one principal, because git
+/// reports only the first. Most need no split.
 fn split_by_principal(allowed_signers: &str) -> Vec<String> {
     let mut files: Vec<String> = Vec::new();
     let mut uses: HashMap<&str, usize> = HashMap::new();

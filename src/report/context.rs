@@ -5,16 +5,18 @@ use crate::detect::Masked;
 use crate::diagnostic::{File, Severity};
 use crate::source::Region;
 
-/// The parts of a file that hold these regions.
+/// Loads the parts of a file that contain these regions, with secrets masked.
 pub type Sources<'a> = &'a dyn Fn(&File, &[Region]) -> Vec<Masked>;
 
 pub struct ReportContext<'a> {
     pub sources: Sources<'a>,
+    /// Looks up a rule by its id.
     pub about: &'a dyn Fn(&str) -> Option<RuleInfo>,
     pub style: Style,
     pub fail_on: Severity,
 }
 
+/// The colour setting and width of the terminal.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
     pub color: bool,

@@ -1,23 +1,24 @@
-//! Keeps a candidate's text from acting on a terminal, a reader's eye or a CI runner.
+//! Escapes a candidate's text, so that it cannot control a terminal or a CI runner, or hide from a
+//! reader.
 
 /// Emoji and some scripts use up to this many joiners and selectors in a row.
 const MAX_JOINER_RUN: usize = 2;
-/// CI runners obey this anywhere in a line.
+/// Starts a CI runner's command, anywhere in a line.
 const CI_COMMAND: &str = "##[";
 
-/// One line in which every character shows, and does nothing.
+/// `text` on one line, with control characters, invisible characters and CI commands escaped.
 pub fn visible(text: &str) -> String {
     let shown =
         escape_where(text, |c| c != '\t' && is_unsafe(c), |c, out| out.extend(c.escape_default()));
     shown.replace(CI_COMMAND, "##\\[")
 }
 
-/// The same for text whose lines are meant to stay lines.
+/// Like [`visible`], but keeps the line breaks.
 pub fn visible_lines(text: &str) -> String {
     crate::source::lines(text).map(|line| escape_command(&visible(line.of(text))) + "\n").collect()
 }
 
-/// The same for serialised JSON, where these characters can only stand inside strings.
+/// Like [`visible`], for serialised JSON. It uses JSON's escapes, so the value does not change.
 pub fn json_text(json: &str) -> String {
     let escape = |c: char, out: &mut String| {
         out.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
@@ -25,7 +26,7 @@ pub fn json_text(json: &str) -> String {
     escape_where(json, |c| c != '\n' && is_unsafe(c), escape).replace(CI_COMMAND, "##\\u005b")
 }
 
-/// GitHub's runner obeys a line that starts with `::`, even after white space.
+/// Escapes a leading `::`, which GitHub's runner takes for a command even after white space.
 pub fn escape_command(line: &str) -> String {
     if line.trim_start().starts_with("::") {
         line.replacen("::", "\\::", 1)

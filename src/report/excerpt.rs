@@ -11,7 +11,7 @@ use crate::source::{Position, Region, Span};
 
 /// Labels this many lines apart, or fewer, share a block.
 const MAX_LINE_GAP: u32 = 4;
-/// The least room, in bytes, for one label and what stands round it.
+/// The fewest bytes shown for one label and its context.
 const MIN_WINDOW: usize = 20;
 
 #[derive(Clone)]
@@ -21,12 +21,13 @@ pub struct ExcerptLabel {
     pub is_primary: bool,
 }
 
+/// The source lines and labels of one diagnostic.
 #[derive(Default)]
 pub struct Excerpt {
     text: String,
     blocks: Vec<Block>,
     pub labels: Vec<LabeledSpan>,
-    /// The true place of each label, by its offset in `text`.
+    /// The position of each label in its file, by its offset in `text`.
     positions: Vec<(usize, Position)>,
 }
 
@@ -80,7 +81,7 @@ impl Excerpt {
         });
     }
 
-    /// A value of several lines is underlined on its first.
+    /// Adds one line and its labels. A value of several lines is underlined on its first.
     fn add_line(&mut self, source: &Masked, line: Span, labels: &[&ExcerptLabel], width: usize) {
         let layout = source.layout();
         let offset = |position| {
@@ -95,7 +96,7 @@ impl Excerpt {
             *window = Span::new(layout.char_start(window.start()), layout.char_start(window.end()))
         });
 
-        // Where each cut of the line lands in the excerpt.
+        // Pairs of an offset in the source and the matching offset in the excerpt.
         let mut offset_map = Vec::new();
         let (mut shown_to, line_start) = (line.start(), self.text.len());
         for window in windows {
@@ -158,7 +159,7 @@ fn windows(line: Span, spans: &[Span], width: usize) -> Vec<Span> {
     crate::source::merged(spans.iter().map(window).collect())
 }
 
-/// Spelling out hidden characters can make a short text long.
+/// Truncates `text` to `width` characters. Escaping can make a short text long.
 fn shortened(mut text: String, width: usize) -> String {
     if let Some((end, _)) = text.char_indices().nth(width) {
         text.replace_range(end.., "…");
@@ -167,8 +168,8 @@ fn shortened(mut text: String, width: usize) -> String {
 }
 
 impl SourceCode for Excerpt {
-    /// miette asks without context for the place in a header, and with it for the lines to show.
-    /// It joins two labels' lines only if their joint span can be read, so no span crosses blocks.
+    /// The block that contains `span`. miette passes no context when it wants a header's position.
+    /// A span across blocks is an error, which keeps miette from joining them.
     fn read_span<'a>(
         &'a self,
         span: &SourceSpan,

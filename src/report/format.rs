@@ -26,13 +26,13 @@ pub enum ReportFormat {
 }
 
 impl ReportFormat {
-    /// Whether its reader takes paths to start at the repository's root.
+    /// Whether a code host reads this format, and so expects paths from the repository's root.
     pub fn is_for_a_code_host(self) -> bool {
         matches!(self, Self::Sarif | Self::Github | Self::Gitlab)
     }
 }
 
-/// Returns a note if the format made it leave something out.
+/// Writes `report`. Returns a note if the format's limits left something out.
 pub fn write(
     format: ReportFormat,
     report: &Report,

@@ -16,7 +16,7 @@ use crate::linter::{Finding, Location, Report, Summary};
 use crate::source::Region;
 use crate::words::count;
 
-/// A group of thousands of records is still one short diagnostic.
+/// The most locations that one diagnostic shows. A group can have thousands.
 const MAX_LOCATIONS: usize = 6;
 /// The columns that line numbers and ellipses take.
 const GUTTER: usize = 10;
@@ -29,6 +29,7 @@ pub fn write(report: &Report, context: &ReportContext<'_>, out: &mut dyn Write) 
     writeln!(out, "{}", summary_line(report.summary, fixable))
 }
 
+/// Writes the findings without the summary line.
 pub fn write_diagnostics(
     findings: &[Finding],
     sources: Sources<'_>,
@@ -67,7 +68,7 @@ fn summary_line(summary: Summary, fixable: usize) -> String {
     if summary.suppressed > 0 {
         line += &format!(", {} suppressed", summary.suppressed);
     }
-    line + &if fixable > 0 { format!(". `--fix` mends {fixable}.") } else { ".".to_owned() }
+    if fixable > 0 { format!("{line}. `--fix` mends {fixable}.") } else { line + "." }
 }
 
 fn shown_locations(finding: &Finding) -> impl Iterator<Item = &Location> {
@@ -84,13 +85,13 @@ struct SourceCache<'a> {
 impl<'a> SourceCache<'a> {
     fn new(findings: &'a [Finding], sources: Sources<'a>) -> Self {
         let mut pending: HashMap<&File, Vec<Region>> = HashMap::new();
-        findings
-            .iter()
-            .flat_map(shown_locations)
-            .for_each(|location| pending.entry(&location.file).or_default().push(location.region));
+        for location in findings.iter().flat_map(shown_locations) {
+            pending.entry(&location.file).or_default().push(location.region);
+        }
         Self { sources, pending, open: HashMap::new() }
     }
 
+    /// Calls `show` on each part of `file`, and counts `shown` of its labels as done.
     fn with_source(&mut self, file: &'a File, shown: usize, show: impl FnMut(&Masked)) {
         let (left, parts) = self.open.entry(file).or_insert_with(|| {
             let regions = self.pending.remove(file).unwrap_or_default();
@@ -104,6 +105,7 @@ impl<'a> SourceCache<'a> {
     }
 }
 
+/// A finding as miette renders it.
 struct FindingDiagnostic<'a> {
     finding: &'a Finding,
     excerpt: Excerpt,
@@ -132,9 +134,9 @@ impl<'a> FindingDiagnostic<'a> {
             }));
         }
         let left_out = finding.locations().count().saturating_sub(MAX_LOCATIONS);
-        unshown.extend(
-            (left_out > 0).then(|| format!("({} not shown)", count(left_out, "more place"))),
-        );
+        if left_out > 0 {
+            unshown.push(format!("({} not shown)", count(left_out, "more place")));
+        }
         Self { finding, excerpt, unshown }
     }
 }

@@ -65,6 +65,7 @@ impl<'a> From<&'a Finding> for JsonFinding<'a> {
     }
 }
 
+/// Writes the report in our own JSON format.
 pub fn plain(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write!(out, r#"{{"version":1,"findings":"#)?;
     write_list(report.findings.iter().map(JsonFinding::from), out)?;
@@ -86,7 +87,7 @@ pub fn gitlab(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-/// One element a line, so that no report is ever held whole and `grep` still helps.
+/// Writes a JSON array with one element a line, so that it streams and `grep` works on it.
 pub fn write_list(
     elements: impl Iterator<Item = impl Serialize>,
     out: &mut dyn Write,

@@ -10,6 +10,7 @@ pub fn short(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     report.findings.iter().try_for_each(|finding| writeln!(out, "{}", short_line(finding)))
 }
 
+/// A finding as `path:line:column: severity[rule]: message`.
 pub fn short_line(finding: &Finding) -> String {
     format!(
         "{}: {}[{}]: {}",

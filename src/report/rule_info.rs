@@ -1,4 +1,4 @@
-//! Describes a rule to someone who has just met it.
+//! Descriptions of rules, for listings and explanations.
 
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -10,11 +10,11 @@ use crate::policy::{Basis, Definition, Form, Policy, PolicyRule, RuleId};
 use crate::value::Node;
 use crate::words::listed;
 
-/// The keys of a rule that say what it demands, in the order in which they read best.
+/// The keys that hold a rule's logic, in the order in which they are shown.
 const LOGIC_KEYS: [&str; 10] =
     ["event", "when", "each", "group_by", "within", "require", "at", "fix", "forbid", "in"];
 
-/// Its fields are those of `candlint rules --format json`.
+/// A rule's metadata. Its fields are those of `candlint rules --format json`.
 #[derive(Serialize)]
 pub struct RuleInfo {
     pub id: Redacted,
@@ -52,14 +52,18 @@ impl RuleInfo {
     }
 }
 
+/// The full description of a rule: its reason, help, logic and examples.
 pub fn explanation(policy: &Policy, id: RuleId, about: &RuleInfo, width: usize) -> String {
     let mut text = format!("{} ({})\n{}\n", about.id, about.level, about.summary);
     let mut section = |title: &str, body: &str| {
         text.extend(["\n", title, "\n", &textwrap::indent(body.trim_end(), "  "), "\n"])
     };
     let prose = |words: &str| textwrap::fill(words, width.saturating_sub(4).max(30));
-    about.reason.iter().for_each(|reason| section("Why", &prose(reason.as_str())));
-    about.help.iter().for_each(|help| section("What to do", &prose(help.as_str())));
+    for (title, body) in [("Why", &about.reason), ("What to do", &about.help)] {
+        if let Some(body) = body {
+            section(title, &prose(body.as_str()));
+        }
+    }
     match about.basis {
         Some(Basis::Spec) if about.form.is_some() => {
             section("Basis", "spec: the format's owner states this rule.")

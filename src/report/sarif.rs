@@ -16,6 +16,7 @@ use crate::words::count;
 
 const MAX_RESULTS: usize = 25_000;
 const MAX_LOCATIONS: usize = 1_000;
+/// The characters to percent-encode in a path.
 pub const NOT_IN_A_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
@@ -86,7 +87,7 @@ fn result(finding: &Finding, rule_index: Option<usize>) -> Json {
     })
 }
 
-/// A viewer reads `[text](target)` as a link, which a candidate must not get to write.
+/// A SARIF message. Brackets are escaped so that a candidate cannot inject a `[text](target)` link.
 fn message(text: &Redacted) -> Json {
     let mut text = text.to_string();
     if text.contains("](") {

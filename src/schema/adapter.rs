@@ -19,6 +19,7 @@ pub fn json_type(node: &Node) -> JsonType {
     }
 }
 
+/// Our tree as a JSON representation for `jsonschema`.
 pub struct TreeJson;
 
 impl Json for TreeJson {
@@ -91,8 +92,8 @@ impl<'a> jsonschema_value::Node<'a, TreeJson> for NodeRef<'a> {
         Cow::Owned(self.0.to_json())
     }
 
-    /// Faults are told from the tree, so an error need not copy a whole record. Only a refused
-    /// property name is read back from here.
+    /// Only a string's value, which errors about property names need. Other errors are described
+    /// from the tree, so no record is copied.
     fn lazy_value(&self) -> LazyInstance<'a> {
         LazyInstance::Ready(Cow::Owned(self.0.as_str().into()))
     }
@@ -119,7 +120,8 @@ impl JsonNumber for NodeRef<'_> {
         Cow::Owned(self.to_number().to_string())
     }
 
-    /// JSON has no infinity and no NaN. The largest number stands in, and so breaks any bound.
+    /// The number. Infinity and NaN, which JSON lacks, become the largest float and so fail any
+    /// bound.
     fn to_number(&self) -> Cow<'_, serde_json::Number> {
         let number = match self.0.value {
             Value::Int(number) => Some(number.into()),

@@ -1,4 +1,4 @@
-//! Boils the validator's errors down to one fault for each thing that is wrong.
+//! Reduces the validator's errors to one for each thing that is wrong.
 
 use indexmap::IndexMap;
 use jsonschema::error::{TypeKind, ValidationErrorKind};
@@ -10,6 +10,7 @@ use super::messages;
 use crate::suggest;
 use crate::value::{Node, Pointer};
 
+/// Converts the validator's errors, and merges those about one value.
 pub fn collect<'a>(
     record: &Node,
     errors: impl Iterator<Item = ValidationError<'a>>,
@@ -49,7 +50,7 @@ pub fn name_misspellings<'a>(
 
 struct ErrorCollector<'a> {
     record: &'a Node,
-    /// A map can lack fields and be wrong in another way too, so the key says which of the two.
+    /// The errors by pointer, and by whether they are about missing fields: a map can have both.
     by_pointer: IndexMap<(Pointer, bool), SchemaErrorKind>,
 }
 
@@ -86,7 +87,8 @@ impl ErrorCollector<'_> {
         self.add(pointer, flaw);
     }
 
-    /// If the value has the type of just one alternative, that is the one its writer meant.
+    /// Reports a failed `anyOf` or `oneOf`. If just one alternative has the value's type, reports
+    /// that one's errors.
     fn add_alternatives(&mut self, pointer: Pointer, alternatives: &[Vec<ValidationError<'_>>]) {
         let (node, path) = (pointer.follow(self.record), pointer.to_string());
         let wanted_by = |errors: &[ValidationError<'_>]| {

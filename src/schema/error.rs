@@ -26,6 +26,6 @@ pub enum SchemaErrorKind {
         wanted: JsonTypeSet,
         found: &'static str,
     },
-    /// What the value must do, as the rest of a sentence.
+    /// Any other requirement, as the rest of a sentence: "must not be empty".
     Other(String),
 }

@@ -55,25 +55,16 @@ pub fn misspelt_keywords(schema: &Json) -> Vec<(Pointer, &'static str)> {
     let keywords = || APPLICATORS.into_iter().chain(SCHEMA_MAPS).chain(ASSERTIONS);
     let (mut found, mut stack) = (Vec::new(), vec![(Pointer::default(), schema)]);
     while let Some((at, schema)) = stack.pop() {
-        stack.extend(
-            schema
-                .as_array()
-                .into_iter()
-                .flatten()
-                .enumerate()
-                .map(|(nth, inner)| (at.join(nth), inner)),
-        );
+        for (nth, inner) in schema.as_array().into_iter().flatten().enumerate() {
+            stack.push((at.join(nth), inner));
+        }
         for (key, value) in schema.as_object().into_iter().flatten() {
             if APPLICATORS.contains(&key.as_str()) {
                 stack.push((at.join(key), value));
             } else if SCHEMA_MAPS.contains(&key.as_str()) {
-                stack.extend(
-                    value
-                        .as_object()
-                        .into_iter()
-                        .flatten()
-                        .map(|(name, inner)| (at.join(key).join(name), inner)),
-                );
+                for (name, inner) in value.as_object().into_iter().flatten() {
+                    stack.push((at.join(key).join(name), inner));
+                }
             } else if !ASSERTIONS.contains(&key.as_str()) {
                 found.extend(suggest::misspelt(key, keywords()).map(|meant| (at.join(key), meant)));
             }

@@ -1,4 +1,4 @@
-//! Puts a fault into words. The validator's own messages echo values, which may be secrets.
+//! Messages for schema errors. The validator's own echo values, which may be secrets.
 
 use jsonschema::JsonType;
 use jsonschema::error::ValidationErrorKind;
@@ -13,7 +13,7 @@ use crate::words::{count, listed};
 const OPTIONS_IN_MESSAGE: usize = 3;
 
 impl SchemaError {
-    /// `whole` is what to call the value that the pointer starts from.
+    /// The error's message. `whole` names the root value, such as "the record".
     pub fn message(&self, whole: &str) -> String {
         let path = self.pointer.dotted();
         let subject = if path.is_empty() { whole.to_owned() } else { format!("`{path}`") };
@@ -43,7 +43,7 @@ impl SchemaError {
         }
     }
 
-    /// `node` is the value at fault.
+    /// How to correct the error. `node` is the value that it is about.
     pub fn help(&self, node: &Node) -> String {
         match &self.flaw {
             SchemaErrorKind::UnknownKey { meant: Some(meant) }

@@ -53,7 +53,7 @@ impl Schema {
         })
     }
 
-    /// One fault for each thing that is wrong with `record`.
+    /// Validates `record`, and returns one error for each thing that is wrong.
     pub fn faults(&self, record: &Node) -> Vec<SchemaError> {
         if self.0.is_valid(NodeRef(record)) {
             return Vec::new();
@@ -62,6 +62,7 @@ impl Schema {
     }
 }
 
+/// Resolves a `$ref` from the given files, and never from the network.
 struct LocalRetriever(Arc<BTreeMap<String, Json>>);
 
 impl Retrieve for LocalRetriever {

@@ -6,7 +6,8 @@ use super::node::{Node, Quoting, Value};
 use crate::source::{Edit, Span};
 
 impl Quoting {
-    /// Puts `word`, which needs no escape in quotes, for `part` of a scalar written this way.
+    /// Edits that replace `part` of a scalar with `word`, adding quotes if needed. `word` must need
+    /// no escapes.
     pub fn replace_part(self, scalar: Span, part: Span, word: &str, source: &str) -> Vec<Edit> {
         let needs_quotes = match self {
             Self::Literal => true,
@@ -26,7 +27,8 @@ impl Quoting {
 }
 
 impl Node {
-    /// Makes this node read as `new`. Empty if it does, or if that cannot be done in place.
+    /// Edits that change this node to `new`. Empty if they are equal, or it cannot be done in
+    /// place.
     pub fn rewrite(&self, new: &Node, source: &str) -> Vec<Edit> {
         let spelling = match (&new.value, self.quoting) {
             _ if self == new => return Vec::new(),
@@ -56,7 +58,8 @@ impl Node {
         vec![Edit { place, text: spelling[start..new_end].into() }]
     }
 
-    /// A block keeps its folds and indentation, so only whole words on one line can change.
+    /// Rewrites a block scalar. Only whole words on one line change, to keep its folds and
+    /// indentation.
     fn rewrite_block(&self, new: &str, source: &str) -> Vec<Edit> {
         let old = self.as_str().unwrap_or_default();
         let (start, old_end, new_end) = difference(old, new);

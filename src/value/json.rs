@@ -22,7 +22,7 @@ impl From<&Json> for Node {
 }
 
 impl Node {
-    /// JSON has no infinity and no NaN, so those become null.
+    /// Converts to JSON. Infinity and NaN become null.
     pub fn to_json(&self) -> Json {
         match &self.value {
             Value::Null => Json::Null,
@@ -40,7 +40,7 @@ impl Node {
         }
     }
 
-    /// One spelling for all values that are equal, however they were formatted or ordered.
+    /// A text form that is the same for equal values, whatever their formatting or key order.
     pub fn canonical(&self) -> String {
         let mut text = String::new();
         self.write_canonical(&mut text);

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 
 use crate::source::Span;
 
-/// A value and its place. Two nodes are equal when their values are, wherever they were written.
+/// A value and its span. Equality compares only the values.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub value: Value,
@@ -28,7 +28,7 @@ pub enum Value {
 /// How a value is written, which decides how its text is decoded and how it may be edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quoting {
-    /// Exactly as it reads: Markdown text, and containers.
+    /// No quoting or escapes: Markdown text, and containers.
     Verbatim,
     /// A JSON number, `true`, `false` or `null`.
     Literal,
@@ -91,7 +91,7 @@ impl Node {
     }
 }
 
-/// A value that no file holds.
+/// A node with no span, for a value that is not from a file.
 impl From<Value> for Node {
     fn from(value: Value) -> Self {
         Self::new(value, Span::default())
@@ -104,22 +104,24 @@ impl PartialEq for Node {
     }
 }
 
+/// A key and its value in a map.
 #[derive(Clone, Debug)]
 pub struct Member {
     pub key: CompactString,
     pub key_span: Span,
     pub key_quoting: Quoting,
     pub value: Node,
-    /// Tells nearly all keys apart without reading them. Rules look up dozens in each record.
+    /// A cheap hash of the key, compared first. Rules look up dozens of keys in each record.
     tag: u16,
 }
 
 impl Member {
+    /// A member that was read from a file.
     pub fn written(key: CompactString, key_span: Span, key_quoting: Quoting, value: Node) -> Self {
         Self { tag: tag(&key), key, key_span, key_quoting, value }
     }
 
-    /// A member that no file holds.
+    /// A member with no key span, for one that is not from a file.
     pub fn new(key: &str, value: Node) -> Self {
         Self::written(key.into(), Span::default(), Quoting::Verbatim, value)
     }
@@ -135,15 +137,16 @@ impl Member {
 #[derive(Clone, Debug, Default)]
 pub struct Map {
     members: Vec<Member>,
-    /// Positions in key order. Only a large map has them: a scan beats a search in a small one.
+    /// Indices into `members`, sorted by key. Empty for a small map, where a linear search is
+    /// faster.
     sorted: Box<[u32]>,
 }
 
 const MAX_LINEAR_SEARCH: usize = 48;
 
 impl Map {
-    /// Builds a map in which the last of each key wins, and hands each loser to `shadowed`
-    /// together with the span of the key that replaced it.
+    /// Builds a map in which the last of each key wins. Passes each earlier duplicate to
+    /// `shadowed`, with the span of the key that replaced it.
     pub fn new(members: Vec<Member>, mut shadowed: impl FnMut(Member, Span)) -> Self {
         if !may_repeat_a_key(&members) {
             return Self { members, sorted: Box::default() };

@@ -28,7 +28,7 @@ impl Pointer {
         self.0.starts_with(&prefix.0)
     }
 
-    /// The node that this leads to, or the last one on the way that exists.
+    /// The node at this pointer, or else its nearest ancestor that exists.
     pub fn follow<'a>(&self, root: &'a Node) -> &'a Node {
         let mut node = root;
         for step in &self.0 {
@@ -38,26 +38,27 @@ impl Pointer {
         node
     }
 
-    /// The node that this leads to, if all the way exists.
+    /// The node at this pointer, if it exists.
     pub fn find<'a>(&self, root: &'a Node) -> Option<&'a Node> {
         self.0.iter().try_fold(root, |node, step| node.child(step))
     }
 
-    /// The way to the innermost key or value that holds `span`.
+    /// The pointer to the innermost key or value that contains `span`.
     pub fn to_span(root: &Node, span: Span) -> Self {
         let (mut steps, mut node) = (Vec::new(), root);
         loop {
-            let last_before = |count: usize| count.checked_sub(1);
             let next = match &node.value {
                 Value::List(items) => {
-                    last_before(items.partition_point(|item| item.span.start() <= span.start()))
+                    let started = items.partition_point(|item| item.span.start() <= span.start());
+                    started
+                        .checked_sub(1)
                         .map(|nth| (nth.to_string(), Span::default(), &items[nth]))
                 }
-                Value::Map(map) => last_before(
-                    map.members().partition_point(|member| member.key_span.start() <= span.start()),
-                )
-                .map(|nth| &map.members()[nth])
-                .map(|member| (member.key.to_string(), member.key_span, &member.value)),
+                Value::Map(map) => {
+                    let members = map.members();
+                    let started = members.partition_point(|it| it.key_span.start() <= span.start());
+                    members[..started].last().map(|it| (it.key.to_string(), it.key_span, &it.value))
+                }
                 _ => None,
             };
             match next.filter(|(_, key, value)| key.contains(span) || value.span.contains(span)) {
@@ -128,7 +129,7 @@ impl<'a> Pointers<'a> {
         Self { root, parents }
     }
 
-    /// `None` for a node of another tree.
+    /// The pointer to `node`. `None` for a node of another tree.
     pub fn to(&self, node: &Node) -> Option<Pointer> {
         let (mut steps, mut node) = (Vec::new(), node);
         while !std::ptr::eq(node, self.root) {

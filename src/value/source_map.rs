@@ -8,12 +8,15 @@ use crate::source::Span;
 impl Node {
     /// Where the value starts in `source`: for a block, at its `|` or `>`.
     pub fn written_start(&self, source: &str) -> usize {
+        if self.quoting != Quoting::Block {
+            return self.span.start();
+        }
         let header = || {
             let before = source.get(..self.span.start())?.trim_end();
             let line = before.rfind(['\n', '\r']).map_or(0, |ending| ending + 1);
             Some(line + before[line..].split(" #").next()?.rfind(['|', '>'])?)
         };
-        (self.quoting == Quoting::Block).then(header).flatten().unwrap_or(self.span.start())
+        header().unwrap_or(self.span.start())
     }
 
     /// Where each of `parts`, ranges of this string in ascending order, is written in `source`.
@@ -49,7 +52,7 @@ fn is_blank(c: char) -> bool {
     matches!(c, ' ' | '\t' | '\n' | '\r')
 }
 
-/// The bytes that spell each character which is not white space.
+/// Yields the source range of each character that is not white space.
 #[derive(Clone)]
 struct CharRanges<'a> {
     written: &'a str,

@@ -41,7 +41,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Tries out the arguments that are a language of their own.
+    /// Validates literal arguments: patterns, times, time zones and paths.
     fn literal_arguments(&mut self, call: &Call) {
         let Some(last) = call.arguments.last() else { return };
         let mut report = |Expr { span, .. }: &Expr, message: &str, help: Option<&str>| {

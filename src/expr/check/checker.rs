@@ -24,6 +24,7 @@ pub enum Expect {
     Text,
 }
 
+/// The type of the result, and the errors in source order.
 pub fn check(tree: &Ast, types: &Types, expect: Expect) -> (Type, Vec<CompileError>) {
     let text = &tree.text;
     let mut checker =
@@ -72,7 +73,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Reports an operand that cannot be of the `wanted` sorts, and tells whether it can.
+    /// Whether an operand can have a `wanted` type. Reports it if not.
     pub(super) fn require(&mut self, expr: &Expr, ty: &Type, wanted: TypeSet) -> bool {
         if !ty.may_be(wanted) {
             let help = match (ty.set, wanted) {
@@ -153,7 +154,7 @@ impl Checker<'_> {
         if let Some(known) = self.lets.get(&ast.identity()) {
             return known.clone();
         }
-        // The body's own mistakes are reported where it is defined.
+        // The body's own errors are reported where it is defined.
         let before = self.errors.len();
         let ty = self.infer(&ast.root);
         self.errors.truncate(before);
@@ -177,12 +178,13 @@ impl Checker<'_> {
     }
 
     fn elements<'x>(&mut self, all: impl IntoIterator<Item = &'x Element>) -> Type {
-        all.into_iter().fold(NOTHING.into(), |before: Type, element| {
-            before.or(match element.optional {
-                true => self.operand(&element.value, OPTIONAL).inner(),
-                false => self.infer(&element.value),
-            })
-        })
+        let mut union = Type::from(NOTHING);
+        for Element { value, optional } in all {
+            let ty =
+                if *optional { self.operand(value, OPTIONAL).inner() } else { self.infer(value) };
+            union = union.or(ty);
+        }
+        union
     }
 
     fn map(&mut self, entries: &[(Expr, Element)]) -> Type {
@@ -202,11 +204,14 @@ impl Checker<'_> {
         let chained = ty.set == OPTIONAL;
         let before = self.errors.len();
         let result = read(self, &if chained { ty.inner() } else { ty.clone() });
-        match optional || chained {
-            _ if self.errors.len() > before => Type::unknown(),
-            true => Type::optional(result),
-            false if ty.set.intersects(OPTIONAL) => Type::unknown(),
-            false => result,
+        if self.errors.len() > before {
+            Type::unknown()
+        } else if optional || chained {
+            Type::optional(result)
+        } else if ty.set.intersects(OPTIONAL) {
+            Type::unknown()
+        } else {
+            result
         }
     }
 
@@ -268,9 +273,10 @@ impl Checker<'_> {
         let range = self.operand(&loop_expr.range, CONTAINER);
         let key = range.by_container(Some(INT.into()), range.key());
         let outer = self.locals.len();
-        match loop_expr.pairs {
-            true => self.locals.extend([key.clone(), range.member()]),
-            false => self.locals.push(range.element()),
+        if loop_expr.pairs {
+            self.locals.extend([key.clone(), range.member()]);
+        } else {
+            self.locals.push(range.element());
         }
         self.conditions(&loop_expr.filter);
         let ty = match loop_expr.fold {

@@ -1,5 +1,5 @@
-//! Finds mistakes before a rule runs. It reports only what is wrong for every record: an unknown
-//! type fits anywhere, and so does the result of a mistake.
+//! The type checker. It reports only what is wrong for every record: an unknown type fits anywhere,
+//! and so does the result of an error.
 
 mod calls;
 mod checker;

@@ -75,7 +75,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Reports operands that can never be of one type, and tells whether they can.
+    /// Whether the operands can have the same type. Reports them if not.
     fn check_comparable(&mut self, left: Operand<'_>, right: Operand<'_>) -> bool {
         let (a, b) = (left.1.set, right.1.set);
         if b == NOTHING || left.1.may_be(b.comparable()) {

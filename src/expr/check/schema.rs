@@ -1,5 +1,5 @@
 //! Reads a type out of a JSON Schema. What it cannot follow it leaves open, so that no valid rule
-//! is refused.
+//! is rejected.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -10,7 +10,7 @@ use super::types::{Choices, ExtraFields, Type};
 use crate::expr::type_set::*;
 use crate::value::Node;
 
-/// References can make a small schema describe a huge type.
+/// The limit on work, since references can make a small schema describe a huge type.
 const MAX_WORK: usize = 50_000;
 const MAX_DEPTH: usize = 40;
 /// How many levels of a recursive schema are known.
@@ -39,7 +39,7 @@ struct SchemaReader<'r> {
     depth: usize,
 }
 
-/// Any value, with any fields, whatever the schemas beside it declare.
+/// The type of any value with any fields, whatever sibling schemas declare.
 fn open_type() -> Type {
     let mut ty = Type::from(DATA);
     ty.detail_mut().object.extra = ExtraFields::Typed(DATA.into());
@@ -149,7 +149,10 @@ impl SchemaReader<'_> {
             }
             let ty = self.read(schema, root);
             self.work += merged.as_ref().map_or(0, Type::weight) / 8;
-            merged = merged.into_iter().chain([ty]).reduce(Type::or);
+            merged = Some(match merged {
+                Some(earlier) => earlier.or(ty),
+                None => ty,
+            });
         }
         merged
     }

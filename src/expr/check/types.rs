@@ -1,4 +1,4 @@
-//! What is known of a value before it is seen.
+//! Static types.
 
 use std::sync::{Arc, LazyLock};
 
@@ -8,10 +8,10 @@ use indexmap::IndexMap;
 use crate::expr::type_set::*;
 use crate::value::{Node, Value};
 
-/// Types are merged and dropped by recursion, so an expression may wrap one only this often.
+/// The limit on the nesting of types, which are merged and dropped by recursion.
 const MAX_WRAPS: u8 = 8;
 
-/// The sorts that a value may be of, and more about some of them.
+/// The set of CEL types that a value may have, with details such as fields and elements.
 #[derive(Clone, Debug)]
 pub struct Type {
     pub(super) set: TypeSet,
@@ -19,7 +19,7 @@ pub struct Type {
     detail: Option<Arc<Detail>>,
 }
 
-/// `None` for a type in here means that it is unknown.
+/// What is known of a type's values and contents. `None` means unknown.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Detail {
     pub choices: Choices,
@@ -29,7 +29,7 @@ pub(super) struct Detail {
     pub object: ObjectType,
 }
 
-/// The only values there are of some sorts.
+/// The allowed values of the types in `set`. Other types are not restricted.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Choices {
     pub set: TypeSet,
@@ -45,12 +45,12 @@ pub(super) struct ObjectType {
     pub key: Option<Type>,
 }
 
-/// What is said of the fields that an object does not declare.
+/// What is known of the fields that an object does not declare.
 #[derive(Clone, Debug, Default)]
 pub(super) enum ExtraFields {
     #[default]
     Unstated,
-    /// Reading one with a dot is a mistake.
+    /// Reading one with a dot is an error.
     Forbidden,
     Typed(Type),
 }
@@ -169,7 +169,7 @@ impl Type {
         ty
     }
 
-    /// Whether a value may be of one of `sorts`. The element of an empty list may be of any.
+    /// Whether a value may have a type in `set`. The element of an empty list may have any.
     pub(super) fn may_be(&self, set: TypeSet) -> bool {
         self.set == NOTHING || self.set.intersects(set)
     }
@@ -192,6 +192,7 @@ impl Type {
         self.by_container(self.list_element().cloned(), value)
     }
 
+    /// `of_list` if this is a list, `of_map` if it is a map, and their union if it may be either.
     pub(super) fn by_container(&self, of_list: Option<Self>, of_map: Option<Self>) -> Self {
         match self.set.and(CONTAINER) {
             LIST => of_list,
@@ -305,7 +306,7 @@ impl Choices {
 }
 
 impl ObjectType {
-    /// `{}` stands in for any map, as in `self.?policy.orValue({})`.
+    /// Whether this is the type of `{}`, which fits any map, as in `self.?policy.orValue({})`.
     fn is_empty_literal(&self) -> bool {
         self.key.as_ref().is_some_and(|key| key.set == NOTHING)
     }

@@ -44,8 +44,8 @@ impl<'a> Evaluator<'_, 'a> {
         field(&operand, &select.field, true)
     }
 
-    /// A short cut for the commonest operand, a path such as `self.a.?b` that leads to a map.
-    /// It also tells whether the path is optional.
+    /// The map at a path such as `self.a.?b`, and whether the path is optional. A fast path for the
+    /// commonest operand.
     fn record_map(&self, path: &Expr) -> Option<(&'a value::Map, bool)> {
         let (node, optional) = match &path.kind {
             ExprKind::Variable(Variable::Record) => (self.env.record?, false),
@@ -106,7 +106,8 @@ fn field<'a>(
     }
 }
 
-/// Only a literal key is named: a computed one could be a record's data.
+/// The error for a missing key. It names only a literal key: a computed one could be a record's
+/// data.
 #[cold]
 fn missing<'a>(map: &Val<'a>, key: &str, literal: bool) -> BoxedError<'a> {
     let message = if literal { format!("there is no field `{key}`") } else { NO_SUCH_KEY.into() };

@@ -12,7 +12,7 @@ pub struct Arguments<'v, 'a> {
 }
 
 impl<'v, 'a> Arguments<'v, 'a> {
-    /// For matching with slice patterns: take as many as there are `values`.
+    /// The arguments' data, padded with null. Slice it to `values.len()` to match on it.
     pub fn data(self) -> [&'v Data<'a>; 4] {
         const NULL: &Data<'static> = &Data::Null;
         std::array::from_fn(|nth| self.values.get(nth).map_or(NULL, |value| &value.data))
@@ -29,6 +29,7 @@ impl<'v, 'a> Arguments<'v, 'a> {
         }
     }
 
+    /// An error that names the function and blames all its arguments.
     #[cold]
     pub fn error(self, why: &str) -> BoxedError<'a> {
         operand_error(format!("`{}` {why}", self.signature.name), self.values)

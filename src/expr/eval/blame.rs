@@ -29,14 +29,14 @@ pub fn blame<'a>(expr: &'a Expr, env: &Env<'a>) -> Vec<&'a Node> {
 
 struct Blame<'e, 'a> {
     evaluator: Evaluator<'e, 'a>,
-    /// For each local that `cel.bind` or its like made: its place, and what decided its value.
+    /// For each local from a binding macro: its slot, and the nodes that decided its value.
     bound: Vec<(usize, Vec<&'a Node>)>,
     nodes: Vec<&'a Node>,
 }
 
 type VisitResult<'a> = EvalResult<'a, ()>;
 
-/// A part that fails decided nothing.
+/// Turns any error but a spent budget into `None`: a part that fails did not decide the result.
 fn ignore_error<'a, T>(result: EvalResult<'a, T>) -> EvalResult<'a, Option<T>> {
     match result {
         Err(error) if matches!(error.cause, Cause::Budget) => Err(error),
@@ -152,10 +152,12 @@ impl<'a> Blame<'_, 'a> {
             }
             (Function::Host(HostFn::SameExceptSecrets), [old, new]) => {
                 let values = self.value(old)?.zip(self.value(new)?);
-                match values.map(|(old, new)| self.difference(&old, &new)).transpose()?.flatten() {
-                    Some(field) => self.add(Some(field)),
-                    None => self.each([old, new]),
+                if let Some((old, new)) = values
+                    && let Some(field) = self.difference(&old, &new)?
+                {
+                    return self.add(Some(field));
                 }
+                self.each([old, new])
             }
             (_, arguments) => self.each(arguments),
         }
@@ -167,7 +169,7 @@ impl<'a> Blame<'_, 'a> {
         for (key, new) in news.iter() {
             let Some(key) = key.as_str() else { continue };
             let Some(old) = olds.field(key) else { return Ok(new.origin) };
-            // With its key, since that can be what makes a value a secret.
+            // Compare each value with its key, since the key can be what makes it a secret.
             let mut alone = |value| {
                 let member = Member::new(key, to_node(value, &mut self.evaluator.budget)?);
                 EvalResult::Ok(Node::from(Value::Map([member].into_iter().collect())))
@@ -207,15 +209,15 @@ impl<'a> Blame<'_, 'a> {
             Fold::List | Fold::Map | Fold::Entries => (loop_expr.filter.as_ref(), true, usize::MAX),
         };
         let mut blamed = self.entries(loop_expr, &range, condition.map(|it| (it, wanted)), max)?;
-        // When no element settles a quantifier, all of them had their say.
+        // If no single element decided a quantifier, blame all of them.
         if blamed == 0 && matches!(loop_expr.fold, Fold::All | Fold::Exists | Fold::ExistsOne) {
             blamed = self.entries(loop_expr, &range, None, usize::MAX)?;
         }
         if blamed == 0 { self.visit(&loop_expr.range) } else { Ok(()) }
     }
 
-    /// Blames the body for up to `most` entries whose condition gives the wanted result, and
-    /// counts them. If the body blames nothing, as when a field is missing, the entry stands in.
+    /// Blames the body for up to `max` entries whose condition gives the wanted result, and counts
+    /// them. If the body blames nothing, as when a field is missing, blames the entry itself.
     fn entries(
         &mut self,
         loop_expr: &'a Loop,

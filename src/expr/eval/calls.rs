@@ -101,7 +101,7 @@ impl<'a> Evaluator<'_, 'a> {
         convert(value, *returns).map(Val::from).ok_or_else(error)
     }
 
-    /// `None` when the pattern does not compile.
+    /// Whether `text` matches. `None` if the pattern does not compile.
     fn matches(&mut self, call: &Call, text: &str, pattern: &str) -> EvalResult<'a, Option<bool>> {
         self.budget.text(text.len())?;
         if call.arguments[1].literal().is_some() {
@@ -128,11 +128,12 @@ impl<'a> Evaluator<'_, 'a> {
         function: OptionalFn,
         arguments: Arguments<'_, 'a>,
     ) -> EvalResult<'a, Val<'a>> {
-        let first = || arguments.values.first().cloned();
         match (function, arguments.data()[0]) {
             (OptionalFn::Absent, _) => Ok(Val::ABSENT),
-            (OptionalFn::Of, _) => Val::optional(first()),
-            (OptionalFn::OfNonZero, data) => Val::optional(first().filter(|_| !is_zero(data))),
+            (OptionalFn::OfNonZero, data) if is_zero(data) => Ok(Val::ABSENT),
+            (OptionalFn::Of | OptionalFn::OfNonZero, _) => {
+                Val::optional(arguments.values.first().cloned())
+            }
             (OptionalFn::HasValue, Data::Optional(optional)) => Ok(optional.get().is_some().into()),
             (OptionalFn::Value, Data::Optional(optional)) => {
                 optional.get().ok_or_else(|| arguments.error("was called on an absent optional"))

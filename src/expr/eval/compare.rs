@@ -98,7 +98,7 @@ fn equal<'a>(left: &Val<'a>, right: &Val<'a>, budget: &mut Budget) -> EvalResult
     })
 }
 
-/// `None` when a side is NaN.
+/// Orders two values. `None` if either is NaN.
 fn order<'a>(
     left: &Val<'a>,
     right: &Val<'a>,
@@ -146,7 +146,7 @@ pub fn distinct<'a>(list: &ListVal<'a>, budget: &mut Budget) -> EvalResult<'a, V
     ListVal::build(kept)
 }
 
-/// The same number for values that are equal.
+/// A hash that is the same for equal values.
 fn hash_value<'a>(
     value: &Val<'a>,
     hasher: &RandomState,

@@ -1,4 +1,4 @@
-//! Lists and maps: one view of the input's, the policy's and those that an expression builds.
+//! Builds and reads lists, maps and optionals.
 
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
@@ -10,7 +10,7 @@ use super::val::{
 use crate::expr::type_set;
 use crate::value::{self, Member, Node};
 
-/// Values are compared and dropped by recursion.
+/// The limit on the nesting of built values, which are compared and dropped by recursion.
 const MAX_BUILT_DEPTH: u8 = 64;
 
 impl<T> Nested<T> {
@@ -168,7 +168,7 @@ impl<'a> MapEntries<'a> {
     }
 }
 
-/// A key as it is compared: `1`, `1u` and `1.0` are one.
+/// A key as it is compared: `1`, `1u` and `1.0` are equal.
 #[derive(PartialEq, Eq, Hash)]
 enum KeyRef<'k> {
     Bool(bool),

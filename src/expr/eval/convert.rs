@@ -13,7 +13,7 @@ use crate::value::{Member, Node, Value};
 
 const TWO_TO_THE_63: f64 = (1_u64 << 63) as f64;
 
-/// `None` when the value has no counterpart of that sort.
+/// Converts `value` to the type `ty`. `None` if it cannot be represented.
 pub fn convert<'a>(value: &Val<'a>, ty: TypeSet) -> Option<Data<'a>> {
     Some(match (ty, &value.data) {
         (_, same) if value.type_of() == ty => same.clone(),
@@ -60,6 +60,7 @@ pub fn scalar_text(data: &Data<'_>) -> Option<String> {
     })
 }
 
+/// Converts to plain data. What JSON has no type for becomes a string.
 pub fn to_node<'a>(value: &Val<'a>, budget: &mut Budget) -> EvalResult<'a, Node> {
     budget.elements(1)?;
     let mut string = |text: &str| budget.text(text.len()).map(|()| Value::String(text.into()));

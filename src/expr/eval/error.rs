@@ -23,7 +23,7 @@ pub enum Cause<'a> {
     Operands(Vec<&'a Node>),
 }
 
-/// Boxed, so that the result of a step that succeeds stays small.
+/// An error, boxed so that a successful result stays small.
 pub type BoxedError<'a> = Box<EvalError<'a>>;
 pub type EvalResult<'a, T> = Result<T, BoxedError<'a>>;
 
@@ -46,8 +46,8 @@ pub fn over_budget<'a>(message: &str) -> BoxedError<'a> {
     Box::new(EvalError { message: message.to_owned(), cause: Cause::Budget })
 }
 
-/// A step is about the work of one node of the tree. What is built costs steps too, at rates
-/// that keep one evaluation's memory to a few hundred megabytes.
+/// The steps that an evaluation has left. A step is about the work of one node. Building values
+/// costs steps too, which keeps memory to a few hundred megabytes.
 pub struct Budget(usize);
 
 const MAX_STEPS: usize = 40_000_000;
@@ -67,17 +67,18 @@ impl Budget {
         if enough { Ok(()) } else { Err(over_budget("the expression takes too many steps")) }
     }
 
-    /// For bytes that are compared or counted in bulk.
+    /// Charges for bytes that are compared or counted in bulk.
     #[inline]
     pub fn scan<'a>(&mut self, bytes: usize) -> EvalResult<'a, ()> {
         self.spend(bytes / BYTES_SCANNED_PER_STEP)
     }
 
-    /// For bytes that are written, or read one by one.
+    /// Charges for bytes that are written, or read one by one.
     pub fn text<'a>(&mut self, bytes: usize) -> EvalResult<'a, ()> {
         self.spend(2 + bytes / BYTES_BUILT_PER_STEP)
     }
 
+    /// Charges for building `count` elements.
     pub fn elements<'a>(&mut self, count: usize) -> EvalResult<'a, ()> {
         self.spend(count.saturating_mul(STEPS_PER_ELEMENT))
     }

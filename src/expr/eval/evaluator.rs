@@ -13,7 +13,7 @@ use crate::expr::syntax::{Ast, Binder, Element, Expr, ExprKind};
 use crate::expr::variable::Variable;
 use crate::value::Node;
 
-/// Writing the message of an error that is then set aside takes time too.
+/// The cost of a deferred error, since building its message takes time.
 const STEPS_PER_ERROR: usize = 20;
 
 pub struct Evaluator<'e, 'a> {
@@ -24,7 +24,7 @@ pub struct Evaluator<'e, 'a> {
     cache: Option<Box<EvalCache<'a>>>,
 }
 
-/// Work that a loop would otherwise repeat.
+/// Results of lets and compiled patterns, so that a loop does not repeat them.
 #[derive(Default)]
 pub struct EvalCache<'a> {
     lets: HashMap<usize, Val<'a>>,
@@ -36,10 +36,12 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         Self { env, budget: Budget::full(), locals: Vec::new(), cache: None }
     }
 
+    /// Evaluates to plain data.
     pub fn node(&mut self, expr: &'a Expr) -> EvalResult<'a, Node> {
         convert::to_node(&self.eval(expr)?, &mut self.budget)
     }
 
+    /// Evaluates to a list's elements or a map's keys.
     pub fn items(&mut self, expr: &'a Expr) -> EvalResult<'a, Vec<Item<'a>>> {
         let range = self.eval(expr)?.present().unwrap_or(Val::NULL);
         match &range.data {
@@ -153,7 +155,8 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         first_error.map_or(Ok(!short_circuit), Err)
     }
 
-    /// An error counts only if no other operand decides the result, but a spent budget ends all.
+    /// Keeps the first error, which counts only if no other operand decides the result. A budget
+    /// error is returned at once.
     pub(super) fn defer_error(
         &mut self,
         error: BoxedError<'a>,

@@ -43,7 +43,7 @@ pub fn apply<'a>(
     }
 }
 
-/// The functions that may go through all of `text`, which has been paid for.
+/// The functions that may read all of `text`. The caller has charged the budget for that.
 fn rewrite<'a>(
     function: StringFn,
     text: &str,
@@ -105,7 +105,7 @@ fn position<'a>(text: &str, byte: Option<usize>) -> Val<'a> {
     byte.map_or(Data::Int(-1).into(), |byte| text[..byte].chars().count().into())
 }
 
-/// A negative limit is none.
+/// Converts a count argument. A negative one means no limit.
 fn limit(max: i64) -> usize {
     max.try_into().unwrap_or(usize::MAX)
 }

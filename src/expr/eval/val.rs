@@ -43,6 +43,7 @@ pub enum Str<'a> {
     External(Rc<ExternalNode>),
 }
 
+/// A list, by where its elements are stored.
 #[derive(Clone)]
 pub enum ListVal<'a> {
     Input(&'a [Node]),
@@ -53,6 +54,7 @@ pub enum ListVal<'a> {
     Built(Rc<Nested<Vec<Val<'a>>>>),
 }
 
+/// A map, by where its entries are stored.
 #[derive(Clone)]
 pub enum MapVal<'a> {
     Input(&'a value::Map),
@@ -72,19 +74,19 @@ pub struct MapKey<'a>(pub Val<'a>);
 #[derive(Clone)]
 pub enum OptionalVal<'a> {
     Absent,
-    /// Spares `self.?field` an allocation.
+    /// An input node, so that `self.?field` does not allocate.
     Input(&'a Node),
     Built(Rc<Nested<Val<'a>>>),
 }
 
-/// What a value holds that the expression built, and how many such values lie within each other.
+/// The contents of a built list, map or optional, and how deeply built values nest in it.
 pub struct Nested<T> {
     pub contents: T,
     pub depth: u8,
 }
 
-/// A node of another file. The host shares that tree rather than lending it, so this keeps the
-/// root and the way down.
+/// A node of another file. The host gives an `Arc` and not a borrow, so this keeps the root and the
+/// child indices that lead to the node.
 pub struct ExternalNode {
     root: Arc<Node>,
     path: Vec<usize>,
@@ -147,6 +149,7 @@ impl<'a> Val<'a> {
         })
     }
 
+    /// Sets the origin if there is none.
     #[must_use]
     pub fn or_origin(mut self, origin: Option<&'a Node>) -> Self {
         self.origin = self.origin.or(origin);

@@ -16,9 +16,9 @@ use crate::value::Node;
 pub struct Ast {
     pub root: Expr,
     pub text: Box<str>,
-    /// By variable, through lets too.
+    /// Whether each variable is used, here or in a let that this uses.
     pub uses: [bool; Variable::ALL.len()],
-    /// Through lets too. It bounds the recursion of every walk.
+    /// The height of the tree, including its lets. It bounds the recursion of every walk.
     pub depth: usize,
 }
 
@@ -49,9 +49,9 @@ pub enum ExprKind {
     /// A macro's variable, counted from the innermost.
     Local(usize),
     Let(Arc<str>, Arc<Ast>),
-    /// CEL makes a name or call that means nothing an error only if it is evaluated.
+    /// An unknown name or an invalid call. In CEL it is an error only if it is evaluated.
     Unresolved(Box<Unresolved>),
-    /// With the whole list as a value, if it holds literals alone.
+    /// The elements, and the list as a constant if they are all literals.
     List(Vec<Element>, Option<Box<Node>>),
     Map(Vec<(Expr, Element)>),
     Select(Box<Select>),
@@ -59,7 +59,7 @@ pub enum ExprKind {
     Index(Box<IndexExpr>),
     Not(Box<Expr>),
     Negate(Box<Expr>),
-    /// A chain of `||`, which `true` decides, or of `&&`, which `false` does.
+    /// A chain of `||`, which short-circuits on `true`, or of `&&`, which does on `false`.
     Logic {
         short_circuit: bool,
         operands: Vec<Expr>,
@@ -106,12 +106,13 @@ pub struct IndexExpr {
 #[derive(Debug)]
 pub struct Call {
     pub signature: &'static Signature,
-    /// As many as the signature allows, a method's receiver first.
+    /// The arguments, a method's receiver first. Their number fits the signature.
     pub arguments: Vec<Expr>,
     /// For `matches`, when its pattern is a literal.
     pub pattern: pattern::LazyRegex,
 }
 
+/// A comprehension: `all`, `exists`, `map` and the other looping macros.
 #[derive(Debug)]
 pub struct Loop {
     pub fold: Fold,
@@ -134,6 +135,7 @@ pub enum Fold {
     Entries,
 }
 
+/// The macro that binds a local: `cel.bind`, `optMap` or `optFlatMap`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binder {
     Bind,

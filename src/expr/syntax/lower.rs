@@ -18,6 +18,7 @@ const MAX_AST_DEPTH: usize = 80;
 
 pub type LowerResult<T> = Result<T, CompileError>;
 
+/// The state of lowering one expression.
 pub struct Lowering<'p> {
     text: &'p str,
     lets: &'p [Let],
@@ -123,13 +124,10 @@ impl<'p> Lowering<'p> {
             .chain(self.lets.iter().map(|(name, _)| &**name))
             .chain(Variable::ALL.map(Variable::name))
             .chain(["now", "file", "true", "false", "null"]);
-        let error = CompileError::new(span, format!("unknown name `{name}`")).help(
-            ["new", "input", "this", "record", "object"]
-                .contains(&name)
-                .then_some("self")
-                .or_else(|| nearest(name, known))
-                .map(did_you_mean),
-        );
+        let means_self = ["new", "input", "this", "record", "object"].contains(&name);
+        let meant = if means_self { Some("self") } else { nearest(name, known) };
+        let error =
+            CompileError::new(span, format!("unknown name `{name}`")).help(meant.map(did_you_mean));
         let name = Some(name.to_owned());
         Ok(ExprKind::Unresolved(Box::new(Unresolved { error, name, operands: Vec::new() })))
     }
@@ -141,7 +139,7 @@ impl<'p> Lowering<'p> {
         }
         let literals: Option<Vec<Node>> = elements
             .iter()
-            .map(|it| it.value.literal().filter(|_| !it.optional).cloned())
+            .map(|it| if it.optional { None } else { it.value.literal().cloned() })
             .collect();
         Ok(ExprKind::List(elements, literals.map(|nodes| Box::new(Value::List(nodes).into()))))
     }
@@ -258,7 +256,7 @@ impl<'p> Lowering<'p> {
         span.end.saturating_sub(field.len() + if quoted { 2 } else { 0 })..span.end
     }
 
-    /// The name that `parsed` is, if it is a built-in one that no macro's variable hides.
+    /// The built-in namespace that `parsed` names, such as `file`, unless a local shadows it.
     pub fn namespace(&self, parsed: &'p SpannedExpr) -> Option<&'p str> {
         let name = match &parsed.node {
             Parsed::Ident(name) if !self.locals.contains(&name.as_str()) => name,

@@ -18,7 +18,7 @@ pub fn parse(text: &str, lets: &[Let]) -> Result<Ast, CompileError> {
     }
 }
 
-/// The parser's own messages show its tokens as Rust prints them.
+/// Rewrites a parser error, whose own message shows tokens in Rust's debug form.
 fn reword(error: &ParseError, text: &str) -> CompileError {
     let found = text.get(error.span.clone()).unwrap_or_default();
     let error_here = |message: &str| CompileError::new(&error.span, message);

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use crate::expr::error::CompileError;
 
-/// The parser recurses through a dozen large frames for each bracket.
+/// The limit on nested brackets. The parser uses a dozen large stack frames for each.
 const MAX_BRACKET_DEPTH: usize = 40;
-/// Its tree is cloned and dropped by recursion, one level for each operator of a chain.
+/// The limit on the height of the parser's tree, which is cloned and dropped by recursion. Each
+/// operator of a chain adds a level.
 const MAX_PARSER_DEPTH: usize = 300;
 
 /// Each word, quoted text and mark of punctuation, with its offset. Comments are left out.
@@ -67,7 +68,7 @@ impl BracketScope {
     }
 }
 
-/// Refuses an expression that would overflow the parser's stack.
+/// Rejects an expression that would overflow the parser's stack.
 pub fn check_depth(text: &str) -> Result<(), CompileError> {
     let mut outer: Vec<BracketScope> = Vec::new();
     let mut scope = BracketScope::default();
@@ -110,7 +111,7 @@ pub fn too_deep(span: &Range<usize>) -> CompileError {
         .help("Split it into several rules, or test against a list with `in`.".to_owned())
 }
 
-/// Where the `}}` stands that ends the expression which `text` starts with.
+/// The offset of the `}}` that ends the expression at the start of `text`.
 pub fn template_end(text: &str) -> Option<usize> {
     let mut open = 0_usize;
     for (at, token) in tokens(text) {
@@ -124,7 +125,7 @@ pub fn template_end(text: &str) -> Option<usize> {
     None
 }
 
-/// The parser's spans leave out an outer operand's parentheses: `a + b) * c`. This takes them in.
+/// Widens `span` until its parentheses balance. The parser's spans can omit one: `a + b) * c`.
 pub fn balanced(text: &str, span: &Range<usize>) -> Range<usize> {
     let Range { mut start, mut end } = *span;
     let mut open = 0_usize;
