@@ -25,7 +25,10 @@ pub fn relative(base: &Path, path: &Path) -> String {
     }
     let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = base.components().skip(shared).map(|_| "..".to_owned());
-    let down = path.components().skip(shared).map(|step| text(step.as_os_str().as_encoded_bytes()));
+    let down = path
+        .components()
+        .skip(shared)
+        .map(|step| text(step.as_os_str().as_encoded_bytes(), HexCase::Upper));
     up.chain(down).collect::<Vec<_>>().join("/")
 }
 
@@ -34,7 +37,7 @@ pub fn shown_from(folder: &Path, path: &Path) -> String {
     if path.starts_with(folder) {
         relative(folder, path)
     } else {
-        text(path.as_os_str().as_encoded_bytes())
+        text(path.as_os_str().as_encoded_bytes(), HexCase::Upper)
     }
 }
 
@@ -47,13 +50,23 @@ pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-/// Bytes that are not UTF-8 become `\xNN`, so that two such names stay apart.
-fn text(name: &[u8]) -> String {
-    let mut text = String::new();
+/// The case of `\xNN`: upper for paths on disk, lower for git's. Stored fingerprints depend on it.
+#[derive(Clone, Copy)]
+pub enum HexCase {
+    Lower,
+    Upper,
+}
+
+/// A path's bytes as text. Those that are not UTF-8 become `\xNN`, so that names stay distinct.
+pub fn text(name: &[u8], case: HexCase) -> String {
+    let mut text = String::with_capacity(name.len());
     for chunk in name.utf8_chunks() {
         text.push_str(chunk.valid());
         for byte in chunk.invalid() {
-            let _ = write!(text, "\\x{byte:02X}");
+            let _ = match case {
+                HexCase::Lower => write!(text, "\\x{byte:02x}"),
+                HexCase::Upper => write!(text, "\\x{byte:02X}"),
+            };
         }
     }
     text

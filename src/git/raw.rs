@@ -1,9 +1,8 @@
 //! Reads the `--raw -z` output of `diff-tree` and `diff-index`.
 
-use std::fmt::Write;
-
 use super::error::Error;
 use super::objects::{Blob, FileChange, Oid};
+use crate::paths::{self, HexCase};
 
 /// The options that yield this format, for every file and with no pairing of renames.
 pub const OPTIONS: [&str; 5] = ["-r", "-z", "--raw", "--no-renames", "--no-abbrev"];
@@ -28,7 +27,7 @@ fn records(output: &[u8]) -> Option<Vec<RawRecord>> {
             records.push(RawRecord::Commit(oid(field)?));
             continue;
         };
-        let path = path_text(fields.next()?);
+        let path = paths::text(fields.next()?, HexCase::Lower);
         let mut words = header.split(|&byte| byte == b' ');
         let (old_mode, new_mode) = (words.next()?, words.next()?);
         let old = blob(old_mode, oid(words.next()?)?);
@@ -51,15 +50,4 @@ fn blob(mode: &[u8], oid: Oid) -> Option<Blob> {
 pub fn oid(hex: &[u8]) -> Option<Oid> {
     let valid = matches!(hex.len(), 40 | 64) && hex.iter().all(u8::is_ascii_hexdigit);
     if valid { str::from_utf8(hex).ok().map(Oid::from) } else { None }
-}
-
-fn path_text(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        for byte in chunk.invalid() {
-            let _ = write!(text, "\\x{byte:02x}");
-        }
-    }
-    text
 }
