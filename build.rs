@@ -18,15 +18,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         let path = entry?.into_path();
         if path.extension().is_some_and(|extension| extension == "yaml" || extension == "json") {
             let text = fs::read_to_string(&path)?;
-            let brief = brief(&text).map_err(|error| format!("{}: {error}", path.display()))?;
+            let compact = compact(&text).map_err(|error| format!("{}: {error}", path.display()))?;
             let path = path.to_string_lossy().replace('\\', "/");
-            writeln!(table, "Embedded {{ path: {path:?}, text: {text:?}, brief: {brief:?} }},")?;
+            writeln!(
+                table,
+                "Embedded {{ path: {path:?}, text: {text:?}, compact: {compact:?} }},"
+            )?;
         }
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("embedded.rs"), table + "]")?)
 }
 
-fn brief(text: &str) -> Result<String, Box<dyn Error>> {
+fn compact(text: &str) -> Result<String, Box<dyn Error>> {
     let mut yaml: serde_yaml::Value = serde_yaml::from_str(text)?;
     yaml.apply_merge()?;
     let mut json = serde_json::to_value(yaml)?;

@@ -1,12 +1,91 @@
 //! What an embedding program can use. It is small because all of it must keep working.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Severity;
-use crate::linter::{self, Progress};
+use crate::diagnostic::{self, Severity};
+use crate::linter::{self, Outcome, Progress, Request, Run, RunOptions};
 use crate::report::short_line;
-use crate::workspace::{self, Options, Request, Run};
+use crate::vfs::{Overlay, Store, Vfs};
+use crate::workspace::{self, Options, PolicyResolver, Project};
+
+/// The policy of one project, loaded once for any number of checks. Threads can share it.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let root = folder.path();
+/// std::fs::write(root.join("candlint.yaml"), "rules: {memory/home-path: error}")?;
+/// let linter = candlint::Linter::new(root)?;
+///
+/// assert!(linter.check_content("memory-bank/a.md", "The cache is in ~/.cache.\n")?.passes());
+/// let report = linter.check_content("memory-bank/a.md", "The cache is in /home/maya/.cache.\n")?;
+/// assert!(!report.passes());
+/// assert_eq!(report.findings()[0].path(), "memory-bank/a.md");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Linter {
+    linter: linter::Linter,
+    options: Options,
+}
+
+impl Linter {
+    /// Loads the policy that `candlint check` would use in the folder `root`. All paths that this
+    /// linter takes and gives start there, whatever the working folder is.
+    ///
+    /// # Errors
+    ///
+    /// When `root` is no folder, or the configuration or a policy has a mistake.
+    pub fn new(root: impl AsRef<Path>) -> Result<Self, Error> {
+        let (options, resolver) = (Options::in_folder(root.as_ref())?, PolicyResolver::default());
+        let project =
+            Project::load(&resolver.root_of(&options.cwd, &options), &options, &resolver)?;
+        Ok(Self { linter: linter::Linter::new(project), options })
+    }
+
+    /// Checks files and folders; with none, the root.
+    ///
+    /// # Errors
+    ///
+    /// When a path cannot be read, or there is nothing to check.
+    pub fn check(
+        &self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Report, Error> {
+        let mut paths: Vec<_> =
+            paths.into_iter().map(|it| self.options.locate(it.as_ref())).collect();
+        if paths.is_empty() {
+            paths.push(self.options.cwd.clone());
+        }
+        self.run(paths, Overlay::default())
+    }
+
+    /// Checks `content` as if it were the file at `path`, which need not exist yet.
+    ///
+    /// # Errors
+    ///
+    /// When the path is excluded.
+    pub fn check_content(
+        &self,
+        path: impl AsRef<Path>,
+        content: impl AsRef<[u8]>,
+    ) -> Result<Report, Error> {
+        let (path, mut overlay) = (self.options.locate(path.as_ref()), Overlay::default());
+        overlay.insert(path.clone(), content.as_ref());
+        self.run(vec![path], overlay)
+    }
+
+    fn run(&self, targets: Vec<PathBuf>, overlay: Overlay) -> Result<Report, Error> {
+        let vfs = Vfs { overlay, ..Vfs::new(&self.linter.project.root, Store::Disk, targets) };
+        let outcome = self.linter.check(&Request { vfs, changes: None }, &Progress::default());
+        Report::new(outcome, &self.options.cwd)
+    }
+}
+
+impl fmt::Debug for Linter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Linter").field("root", &self.options.cwd).finish_non_exhaustive()
+    }
+}
 
 /// Checks files and folders as `candlint check` does, each by its nearest `candlint.yaml`.
 ///
@@ -15,7 +94,7 @@ use crate::workspace::{self, Options, Request, Run};
 /// When a policy has a mistake, a path cannot be read, or there is nothing to check.
 pub fn check(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Report, Error> {
     let paths = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-    Ok(judge(&Request { setup: Options::here()?, paths, ..Request::default() })?)
+    run(&RunOptions { options: Options::here()?, paths, ..RunOptions::default() })
 }
 
 /// Checks `content` as if it were the file at `path`, which need not exist yet.
@@ -25,16 +104,11 @@ pub fn check(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Report
 /// When a policy has a mistake, or the path is excluded.
 pub fn check_content(path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<Report, Error> {
     let unsaved = Some((path.as_ref().to_owned(), content.as_ref().into()));
-    Ok(judge(&Request { setup: Options::here()?, unsaved, ..Request::default() })?)
+    run(&RunOptions { options: Options::here()?, unsaved, ..RunOptions::default() })
 }
 
-fn judge(request: &Request) -> Result<Report, workspace::Error> {
-    let mut outcome = Run::prepare(request)?.check(&Progress::default());
-    if let Some(failure) = outcome.failures.pop().or_else(|| outcome.emptiness()) {
-        return Err(failure);
-    }
-    workspace::show_paths_from(&request.setup.cwd, &mut outcome.report.findings);
-    Ok(Report { findings: outcome.report.findings.into_iter().map(Finding).collect() })
+fn run(options: &RunOptions) -> Result<Report, Error> {
+    Report::new(Run::prepare(options)?.check(&Progress::default()), &options.options.cwd)
 }
 
 /// The result of a check that could be made.
@@ -44,6 +118,14 @@ pub struct Report {
 }
 
 impl Report {
+    fn new(mut outcome: Outcome, cwd: &Path) -> Result<Self, Error> {
+        if let Some(error) = outcome.errors.pop().or_else(|| outcome.nothing_checked()) {
+            return Err(error.into());
+        }
+        linter::show_paths_from(cwd, &mut outcome.report.findings);
+        Ok(Self { findings: outcome.report.findings.into_iter().map(Finding).collect() })
+    }
+
     /// Errors and warnings, in the order of their places.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
@@ -57,7 +139,7 @@ impl Report {
 
 /// One broken rule. It holds no secret, and displays as a line of `--format short`.
 #[derive(Debug)]
-pub struct Finding(linter::Finding);
+pub struct Finding(diagnostic::Finding);
 
 impl Finding {
     /// The rule's id, such as `content/secret`.
@@ -80,7 +162,7 @@ impl Finding {
         self.0.help.as_ref().map(|help| help.as_str())
     }
 
-    /// Relative to the working folder when it is below it.
+    /// Relative to the linter's root, or else to the working folder, when it is below that.
     pub fn path(&self) -> &str {
         self.0.location.path.as_str()
     }
@@ -109,8 +191,8 @@ impl fmt::Display for Finding {
 pub struct Error(String);
 
 impl From<workspace::Error> for Error {
-    fn from(failure: workspace::Error) -> Self {
-        let mistakes = failure.mistakes.iter().map(short_line);
-        Self(mistakes.chain([failure.message.to_string()]).collect::<Vec<_>>().join("\n"))
+    fn from(error: workspace::Error) -> Self {
+        let errors = error.findings.iter().map(short_line);
+        Self(errors.chain([error.message.to_string()]).collect::<Vec<_>>().join("\n"))
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 /// Writes a file atomically. An existing file keeps its mode.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
     write_if(path, bytes, || Ok(()))
 }
 

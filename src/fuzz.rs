@@ -8,19 +8,17 @@ use std::sync::{Arc, LazyLock};
 
 use clap::ValueEnum;
 
-use crate::config::{self, Baseline, Config};
-use crate::diagnostic::{File, Level, Severity};
-use crate::expr::{Env, Expect, Lets, Program, Reads, RecordVersion, Template, Type, Types};
+use crate::config::{self, Baseline, Config, ConfigError, ConfigFile};
+use crate::diagnostic::{Level, Severity};
+use crate::expr::{self, Env, Expect, Lets, Program, Reads, RecordVersion, Template, Type, Types};
 use crate::formats::{Document, Format, MAX_BYTES, Pieces};
-use crate::linter::{EvalHost, Progress};
-use crate::owner_file::{ConfigError, ConfigFile};
+use crate::linter::{Progress, Run, RunOptions};
 use crate::policy::{Builtins, Loader};
 use crate::report::{self, ReportContext, RuleInfo, Style};
 use crate::source::Span;
 use crate::value::Node;
-use crate::vfs::{Store, Vfs};
-use crate::workspace::{Error, Options, PolicyResolver, Project, ProjectRoot, Request, Run};
-use crate::{expr, fix};
+use crate::vfs::{Overlay, Store, Vfs};
+use crate::workspace::{Error, Options, PolicyResolver, Project};
 
 const FORMATS: [Format; 5] =
     [Format::Json, Format::JsonLines, Format::Yaml, Format::Markdown, Format::Unknown];
@@ -56,7 +54,7 @@ static ROOT: LazyLock<PathBuf> = LazyLock::new(|| std::path::absolute("/candlint
 
 thread_local! {
     static BUILT_IN: RefCell<Run> =
-        RefCell::new(Run::prepare(&Request { setup: setup(), ..Request::default() }).unwrap());
+        RefCell::new(Run::prepare(&RunOptions { options: options(), ..RunOptions::default() }).unwrap());
 }
 
 /// Reads the input in every format, whole and in pieces.
@@ -96,25 +94,26 @@ pub fn loader(input: &[u8]) {
         found.map(<[u8]>::to_vec).ok_or_else(|| io::ErrorKind::NotFound.into())
     };
     let file = ConfigFile::new(ROOT.join("policy.yaml"), text.to_vec());
-    let (policy, mistakes) = Loader::new(&[file], &read, Builtins::On).finish();
-    mistakes.iter().for_each(assert_placed);
-    show_failure(&Error::of_mistakes(&mistakes, &policy.detectors, &ROOT));
+    let (policy, errors) = Loader::new(&[file], &read, Builtins::On).finish();
+    errors.iter().for_each(assert_placed);
+    show_failure(&Error::of_config(&errors, &policy.detectors, &ROOT));
 }
 
 fn configuration(text: &[u8]) {
-    let (path, mut mistakes) = (ROOT.join(config::FILE_NAME), Vec::new());
+    let (path, mut errors) = (ROOT.join(config::FILE_NAME), Vec::new());
     let file = ConfigFile::new(path.clone(), text.to_vec());
-    let config = Config::parse(&file, &mut mistakes);
-    file.parse::<Baseline>(&mut mistakes);
-    mistakes.iter().for_each(assert_placed);
+    let config = Config::parse(&file, &mut errors);
+    file.parse::<Baseline>(&mut errors);
+    errors.iter().for_each(assert_placed);
     // The paths that a configuration names would be read from disk.
     if config.is_none_or(|Config { spec, .. }| spec.policies.is_empty() && spec.baseline.is_none())
     {
-        let owner = PolicyResolver::with_unsaved([(path.clone(), text.into())].into());
-        let home = ProjectRoot { root: ROOT.clone(), config: Some(path), is_own: true };
-        match Project::load(&home, &setup(), &owner) {
+        let mut overlay = Overlay::default();
+        overlay.insert(path, text);
+        let resolver = PolicyResolver::with_overlay(overlay);
+        match Project::load(&resolver.root_of(&ROOT, &options()), &options(), &resolver) {
             // A glob is only compiled when a path first needs it.
-            Ok(project) => drop(project.scope.expect.map(|globs| globs.covers(CANDIDATES[0]))),
+            Ok(project) => drop(project.claim(&project.config_file, false)),
             Err(failure) => show_failure(&failure),
         }
     }
@@ -139,22 +138,17 @@ pub fn evaluator(input: &[u8]) {
         change: true,
         found: true,
     };
-    let assert_inside = |mistake: &expr::CompileError| {
-        assert!(text.get(mistake.span.clone()).is_some(), "{mistake:?} is not in {text:?}");
+    let assert_inside = |error: &expr::CompileError| {
+        assert!(text.get(error.span.clone()).is_some(), "{error:?} is not in {text:?}");
     };
-    with_file(CANDIDATES[3], RECORD.as_bytes(), |run, file| {
-        let progress = Progress::default();
-        let engine = run.jobs[0].engine(&progress);
-        let host = EvalHost::new(&engine, Some(file)).with_text(&document.source, 1);
+    let run_on = |env: Env<'_>| {
         let env = Env {
-            record: Some(record),
             old: record.get("by"),
             group: &[record, record],
             versions: &[RecordVersion { record, signer: Some("maya") }],
             params: Some(record),
-            body: document.tree.body.as_ref(),
             found: "a token",
-            ..Env::new(&host)
+            ..env
         };
         match Program::compile(text, &lets) {
             Ok(program) => {
@@ -167,23 +161,29 @@ pub fn evaluator(input: &[u8]) {
                 let value = program.value(&env).map(|value| value.canonical());
                 drop((value, program.holds(&env), program.blame(&env)));
             }
-            Err(mistake) => assert_inside(&mistake),
+            Err(error) => assert_inside(&error),
         }
         match Template::compile(text, &lets) {
             Ok(template) => {
                 template.check(&types).iter().for_each(assert_inside);
                 template.render(&env);
             }
-            Err(mistakes) => mistakes.iter().for_each(assert_inside),
+            Err(errors) => errors.iter().for_each(assert_inside),
         }
+        Ok(())
+    };
+    with_file(CANDIDATES[3], RECORD.as_bytes(), |run, path| {
+        let job = &run.jobs[0];
+        job.linter.for_each_entry(&job.request.vfs, Some(path), |env, _, _| run_on(*env)).unwrap();
     });
 }
 
-/// Checks, reports and mends a candidate. The input's first byte picks its path.
+/// Checks, reports and fixes a candidate. The input's first byte picks its path.
 pub fn renderer(input: &[u8]) {
     let Some((&choice, content)) = input.split_first() else { return };
-    with_file(CANDIDATES[usize::from(choice) % CANDIDATES.len()], content, |run, file| {
-        let (found, policy) = (run.check(&Progress::default()).report, &run.jobs[0].project.policy);
+    with_file(CANDIDATES[usize::from(choice) % CANDIDATES.len()], content, |run, _| {
+        let outcome = run.check(&Progress::default());
+        let (found, policy) = (&outcome.report, &run.jobs[0].linter.project.policy);
         for &format in report::ReportFormat::value_variants() {
             let widths =
                 if format == report::ReportFormat::Human { &WIDTHS[..] } else { &WIDTHS[..1] };
@@ -195,38 +195,36 @@ pub fn renderer(input: &[u8]) {
                     fail_on: Severity::Error,
                 };
                 let mut out = Vec::new();
-                report::write(format, &found, &context, &mut out).unwrap();
+                report::write(format, found, &context, &mut out).unwrap();
                 assert_inert(&out);
             }
         }
-        let fixes: Vec<_> = found.findings.iter().flat_map(|finding| &finding.fix).collect();
-        let (format, name) = (Format::of(&file.path), policy.detectors.redact(&file.path));
-        if let Some(mended) = fix::apply(format, content, &fixes) {
-            let diff =
-                fix::diff(&policy.detectors, &found.secrets, format, &name, content, &mended.bytes);
+        let secrets = Arc::clone(&found.secrets);
+        for fixed in run.fix(outcome, &Progress::default()).unwrap().files.values() {
+            let diff = fixed.diff(&run.jobs[0].linter.project, "a", &secrets);
             assert_inert(report::visible_lines(&diff).as_bytes());
         }
     });
 }
 
-fn setup() -> Options {
+fn options() -> Options {
     Options { cwd: ROOT.clone(), ..Options::default() }
 }
 
 /// Points the built-in policy at a project that holds just this file.
-fn with_file(name: &str, content: &[u8], work: impl FnOnce(&Run, &File)) {
+fn with_file(name: &str, content: &[u8], work: impl FnOnce(&mut Run, &Path)) {
     BUILT_IN.with_borrow_mut(|run| {
-        let (root, path) = (Arc::clone(&run.jobs[0].project.root), ROOT.join(name));
-        let mut snapshot = Vfs::new(&root, Store::Empty, vec![path.clone()]);
-        snapshot.overlay.insert(path.clone(), content.into());
-        run.jobs[0].snapshot = snapshot;
-        work(run, &File::at(&root, &path));
+        let (root, path) = (Arc::clone(&run.jobs[0].linter.project.root), ROOT.join(name));
+        let mut vfs = Vfs::new(&root, Store::Empty, vec![path.clone()]);
+        vfs.overlay.insert(path.clone(), content);
+        run.jobs[0].request.vfs = vfs;
+        work(run, &path);
     });
 }
 
 fn show_failure(failure: &Error) {
     let (mut out, style) = (Vec::new(), Style { color: false, width: 80 });
-    report::write_diagnostics(&failure.mistakes, &|file, _| failure.masked(file), style, &mut out)
+    report::write_diagnostics(&failure.findings, &|file, _| failure.masked(file), style, &mut out)
         .unwrap();
     assert_inert(&out);
 }
@@ -253,8 +251,8 @@ fn assert_spans(document: &Document) {
     }
 }
 
-fn assert_placed(mistake: &ConfigError) {
-    for place in [&mistake.place].into_iter().chain(mistake.related.as_deref()) {
+fn assert_placed(error: &ConfigError) {
+    for place in [&error.place].into_iter().chain(error.related.as_deref()) {
         assert_within(place.file.document(), place.span());
     }
 }

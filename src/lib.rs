@@ -11,6 +11,8 @@
 //! assert_eq!((finding.rule(), finding.position()), ("memory/home-path", (1, 20)));
 //! # Ok::<(), candlint::Error>(())
 //! ```
+//!
+//! To check many files with one policy, load it once as a [`Linter`].
 #![warn(missing_docs)]
 
 mod api;
@@ -20,7 +22,6 @@ mod config;
 mod detect;
 mod diagnostic;
 mod expr;
-mod fix;
 mod formats;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
@@ -28,17 +29,17 @@ mod git;
 mod globs;
 mod linter;
 mod lsp;
-mod owner_file;
 mod paths;
 mod policy;
 mod report;
 mod schema;
 mod source;
 mod suggest;
+mod testing;
 mod value;
 mod vfs;
 mod words;
 mod workspace;
 
-pub use self::api::{Error, Finding, Report, check, check_content};
+pub use self::api::{Error, Finding, Linter, Report, check, check_content};
 pub use self::cli::main;

@@ -5,7 +5,10 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 
+use crate::diagnostic::Severity;
+use crate::policy::Builtins;
 use crate::report::ReportFormat;
+use crate::workspace::{Error, Options};
 
 /// A policy-as-code linter for the memory that AI agents propose.
 #[derive(Parser)]
@@ -137,7 +140,7 @@ pub struct CheckArgs {
     /// Report only findings that touch a changed file
     #[arg(long, requires = "git", help_heading = "Git")]
     pub changed_only: bool,
-    /// Whose policy judges a branch [default: base]
+    /// Whose policy applies to a branch [default: base]
     #[arg(long, value_enum, value_name = "SIDE", help_heading = "Git")]
     #[arg(requires = "base", conflicts_with_all = ["staged", "history"])]
     pub policy_from: Option<PolicySide>,
@@ -177,4 +180,21 @@ pub enum FailOn {
 pub enum PolicySide {
     Base,
     Head,
+}
+
+impl PolicyArgs {
+    pub fn options(&self) -> Result<Options, Error> {
+        let builtins = if self.no_builtin { Builtins::Off } else { Builtins::On };
+        let (config, policies) = (self.config.clone(), self.policies.clone());
+        Ok(Options { config, policies, builtins, ..Options::here()? })
+    }
+}
+
+impl FailOn {
+    pub fn severity(self) -> Severity {
+        match self {
+            Self::Error => Severity::Error,
+            Self::Warning => Severity::Warning,
+        }
+    }
 }

@@ -2,18 +2,26 @@
 
 use std::env;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
 
 use clap::ColorChoice;
 
-use super::Status;
 use crate::detect::Redacted;
 use crate::report::{self, Style, visible};
-use crate::vfs::plainly;
+use crate::vfs::io_message;
 use crate::workspace::{self, Error};
 
 /// For a file or a pipe, so that the same run always writes the same bytes.
 const PLAIN_WIDTH: usize = 100;
 const WIDEST: usize = 140;
+
+/// The exit status.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Passed = 0,
+    Findings = 1,
+    CouldNotRun = 2,
+}
 
 #[derive(Clone, Copy)]
 pub struct Console {
@@ -73,33 +81,54 @@ impl Console {
         let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
         match write(&mut out).and_then(|()| out.flush()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Error::new(format!("cannot write to standard output: {}", plainly(&error))))
+                Err(Error::new(format!("cannot write to standard output: {}", io_message(&error))))
             }
             _ => Ok(Status::Passed),
         }
     }
 
-    pub fn note(self, text: &Redacted) {
-        self.aside("note", "36", text);
+    /// Writes to the file `output`, or with none or `-` to standard output.
+    pub fn print_to(
+        self,
+        output: Option<&Path>,
+        cwd: &Path,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let Some(path) = output.filter(|path| *path != Path::new("-")) else {
+            return self.print(write).map(drop);
+        };
+        let path = cwd.join(path);
+        let write_file = || {
+            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            let mut out = BufWriter::new(std::fs::File::create(&path)?);
+            write(&mut out).and_then(|()| out.flush())
+        };
+        write_file().map_err(|error| Error::of_io("write", &path, cwd, &error))
     }
 
-    pub fn failure(self, failure: &Error) -> Status {
-        let _ = self.mistakes(
-            failure,
+    pub fn note(self, text: &Redacted) {
+        self.write_stderr("note", "36", text);
+    }
+
+    /// Shows why the command could not run.
+    pub fn error(self, error: &Error) -> Status {
+        let _ = self.config_errors(
+            error,
             self.style(io::stderr().is_terminal()),
             &mut io::stderr().lock(),
         );
-        self.aside("error", "31", &failure.message);
-        failure.help.iter().for_each(|help| self.aside(" help", "36", help));
+        self.write_stderr("error", "31", &error.message);
+        error.help.iter().for_each(|help| self.write_stderr(" help", "36", help));
         Status::CouldNotRun
     }
 
-    pub fn mistakes(self, failure: &Error, style: Style, out: &mut dyn Write) -> io::Result<()> {
-        report::write_diagnostics(&failure.mistakes, &|file, _| failure.masked(file), style, out)
+    /// Writes the errors in the owner's files, with their source.
+    pub fn config_errors(self, error: &Error, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        report::write_diagnostics(&error.findings, &|file, _| error.masked(file), style, out)
     }
 
     /// If standard error is closed there is nowhere left to say so.
-    fn aside(self, word: &str, color: &str, text: &Redacted) {
+    fn write_stderr(self, word: &str, color: &str, text: &Redacted) {
         let text = visible(text.as_str());
         let _ = if self.style(io::stderr().is_terminal()).color {
             writeln!(io::stderr(), "\x1b[1;{color}m{word}:\x1b[0m {text}")

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::linter::Progress;
 
-const PATIENCE: Duration = Duration::from_secs(1);
+const DELAY: Duration = Duration::from_secs(1);
 const FRAME: Duration = Duration::from_millis(100);
 
 pub fn shown_during<T>(work: impl FnOnce(&Progress) -> T) -> T {
@@ -21,14 +21,15 @@ pub fn shown_during<T>(work: impl FnOnce(&Progress) -> T) -> T {
     thread::scope(|scope| {
         let (working, finished) = mpsc::channel::<()>();
         scope.spawn(move || {
-            let goes_on = |wait| finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
-            if goes_on(PATIENCE) {
+            let is_still_running =
+                |wait| finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+            if is_still_running(DELAY) {
                 let style = ProgressStyle::with_template(
                     "Checking {wide_bar} {human_pos}/{human_len} {elapsed}",
                 );
                 let bar = ProgressBar::new(0)
                     .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-                while goes_on(FRAME) {
+                while is_still_running(FRAME) {
                     bar.set_length(progress.total.load(Ordering::Relaxed) as u64);
                     bar.set_position(progress.done.load(Ordering::Relaxed) as u64);
                     bar.tick();

@@ -1,9 +1,14 @@
 //! The file of findings that were there before the gate. It names them, and quotes nothing.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::owner_file::Version;
+use super::file::{ConfigError, ConfigFile};
+use super::types::Version;
+use crate::diagnostic::Fingerprint;
 
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -29,5 +34,19 @@ impl Baseline {
         findings.sort_unstable();
         findings.dedup();
         Self { version: Version, findings }
+    }
+
+    /// The fingerprints that the baseline in `file` accepts.
+    pub fn read(file: &Arc<ConfigFile>, errors: &mut Vec<ConfigError>) -> HashSet<Fingerprint> {
+        let entries = file.parse::<Self>(errors).unwrap_or_default().findings;
+        let mut fingerprints = HashSet::new();
+        for (nth, entry) in entries.iter().enumerate() {
+            let place = || file.place().at("findings").at(nth).at("fingerprint");
+            match Fingerprint::parse(&entry.fingerprint) {
+                Some(fingerprint) => _ = fingerprints.insert(fingerprint),
+                None => errors.push(place().error(Fingerprint::FORM)),
+            }
+        }
+        fingerprints
     }
 }

@@ -1,10 +1,12 @@
 //! Text detectors and redaction.
 
 mod compare;
+mod document;
 mod file;
 mod redact;
 mod text;
 
-pub use self::file::{Detection, LooseText, ScanInput};
+pub use self::document::DocumentScan;
+pub use self::file::Detection;
 pub use self::redact::{Masked, REDACTED, Redacted, Redactor, Secrets};
 pub use self::text::{DetectorSpec, Detectors, SECRETS, SetId, is_placeholder, made_up};

@@ -9,8 +9,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use serde::Serialize;
 
 use super::{Detection, Detectors, SECRETS};
-use crate::diagnostic::{File, Location};
-use crate::source::{Region, Source, Span, merged, spliced};
+use crate::source::{Source, Span, merged, spliced};
 use crate::value::{Member, Node, Pointer, Value};
 
 /// What stands for a secret in a message, and in a file after `--fix`.
@@ -78,13 +77,6 @@ impl Secrets {
             texts,
             finder: OnceLock::new(),
         }
-    }
-
-    /// Also traces the secrets of another version of the file.
-    #[must_use]
-    pub fn and_those_of(mut self, other: &Self) -> Self {
-        self.texts.extend_from_slice(&other.texts);
-        Self { finder: OnceLock::new(), ..self }
     }
 
     /// Those that can be told from ordinary words in any file.
@@ -158,23 +150,10 @@ impl Redactor<'_> {
         Redacted(self.replaced(text, None).unwrap_or_else(|| text.to_owned()).into())
     }
 
-    pub fn locate(
-        self,
-        file: &Arc<File>,
-        pointer: &Pointer,
-        region: Region,
-        label: Option<&str>,
-    ) -> Location<Redacted> {
-        // Step by step, because the escapes of a pointer could disguise a secret.
-        let pointer: Pointer =
-            pointer.steps().iter().map(|step| self.text(step).to_string()).collect();
-        Location {
-            file: Arc::clone(file),
-            path: self.path(&file.path),
-            pointer: Redacted(pointer.to_string().into()),
-            region,
-            label: label.map(|label| self.text(label)),
-        }
+    /// Redacts step by step, because the escapes of a pointer could disguise a secret.
+    pub fn pointer(self, pointer: &Pointer) -> Redacted {
+        let steps = pointer.steps().iter().map(|step| self.text(step).to_string());
+        Redacted(steps.collect::<Pointer>().to_string().into())
     }
 
     /// Name by name, because a whole path can look like one long key.

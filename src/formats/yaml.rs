@@ -355,7 +355,7 @@ impl<'a> YamlReader<'a> {
         self.copied.nodes += size.nodes;
         self.copied.bytes += size.bytes;
         if self.copied.is_over_budget() {
-            let message = "aliases expand to more than a million values or 256 MiB";
+            let message = "aliases expand to more than a million values or 64 MiB";
             return Err(YamlReadError::Problem(Problem::limit(
                 span,
                 message,

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use indexmap::IndexMap;
 
-use super::sheet::DocumentContext;
+use super::document::DocumentContext;
+use super::record::RecordContext;
 use crate::policy::KindId;
 use crate::value::Node;
 
@@ -14,32 +15,11 @@ const KEYLESS: char = '\0';
 /// What makes two records the same one: a kind, and a key or else a path.
 pub type Identity = (KindId, String);
 
-#[derive(Clone, Copy)]
-pub struct RecordRef<'s, 'a> {
-    pub sheet: &'s DocumentContext<'a>,
-    pub record: usize,
-}
-
-impl<'a> RecordRef<'_, 'a> {
-    pub fn node(self) -> &'a Node {
-        self.sheet.records[self.record].node
-    }
-
-    fn path(self) -> &'a str {
-        &self.sheet.subject.file.path
-    }
-
-    fn content(self) -> String {
-        let body = self.sheet.document.tree.body.as_ref().and_then(|body| body.get("text"));
-        self.node().canonical() + body.and_then(Node::as_str).unwrap_or_default()
-    }
-}
-
 /// One record that was added, changed or deleted.
 pub struct Pair<'s, 'a> {
     pub identity: Identity,
-    pub old: Option<RecordRef<'s, 'a>>,
-    pub new: Option<RecordRef<'s, 'a>>,
+    pub old: Option<RecordContext<'s, 'a>>,
+    pub new: Option<RecordContext<'s, 'a>>,
 }
 
 /// A record that only moved or was reformatted is in no pair.
@@ -47,24 +27,23 @@ pub fn pairs<'s, 'a>(
     olds: &'s [DocumentContext<'a>],
     news: &'s [DocumentContext<'a>],
 ) -> Vec<Pair<'s, 'a>> {
-    let mut sides: IndexMap<Identity, [Vec<RecordRef<'_, '_>>; 2]> = IndexMap::new();
-    for (age, sheet) in olds.iter().map(|old| (0, old)).chain(news.iter().map(|new| (1, new))) {
-        for (record, found) in sheet.records.iter().enumerate() {
-            for &kind in &found.kinds {
-                let key = sheet
-                    .key(record, kind)
-                    .unwrap_or_else(|| format!("{KEYLESS}{}", sheet.subject.file.path));
-                sides.entry((kind, key)).or_default()[age].push(RecordRef { sheet, record });
+    let mut by_identity: IndexMap<Identity, [Vec<RecordContext<'_, '_>>; 2]> = IndexMap::new();
+    for (age, documents) in [olds, news].into_iter().enumerate() {
+        for record in documents.iter().flat_map(RecordContext::all) {
+            for &kind in record.kinds() {
+                let key = record.document.key(record.index, kind);
+                let key = key.unwrap_or_else(|| format!("{KEYLESS}{}", record.path()));
+                by_identity.entry((kind, key)).or_default()[age].push(record);
             }
         }
     }
     let mut pairs = Vec::new();
-    for (identity, [mut olds, mut news]) in sides {
+    for (identity, [mut olds, mut news]) in by_identity {
         // The path comes first, or a copy elsewhere could stand in for a rewritten record.
-        take_alike(&mut olds, &mut news, |side| [side.path(), &side.content()].join("\0"));
-        let mut matched = take_alike(&mut olds, &mut news, |side| side.path().to_owned());
-        take_alike(&mut olds, &mut news, RecordRef::content);
-        matched.extend(take_alike(&mut olds, &mut news, |_| String::new()));
+        take_matching(&mut olds, &mut news, |record| [record.path(), &content(record)].join("\0"));
+        let mut matched = take_matching(&mut olds, &mut news, |record| record.path().to_owned());
+        take_matching(&mut olds, &mut news, content);
+        matched.extend(take_matching(&mut olds, &mut news, |_| String::new()));
         let pair = |old, new| Pair { identity: identity.clone(), old, new };
         pairs.extend(matched.into_iter().map(|(old, new)| pair(Some(old), Some(new))));
         pairs.extend(olds.into_iter().map(|old| pair(Some(old), None)));
@@ -73,9 +52,15 @@ pub fn pairs<'s, 'a>(
     join_newly_keyed(pairs)
 }
 
+/// The fields and the body, however they are formatted.
+fn content(record: RecordContext<'_, '_>) -> String {
+    let body = record.document.document.tree.body.as_ref().and_then(|body| body.get("text"));
+    record.node().canonical() + body.and_then(Node::as_str).unwrap_or_default()
+}
+
 /// A record that was known by its path is still itself when it gains a key in the same file.
 fn join_newly_keyed<'s, 'a>(mut pairs: Vec<Pair<'s, 'a>>) -> Vec<Pair<'s, 'a>> {
-    let mut gone: IndexMap<Identity, Vec<RecordRef<'_, '_>>> = IndexMap::new();
+    let mut gone: IndexMap<Identity, Vec<RecordContext<'_, '_>>> = IndexMap::new();
     for pair in
         pairs.extract_if(.., |pair| pair.new.is_none() && pair.identity.1.starts_with(KEYLESS))
     {
@@ -97,7 +82,7 @@ fn join_newly_keyed<'s, 'a>(mut pairs: Vec<Pair<'s, 'a>>) -> Vec<Pair<'s, 'a>> {
 }
 
 /// Takes out of both lists, in order, those that look the same by `feature`.
-fn take_alike<T: Copy>(
+fn take_matching<T: Copy>(
     olds: &mut Vec<T>,
     news: &mut Vec<T>,
     feature: impl Fn(T) -> String,

@@ -8,8 +8,7 @@ use lsp_types::{
 };
 use percent_encoding::{percent_decode_str, utf8_percent_encode};
 
-use crate::diagnostic::{FixKind, Severity};
-use crate::linter::Finding;
+use crate::diagnostic::{Finding, FixKind, Severity};
 use crate::report::{NOT_IN_A_URI, RuleInfo, visible};
 use crate::source::{self, Region, Source};
 
@@ -30,8 +29,9 @@ pub fn uri_of(path: &Path) -> Option<Uri> {
         .ok()
 }
 
-/// `has_mark` says that the editor's text starts with a byte order mark, which our columns leave out.
-pub fn range(region: Region, has_mark: bool) -> Range {
+/// `text` is the editor's. It counts a byte order mark there, which our columns leave out.
+pub fn range(region: Region, text: &[u8]) -> Range {
+    let has_mark = text.starts_with("\u{feff}".as_bytes());
     let position = |at: source::Position| {
         Position::new(at.line - 1, at.utf16_column - 1 + u32::from(has_mark && at.line == 1))
     };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use crate::owner_file::ConfigFile;
+use crate::config::ConfigFile;
 
 /// How much of the built-in packs a command needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub struct Embedded {
     path: &'static str,
     text: &'static str,
     /// The same as JSON, without examples.
-    brief: &'static str,
+    compact: &'static str,
 }
 
 const EMBEDDED: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
@@ -40,7 +40,7 @@ impl Embedded {
         ConfigFile::new(self.path.into(), self.text.as_bytes())
     }
 
-    pub fn brief<T: DeserializeOwned>(&self) -> Option<T> {
-        serde_json::from_str(self.brief).ok()
+    pub fn compact<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_str(self.compact).ok()
     }
 }

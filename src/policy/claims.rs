@@ -2,8 +2,10 @@
 
 use serde_json::Value as Json;
 
+use super::ids::KindId;
+use super::kind::Kind;
+use super::registry::Policy;
 use super::spec::Marker;
-use super::{Kind, KindId, Policy};
 use crate::formats::Format;
 use crate::value::{Map, Node};
 
@@ -60,7 +62,7 @@ impl Kind {
 
 impl Marker {
     /// Why this marker would claim every record or none, if it would.
-    pub(super) fn mistake(&self) -> Option<&'static str> {
+    pub(super) fn error(&self) -> Option<&'static str> {
         match self.at_least {
             _ if self.values.is_empty() && self.keys.is_empty() && self.with.is_empty() => {
                 Some("this marker would claim every record: give it `values` or `keys`")

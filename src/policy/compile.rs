@@ -3,30 +3,39 @@
 use std::sync::Arc;
 
 use super::spec::{Event, Expression, Form, RuleSpec};
-use super::{KindId, Policy, PolicyRule};
-use crate::detect::SetId;
+use crate::config::{ConfigError, Place};
+use crate::detect::{Detectors, SetId};
 use crate::expr::{self, Expect, Lets, Program, Reads, Template, Type, Types, Variable};
-use crate::owner_file::{ConfigError, Place};
 use crate::suggest;
-use crate::value::{Map, Node, Value};
+use crate::value::Node;
 
 /// A rule that is ready to run on one kind.
 pub struct CompiledRule {
     pub params: Arc<Node>,
     pub when: Option<Program>,
-    pub test: RuleBody,
+    pub body: RuleBody,
     pub message: Template,
     pub help: Option<Template>,
 }
 
 impl CompiledRule {
+    /// The rule's `each`.
+    pub fn each(&self) -> Option<&Program> {
+        match &self.body {
+            RuleBody::Record { condition, .. }
+            | RuleBody::Change { condition, .. }
+            | RuleBody::Set(SetRule { condition, .. }) => condition.each.as_ref(),
+            RuleBody::Text { .. } => None,
+        }
+    }
+
     pub fn templates(&self) -> impl Iterator<Item = &Template> {
         [&self.message].into_iter().chain(&self.help)
     }
 
     /// Whether a change rule reads `versions`, which takes work to gather.
     pub fn reads_versions(&self) -> bool {
-        let RuleBody::Change { condition: Condition { each, require, at }, .. } = &self.test else {
+        let RuleBody::Change { condition: Condition { each, require, at }, .. } = &self.body else {
             return false;
         };
         let (variable, mut programs) =
@@ -36,6 +45,7 @@ impl CompiledRule {
     }
 }
 
+/// The part of a rule that depends on its form.
 pub enum RuleBody {
     Record { condition: Condition, fix: Option<Program> },
     Set(SetRule),
@@ -47,45 +57,52 @@ pub struct SetRule {
     pub condition: Condition,
     pub group_by: Program,
     pub by_directory: bool,
-    /// The fields that a record must leave behind for `require` and the message.
+    /// The fields that a record must keep for `require` and the message.
     pub reads: Reads,
 }
 
+/// What a record, set or change rule demands.
 pub struct Condition {
     pub each: Option<Program>,
     pub require: Program,
     pub at: Option<Program>,
 }
 
+/// What the expressions of a rule can refer to.
+pub struct RuleScope<'a> {
+    pub params: Arc<Node>,
+    pub lets: Lets,
+    /// Only worked out for a type check.
+    pub record_type: &'a dyn Fn() -> Type,
+    pub detectors: &'a Detectors,
+}
+
 pub fn rule(
-    policy: &Policy,
-    rule: &PolicyRule,
-    kind: Option<KindId>,
-    mistakes: Option<&mut Vec<ConfigError>>,
+    spec: &RuleSpec,
+    place: &Place,
+    RuleScope { params, lets, record_type, detectors }: RuleScope<'_>,
+    errors: Option<&mut Vec<ConfigError>>,
 ) -> Option<CompiledRule> {
-    let (spec, kind) = (&rule.spec, kind.map(|kind| policy.kind(kind)));
-    let params = params(policy, rule.pack, kind.map_or(rule.pack, |kind| kind.pack));
     let types = || Types {
-        record: kind.map_or_else(Type::unknown, |kind| kind.shape().clone()),
+        record: record_type(),
         params: Type::of_value(&params),
         item: None,
         group: false,
         change: spec.form() == Form::Change,
         found: false,
     };
-    let lets = kind.map(|kind| kind.lets().clone()).unwrap_or_default();
-    let mut compiler =
-        Compiler::new(&rule.place, lets, mistakes.map(|mistakes| (types(), mistakes)));
+
+    let mut compiler = Compiler::new(place, lets, errors.map(|errors| (types(), errors)));
     let each = compiler.each(spec.each.as_ref().filter(|_| spec.forbid.is_none()));
     let when = compiler.optional("when", spec.when.as_ref(), Expect::Bool);
-    let test = match &spec.forbid {
-        Some(set) => compiler.text_test(policy, spec, set),
-        None => compiler.condition_test(spec, each),
+    let body = match &spec.forbid {
+        Some(set) => compiler.text_body(detectors, spec, set),
+        None => compiler.condition_body(spec, each),
     };
     let message = compiler.template("message", &spec.message);
     let help = spec.help.as_ref().and_then(|help| compiler.template("help", help));
-    let mut check = CompiledRule { params, when, test: test?, message: message?, help };
-    if let RuleBody::Set(SetRule { condition, reads, .. }) = &mut check.test {
+    let mut check = CompiledRule { params, when, body: body?, message: message?, help };
+    if let RuleBody::Set(SetRule { condition, reads, .. }) = &mut check.body {
         condition.require.note_reads(reads);
         let templates = || [&check.message].into_iter().chain(&check.help);
         templates().for_each(|template| template.note_reads(reads));
@@ -98,16 +115,7 @@ pub fn rule(
     (!compiler.failed).then_some(check)
 }
 
-/// A rule on another pack's kind also sees that pack's parameters, since the kind's names may read them.
-fn params(policy: &Policy, own: usize, of_kind: usize) -> Arc<Node> {
-    if own == of_kind {
-        return Arc::clone(&policy.packs[own].params);
-    }
-    let members = [of_kind, own].into_iter().filter_map(|pack| policy.packs[pack].params.as_map());
-    Arc::new(Value::Map(members.flat_map(Map::members).cloned().collect()).into())
-}
-
-/// Goes on after a mistake, so that one run reports them all.
+/// Compiles the expressions of one rule or kind. It goes on after an error, to report them all.
 pub struct Compiler<'a> {
     place: &'a Place,
     lets: Lets,
@@ -131,11 +139,11 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn define(&mut self, name: &str, text: &Expression) {
-        // A name that does not compile stays defined, or each use of it would be one more mistake.
+        // A name that does not compile stays defined, or each use of it would be one more error.
         let stand_in = || Program::compile("dyn(null)", &Lets::default()).ok();
         let program = self.program(&["let", name], text, Expect::Any).or_else(stand_in);
         if let Some(Err(why)) = program.map(|program| self.lets.define(name, program)) {
-            self.report(self.place.at("let").at(name).key().mistake(why));
+            self.report(self.place.at("let").at(name).key().error(why));
         }
     }
 
@@ -148,12 +156,12 @@ impl<'a> Compiler<'a> {
     ) -> Option<Program> {
         self.last_type = Type::unknown();
         let program = Program::compile(&text.0, &self.lets)
-            .map_err(|mistake| self.report_in(steps, [mistake]))
+            .map_err(|error| self.report_in(steps, [error]))
             .ok()?;
         if let Some((types, _)) = &self.verify {
-            let (found, mistakes) = program.check(types, expect);
+            let (found, errors) = program.check(types, expect);
             self.last_type = found;
-            self.report_in(steps, mistakes);
+            self.report_in(steps, errors);
         }
         Some(program)
     }
@@ -171,25 +179,30 @@ impl<'a> Compiler<'a> {
         let template = Template::compile(text.trim_end(), &self.lets)
             .map_err(|found| self.report_in(&[key], found))
             .ok()?;
-        let mistakes = self.verify.as_ref().map(|(types, _)| template.check(types));
-        self.report_in(&[key], mistakes.unwrap_or_default());
+        let errors = self.verify.as_ref().map(|(types, _)| template.check(types));
+        self.report_in(&[key], errors.unwrap_or_default());
         Some(template)
     }
 
-    fn text_test(&mut self, policy: &Policy, spec: &RuleSpec, set_name: &str) -> Option<RuleBody> {
-        let set = policy.detectors.set(set_name);
+    fn text_body(
+        &mut self,
+        detectors: &Detectors,
+        spec: &RuleSpec,
+        set_name: &str,
+    ) -> Option<RuleBody> {
+        let set = detectors.set(set_name);
         if set.is_none() {
-            let mistake = self
+            let error = self
                 .place
                 .at("forbid")
-                .mistake(format!("there is no set of detectors named `{set_name}`"));
-            self.report(mistake.help(suggest::advice(set_name, policy.detectors.set_names())));
+                .error(format!("there is no set of detectors named `{set_name}`"));
+            self.report(error.help(suggest::advice(set_name, detectors.set_names())));
         }
         let written = spec.fields.iter().flat_map(|fields| fields.as_slice()).enumerate();
         let fields = written
             .filter_map(|(nth, field)| self.program(&["in", &nth.to_string()], field, Expect::Text))
             .collect();
-        self.widen(|types| types.found = true);
+        self.extend_scope(|types| types.found = true);
         Some(RuleBody::Text { set: set?, fields })
     }
 
@@ -197,19 +210,19 @@ impl<'a> Compiler<'a> {
     fn each(&mut self, text: Option<&Expression>) -> Option<Program> {
         let each = self.optional("each", text, Expect::List);
         let item = text.map(|_| self.last_type.element());
-        self.widen(|types| types.item = item);
+        self.extend_scope(|types| types.item = item);
         each
     }
 
-    fn condition_test(&mut self, spec: &RuleSpec, each: Option<Program>) -> Option<RuleBody> {
+    fn condition_body(&mut self, spec: &RuleSpec, each: Option<Program>) -> Option<RuleBody> {
         let at = self.optional("at", spec.at.as_ref(), Expect::Any);
         let fix = self.optional("fix", spec.fix.as_ref(), Expect::Any);
         let group_by = self.optional("group_by", spec.group_by.as_ref(), Expect::Any);
-        self.widen(|types| types.group = spec.group_by.is_some());
+        self.extend_scope(|types| types.group = spec.group_by.is_some());
         if spec.require.is_none() {
             let help =
                 "Add `require: EXPRESSION`, or `forbid: secrets` for a text rule.".to_owned();
-            self.report(self.place.at("id").mistake("this rule demands nothing").help(help));
+            self.report(self.place.at("id").error("this rule demands nothing").help(help));
         }
         let condition = Condition {
             each,
@@ -229,7 +242,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Makes more variables available to the expressions that follow.
-    fn widen(&mut self, change: impl FnOnce(&mut Types)) {
+    fn extend_scope(&mut self, change: impl FnOnce(&mut Types)) {
         if let Some((types, _)) = &mut self.verify {
             change(types);
         }
@@ -238,14 +251,14 @@ impl<'a> Compiler<'a> {
     fn report_in(&mut self, steps: &[&str], found: impl IntoIterator<Item = expr::CompileError>) {
         for expr::CompileError { span, message, help } in found {
             let place = self.place.below(&steps.iter().copied().collect());
-            self.report(place.within(span).mistake(message).help(help));
+            self.report(place.within(span).error(message).help(help));
         }
     }
 
-    fn report(&mut self, mistake: ConfigError) {
+    fn report(&mut self, error: ConfigError) {
         self.failed = true;
-        if let Some((_, mistakes)) = &mut self.verify {
-            mistakes.push(mistake);
+        if let Some((_, errors)) = &mut self.verify {
+            errors.push(error);
         }
     }
 }

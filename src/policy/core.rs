@@ -1,6 +1,6 @@
-//! The `core` pack: the findings that the engine makes itself, about a file rather than a rule.
+//! The `core` pack: the findings that the linter makes itself, about a file rather than a rule.
 
-use super::RuleId;
+use super::ids::RuleId;
 use crate::diagnostic::Level;
 
 /// In the order of [`CoreRule::ALL`], so that each is its own [`RuleId`].
@@ -56,7 +56,7 @@ impl CoreRule {
                 level: Level::Error,
                 summary: "A file or line cannot be decoded or parsed",
                 help: "Correct the text at the place shown.",
-                reason: "No rule can judge a record that cannot be read, so it must not pass.",
+                reason: "No rule can check a record that cannot be read, so it must not pass.",
                 example: r#"{"title": "Retry once",}"#,
             },
             Self::DuplicateKey => CoreRuleInfo {

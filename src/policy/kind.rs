@@ -2,14 +2,14 @@
 
 use std::sync::OnceLock;
 
-use super::Bindings;
 use super::compile::Compiler;
+use super::ids::Bindings;
 use super::schema_files::{self, KindSchema};
 use super::spec::KindSpec;
+use crate::config::{ConfigError, Place};
 use crate::diagnostic::Severity;
 use crate::expr::{Expect, Lets, Program, Type, Types};
 use crate::globs::Globs;
-use crate::owner_file::{ConfigError, Place};
 use crate::schema::{Schema, SchemaError};
 use crate::value::Node;
 
@@ -27,7 +27,7 @@ pub struct Kind {
     pub(super) written_schema: OnceLock<Option<KindSchema>>,
     schema: OnceLock<Option<Schema>>,
     shape: OnceLock<Type>,
-    vocabulary: OnceLock<KindExpressions>,
+    expressions: OnceLock<KindExpressions>,
 }
 
 struct KindExpressions {
@@ -55,7 +55,7 @@ impl Kind {
             written_schema: OnceLock::new(),
             schema: OnceLock::new(),
             shape: OnceLock::new(),
-            vocabulary: OnceLock::new(),
+            expressions: OnceLock::new(),
         }
     }
 
@@ -74,13 +74,13 @@ impl Kind {
 
     /// How `record` breaks the kind's schema.
     pub fn faults(&self, record: &Node) -> Vec<SchemaError> {
-        let schema = self.schema.get_or_init(|| Schema::compile(&self.gathered()?.files).ok());
+        let schema = self.schema.get_or_init(|| Schema::compile(&self.kind_schema()?.files).ok());
         schema.as_ref().map(|schema| schema.faults(record)).unwrap_or_default()
     }
 
     /// The fields that the schema declares, and their types.
     pub fn shape(&self) -> &Type {
-        self.shape.get_or_init(|| match self.gathered() {
+        self.shape.get_or_init(|| match self.kind_schema() {
             Some(KindSchema { files, .. }) => {
                 Type::of_schema(&files.root, &|name| files.resolve(name).cloned())
             }
@@ -101,42 +101,41 @@ impl Kind {
     }
 
     pub fn key(&self) -> Option<&Program> {
-        self.vocabulary(None).key.as_ref()
+        self.expressions(None).key.as_ref()
     }
 
     pub(super) fn lets(&self) -> &Lets {
-        &self.vocabulary(None).lets
+        &self.expressions(None).lets
     }
 
     /// Compiles all of the kind now, and reports what is wrong with it.
-    pub(super) fn verify(&self, params: Type, mistakes: &mut Vec<ConfigError>) {
+    pub(super) fn verify(&self, params: Type, errors: &mut Vec<ConfigError>) {
         for (nth, pattern) in self.spec.files.iter().enumerate() {
-            mistakes.extend(
-                Globs::mistake(pattern).map(|why| self.place.at("files").at(nth).mistake(why)),
+            errors.extend(
+                Globs::mistake(pattern).map(|why| self.place.at("files").at(nth).error(why)),
             );
         }
         for (nth, marker) in self.spec.markers.iter().enumerate() {
-            mistakes
-                .extend(marker.mistake().map(|why| self.place.at("markers").at(nth).mistake(why)));
+            errors.extend(marker.error().map(|why| self.place.at("markers").at(nth).error(why)));
         }
-        if let Some(KindSchema { files, place }) = self.gathered() {
+        if let Some(KindSchema { files, place }) = self.kind_schema() {
             let schema = Schema::compile(files).map_err(|unusable| {
                 let message = format!("this schema cannot be used: {}", unusable.message);
-                mistakes.push(place.below(&unusable.pointer).mistake(message));
+                errors.push(place.below(&unusable.pointer).error(message));
             });
             self.schema.get_or_init(|| schema.ok());
         }
-        self.vocabulary(Some((params, mistakes)));
+        self.expressions(Some((params, errors)));
     }
 
-    fn gathered(&self) -> Option<&KindSchema> {
+    fn kind_schema(&self) -> Option<&KindSchema> {
         let embedded =
             || schema_files::embedded(self.spec.schema.as_ref()?, self.place.at("schema"));
         self.written_schema.get_or_init(embedded).as_ref()
     }
 
-    fn vocabulary(&self, verify: Option<(Type, &mut Vec<ConfigError>)>) -> &KindExpressions {
-        self.vocabulary.get_or_init(|| {
+    fn expressions(&self, verify: Option<(Type, &mut Vec<ConfigError>)>) -> &KindExpressions {
+        self.expressions.get_or_init(|| {
             // A name may be meant for change rules alone. Each use is checked against its own rule.
             let types = |params| Types {
                 record: self.shape().clone(),
@@ -146,7 +145,7 @@ impl Kind {
                 change: true,
                 found: false,
             };
-            let verify = verify.map(|(params, mistakes)| (types(params), mistakes));
+            let verify = verify.map(|(params, errors)| (types(params), errors));
             let mut compiler = Compiler::new(&self.place, Lets::default(), verify);
             for (name, text) in &self.spec.lets {
                 compiler.define(name, text);

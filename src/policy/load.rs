@@ -1,4 +1,4 @@
-//! Assembles policy files into one [`Policy`], and finds every mistake in the owner's.
+//! Assembles policy files into one [`Policy`], and finds every error in the owner's.
 
 use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
@@ -6,16 +6,17 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value as Json;
 
-use super::rule::Target;
+use super::builtin::{self, Builtins};
+use super::core::CoreRule;
+use super::ids::{Binding, Bindings, KindId, RuleId};
+use super::kind::Kind;
+use super::registry::{DetectorPlace, Pack, Policy};
+use super::rule::{Definition, PolicyRule, Rule, Target};
 use super::schema_files::{ReadFile, SchemaLoader};
 use super::spec::{PolicySpec, RuleSpec};
-use super::{
-    Binding, Bindings, Builtins, CoreRule, Definition, DetectorPlace, Kind, KindId, Pack, Policy,
-    PolicyRule, Rule, RuleId, builtin, compile,
-};
+use crate::config::{ConfigError, ConfigFile, Place};
 use crate::detect::{DetectorSpec, Detectors};
 use crate::expr::Type;
-use crate::owner_file::{ConfigError, ConfigFile, Place};
 use crate::suggest;
 use crate::value::{Map, Member, Node, Value};
 
@@ -30,7 +31,7 @@ pub struct Loader {
     defined: HashMap<(&'static str, String), Place>,
     /// A file that could not be read may have defined what the others refer to.
     is_incomplete: bool,
-    mistakes: Vec<ConfigError>,
+    errors: Vec<ConfigError>,
 }
 
 impl Loader {
@@ -49,18 +50,17 @@ impl Loader {
             detector_places: Vec::new(),
             files: files.iter().map(|file| file.path.clone()).collect(),
         };
-        let (detectors, defined, mistakes) = Default::default();
+        let (detectors, defined, errors) = Default::default();
         let mut loader =
-            Self { policy, builtins, detectors, defined, is_incomplete: false, mistakes };
+            Self { policy, builtins, detectors, defined, is_incomplete: false, errors };
         loader.pack(CORE);
-        let owned: Vec<_> = files
-            .iter()
-            .map(|file| (file, file.parse::<PolicySpec>(&mut loader.mistakes)))
-            .collect();
+        let owned: Vec<_> =
+            files.iter().map(|file| (file, file.parse::<PolicySpec>(&mut loader.errors))).collect();
         for embedded in builtin::policies() {
             let file = embedded.file();
-            let brief = (builtins != Builtins::WithExamples).then(|| embedded.brief()).flatten();
-            let Some(mut spec) = brief.or_else(|| file.parse::<PolicySpec>(&mut loader.mistakes))
+            let compact =
+                (builtins != Builtins::WithExamples).then(|| embedded.compact()).flatten();
+            let Some(mut spec) = compact.or_else(|| file.parse::<PolicySpec>(&mut loader.errors))
             else {
                 continue;
             };
@@ -79,12 +79,12 @@ impl Loader {
                 None => unreadable.push(&file.path),
             }
         }
-        let schemas = loader.gather_schemas(read);
+        let schemas = loader.load_schemas(read);
         // A schema that is written in YAML lies among the policies, and is none.
-        loader.mistakes.retain(|mistake| {
+        loader.errors.retain(|error| {
             !files
                 .iter()
-                .any(|file| Arc::ptr_eq(file, &mistake.place.file) && schemas.contains(&file.path))
+                .any(|file| Arc::ptr_eq(file, &error.place.file) && schemas.contains(&file.path))
         });
         loader.is_incomplete = unreadable.iter().any(|path| !schemas.contains(path));
         loader.policy.files.extend(schemas);
@@ -96,18 +96,18 @@ impl Loader {
         let Some(found) = self.policy.packs.iter_mut().find(|found| found.name == pack) else {
             let help = suggest::advice(pack, self.policy.pack_names());
             return self.unknown(
-                place.at(pack).key().mistake(format!("there is no pack named `{pack}`")).help(help),
+                place.at(pack).key().error(format!("there is no pack named `{pack}`")).help(help),
             );
         };
         let (value, place) = (Node::from(value), place.at(pack).at(name));
         match found.params.get(name) {
-            Some(default) if is_alike(default, &value) => found.set(name, value),
+            Some(default) if has_same_type(default, &value) => found.set(name, value),
             Some(default) => {
                 let message = format!(
                     "`{name}` must be of the same type as its default, {}",
                     default.to_json()
                 );
-                self.mistakes.push(place.mistake(message));
+                self.errors.push(place.error(message));
             }
             None => {
                 let names = found
@@ -120,7 +120,7 @@ impl Loader {
                 self.unknown(
                     place
                         .key()
-                        .mistake(format!("the pack `{pack}` has no parameter `{name}`"))
+                        .error(format!("the pack `{pack}` has no parameter `{name}`"))
                         .help(help),
                 );
             }
@@ -128,7 +128,7 @@ impl Loader {
     }
 
     /// Says that a policy could not be read, so that what it may define is not called unknown.
-    pub fn lacks_a_file(&mut self) {
+    pub fn mark_incomplete(&mut self) {
         self.is_incomplete = true;
     }
 
@@ -146,17 +146,17 @@ impl Loader {
         }
     }
 
-    /// The policy is only fit to run if there are no mistakes.
+    /// The policy is only fit to run if there are no errors.
     pub fn finish(mut self) -> (Policy, Vec<ConfigError>) {
         self.check_detector_sets();
         // The owner's come first, so that theirs names a secret that both find.
         self.detectors.reverse();
         self.policy.detectors = Detectors::new(std::mem::take(&mut self.detectors));
         (0..self.policy.rules.len()).for_each(|index| self.bind(RuleId(index)));
-        let Self { policy, builtins, mut mistakes, .. } = self;
+        let Self { policy, builtins, mut errors, .. } = self;
         let is_verified = |is_builtin: bool| !is_builtin || builtins == Builtins::WithExamples;
         for kind in policy.kinds.iter().filter(|kind| is_verified(kind.is_builtin)) {
-            kind.verify(Type::of_value(&policy.packs[kind.pack].params), &mut mistakes);
+            kind.verify(Type::of_value(&policy.packs[kind.pack].params), &mut errors);
         }
         for rule in policy
             .rules
@@ -165,17 +165,17 @@ impl Loader {
             .filter(|rule| is_verified(rule.is_builtin))
         {
             let form = rule.spec.form();
-            let idle = |key| {
-                rule.place.at(key).key().mistake(format!("`{key}` has no meaning in a {form} rule"))
+            let ignored = |key| {
+                rule.place.at(key).key().error(format!("`{key}` has no meaning in a {form} rule"))
             };
-            mistakes.extend(rule.spec.idle_keys().map(idle));
+            errors.extend(rule.spec.ignored_keys().map(ignored));
             for target in &rule.targets {
                 target
-                    .check
-                    .get_or_init(|| compile::rule(&policy, rule, target.kind, Some(&mut mistakes)));
+                    .compiled
+                    .get_or_init(|| policy.compile(rule, target.kind, Some(&mut errors)));
             }
         }
-        (policy, mistakes)
+        (policy, errors)
     }
 
     fn add(&mut self, file: &Arc<ConfigFile>, spec: PolicySpec, is_builtin: bool) {
@@ -184,7 +184,7 @@ impl Loader {
             self.check_name(&spec.pack, || place.at("pack"));
         }
         if spec.pack == CORE {
-            self.mistakes.push(place.at("pack").mistake("the pack name `core` is reserved"));
+            self.errors.push(place.at("pack").error("the pack name `core` is reserved"));
         }
         let pack = self.pack(&spec.pack);
         let is_active = !is_builtin || self.builtins != Builtins::Off;
@@ -220,8 +220,8 @@ impl Loader {
             if !is_builtin || self.builtins == Builtins::WithExamples {
                 let place = place.at("detectors").at(nth);
                 self.define("detector", &spec.pack, &detector.id, place.at("id"));
-                self.mistakes.extend(
-                    detector.mistakes().into_iter().map(|(at, why)| place.below(&at).mistake(why)),
+                self.errors.extend(
+                    detector.mistakes().into_iter().map(|(at, why)| place.below(&at).error(why)),
                 );
                 self.policy.detector_places.push(DetectorPlace {
                     id: detector.id.clone(),
@@ -258,9 +258,9 @@ impl Loader {
         match self.defined.insert((sort, id.clone()), place.clone()) {
             None => Some(id),
             Some(first) => {
-                let mistake =
-                    place.mistake(format!("the {sort} `{id}` is defined twice")).first_at(first);
-                self.mistakes.push(mistake.help("Rename one of the two, or remove it.".to_owned()));
+                let error =
+                    place.error(format!("the {sort} `{id}` is defined twice")).first_at(first);
+                self.errors.push(error.help("Rename one of the two, or remove it.".to_owned()));
                 None
             }
         }
@@ -274,10 +274,10 @@ impl Loader {
         for (DetectorSpec { set, .. }, at) in
             placed.filter(|(detector, _)| !forbidden.contains(&detector.set.as_str()))
         {
-            self.mistakes.extend(suggest::nearest(set, forbidden.iter().copied()).map(|meant| {
+            self.errors.extend(suggest::nearest(set, forbidden.iter().copied()).map(|meant| {
                 at.place
                     .at("set")
-                    .mistake(format!("no rule forbids the set `{set}`"))
+                    .error(format!("no rule forbids the set `{set}`"))
                     .help(format!("Did you mean `{meant}`?"))
             }));
         }
@@ -285,18 +285,17 @@ impl Loader {
 
     fn check_name(&mut self, name: &str, place: impl FnOnce() -> Place) {
         if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) {
-            self.mistakes
-                .push(place().mistake("a name may hold only letters, digits, `-`, `_` and `.`"));
+            self.errors
+                .push(place().error("a name may hold only letters, digits, `-`, `_` and `.`"));
         }
     }
 
-    fn gather_schemas(&mut self, read: ReadFile<'_>) -> Vec<std::path::PathBuf> {
+    fn load_schemas(&mut self, read: ReadFile<'_>) -> Vec<std::path::PathBuf> {
         let mut opened = Vec::new();
-        let mut gatherer = SchemaLoader { read, opened: &mut opened, mistakes: &mut self.mistakes };
+        let mut loader = SchemaLoader { read, opened: &mut opened, errors: &mut self.errors };
         for kind in self.policy.kinds.iter().filter(|kind| !kind.is_builtin) {
-            kind.written_schema.get_or_init(|| {
-                gatherer.gather(kind.spec.schema.as_ref()?, kind.place.at("schema"))
-            });
+            kind.written_schema
+                .get_or_init(|| loader.load(kind.spec.schema.as_ref()?, kind.place.at("schema")));
         }
         opened
     }
@@ -333,7 +332,7 @@ impl Loader {
         }
         if let Definition::Policy(rule) = &mut self.policy.rules[id.0].definition {
             rule.targets =
-                kinds.into_iter().map(|kind| Target { kind, check: OnceLock::new() }).collect();
+                kinds.into_iter().map(|kind| Target { kind, compiled: OnceLock::new() }).collect();
         }
     }
 
@@ -351,12 +350,12 @@ impl Loader {
             return Some(id);
         }
         let help = suggest::advice(name, spellings().map(|(_, spelling)| spelling));
-        self.unknown(place.mistake(format!("there is no kind named `{name}`")).help(help));
+        self.unknown(place.error(format!("there is no kind named `{name}`")).help(help));
         None
     }
 
-    fn unknown(&mut self, mistake: ConfigError) {
-        self.mistakes.extend((!self.is_incomplete).then_some(mistake));
+    fn unknown(&mut self, error: ConfigError) {
+        self.errors.extend((!self.is_incomplete).then_some(error));
     }
 }
 
@@ -378,7 +377,7 @@ fn named_kinds(rule: &RuleSpec, place: &Place) -> Vec<(String, Place)> {
 }
 
 /// Whether `value` can stand where rules were checked against `default`.
-fn is_alike(default: &Node, value: &Node) -> bool {
+fn has_same_type(default: &Node, value: &Node) -> bool {
     match (&default.value, &value.value) {
         (Value::Null, _) | (Value::Int(_) | Value::Float(_), Value::Int(_) | Value::Float(_)) => {
             true
@@ -387,7 +386,7 @@ fn is_alike(default: &Node, value: &Node) -> bool {
             defaults.is_empty()
                 || values
                     .iter()
-                    .all(|value| defaults.iter().any(|default| is_alike(default, value)))
+                    .all(|value| defaults.iter().any(|default| has_same_type(default, value)))
         }
         (default, value) => discriminant(default) == discriminant(value),
     }

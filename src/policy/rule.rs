@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::compile::CompiledRule;
+use super::core::CoreRule;
+use super::ids::KindId;
 use super::spec::{Basis, Need, RuleSpec};
-use super::{CompiledRule, CoreRule, KindId};
+use crate::config::Place;
 use crate::diagnostic::Level;
-use crate::owner_file::Place;
 
 pub struct Rule {
     /// `pack/name`.
@@ -29,10 +31,10 @@ pub struct PolicyRule {
     pub(super) targets: Vec<Target>,
 }
 
-/// A kind that a rule judges; none for `"*"`. Each kind has its own `let` names and schema.
+/// A kind that a rule checks; none for `"*"`. Each kind has its own `let` names and schema.
 pub(super) struct Target {
     pub kind: Option<KindId>,
-    pub check: OnceLock<Option<CompiledRule>>,
+    pub compiled: OnceLock<Option<CompiledRule>>,
 }
 
 impl PolicyRule {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::builtin;
-use crate::owner_file::{ConfigError, ConfigFile, Place};
+use crate::config::{ConfigError, ConfigFile, Place};
 use crate::paths;
 use crate::schema::{self, SchemaFiles};
 
@@ -23,7 +23,7 @@ pub struct KindSchema {
 /// For a built-in kind, whose schema is inline or one embedded file.
 pub fn embedded(written: &Json, place: Place) -> Option<KindSchema> {
     let root = match written.as_str() {
-        Some(name) => builtin::find(&place.file.path.with_file_name(name))?.brief()?,
+        Some(name) => builtin::find(&place.file.path.with_file_name(name))?.compact()?,
         None => written.clone(),
     };
     Some(KindSchema { files: SchemaFiles { root, ..SchemaFiles::default() }, place })
@@ -32,21 +32,21 @@ pub fn embedded(written: &Json, place: Place) -> Option<KindSchema> {
 pub struct SchemaLoader<'a> {
     pub read: ReadFile<'a>,
     pub opened: &'a mut Vec<std::path::PathBuf>,
-    pub mistakes: &'a mut Vec<ConfigError>,
+    pub errors: &'a mut Vec<ConfigError>,
 }
 
 impl SchemaLoader<'_> {
     /// `written` is the value of the kind's `schema` key, which stands at `place`.
-    pub fn gather(&mut self, written: &Json, place: Place) -> Option<KindSchema> {
+    pub fn load(&mut self, written: &Json, place: Place) -> Option<KindSchema> {
         let (root, place) = match written.as_str() {
             None => (written.clone(), place),
             Some(name) => match self.open(&beside(&place.file.path, name)) {
-                Ok(file) => (file.json(self.mistakes)?, file.place()),
+                Ok(file) => (file.json(self.errors)?, file.place()),
                 Err(error) => {
                     let help =
                         "Give a path from this policy file's folder, or write the schema here.";
                     let message = format!("cannot read the schema `{name}`: {error}");
-                    self.mistakes.push(place.mistake(message).help(help.to_owned()));
+                    self.errors.push(place.error(message).help(help.to_owned()));
                     return None;
                 }
             },
@@ -62,7 +62,7 @@ impl SchemaLoader<'_> {
             }
             // Compiling reports a missing file, unless an `$id` in the schema answers to the name.
             let Ok(file) = self.open(&path) else { continue };
-            let schema = file.json(self.mistakes)?;
+            let schema = file.json(self.errors)?;
             self.check_keywords(&schema, &file.place());
             waiting.extend(references(&schema, &path));
             others.insert(name, schema);
@@ -71,11 +71,11 @@ impl SchemaLoader<'_> {
     }
 
     fn check_keywords(&mut self, schema: &Json, place: &Place) {
-        self.mistakes.extend(schema::misspelt_keywords(schema).into_iter().map(|(at, meant)| {
+        self.errors.extend(schema::misspelt_keywords(schema).into_iter().map(|(at, meant)| {
             place
                 .below(&at)
                 .key()
-                .mistake("JSON Schema has no such keyword, and would ignore it")
+                .error("JSON Schema has no such keyword, and would ignore it")
                 .help(format!("Did you mean `{meant}`?"))
         }));
     }

@@ -8,9 +8,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value as Json;
 
+use crate::config::{OneOrMany, Version};
 use crate::detect::DetectorSpec;
 use crate::diagnostic::{Level, Severity};
-use crate::owner_file::{OneOrMany, Version};
 
 /// A candlint policy: kinds of record, and the rules that they must keep.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -60,7 +60,7 @@ pub struct KindSpec {
     /// Enum values that `--fix` must never write, because they grant something.
     #[serde(default)]
     pub never_fix: Vec<String>,
-    /// A sound record. The fields of a rule's examples are laid over it.
+    /// A valid record. The fields of a rule's examples are laid over it.
     pub sample: Option<serde_json::Map<String, Json>>,
 }
 
@@ -87,22 +87,22 @@ pub struct Marker {
 pub struct RuleSpec {
     /// The rule's name in its pack.
     pub id: String,
-    /// The kind or kinds that it judges, or `"*"` for all.
+    /// The kind or kinds that it checks, or `"*"` for all.
     pub kind: OneOrMany<String>,
     /// How much a finding matters.
     #[serde(default)]
     pub severity: Level,
     /// The rule applies only when this holds. Its fields become related labels.
     pub when: Option<Expression>,
-    /// A list. The rule is judged once for each element, which is named `item`.
+    /// A list. The rule is checked once for each element, which is named `item`.
     pub each: Option<Expression>,
     /// What must hold. The field that makes it false is underlined.
     pub require: Option<Expression>,
-    /// Records with the same value are judged together, as `group`.
+    /// Records with the same value are checked together, as `group`.
     pub group_by: Option<Expression>,
     /// Makes groups for each folder, reading the other files in it even when they were not named.
     pub within: Option<Within>,
-    /// The changes that the rule judges, with the record before as `old`. Needs a git mode.
+    /// The changes that the rule checks, with the record before as `old`. Needs a git mode.
     pub event: Option<OneOrMany<Event>>,
     /// Runs a change rule only when commit signatures are checked.
     pub needs: Option<Need>,
@@ -201,7 +201,7 @@ impl JsonSchema for Expression {
     }
 }
 
-/// Which of the four sorts a rule is.
+/// Which of the four forms a rule is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Form {
@@ -233,7 +233,7 @@ impl RuleSpec {
     }
 
     /// Keys that are given but that a rule of this form would ignore.
-    pub fn idle_keys(&self) -> impl Iterator<Item = &'static str> {
+    pub fn ignored_keys(&self) -> impl Iterator<Item = &'static str> {
         use Form::{Change, Record, Set, Text};
 
         let keys: [(_, _, &[Form]); 9] = [

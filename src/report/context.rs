@@ -2,8 +2,9 @@
 
 use super::rule_info::RuleInfo;
 use crate::detect::Masked;
-use crate::diagnostic::{File, Severity};
+use crate::diagnostic::Severity;
 use crate::source::Region;
+use crate::vfs::File;
 
 /// Loads the parts of a file that contain these regions, with secrets masked.
 pub type Sources<'a> = &'a dyn Fn(&File, &[Region]) -> Vec<Masked>;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::context::ReportContext;
 use super::{human, json, junit, lines, sarif};
-use crate::linter::Report;
+use crate::diagnostic::Report;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum ReportFormat {

@@ -11,9 +11,9 @@ use super::context::{ReportContext, Sources, Style};
 use super::escape::{escape_command, visible};
 use super::excerpt::{Excerpt, ExcerptLabel};
 use crate::detect::Masked;
-use crate::diagnostic::{File, Severity};
-use crate::linter::{Finding, Location, Report, Summary};
+use crate::diagnostic::{Finding, Location, Report, Severity, Summary};
 use crate::source::Region;
+use crate::vfs::File;
 use crate::words::count;
 
 /// The most locations that one diagnostic shows. A group can have thousands.
@@ -68,7 +68,7 @@ fn summary_line(summary: Summary, fixable: usize) -> String {
     if summary.suppressed > 0 {
         line += &format!(", {} suppressed", summary.suppressed);
     }
-    if fixable > 0 { format!("{line}. `--fix` mends {fixable}.") } else { line + "." }
+    if fixable > 0 { format!("{line}. `--fix` fixes {fixable}.") } else { line + "." }
 }
 
 fn shown_locations(finding: &Finding) -> impl Iterator<Item = &Location> {

@@ -7,8 +7,7 @@ use serde_json::json;
 
 use super::escape::json_text;
 use crate::detect::Redacted;
-use crate::diagnostic::Severity;
-use crate::linter::{Finding, Location, Report};
+use crate::diagnostic::{Finding, Location, Report, Severity};
 use crate::source::Region;
 
 #[derive(Serialize)]

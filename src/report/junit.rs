@@ -6,8 +6,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::escape::visible;
 use super::lines::{location_text, short_line};
-use crate::diagnostic::Severity;
-use crate::linter::{Finding, Report};
+use crate::diagnostic::{Finding, Report, Severity};
 use crate::words::count;
 
 pub fn write(report: &Report, fail_on: Severity, out: &mut dyn Write) -> io::Result<()> {

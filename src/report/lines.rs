@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::escape::visible;
-use crate::linter::{Finding, Location, Report};
+use crate::diagnostic::{Finding, Location, Report};
 use crate::source::Region;
 
 pub fn short(report: &Report, out: &mut dyn Write) -> io::Result<()> {

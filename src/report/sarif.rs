@@ -11,7 +11,7 @@ use super::context::ReportContext;
 use super::escape::json_text;
 use super::json::write_list;
 use crate::detect::Redacted;
-use crate::linter::{Finding, Location, Report};
+use crate::diagnostic::{Finding, Location, Report};
 use crate::words::count;
 
 const MAX_RESULTS: usize = 25_000;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::GitTree;
+use super::git_tree::{FileType, GitTree};
 use crate::formats::MAX_BYTES;
 
 #[derive(Clone)]
@@ -15,30 +15,22 @@ pub enum Store {
     Disk,
     /// The index or a commit.
     Git(Arc<GitTree>),
-    /// Nothing, for a snapshot that is all overlay.
+    /// Nothing, for a project that is all overlay.
     Empty,
 }
 
-/// What a path names once its links are followed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileType {
-    File,
-    Folder,
-    /// A pipe, socket or device. Opening one could block.
-    Special,
-}
-
 impl Store {
-    pub fn entry(&self, path: &Path) -> io::Result<FileType> {
+    pub fn file_type(&self, path: &Path) -> io::Result<FileType> {
         match self {
             Self::Disk => fs::metadata(path).map(|metadata| match metadata.file_type() {
                 kind if kind.is_file() => FileType::File,
                 kind if kind.is_dir() => FileType::Folder,
                 _ => FileType::Special,
             }),
-            Self::Git(tree) => {
-                tree.resolve(path).and_then(|real| tree.entry(&real)).ok_or_else(|| tree.lacks())
-            }
+            Self::Git(tree) => tree
+                .resolve(path)
+                .and_then(|real| tree.file_type(&real))
+                .ok_or_else(|| tree.not_found()),
             Self::Empty => Err(io::ErrorKind::NotFound.into()),
         }
     }
@@ -64,7 +56,7 @@ impl Store {
             let mut bytes = Vec::new();
             reader.take(limit).read_to_end(&mut bytes).map(|_| bytes)
         };
-        match (self.entry(path)?, self) {
+        match (self.file_type(path)?, self) {
             (FileType::Folder, _) => Err(io::ErrorKind::IsADirectory.into()),
             (FileType::Special, _) => Err(not_a_file()),
             (FileType::File, Self::Git(tree)) => tree.read(path, &take),
@@ -85,7 +77,7 @@ impl Store {
                 files.map(|entry| Ok(entry?.into_path())).collect()
             }
             Self::Git(tree) => {
-                let real = tree.resolve(folder).ok_or_else(|| tree.lacks())?;
+                let real = tree.resolve(folder).ok_or_else(|| tree.not_found())?;
                 Ok(tree.below(&real).map(|(path, _)| tree.repository.root().join(path)).collect())
             }
             Self::Empty => Ok(Vec::new()),

@@ -7,30 +7,31 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Error, Filter, Listing, Origin, Vfs};
-use crate::diagnostic::File;
+use super::error::ReadError;
+use super::file::File;
+use super::listing::{FileFilter, Listing, Origin};
+use super::view::Vfs;
 use crate::{git, paths};
 
-pub fn below(snapshot: &Vfs, folder: &Path, depth: usize, filter: &Filter<'_>) -> Listing {
+pub fn below(vfs: &Vfs, folder: &Path, depth: usize, filter: &dyn FileFilter) -> Listing {
     let mut listing = Listing::default();
     let repository = git::find_root(folder);
     let ignored =
         repository.map(|root| ignored(&root, folder, false, &mut listing)).unwrap_or_default();
-    listing
-        .extend(Walk { snapshot, filter, start: folder, ignored: &ignored }.folder(folder, depth));
+    listing.extend(Walk { vfs, filter, start: folder, ignored: &ignored }.folder(folder, depth));
     listing
 }
 
 fn ignored(root: &Path, below: &Path, nested: bool, listing: &mut Listing) -> HashSet<PathBuf> {
-    let paths =
-        git::ignored(root, below, nested).map_err(|error| listing.unignored = Some(error.into()));
+    let paths = git::ignored(root, below, nested)
+        .map_err(|error| listing.ignore_error = Some(error.into()));
     paths.unwrap_or_default().into_iter().collect()
 }
 
 #[derive(Clone, Copy)]
 struct Walk<'a> {
-    snapshot: &'a Vfs,
-    filter: &'a Filter<'a>,
+    vfs: &'a Vfs,
+    filter: &'a dyn FileFilter,
     start: &'a Path,
     ignored: &'a HashSet<PathBuf>,
 }
@@ -46,7 +47,7 @@ impl Walk<'_> {
                     let path = error.path().unwrap_or(folder).to_owned();
                     let cause =
                         error.into_io_error().unwrap_or_else(|| io::ErrorKind::Other.into());
-                    listing.errors.push(Error::Unreadable(path, cause));
+                    listing.errors.push(ReadError::Unreadable(path, cause));
                 }
             }
         }
@@ -60,12 +61,8 @@ impl Walk<'_> {
         let (folders, files): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| entry.file_type().is_dir());
         files.iter().for_each(|entry| walk.file(entry, &mut listing));
-        let is_entered = |entry: &&DirEntry| {
-            !walk
-                .filter
-                .exclude
-                .covers_all_below(&paths::relative(&walk.snapshot.root, entry.path()))
-        };
+        let is_entered =
+            |entry: &&DirEntry| walk.filter.enters(&paths::relative(&walk.vfs.root, entry.path()));
         if depth > 1 && !folders.is_empty() {
             let inner = folders
                 .par_iter()
@@ -77,11 +74,11 @@ impl Walk<'_> {
     }
 
     fn file(self, entry: &DirEntry, listing: &mut Listing) {
-        let file = File::at(&self.snapshot.root, entry.path());
+        let file = File::at(&self.vfs.root, entry.path());
         match entry.file_type() {
-            _ if !self.filter.wants(&file) => listing.pass(&file, self.filter),
+            _ if !self.filter.wants(&file) => listing.skip(&file, self.filter),
             kind if kind.is_file() => listing.add(file, Origin::Found),
-            kind if kind.is_symlink() => self.snapshot.add_link(file, Origin::Found, listing),
+            kind if kind.is_symlink() => self.vfs.add_link(file, Origin::Found, listing),
             _ => {}
         }
     }

@@ -1,125 +1,143 @@
-//! Loads one project: its configuration, its policies, and what the command line adds to them.
+//! One loaded project: its configuration, its policy, and what the command line adds to them.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::papers::{PolicySources, cannot_read};
-use super::{Error, Options, PolicyResolver, ProjectRoot, baseline, owner, rule_selection};
-use crate::config::{self, Config};
-use crate::diagnostic::{File, Fingerprint};
+use super::error::Error;
+use super::levels::Levels;
+use super::options::Options;
+use super::resolver::{self, PolicyResolver, ProjectRoot};
+use super::rule_selection;
+use super::sources::{PolicySources, cannot_read};
+use crate::config::{self, Baseline, Config};
+use crate::diagnostic::Fingerprint;
 use crate::globs::Globs;
-use crate::linter::{Engine, Progress, Scope};
 use crate::paths;
-use crate::policy::{Form, Loader, Policy};
-use crate::vfs::{Filter, Store, Vfs};
+use crate::policy::{Form, KindId, Loader, Policy};
+use crate::vfs::{File, Store};
 
 pub struct Project {
     pub root: Arc<Path>,
+    /// False when the root is just the working folder. Then the folders above it count too, so
+    /// that the same files give the same findings from anywhere.
+    pub has_own_root: bool,
+    /// Messages show paths from here.
     pub cwd: PathBuf,
-    pub policy: Policy,
-    pub scope: Scope,
+    pub policy: Arc<Policy>,
+    pub levels: Levels,
+    /// The kind that `--kind` gives the files.
+    pub forced_kind: Option<KindId>,
     pub config: Config,
     /// Where the configuration is, or would be.
     pub config_file: Arc<File>,
     pub has_config: bool,
-    /// The files and folders that decide the verdict, and that are never records.
-    owned: Vec<PathBuf>,
-    pub(super) baseline: HashSet<Fingerprint>,
+    pub baseline: HashSet<Fingerprint>,
+    /// Where the configuration was read from.
     pub(super) store: Store,
-    exclude: Globs,
-    /// The files among `owned`, from the root.
-    never_records: HashSet<String>,
+    /// `None` for the default.
+    pub(super) expect: Option<Globs>,
+    pub(super) exclude: Globs,
+    /// The owner's files and folders: the configuration, policies, schemas, baseline and signers.
+    policy_paths: Vec<PathBuf>,
+    /// The same, as paths from the root.
+    pub(super) never_records: HashSet<String>,
 }
 
 impl Project {
+    /// A project that has no configuration file.
+    pub fn new(root: &Path, policy: Arc<Policy>, levels: Levels) -> Self {
+        let root: Arc<Path> = root.into();
+        Self {
+            has_own_root: true,
+            cwd: root.to_path_buf(),
+            policy,
+            levels,
+            forced_kind: None,
+            config: Config::absent(),
+            config_file: Arc::new(File::at(&root, &root.join(config::FILE_NAME))),
+            has_config: false,
+            baseline: HashSet::new(),
+            store: Store::Disk,
+            expect: None,
+            exclude: Globs::default(),
+            policy_paths: Vec::new(),
+            never_records: HashSet::new(),
+            root,
+        }
+    }
+
     pub fn load(
-        home: &ProjectRoot,
-        setup: &Options,
-        owner: &PolicyResolver,
+        root: &ProjectRoot,
+        options: &Options,
+        resolver: &PolicyResolver,
     ) -> Result<Self, Error> {
-        let papers = PolicySources::read(home, setup, owner)?;
-        let mut loader = papers.loader(owner, setup.builtins);
-        let PolicySources { config, store, mut mistakes, policy_paths: mut owned, .. } = papers;
-        if !mistakes.is_empty() {
-            loader.lacks_a_file();
+        let sources = PolicySources::read(root, options, resolver)?;
+        let mut loader = sources.loader(resolver, options.builtins);
+        let PolicySources { config, store, mut errors, mut policy_paths, .. } = sources;
+        if !errors.is_empty() {
+            loader.mark_incomplete();
         }
         configure(&mut loader, &config);
-        setup.kind.iter().for_each(|kind| loader.activate(kind));
-        let (policy, mut in_policies) = loader.finish();
+        options.kind.iter().for_each(|kind| loader.activate(kind));
+        let (policy, mut policy_errors) = loader.finish();
+        errors.append(&mut policy_errors);
+        let mut unknown_names = Vec::new();
+        let mut levels = rule_selection::configured_levels(&policy, &config, &mut unknown_names);
         // A policy that did not load may have defined what the configuration names.
-        let is_whole = mistakes.is_empty() && in_policies.is_empty();
-        mistakes.append(&mut in_policies);
-        let mut unknown = Vec::new();
-        let mut levels = rule_selection::configured_levels(&policy, &config, &mut unknown);
-        mistakes.extend(unknown.into_iter().filter(|_| is_whole));
-
-        let at_root = |written: &String| paths::normalize(&home.root.join(written));
-        let [baseline_path, signers] =
-            [&config.spec.baseline, &config.spec.signers].map(|path| path.as_ref().map(at_root));
-        let baseline = baseline_path.as_ref().filter(|_| !setup.skips_baseline).and_then(|path| {
-            let file = owner.open(&owner.store_of(path, &store), path).map_err(|error| {
-                let help = "Write it with `candlint check --write-baseline`.".to_owned();
-                mistakes.push(cannot_read(config.place.at("baseline"), &error).help(help));
-            });
-            Some(baseline::read(&file.ok()?, &mut mistakes))
-        });
-        if !mistakes.is_empty() {
-            return Err(Error::of_mistakes(&mistakes, &policy.detectors, &setup.cwd));
+        if errors.is_empty() {
+            errors = unknown_names;
         }
 
-        rule_selection::narrow(&mut levels, &policy, setup)?;
-        let kind = setup
-            .kind
-            .as_deref()
-            .map(|name| rule_selection::kind_named(&policy, name))
-            .transpose()?;
+        let at_root = |written: &String| paths::normalize(&root.folder.join(written));
+        let [baseline_path, signers] =
+            [&config.spec.baseline, &config.spec.signers].map(|path| path.as_ref().map(at_root));
+        let mut baseline = HashSet::new();
+        if let (Some(path), false) = (&baseline_path, options.skips_baseline) {
+            match resolver.open(&resolver.store_of(path, &store), path) {
+                Ok(file) => baseline = Baseline::read(&file, &mut errors),
+                Err(error) => {
+                    let help = "Write it with `candlint check --write-baseline`.".to_owned();
+                    errors.push(cannot_read(config.place.at("baseline"), &error).help(help));
+                }
+            }
+        }
+        if !errors.is_empty() {
+            return Err(Error::of_config(&errors, &policy.detectors, &options.cwd));
+        }
+
+        rule_selection::narrow(&mut levels, &policy, options)?;
+        let forced_kind =
+            options.kind.as_deref().map(|name| rule_selection::kind_named(&policy, name));
         let globs = |patterns: &Vec<String>| Globs::new(patterns.iter().map(String::as_str));
-        let root = Arc::from(home.root.as_path());
-        let config_path = home.config.clone().unwrap_or_else(|| home.root.join(config::FILE_NAME));
-        let config_file = Arc::new(owner::file_in(&store, &root, &config_path));
-        owned.extend(
-            policy.files.iter().cloned().chain([config_path]).chain(baseline_path).chain(signers),
-        );
+        let project = Self::new(&root.folder, Arc::new(policy), levels);
+        let config_path = root.config.clone().unwrap_or_else(|| project.config_file.absolute());
+        let config_file = Arc::new(resolver::file_in(&store, &project.root, &config_path));
+        policy_paths.extend(project.policy.files.iter().cloned());
+        policy_paths.extend([config_path].into_iter().chain(baseline_path).chain(signers));
+        let from_root = |path: &PathBuf| paths::relative(&root.folder, path);
         Ok(Self {
-            never_records: owned.iter().map(|path| paths::relative(&root, path)).collect(),
-            scope: Scope {
-                levels,
-                expect: config.spec.expect.as_ref().map(globs),
-                kind,
-                has_own_root: home.is_own,
-            },
+            has_own_root: root.is_marked,
+            cwd: options.cwd.clone(),
+            forced_kind: forced_kind.transpose()?,
+            has_config: root.config.is_some(),
+            expect: config.spec.expect.as_ref().map(globs),
             exclude: globs(&config.spec.exclude),
-            baseline: baseline.unwrap_or_default(),
-            has_config: home.config.is_some(),
-            cwd: setup.cwd.clone(),
-            root,
-            policy,
+            never_records: policy_paths.iter().map(from_root).collect(),
             config,
             config_file,
-            owned,
+            baseline,
             store,
+            policy_paths,
+            ..project
         })
     }
 
     /// The project of `target` as it is on disk, for a command that suppresses nothing.
-    pub fn without_baseline(target: &Path, setup: &Options) -> Result<Self, Error> {
-        let (owner, setup) =
-            (PolicyResolver::default(), Options { skips_baseline: true, ..setup.clone() });
-        Self::load(&owner.home_of(target, &setup), &setup, &owner)
-    }
-
-    pub fn engine<'a>(&'a self, snapshot: &'a Vfs, progress: &'a Progress) -> Engine<'a> {
-        Engine::new(&self.policy, &self.scope, snapshot, progress)
-    }
-
-    pub fn with_filter<T>(&self, engine: &Engine<'_>, work: impl FnOnce(&Filter<'_>) -> T) -> T {
-        work(&Filter {
-            exclude: &self.exclude,
-            configuration: config::FILE_NAME,
-            is_owners: &|file| self.is_owners(file),
-            claims: &|file| engine.claims_path(file),
-        })
+    pub fn without_baseline(target: &Path, options: &Options) -> Result<Self, Error> {
+        let resolver = PolicyResolver::default();
+        let options = Options { skips_baseline: true, ..options.clone() };
+        Self::load(&resolver.root_of(target, &options), &options, &resolver)
     }
 
     pub fn is_change_rule(&self, id: &str) -> bool {
@@ -128,25 +146,23 @@ impl Project {
     }
 
     /// Whether a change to this file could change what the project's rules are.
-    pub fn rests_on(&self, path: &Path) -> bool {
-        path.ends_with(config::FILE_NAME) || self.owned.iter().any(|owned| path.starts_with(owned))
+    pub fn depends_on(&self, path: &Path) -> bool {
+        path.ends_with(config::FILE_NAME)
+            || self.policy_paths.iter().any(|policy| path.starts_with(policy))
     }
 
-    fn is_owners(&self, file: &File) -> bool {
-        paths::file_name(&file.path) == config::FILE_NAME
-            || self.never_records.contains(&*file.path)
-    }
-
+    /// An absolute path as a message shows it.
     pub fn shown(&self, path: &Path) -> String {
         paths::shown_from(&self.cwd, path)
     }
 }
 
+/// Applies the configuration's `params` and `kinds`.
 fn configure(loader: &mut Loader, Config { spec, place, .. }: &Config) {
     for (pack, params) in &spec.params {
-        params
-            .iter()
-            .for_each(|(name, value)| loader.set_param(pack, name, value, &place.at("params")));
+        for (name, value) in params {
+            loader.set_param(pack, name, value, &place.at("params"));
+        }
     }
     for (kind, patterns) in &spec.kinds {
         loader.add_files(kind, patterns, place.at("kinds").at(kind).key());

@@ -2,37 +2,38 @@
 
 use indexmap::IndexMap;
 
-use super::{Error, Options};
-use crate::config::Config;
+use super::error::Error;
+use super::levels::Levels;
+use super::options::Options;
+use crate::config::{Config, ConfigError, Place, Selector};
 use crate::diagnostic::Level;
 use crate::globs::Globs;
-use crate::linter::{Levels, Selector};
-use crate::owner_file::{ConfigError, Place};
 use crate::policy::{KindId, Policy};
 use crate::suggest;
 
+/// The levels that `rules` and `overrides` give. A name that the policy lacks is an error.
 pub fn configured_levels(
     policy: &Policy,
     config: &Config,
-    mistakes: &mut Vec<ConfigError>,
+    errors: &mut Vec<ConfigError>,
 ) -> Levels {
     let mut levels =
-        Levels::new(policy, &settings(policy, &config.spec.rules, &config.place, mistakes));
+        Levels::new(policy, &settings(policy, &config.spec.rules, &config.place, errors));
     for (entry, place) in config.overrides() {
         let files = Globs::new(entry.files.iter().map(String::as_str));
-        levels.add_override(policy, files, &settings(policy, &entry.rules, &place, mistakes));
+        levels.add_override(policy, files, &settings(policy, &entry.rules, &place, errors));
     }
-    let unknown = config.allow.iter().filter(|allow| Selector::new(policy, &allow.rule).is_none());
-    mistakes.extend(unknown.map(|allow| no_such_rule(policy, &allow.rule, allow.place.at("rule"))));
+    let unknown = config.allow.iter().filter(|allow| selector(policy, &allow.rule).is_none());
+    errors.extend(unknown.map(|allow| no_such_rule(policy, &allow.rule, allow.place.at("rule"))));
     levels
 }
 
 /// Applies `--select` and `--ignore`.
-pub fn narrow(levels: &mut Levels, policy: &Policy, setup: &Options) -> Result<(), Error> {
-    if !setup.select.is_empty() {
-        levels.select(policy, &selectors(policy, "--select", &setup.select)?);
+pub fn narrow(levels: &mut Levels, policy: &Policy, options: &Options) -> Result<(), Error> {
+    if !options.select.is_empty() {
+        levels.select(policy, &selectors(policy, "--select", &options.select)?);
     }
-    selectors(policy, "--ignore", &setup.ignore)?
+    selectors(policy, "--ignore", &options.ignore)?
         .into_iter()
         .for_each(|selector| levels.ignore(policy, selector));
     Ok(())
@@ -51,17 +52,24 @@ pub fn rule_advice(policy: &Policy, name: &str) -> String {
     suggest::advice(name, names).unwrap_or_else(|| "`candlint rules` lists them.".to_owned())
 }
 
+/// `None` if the policy has no rule or pack of this name.
+fn selector<'a>(policy: &Policy, name: &'a str) -> Option<Selector<'a>> {
+    let selector = Selector::new(name);
+    let is_pack = policy.pack_names().any(|pack| pack == selector.name());
+    (is_pack || policy.rule_named(name).is_some()).then_some(selector)
+}
+
 fn settings<'a>(
     policy: &Policy,
     rules: &'a IndexMap<String, Level>,
     place: &Place,
-    mistakes: &mut Vec<ConfigError>,
+    errors: &mut Vec<ConfigError>,
 ) -> Vec<(Selector<'a>, Level)> {
     let mut settings = Vec::new();
     for (name, &level) in rules {
-        match Selector::new(policy, name) {
+        match selector(policy, name) {
             Some(selector) => settings.push((selector, level)),
-            None => mistakes.push(no_such_rule(policy, name, place.at("rules").at(name).key())),
+            None => errors.push(no_such_rule(policy, name, place.at("rules").at(name).key())),
         }
     }
     settings
@@ -76,11 +84,9 @@ fn selectors<'a>(
         Error::new(format!("{flag}: there is no rule or pack named `{name}`"))
             .help(rule_advice(policy, name))
     };
-    names.iter().map(|name| Selector::new(policy, name).ok_or_else(|| unknown(name))).collect()
+    names.iter().map(|name| selector(policy, name).ok_or_else(|| unknown(name))).collect()
 }
 
 fn no_such_rule(policy: &Policy, name: &str, place: Place) -> ConfigError {
-    place
-        .mistake(format!("there is no rule or pack named `{name}`"))
-        .help(rule_advice(policy, name))
+    place.error(format!("there is no rule or pack named `{name}`")).help(rule_advice(policy, name))
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::{Console, Status};
+use super::console::{Console, Status};
 use crate::config;
 use crate::workspace::{Error, Options};
 

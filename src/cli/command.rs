@@ -1,0 +1,51 @@
+//! Parses the arguments, and runs the command that they name.
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use super::args::{Cli, Command, SchemaOf};
+use super::console::{Console, Status};
+use super::{check, eval, init, rules, test};
+use crate::config::{ConfigSpec, json_schema};
+use crate::policy::PolicySpec;
+use crate::workspace::Error;
+
+/// Runs the `candlint` program on this process's arguments.
+pub fn main() -> ExitCode {
+    let status = match Cli::try_parse() {
+        Ok(cli) => {
+            let console = Console::new(cli.color);
+            dispatch(cli.command, console).unwrap_or_else(|error| console.error(&error))
+        }
+        Err(error) => Console::usage(&error),
+    };
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(command: Command, console: Console) -> Result<Status, Error> {
+    match command {
+        Command::Check(check) => check::run(&check, console),
+        Command::Rules { policy, format } => rules::list(&policy.options()?, format, console),
+        Command::Explain { rule, policy } => rules::explain(&policy.options()?, &rule, console),
+        Command::Test { paths, policy } => test::run(&policy.options()?, &paths, console),
+        Command::Eval { expression, file } => eval::run(&expression, file.as_deref(), console),
+        Command::Init => init::run(console),
+        Command::Schema { of: SchemaOf::Policy } => {
+            console.print(|out| writeln!(out, "{:#}", json_schema::<PolicySpec>()))
+        }
+        Command::Schema { of: SchemaOf::Config } => {
+            console.print(|out| writeln!(out, "{:#}", json_schema::<ConfigSpec>()))
+        }
+        Command::Completions { shell } => {
+            // clap_complete panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "candlint", &mut script);
+            console.print(|out| out.write_all(&script))
+        }
+        Command::Lsp { .. } => {
+            let was_shut_down = crate::lsp::serve(std::io::stdin(), &mut std::io::stdout());
+            Ok(if was_shut_down { Status::Passed } else { Status::Findings })
+        }
+    }
+}

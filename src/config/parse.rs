@@ -1,0 +1,212 @@
+//! Reads an owner's file into a type, and reports every error of form in it.
+//!
+//! `serde_yaml` reads a valid file. It keeps no positions and stops at the first error, so an
+//! invalid one is read again by our own reader.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use super::file::{ConfigError, ConfigFile};
+use super::types::{Version, json_schema};
+use crate::formats::{Decoded, Encoding, ProblemKind};
+use crate::schema::{self, Schema, SchemaError, SchemaErrorKind, SchemaFiles};
+use crate::source::Span;
+use crate::suggest;
+use crate::value::{Map, Node, Pointer, Value};
+
+impl ConfigFile {
+    /// The file as a `T`. If it has errors, as much of it as is valid, so that the caller can
+    /// find the remaining ones in the same run.
+    pub fn parse<T: DeserializeOwned + JsonSchema>(
+        self: &Arc<Self>,
+        errors: &mut Vec<ConfigError>,
+    ) -> Option<T> {
+        self.parse_valid().or_else(|| recover(self, errors))
+    }
+
+    fn parse_valid<T: DeserializeOwned>(&self) -> Option<T> {
+        let decoded = Decoded::new(self.bytes.to_vec());
+        if decoded.encoding == Encoding::Damaged || self.is_over_a_limit(&decoded.text) {
+            return None;
+        }
+        if may_have_a_tag(&decoded.text) && !self.document().tree.unknown_tags.is_empty() {
+            return None;
+        }
+        let mut value: serde_yaml::Value = serde_yaml::from_str(&decoded.text).ok()?;
+        value.apply_merge().ok()?;
+        serde_yaml::from_value(value).ok()
+    }
+
+    /// libyaml takes quadratic time over deep brackets, which our reader refuses at once.
+    /// A file with few brackets is spared the second reading.
+    fn is_over_a_limit(&self, text: &str) -> bool {
+        memchr::memchr2_iter(b'[', b'{', text.as_bytes()).nth(1000).is_some()
+            && self.read().tree.problems.iter().any(|problem| problem.kind == ProblemKind::Limit)
+    }
+
+    /// The file's one value, for a file that has no type of ours.
+    pub fn json(self: &Arc<Self>, errors: &mut Vec<ConfigError>) -> Option<serde_json::Value> {
+        only_value(self, errors).map(|node| node.to_json())
+    }
+}
+
+/// Spares most files a second reading: their `!` is inside quotes, or part of `!=`.
+fn may_have_a_tag(text: &str) -> bool {
+    let starts_a_value =
+        |before: &str| !before.trim_end_matches(' ').ends_with(['"', '\'', '(', '&', '|']);
+    text.match_indices('!')
+        .any(|(at, _)| !text[at..].starts_with("!=") && starts_a_value(&text[..at]))
+}
+
+/// Reports each error of the file, and keeps the parts that have none.
+fn recover<T: DeserializeOwned + JsonSchema>(
+    file: &Arc<ConfigFile>,
+    errors: &mut Vec<ConfigError>,
+) -> Option<T> {
+    let empty = Node::from(Value::Map(Map::default()));
+    let is_empty =
+        file.document().tree.problems.is_empty() && file.document().entries().next().is_none();
+    let root = if is_empty { &empty } else { only_value(file, errors)? };
+    if matches!(root.get("version").map(|version| &version.value), Some(&Value::Int(n)) if n > Version::NUMBER.into())
+    {
+        let message = "this file is in a newer format than this candlint reads";
+        let help =
+            format!("Upgrade candlint, or write the file as `version: {}`.", Version::NUMBER);
+        errors.push(file.place().at("version").error(message).help(help));
+        return None;
+    }
+    let form = SchemaFiles { root: json_schema::<T>(), ..SchemaFiles::default() };
+    let mut faults = Schema::compile(&form).map(|schema| schema.faults(root)).unwrap_or_default();
+    let known = |at: &Pointer| keys_at(&form.root, at);
+    schema::name_misspellings(&mut faults, known);
+    let mut json = root.to_json();
+    for fault in &faults {
+        errors.push(config_error(file, root, fault, known));
+        prune(&mut json, fault);
+    }
+    serde_json::from_value(json)
+        .inspect_err(|error| {
+            errors.extend(faults.is_empty().then(|| file.place().error(error.to_string())))
+        })
+        .ok()
+}
+
+fn only_value<'a>(file: &'a Arc<ConfigFile>, errors: &mut Vec<ConfigError>) -> Option<&'a Node> {
+    let tree = &file.document().tree;
+    let exactly = |span: Span| file.place().exactly(span);
+    let problems = tree.problems.iter();
+    errors.extend(problems.map(|problem| {
+        exactly(problem.span).error(&problem.message).help(problem.help.to_owned())
+    }));
+    errors.extend(tree.duplicates.iter().map(|duplicate| {
+        let message = format!("`{}` is given twice", duplicate.earlier.key);
+        exactly(duplicate.later_key).error(message).first_at(exactly(duplicate.earlier.key_span))
+    }));
+    errors.extend(tree.unknown_tags.iter().map(|&tag| {
+        let error =
+            exactly(tag).error("YAML reads this `!` as a tag, and drops it with the word after it");
+        error.help("Put the whole value in quotes.".to_owned())
+    }));
+    let mut values = tree.values.iter().filter(|value| !value.is_null());
+    match (values.next(), values.next()) {
+        _ if !tree.problems.is_empty() || !tree.unknown_tags.is_empty() => None,
+        (Some(only), None) => Some(only),
+        (_, second) => {
+            let place = exactly(second.map(|second| second.span).unwrap_or_default());
+            errors.push(place.error("this file must hold exactly one document"));
+            None
+        }
+    }
+}
+
+fn config_error<'a>(
+    file: &Arc<ConfigFile>,
+    root: &Node,
+    fault: &SchemaError,
+    known: impl Fn(&Pointer) -> Vec<&'a str>,
+) -> ConfigError {
+    let place = file.place().below(&fault.pointer);
+    match (&fault.flaw, fault.pointer.split_last()) {
+        (SchemaErrorKind::UnknownKey { .. }, Some((key, parent))) => place
+            .key()
+            .error(format!("`{key}` is not a known key"))
+            .help(suggest::advice(key, known(&parent))),
+        _ => place.error(fault.message("this file")).help(fault.help(fault.pointer.follow(root))),
+    }
+}
+
+/// The keys that the generated schema declares for the map at `pointer`.
+fn keys_at<'a>(root: &'a Json, pointer: &Pointer) -> Vec<&'a str> {
+    let mut schema = resolved(root, root);
+    for step in pointer.steps() {
+        let declared = schema.get("properties").and_then(|properties| properties.get(step));
+        let next =
+            declared.or_else(|| schema.get("items")).or_else(|| schema.get("additionalProperties"));
+        schema = resolved(root, next.unwrap_or(&Json::Null));
+    }
+    schema
+        .get("properties")
+        .and_then(Json::as_object)
+        .into_iter()
+        .flat_map(|keys| keys.keys())
+        .map(String::as_str)
+        .collect()
+}
+
+/// Looks through the `$ref`, and the wrappers that a description or an `Option` put round it.
+fn resolved<'a>(root: &'a Json, schema: &'a Json) -> &'a Json {
+    let referenced = || root.pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?);
+    let wrapped = || schema.get("allOf").or_else(|| schema.get("anyOf"))?.get(0);
+    referenced().or_else(wrapped).map_or(schema, |inner| resolved(root, inner))
+}
+
+/// Renames a misspelt key, and takes out anything else that is at fault. An entry of a top-level
+/// list becomes null, so that the entries after it keep their places.
+fn prune(json: &mut Json, fault: &SchemaError) {
+    let steps = fault.pointer.steps();
+    let is_unknown_key = matches!(fault.flaw, SchemaErrorKind::UnknownKey { .. });
+    let in_list = steps.first().and_then(|top| json.get(top)).is_some_and(Json::is_array);
+    let depth = if is_unknown_key {
+        steps.len()
+    } else if in_list {
+        2
+    } else {
+        3
+    };
+    let target: Pointer = steps.iter().take(depth).collect();
+    let Some((step, parent)) = target.split_last() else { return };
+    match json.pointer_mut(&parent.to_string()) {
+        Some(Json::Object(members)) => {
+            if let (Some(value), SchemaErrorKind::UnknownKey { meant: Some(meant) }) =
+                (members.shift_remove(step), &fault.flaw)
+            {
+                members.entry(meant).or_insert(value);
+            }
+        }
+        Some(Json::Array(items)) => {
+            if let Some(item) = step.parse().ok().and_then(|nth: usize| items.get_mut(nth)) {
+                *item = Json::Null;
+            }
+        }
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn deep_brackets_of_any_spelling_never_reach_libyaml() {
+        let is_refused = |text: String| {
+            ConfigFile::new("a.yaml".into(), text.clone().into_bytes()).is_over_a_limit(&text)
+        };
+        for opening in ["[", "[ ", "{", "{a: ", "[']', "] {
+            assert!(is_refused(format!("a: {}", opening.repeat(2000))), "{opening}");
+        }
+        assert!(!is_refused("- {a: [b]}\n".repeat(2000)));
+    }
+}

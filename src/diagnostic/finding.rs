@@ -1,0 +1,61 @@
+//! Findings as plain data. Every text in one is redacted.
+
+use std::sync::Arc;
+
+use super::fingerprint::Fingerprint;
+use super::severity::Severity;
+use crate::detect::Redacted;
+use crate::source::{Edit, Region};
+use crate::vfs::File;
+
+/// One broken rule. Only `FindingBuilder` makes one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub rule: Arc<str>,
+    pub severity: Severity,
+    pub message: Redacted,
+    pub help: Option<Redacted>,
+    pub location: Location,
+    pub related: Vec<Location>,
+    pub fingerprint: Fingerprint,
+    pub fix: Option<Fix>,
+}
+
+impl Finding {
+    /// The primary location, and then the related ones.
+    pub fn locations(&self) -> impl Iterator<Item = &Location> {
+        [&self.location].into_iter().chain(&self.related)
+    }
+
+    pub fn locations_mut(&mut self) -> impl Iterator<Item = &mut Location> {
+        [&mut self.location].into_iter().chain(&mut self.related)
+    }
+}
+
+/// A part of a file that a finding underlines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub file: Arc<File>,
+    /// The file's path from the project root, fit to be shown.
+    pub path: Redacted,
+    /// A JSON Pointer within the record.
+    pub pointer: Redacted,
+    pub region: Region,
+    pub label: Option<Redacted>,
+}
+
+/// Edits to the finding's file that only make sense together. None of them holds a secret.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub kind: FixKind,
+    pub edits: Vec<Edit<Region>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FixKind {
+    Redaction,
+    Spelling,
+    Quotes,
+    /// A rule's own `fix`.
+    Rule,
+}

@@ -1,0 +1,41 @@
+//! The stable identity of a finding.
+
+use std::fmt;
+
+use sha2::{Digest, Sha256};
+
+/// Names a finding by what it is about, never by its line, so it survives reformatting.
+///
+/// Baselines and `allow` entries store these: the recipe must not change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fingerprint(u64);
+
+impl Fingerprint {
+    pub const FORM: &str = "a fingerprint is 16 hexadecimal digits";
+
+    pub(super) fn new(rule: &str, record: &str, pointer: &str, content: &str) -> Self {
+        let mut hasher = Sha256::new();
+        for part in [rule, record, pointer, content] {
+            hasher.update((part.len() as u64).to_be_bytes());
+            hasher.update(part);
+        }
+        Self(hasher.finalize().iter().take(8).fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+    }
+
+    /// Tells the `nth` repeat of a finding from the first.
+    #[must_use]
+    pub fn repeat(self, nth: usize) -> Self {
+        Self::new("", &self.to_string(), "", &nth.to_string())
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let is_hex = text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+        u64::from_str_radix(text, 16).ok().filter(|_| is_hex).map(Self)
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}

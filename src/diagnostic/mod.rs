@@ -1,0 +1,13 @@
+//! Findings and reports as data, and the builder that makes every finding.
+
+mod builder;
+mod finding;
+mod fingerprint;
+mod report;
+mod severity;
+
+pub use self::builder::{FindingBuilder, Subject};
+pub use self::finding::{Finding, Fix, FixKind, Location};
+pub use self::fingerprint::Fingerprint;
+pub use self::report::{Report, Summary, number_repeats};
+pub use self::severity::{Level, Severity};

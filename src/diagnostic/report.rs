@@ -1,0 +1,88 @@
+//! The findings of a whole check, with its counts.
+
+use std::collections::HashMap;
+use std::ops::AddAssign;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::finding::{Finding, Location};
+use super::severity::Severity;
+use crate::detect::Secrets;
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    pub summary: Summary,
+    /// Every secret that the check found, for hiding its copies in any output.
+    pub secrets: Arc<Secrets>,
+}
+
+/// Its fields are those of `summary` in the JSON report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Summary {
+    pub files: usize,
+    pub records: usize,
+    pub skipped: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    pub suppressed: usize,
+}
+
+impl AddAssign for Summary {
+    fn add_assign(&mut self, other: Self) {
+        self.files += other.files;
+        self.records += other.records;
+        self.skipped += other.skipped;
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+        self.suppressed += other.suppressed;
+    }
+}
+
+impl Report {
+    /// Sorts by location, so that the report is the same for any number of threads.
+    pub fn sort(&mut self) {
+        fn order(finding: &Finding) -> impl Ord {
+            let Location { file, region, .. } = &finding.location;
+            (&file.path, file.commit.is_some(), region.start, &finding.rule)
+        }
+        self.findings.sort_by(|a, b| order(a).cmp(&order(b)));
+    }
+
+    /// Takes each of these secrets out of every finding, whichever file it came from.
+    pub fn hide(&mut self, secrets: &[Arc<Secrets>]) {
+        self.secrets = Arc::new(Secrets::union(secrets));
+        for finding in &mut self.findings {
+            self.secrets.hide_in(&mut finding.message);
+            finding.help.iter_mut().for_each(|help| self.secrets.hide_in(help));
+            for location in finding.locations_mut() {
+                self.secrets.hide_in(&mut location.path);
+                self.secrets.hide_in(&mut location.pointer);
+            }
+        }
+    }
+
+    /// Brings the summary's numbers of errors and warnings up to date.
+    pub fn count_findings(&mut self) {
+        self.summary.errors =
+            self.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+        self.summary.warnings = self.findings.len() - self.summary.errors;
+    }
+
+    pub fn fails_at(&self, threshold: Severity) -> bool {
+        self.findings.iter().any(|finding| finding.severity >= threshold)
+    }
+}
+
+/// Makes each fingerprint unique. The first finding that has one keeps it.
+pub fn number_repeats(findings: &mut [Finding]) {
+    let mut repeats = HashMap::with_capacity(findings.len());
+    for finding in findings {
+        let nth: &mut usize = repeats.entry(finding.fingerprint).or_default();
+        if *nth > 0 {
+            finding.fingerprint = finding.fingerprint.repeat(*nth);
+        }
+        *nth += 1;
+    }
+}

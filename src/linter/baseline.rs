@@ -1,0 +1,65 @@
+//! Writes the baseline: the findings that later checks accept.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::run::Job;
+use crate::config::{Baseline, BaselineEntry, ConfigFile};
+use crate::diagnostic::Finding;
+use crate::policy::CoreRule;
+use crate::vfs::{File, Store};
+use crate::workspace::{Error, Project};
+use crate::{atomic, paths};
+
+impl Job {
+    /// Accepts those of `findings` that are this job's. Returns the file, and how many it holds.
+    pub fn write_baseline(&self, findings: &[Finding]) -> Result<(PathBuf, usize), Error> {
+        let Project { root, config, cwd, .. } = &self.linter.project;
+        let path = paths::normalize(
+            &root.join(config.spec.baseline.as_deref().unwrap_or(Baseline::DEFAULT_NAME)),
+        );
+        let mut known =
+            read_entries(&path).map_err(|error| Error::of_io("read", &path, cwd, &error))?;
+        // An entry for a path or a rule that this run left out may well still be needed.
+        known.retain(|known| !self.would_find(known));
+        let own = findings.iter().filter(|finding| {
+            self.holds(&finding.location.file) && *finding.rule != *CoreRule::UnusedAllow.text().id
+        });
+        known.extend(own.map(|finding| BaselineEntry {
+            path: finding.location.path.to_string(),
+            rule: finding.rule.to_string(),
+            fingerprint: finding.fingerprint.to_string(),
+        }));
+        let baseline = Baseline::of(known);
+        atomic::write(&path, format!("{:#}\n", serde_json::json!(baseline)).as_bytes())
+            .map_err(|error| Error::of_io("write", &path, cwd, &error))?;
+        Ok((path, baseline.findings.len()))
+    }
+
+    /// Whether this job would report the entry's finding, if it were still there.
+    fn would_find(&self, BaselineEntry { path, rule, .. }: &BaselineEntry) -> bool {
+        let Project { policy, levels, root, .. } = &self.linter.project;
+        let runs = |id| {
+            !levels.is_dropped(id)
+                && (self.request.changes.is_some() || !self.linter.project.is_change_rule(rule))
+        };
+        self.request.vfs.is_target(&File::at(root, &paths::normalize(&root.join(path))))
+            && policy.rule_named(rule).is_none_or(runs)
+    }
+}
+
+fn read_entries(path: &Path) -> io::Result<Vec<BaselineEntry>> {
+    let bytes = match Store::Disk.read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        other => other?,
+    };
+    if bytes.trim_ascii().is_empty() {
+        return Ok(Vec::new());
+    }
+    let unknown =
+        || io::Error::other("it is no baseline that this candlint reads, so it was left as it is");
+    Ok(ConfigFile::new(path.to_owned(), bytes)
+        .parse::<Baseline>(&mut Vec::new())
+        .ok_or_else(unknown)?
+        .findings)
+}

@@ -1,0 +1,96 @@
+//! The results of each file, kept between checks so that an edit checks one file again.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::context::LintContext;
+use super::file_cache::FileCache;
+use super::files::check_files;
+use super::parsed_blobs::ParsedBlobs;
+use super::results::FileResults;
+use crate::vfs::ListedFile;
+
+#[derive(Default)]
+pub struct Cache {
+    /// By the path that is read.
+    files: BTreeMap<PathBuf, CachedResults>,
+    /// Whether `files` has every file of the project.
+    is_listed: bool,
+    pub(super) file_cache: FileCache,
+}
+
+struct CachedResults {
+    listed: ListedFile,
+    /// `None` until the file is checked, and again after it changes.
+    results: Option<FileResults>,
+}
+
+impl Cache {
+    /// Says that the file at `path` has new content.
+    pub fn file_changed(&mut self, path: &Path) {
+        self.files.get_mut(path).into_iter().for_each(|cached| cached.results = None);
+        if self.file_cache.remove(path) {
+            self.drop_dependents();
+        }
+    }
+
+    /// Says that the file at `path` may have come or gone.
+    pub fn file_replaced(&mut self, path: &Path) {
+        self.files.remove(path);
+        self.is_listed = false;
+        self.file_cache.remove(path);
+        self.drop_dependents();
+    }
+
+    fn drop_dependents(&mut self) {
+        for cached in self.files.values_mut() {
+            cached.results.take_if(|results| results.uses_other_files);
+        }
+    }
+
+    /// The results of these files.
+    pub(super) fn results_of(
+        &mut self,
+        context: &LintContext<'_>,
+        files: &[ListedFile],
+    ) -> FileResults {
+        let results = files.iter().map(|listed| self.entry(listed).results(context).clone());
+        FileResults::concat(results.collect())
+    }
+
+    /// The results of the rest of the project.
+    pub(super) fn results_of_others(
+        &mut self,
+        context: &LintContext<'_>,
+        files: &[ListedFile],
+    ) -> Vec<&FileResults> {
+        if !std::mem::replace(&mut self.is_listed, true) {
+            context
+                .vfs
+                .list(context.project)
+                .files
+                .iter()
+                .for_each(|listed| _ = self.entry(listed));
+        }
+        let unchecked: Vec<_> = self.files.values_mut().filter(|it| it.results.is_none()).collect();
+        unchecked.into_par_iter().for_each(|cached| _ = cached.results(context));
+        let is_other = |cached: &&CachedResults| {
+            files.binary_search_by(|listed| listed.file.path.cmp(&cached.listed.file.path)).is_err()
+        };
+        self.files.values().filter(is_other).flat_map(|cached| &cached.results).collect()
+    }
+
+    fn entry(&mut self, listed: &ListedFile) -> &mut CachedResults {
+        let unchecked = || CachedResults { listed: listed.clone(), results: None };
+        self.files.entry(listed.file.on_disk()).or_insert_with(unchecked)
+    }
+}
+
+impl CachedResults {
+    fn results(&mut self, context: &LintContext<'_>) -> &FileResults {
+        let files = std::slice::from_ref(&self.listed);
+        self.results.get_or_insert_with(|| check_files(context, files, &ParsedBlobs::default()))
+    }
+}

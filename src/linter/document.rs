@@ -1,0 +1,190 @@
+//! One parsed document while rules run on it: its records, and the way from a span to a finding.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::context::LintContext;
+use super::host::{EvalHost, HostFile};
+use super::input::InputFile;
+use super::message::EnvSecrets;
+use super::recognition::{Recognition, Record};
+use crate::detect::DocumentScan;
+use crate::diagnostic::{Finding, FindingBuilder, Location, Severity, Subject};
+use crate::expr::Env;
+use crate::formats::Document;
+use crate::policy::{Binding, CompiledRule, CoreRule, KindId, Kinds, Policy, RuleId};
+use crate::source::{Region, Span};
+use crate::value::{Node, Pointer, Pointers};
+use crate::workspace::FileLevels;
+
+pub struct DocumentContext<'a> {
+    pub policy: &'a Policy,
+    pub input: &'a InputFile,
+    pub document: &'a Document,
+    pub records: Vec<Record<'a>>,
+    pub file_kinds: Kinds,
+    pub is_claimed: bool,
+    pub levels: FileLevels<'a>,
+    pub host: EvalHost<'a>,
+    pub scan: DocumentScan<'a>,
+    /// By record. Made for the first finding, since most files have none.
+    indexes: OnceCell<Vec<RecordIndex<'a>>>,
+    /// What has been reported, in a document whose YAML aliases repeat nodes.
+    reported: RefCell<HashSet<(RuleId, Region, String)>>,
+}
+
+#[derive(Default)]
+struct RecordIndex<'a> {
+    pointers: OnceCell<Pointers<'a>>,
+    identity: OnceCell<String>,
+}
+
+/// A part of the document to underline, before anything is redacted.
+#[derive(Clone, Default)]
+pub struct RawLabel {
+    pub pointer: Pointer,
+    pub span: Span,
+    pub text: Option<&'static str>,
+}
+
+impl From<Span> for RawLabel {
+    fn from(span: Span) -> Self {
+        Self { span, ..Self::default() }
+    }
+}
+
+/// A rule that is on for this file, ready to run.
+#[derive(Clone, Copy)]
+pub struct ActiveRule<'a> {
+    pub id: RuleId,
+    pub severity: Severity,
+    pub rule: &'a CompiledRule,
+}
+
+impl<'a> DocumentContext<'a> {
+    pub fn new(context: &'a LintContext<'a>, input: &'a InputFile, document: &'a Document) -> Self {
+        let Recognition { records, file_kinds, is_claimed } =
+            Recognition::of(context.policy, document, &input.claim);
+        Self {
+            policy: context.policy,
+            input,
+            document,
+            records,
+            file_kinds,
+            is_claimed,
+            levels: context.project.levels.at(&input.file.path),
+            host: EvalHost::new(context, HostFile::Open(input, &document.source)),
+            scan: DocumentScan::new(&context.policy.detectors, document),
+            indexes: OnceCell::new(),
+            reported: RefCell::default(),
+        }
+    }
+
+    /// `None` if the rule is off for this file.
+    pub fn active(&self, binding: Binding) -> Option<ActiveRule<'a>> {
+        let severity = self.levels.of(binding.rule)?;
+        Some(ActiveRule { id: binding.rule, severity, rule: self.policy.compiled(binding)? })
+    }
+
+    pub fn env<'e>(&'e self, record: usize, params: &'e Node) -> Env<'e> {
+        let (record, body) = (Some(self.records[record].node), self.document.tree.body.as_ref());
+        Env { record, body, params: Some(params), ..Env::new(&self.host) }
+    }
+
+    /// The secrets to keep out of a message about this document.
+    pub fn env_secrets(&self) -> EnvSecrets<'_> {
+        EnvSecrets { record: self.scan.secrets().map(Arc::as_ref), ..EnvSecrets::default() }
+    }
+
+    /// The value of the `key` of `kind` for a record, if it has one.
+    pub fn key(&self, record: usize, kind: KindId) -> Option<String> {
+        let env = self.env(record, self.policy.params_of(kind));
+        let key = self.policy.kind(kind).key()?.value(&env).ok()?;
+        (!key.is_null()).then(|| key.canonical())
+    }
+
+    /// Where a node of a record is. `None` for a node of another record, or one that was computed.
+    pub fn label(&self, record: usize, node: &Node) -> Option<RawLabel> {
+        let pointers =
+            self.index(record).pointers.get_or_init(|| Pointers::of(self.records[record].node));
+        let pointer = pointers.to(node).or_else(|| self.is_in_body(node).then(Pointer::default))?;
+        Some(RawLabel { pointer, span: node.span, text: None })
+    }
+
+    /// The record that `span` lies in.
+    pub fn record_at(&self, span: Span) -> Option<usize> {
+        let after = self.records.partition_point(|record| record.node.span.start() <= span.start());
+        // A wrapper can be a record too, and comes just before the records inside it.
+        [after.checked_sub(1)?, 0]
+            .into_iter()
+            .find(|&nth| self.records[nth].node.span.contains(span))
+    }
+
+    pub fn locate(&self, label: &RawLabel) -> Location {
+        let region = self.document.source.region(label.span);
+        Location::new(self.scan.redactor(), &self.input.file, &label.pointer, region, label.text)
+    }
+
+    /// Starts a finding. `content` is what breaks the rule, for the fingerprint.
+    pub fn finding(
+        &self,
+        record: Option<usize>,
+        label: &RawLabel,
+        content: impl Into<String>,
+    ) -> FindingBuilder<'_> {
+        let subject = Subject {
+            record: record.map_or(&*self.input.file.path, |nth| self.identity(nth)).to_owned(),
+            pointer: label.pointer.to_string(),
+            content: content.into(),
+        };
+        FindingBuilder::new(self.scan.redactor(), self.locate(label), subject)
+    }
+
+    /// Completes a finding. What an alias repeats is reported once, and then gives `None`.
+    pub fn report(
+        &self,
+        id: RuleId,
+        severity: Severity,
+        finding: FindingBuilder<'_>,
+    ) -> Option<Finding> {
+        let rule = self.policy.rule(id);
+        if self.document.tree.has_aliases {
+            // The message of a core rule names the field, and so differs from one alias to the next.
+            let names_field = rule.written().is_none() && !finding.subject.pointer.is_empty();
+            let text = if names_field { &finding.subject.content } else { &finding.message };
+            if !self.reported.borrow_mut().insert((id, finding.location.region, text.clone())) {
+                return None;
+            }
+        }
+        Some(finding.build(&rule.id, severity))
+    }
+
+    /// Completes a finding of `core`, unless its rule is off. Its help defaults to the rule's.
+    pub fn report_core(&self, rule: CoreRule, mut finding: FindingBuilder<'_>) -> Option<Finding> {
+        finding.help.get_or_insert_with(|| rule.text().help.to_owned());
+        self.report(rule.id(), self.levels.of(rule.id())?, finding)
+    }
+
+    /// The record's key, or else its path.
+    fn identity(&self, record: usize) -> &str {
+        self.index(record).identity.get_or_init(|| {
+            let key = self.records[record].kinds.iter().find_map(|&kind| self.key(record, kind));
+            key.unwrap_or_else(|| self.input.file.path.to_string())
+        })
+    }
+
+    fn index(&self, record: usize) -> &RecordIndex<'a> {
+        let empty = || self.records.iter().map(|_| RecordIndex::default()).collect();
+        &self.indexes.get_or_init(empty)[record]
+    }
+
+    fn is_in_body(&self, node: &Node) -> bool {
+        let Some(body) = &self.document.tree.body else { return false };
+        let holds = |part: &Node| {
+            let items = part.as_list().unwrap_or_default().as_ptr_range();
+            std::ptr::eq(part, node) || items.contains(&std::ptr::from_ref(node))
+        };
+        std::ptr::eq(body, node) || body.children().any(holds)
+    }
+}

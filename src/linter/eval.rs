@@ -1,0 +1,86 @@
+//! Evaluates one expression on the entries of a file, for `candlint eval`.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use super::context::{LintContext, Progress};
+use super::host::{EvalHost, HostFile};
+use super::input::InputFile;
+use super::message::{EnvSecrets, with_redacted_env};
+use super::pipeline::Linter;
+use crate::detect::Secrets;
+use crate::expr::{Env, Program};
+use crate::formats::Document;
+use crate::value::{Node, Value};
+use crate::vfs::{File, Vfs};
+use crate::workspace::Error;
+
+impl Linter {
+    /// The redacted value for each entry of the file at `path`, or with no file just one.
+    pub fn evaluate(
+        &self,
+        vfs: &Vfs,
+        program: &Program,
+        path: Option<&Path>,
+    ) -> Result<Vec<Node>, Error> {
+        self.for_each_entry(vfs, path, |env, host, secrets| {
+            redacted_value(program, env, host, secrets)
+        })
+    }
+
+    /// Calls `work` with the variables of each entry of a file, its host, and the file's secrets.
+    pub fn for_each_entry<T>(
+        &self,
+        vfs: &Vfs,
+        path: Option<&Path>,
+        work: impl Fn(&Env<'_>, &EvalHost<'_>, &Secrets) -> Result<T, String>,
+    ) -> Result<Vec<T>, Error> {
+        let progress = Progress::default();
+        let context = LintContext::new(&self.project, vfs, &progress);
+        let Some(path) = path else {
+            let host = EvalHost::new(&context, HostFile::None);
+            let value = work(&Env::new(&host), &host, &Secrets::default());
+            return Ok(vec![value.map_err(Error::new)?]);
+        };
+        let input = InputFile::found(&context, File::at(&vfs.root, path));
+        let bytes = vfs.overlay.read(&vfs.store, path);
+        let bytes = bytes.map_err(|error| Error::of_io("read", path, &self.project.cwd, &error))?;
+        let document = Document::read(input.claim.format, bytes);
+        let (shown, source) = (self.project.shown(path), &document.source);
+        if let Some(problem) = document.tree.problems.first() {
+            let at = source.position(problem.span.start());
+            let message = format!("{shown}:{}:{}: {}", at.line, at.column, problem.message);
+            return Err(Error::new(message).help(problem.help.to_owned()));
+        }
+        let record_count = OnceLock::from(Some(document.entries().count()));
+        let input = InputFile { record_count, ..input };
+        let host = EvalHost::new(&context, HostFile::Open(&input, source));
+        let secrets = context.policy.detectors.secrets_of(&document);
+        let evaluate = |entry: &Node| {
+            let env =
+                Env { record: Some(entry), body: document.tree.body.as_ref(), ..Env::new(&host) };
+            work(&env, &host, &secrets).map_err(|why| {
+                Error::new(format!("{shown}:{}: {why}", source.position(entry.span.start()).line))
+            })
+        };
+        document.entries().map(evaluate).collect()
+    }
+}
+
+/// A boolean is about the real record. Anything else could spell a secret, so it comes from a
+/// redacted copy.
+fn redacted_value(
+    program: &Program,
+    env: &Env<'_>,
+    host: &EvalHost<'_>,
+    secrets: &Secrets,
+) -> Result<Node, String> {
+    let real = program.value(env).map_err(|error| error.message)?;
+    if matches!(real.value, Value::Bool(_)) {
+        return Ok(real);
+    }
+    let known = EnvSecrets { record: Some(secrets), ..EnvSecrets::default() };
+    let value = with_redacted_env(env, host, known, |env| program.value(&env).ok());
+    let value = value.ok_or("the value depends on a secret, so it is not shown")?;
+    Ok(host.context.policy.detectors.redactor(Some(secrets)).tree(&value))
+}

@@ -1,0 +1,7 @@
+//! How fixes edit a file, and the loop that applies them.
+
+mod apply;
+mod passes;
+
+pub use self::apply::apply_fixes;
+pub use self::passes::FixedFiles;

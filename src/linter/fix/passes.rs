@@ -1,0 +1,119 @@
+//! The fix loop: applies fixes in the overlay and checks again, until none is left.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use similar::TextDiff;
+
+use super::apply::apply_fixes;
+use crate::atomic;
+use crate::detect::{Masked, Secrets};
+use crate::diagnostic::{Fix, FixKind};
+use crate::formats::Document;
+use crate::linter::context::Progress;
+use crate::linter::pipeline::Outcome;
+use crate::linter::run::Run;
+use crate::vfs::File;
+use crate::workspace::{Error, Project};
+
+/// One fix can uncover another. Two rules that undo each other must still come to an end.
+const MOST_PASSES: usize = 8;
+/// The shortest diff takes quadratic time when most lines change. After this a longer one will do.
+const LONGEST_DIFFING: Duration = Duration::from_millis(500);
+
+pub struct FixedFiles {
+    /// By their real paths.
+    pub files: BTreeMap<PathBuf, FixedFile>,
+    /// Of a check with the fixes in place.
+    pub outcome: Outcome,
+}
+
+pub struct FixedFile {
+    pub file: Arc<File>,
+    old: Vec<u8>,
+    new: Arc<[u8]>,
+    /// One for each fix that was applied.
+    pub kinds: Vec<FixKind>,
+}
+
+impl Run {
+    /// Applies the fixes of `outcome`, and those that they uncover, in memory.
+    pub fn fix(&mut self, outcome: Outcome, progress: &Progress) -> Result<FixedFiles, Error> {
+        let mut fixed = FixedFiles { files: BTreeMap::new(), outcome };
+        for _ in 0..MOST_PASSES {
+            if !self.fix_once(&mut fixed)? {
+                break;
+            }
+            fixed.outcome = self.check(progress);
+        }
+        Ok(fixed)
+    }
+
+    /// Writes the fixed files. One that cannot be written is taken out, and becomes an error.
+    pub fn write_fixes(&mut self, fixed: &mut FixedFiles, progress: &Progress) {
+        let mut errors = Vec::new();
+        fixed.files.retain(|path, FixedFile { old, new, .. }| {
+            let Err(error) = atomic::replace(path, old, new) else { return true };
+            errors.push(Error::of_io("fix", path, &self.cwd, &error));
+            self.jobs.iter_mut().for_each(|job| job.request.vfs.overlay.remove(path));
+            false
+        });
+        if !errors.is_empty() {
+            fixed.outcome = self.check(progress);
+            fixed.outcome.errors.append(&mut errors);
+        }
+    }
+
+    /// Says whether it changed a file.
+    fn fix_once(&mut self, FixedFiles { files, outcome }: &mut FixedFiles) -> Result<bool, Error> {
+        let mut by_file: IndexMap<&Arc<File>, Vec<&Fix>> = IndexMap::new();
+        for finding in outcome.report.findings.iter().filter(|finding| finding.fix.is_some()) {
+            by_file.entry(&finding.location.file).or_default().extend(&finding.fix);
+        }
+        let mut has_changed = false;
+        for (file, fixes) in by_file {
+            let Some(job) = self.jobs.iter_mut().find(|job| job.holds(file)) else { continue };
+            let vfs = &mut job.request.vfs;
+            let old = vfs.content(file).map_err(|error| Error::of_read(&error, &self.cwd))?;
+            let format = job.linter.project.claim(file, false).format;
+            let Some(edited) = apply_fixes(format, &old, &fixes) else { continue };
+            let unfixed = || FixedFile {
+                file: Arc::clone(file),
+                old,
+                new: Arc::default(),
+                kinds: Vec::new(),
+            };
+            let fixed = files.entry(file.on_disk()).or_insert_with(unfixed);
+            fixed.new = edited.bytes.into();
+            fixed.kinds.extend(edited.kinds);
+            vfs.overlay.insert(file.on_disk(), Arc::clone(&fixed.new));
+            has_changed = true;
+        }
+        Ok(has_changed)
+    }
+}
+
+impl FixedFile {
+    /// A unified diff. It masks the secrets of either version, and those found `elsewhere`.
+    pub fn diff(&self, project: &Project, name: &str, elsewhere: &Secrets) -> String {
+        let (detectors, format) =
+            (&project.policy.detectors, project.claim(&self.file, false).format);
+        let [old, new] = [&self.old[..], &self.new].map(|it| Document::read(format, it.to_vec()));
+        let old_secrets = detectors.secrets_of(&old);
+        let new_secrets = detectors.secrets_of(&new);
+        let new = Masked::new(new.source, &new_secrets).and(&old_secrets);
+        let [old, new] =
+            [Masked::new(old.source, &old_secrets), new].map(|text| text.and(elsewhere).whole());
+        let name = detectors.redactor(None).path(name);
+        TextDiff::configure()
+            .timeout(LONGEST_DIFFING)
+            .diff_lines(old.as_str(), new.as_str())
+            .unified_diff()
+            .context_radius(1)
+            .header(name.as_str(), name.as_str())
+            .to_string()
+    }
+}

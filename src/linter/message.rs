@@ -1,0 +1,88 @@
+//! Renders a rule's message and help, from a copy of its variables that holds no secret.
+//!
+//! A template can cut or change a value until no detector knows it, so redacting the rendered text
+//! would not be enough.
+
+use super::host::EvalHost;
+use crate::detect::Secrets;
+use crate::diagnostic::FindingBuilder;
+use crate::expr::{Env, Item, RecordVersion, Variable};
+use crate::policy::CompiledRule;
+use crate::value::Node;
+
+/// For each variable of an [`Env`], the secrets of the file that it comes from.
+#[derive(Clone, Copy, Default)]
+pub struct EnvSecrets<'a> {
+    /// Also those of `body`, and of the host's file.
+    pub record: Option<&'a Secrets>,
+    pub old: Option<&'a Secrets>,
+    /// One for each element of `group`, or of `versions`.
+    pub elements: &'a [Option<&'a Secrets>],
+}
+
+/// Calls `work` with a copy of `env` in which no variable and no function gives a secret.
+pub fn with_redacted_env<T>(
+    env: &Env<'_>,
+    host: &EvalHost<'_>,
+    secrets: EnvSecrets<'_>,
+    work: impl FnOnce(Env<'_>) -> T,
+) -> T {
+    let safe = |(node, secrets)| host.context.policy.detectors.redactor(secrets).safe(node);
+    let [record, body, old] =
+        [(env.record, secrets.record), (env.body, secrets.record), (env.old, secrets.old)]
+            .map(|(node, secrets)| node.map(|node| safe((node, secrets))));
+    let elements = env.group.iter().copied().chain(env.versions.iter().map(|it| it.record));
+    let elements: Vec<_> = elements.zip(secrets.elements.iter().copied()).map(safe).collect();
+    let group: Vec<&Node> = elements.iter().take(env.group.len()).map(AsRef::as_ref).collect();
+    let versions = env.versions.iter().zip(&elements);
+    let versions: Vec<_> =
+        versions.map(|(real, record)| RecordVersion { record, ..*real }).collect();
+    work(Env {
+        record: record.as_deref(),
+        body: body.as_deref(),
+        old: old.as_deref(),
+        group: &group,
+        versions: &versions,
+        params: env.params,
+        ..Env::new(&host.redacting(secrets.record))
+    })
+}
+
+pub struct MessageRenderer<'e> {
+    rule: &'e CompiledRule,
+    env: Env<'e>,
+    /// The redacted elements of `each`, if a template reads `item`.
+    items: Vec<Item<'e>>,
+}
+
+impl MessageRenderer<'_> {
+    /// Calls `work` with a renderer for the findings of `rule` on `env`.
+    pub fn with<T>(
+        rule: &CompiledRule,
+        env: &Env<'_>,
+        host: &EvalHost<'_>,
+        secrets: EnvSecrets<'_>,
+        work: impl FnOnce(&MessageRenderer<'_>) -> T,
+    ) -> T {
+        with_redacted_env(env, host, secrets, |env| {
+            let reads_item = rule.templates().any(|template| template.uses(Variable::Item));
+            let items = match rule.each() {
+                Some(each) if reads_item => each.items(&env).unwrap_or_default(),
+                _ => Vec::new(),
+            };
+            work(&MessageRenderer { rule, env, items })
+        })
+    }
+
+    /// Words the finding for the `nth` element of `each`, or for what a detector `found`.
+    pub fn render<'b>(
+        &self,
+        finding: FindingBuilder<'b>,
+        nth: usize,
+        found: &str,
+    ) -> FindingBuilder<'b> {
+        let env = Env { item: self.items.get(nth), found, ..self.env };
+        let help = self.rule.help.as_ref().map(|help| help.render(&env));
+        finding.message(self.rule.message.render(&env)).help(help)
+    }
+}

@@ -1,0 +1,202 @@
+//! `Linter`: one project's policy, loaded once, and the steps of a check in their order.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
+
+use super::cache::Cache;
+use super::context::{LintContext, Progress};
+use super::files::check_files;
+use super::group_entry::GroupEntry;
+use super::parsed_blobs::ParsedBlobs;
+use super::results::FileResults;
+use super::{history, rules, suppress};
+use crate::detect::{Masked, Redacted};
+use crate::diagnostic::Report;
+use crate::formats::{Document, Extent, Piece};
+use crate::paths;
+use crate::source::Region;
+use crate::vfs::{File, FileFilter, ListedFile, Listing, Origin, Vfs};
+use crate::words::count;
+use crate::workspace::{ChangeSet, Error, Project};
+
+pub struct Linter {
+    pub project: Project,
+}
+
+/// What one check covers.
+pub struct Request {
+    pub vfs: Vfs,
+    /// With these, the change rules run too.
+    pub changes: Option<ChangeSet>,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub report: Report,
+    pub notes: Vec<Redacted>,
+    /// What could not be read. The report covers the rest, but the check has not passed.
+    pub errors: Vec<Error>,
+}
+
+impl Outcome {
+    /// The error for a check that found no file: a gate on the wrong path must not seem to pass.
+    pub fn nothing_checked(&self) -> Option<Error> {
+        let Report { findings, summary, .. } = &self.report;
+        if summary.files > 0 || !findings.is_empty() || !self.errors.is_empty() {
+            return None;
+        }
+        let mut message = "there is nothing to check".to_owned();
+        if summary.skipped > 0 {
+            message +=
+                &format!(": {} held no record of a known kind", count(summary.skipped, "file"));
+        }
+        let help = "Check the path, or define a kind for these files. \
+            `--allow-empty` lets such a run pass.";
+        Some(Error::new(message).help(help.to_owned()))
+    }
+}
+
+impl Linter {
+    pub fn new(project: Project) -> Self {
+        Self { project }
+    }
+
+    /// Checks the targets of a request, and its changes.
+    pub fn check(&self, Request { vfs, changes }: &Request, progress: &Progress) -> Outcome {
+        let context = LintContext::new(&self.project, vfs, progress);
+        let mut listing = vfs.list(&self.project);
+        // The change rules need these too, so they are parsed here for both.
+        let mut parsed = ParsedBlobs::default();
+        let net_change = changes.iter().flat_map(|it| &it.diffs).filter(|it| it.commit.is_none());
+        parsed.load(&context, net_change.flat_map(|diff| &diff.news));
+
+        let mut results = check_files(&context, &listing.files, &parsed);
+        results.add_errors(listing.errors.drain(..));
+        check_sets(&context, &listing.files, &mut results, &[]);
+        if let Some(changes) = changes {
+            history::check(&context, changes, parsed, &mut results);
+        }
+        let coverage = suppress::Coverage { files: &listing.files, has_changes: changes.is_some() };
+        let shown = changes.as_ref().and_then(|changes| changes.changed_only.as_ref());
+        let mut outcome = self.finish(&context, &mut results, &coverage, shown);
+        outcome.notes = self.notes(&listing);
+        // Freeing what a large check leaves takes a while, and the report need not wait for it.
+        if listing.files.len() > 1 {
+            rayon::spawn(move || drop((results, listing.files)));
+        }
+        outcome
+    }
+
+    /// What a check of `vfs` would report on just these files, which are taken as a walk would find
+    /// them. The other files are only read if a set rule or a suppression needs them.
+    pub fn check_only(&self, vfs: &Vfs, paths: &[PathBuf], cache: &mut Cache) -> Outcome {
+        let (progress, file_cache) = (Progress::default(), cache.file_cache.clone());
+        let context = LintContext { file_cache, ..LintContext::new(&self.project, vfs, &progress) };
+        let mut files: Vec<_> = paths.iter().map(|path| File::at(&vfs.root, path)).collect();
+        let shown = files.iter().map(|file| file.path.clone()).collect();
+        files.retain(|file| self.project.wants(file));
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        let files: Vec<_> =
+            files.into_iter().map(|it| ListedFile::new(it, Origin::Found)).collect();
+
+        let mut results = cache.results_of(&context, &files);
+        let fingerprints: HashSet<_> = results.findings.iter().map(|it| it.fingerprint).collect();
+        let needs_others = !results.entries.is_empty()
+            || !fingerprints.is_empty() && suppress::uses_fingerprints(&self.project);
+        let others =
+            if needs_others { cache.results_of_others(&context, &files) } else { Vec::new() };
+        for other in &others {
+            // A repeat of a finding in another file decides which fingerprint this one gets.
+            let repeats = other.findings.iter().filter(|it| fingerprints.contains(&it.fingerprint));
+            results.findings.extend(repeats.cloned());
+            results.secrets.extend_from_slice(&other.secrets);
+        }
+        check_sets(&context, &files, &mut results, &others);
+        self.finish(&context, &mut results, &suppress::Coverage::default(), Some(&shown))
+    }
+
+    /// The pieces of a file that hold these regions, with their secrets masked, for a report to show.
+    pub fn masked(&self, vfs: &Vfs, file: &File, regions: &[Region]) -> Vec<Masked> {
+        let format = self.project.claim(file, false).format;
+        let mask = |piece: Piece| {
+            let lines = piece.origin..=piece.origin.after(&piece.bytes);
+            let is_wanted = piece.extent == Extent::Whole
+                || regions.iter().any(|region| lines.contains(&region.start));
+            is_wanted.then(|| {
+                let document = Document::of_piece(format, piece);
+                let secrets = self.project.policy.detectors.secrets_of(&document);
+                Masked::new(document.source, &secrets)
+            })
+        };
+        vfs.with_pieces(file, format, |all| {
+            Ok(all.map_while(Result::ok).filter_map(mask).collect())
+        })
+        .unwrap_or_default()
+    }
+
+    /// Makes the report: suppresses, keeps the findings that touch a `shown` path, and hides secrets.
+    fn finish(
+        &self,
+        context: &LintContext<'_>,
+        results: &mut FileResults,
+        coverage: &suppress::Coverage<'_>,
+        shown: Option<&HashSet<Box<str>>>,
+    ) -> Outcome {
+        let findings = std::mem::take(&mut results.findings);
+        let mut report = Report { findings, summary: results.summary, ..Report::default() };
+        suppress::apply(&self.project, &mut report, coverage, context.now.date_naive());
+        if let Some(shown) = shown {
+            report.findings.retain(|it| it.locations().any(|at| shown.contains(&at.file.path)));
+        }
+        report.hide(&results.secrets);
+        report.count_findings();
+        let errors = results.errors.iter().map(|error| Error::of_read(error, &self.project.cwd));
+        Outcome { report, notes: Vec::new(), errors: errors.collect() }
+    }
+
+    fn notes(&self, listing: &Listing) -> Vec<Redacted> {
+        let (project, mut notes) = (&self.project, Vec::new());
+        for path in listing.refused.iter().map(|path| project.shown(path)) {
+            notes.push(format!("{path} was not checked: it is excluded, or part of the policy"));
+        }
+        let applied = project.config_file.absolute();
+        for path in listing.config_files.iter().filter(|path| **path != applied) {
+            let path = project.shown(path);
+            notes.push(format!("{path} was not applied: name its folder to apply it"));
+        }
+        if let Some(error) = &listing.ignore_error {
+            notes.push(format!("files that git ignores were checked too, because {error}"));
+        }
+        notes.sort_unstable();
+        notes.iter().map(|note| project.policy.detectors.redact(note)).collect()
+    }
+}
+
+/// Runs the set rules on the groups of `results`, which records of `others` and of siblings join.
+fn check_sets(
+    context: &LintContext<'_>,
+    listed: &[ListedFile],
+    results: &mut FileResults,
+    others: &[&FileResults],
+) {
+    for folder in sibling_folders(context, &results.entries) {
+        let siblings = context.vfs.siblings(&folder, listed, context.project);
+        results.append(check_files(context, &siblings.files, &ParsedBlobs::default()));
+        results.add_errors(siblings.errors);
+    }
+    let mut joining: Vec<_> = others.iter().flat_map(|other| &other.entries).collect();
+    if !joining.is_empty() {
+        let groups: HashSet<_> = results.entries.iter().map(GroupEntry::group).collect();
+        joining.retain(|entry| groups.contains(&entry.group()));
+    }
+    results.findings.extend(rules::set::check(context, results.entries.iter().chain(joining)));
+}
+
+/// The folders that a rule with `within: directory` must see whole, and that no target covers.
+fn sibling_folders(context: &LintContext<'_>, entries: &[GroupEntry]) -> Vec<PathBuf> {
+    let entries = entries.iter().filter(|entry| entry.needs_siblings(context.policy));
+    let folders: BTreeSet<_> =
+        entries.map(|entry| paths::parent(&entry.record.file.path)).collect();
+    let folders = folders.iter().map(|folder| paths::normalize(&context.vfs.root.join(folder)));
+    folders.filter(|it| !context.vfs.targets.iter().any(|target| it.starts_with(target))).collect()
+}

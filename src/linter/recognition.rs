@@ -1,0 +1,76 @@
+//! Finds the records in a document, and the kinds of the file as a whole.
+
+use crate::formats::Document;
+use crate::policy::{Kinds, Policy};
+use crate::value::{Member, Node};
+use crate::workspace::PathClaim;
+
+/// Members of a JSON Schema whose keys are the fields of what it describes.
+const SCHEMA_KEYWORDS: [&str; 5] =
+    ["properties", "patternProperties", "dependentSchemas", "definitions", "$defs"];
+/// Members that show a record without being one, when they stand beside `properties`.
+const SCHEMA_SAMPLES: [&str; 3] = ["examples", "example", "default"];
+
+pub struct Record<'d> {
+    pub node: &'d Node,
+    pub kinds: Kinds,
+}
+
+pub struct Recognition<'d> {
+    /// In the order in which they are written.
+    pub records: Vec<Record<'d>>,
+    /// The kinds of the path, and those of records that cannot be read.
+    pub file_kinds: Kinds,
+    /// Whether the document is checked at all. `tsconfig.json`, for one, is not.
+    pub is_claimed: bool,
+}
+
+impl<'d> Recognition<'d> {
+    pub fn of(policy: &Policy, document: &'d Document, claim: &PathClaim) -> Self {
+        let (records, mut file_kinds) = (records(policy, document, claim), claim.kinds.clone());
+        if records.is_empty() {
+            if document.tree.has_unparsed_text {
+                policy.claim_by_text(document.text(), &mut file_kinds);
+            }
+            // A record can also hide under a key that a later one replaces.
+            for value in document.lost_members().flat_map(|member| member.value.elements()) {
+                policy.claim_by_content(value, &mut file_kinds);
+            }
+        }
+        let is_claimed = claim.is_expected || !records.is_empty() || !file_kinds.is_empty();
+        Self { records, file_kinds, is_claimed }
+    }
+}
+
+fn records<'d>(policy: &Policy, document: &'d Document, claim: &PathClaim) -> Vec<Record<'d>> {
+    let mut records = Vec::new();
+    for node in document.entries() {
+        let mut kinds = claim.kinds.clone();
+        policy.claim_by_content(node, &mut kinds);
+        let is_marked = kinds.len() > claim.kinds.len()
+            || kinds.iter().any(|&kind| policy.kind(kind).marks(node));
+        if !kinds.is_empty() {
+            records.push(Record { node, kinds });
+        }
+        if !is_marked && document.tree.body.is_none() {
+            records.extend(wrapped(policy, node));
+        }
+    }
+    records
+}
+
+/// The records among the members of `wrapper`, as in `{"candidates": [...]}`.
+fn wrapped<'d>(policy: &Policy, wrapper: &'d Node) -> impl Iterator<Item = Record<'d>> {
+    let is_schema = wrapper.get("properties").is_some_and(|fields| fields.as_map().is_some());
+    let describes = move |Member { key, value, .. }: &Member| {
+        SCHEMA_KEYWORDS.contains(&key.as_str()) && value.as_map().is_some()
+            || is_schema && SCHEMA_SAMPLES.contains(&key.as_str())
+    };
+    let members = wrapper.as_map().into_iter().flat_map(|map| map.members());
+    let values = members.filter(move |member| !describes(member)).map(|member| &member.value);
+    values.flat_map(Node::elements).filter_map(|node| {
+        let mut kinds = Kinds::new();
+        policy.claim_by_content(node, &mut kinds);
+        (!kinds.is_empty()).then_some(Record { node, kinds })
+    })
+}

@@ -1,0 +1,43 @@
+//! What is kept of files once they are checked and closed.
+
+use std::sync::Arc;
+
+use super::group_entry::GroupEntry;
+use crate::detect::Secrets;
+use crate::diagnostic::{Finding, Summary};
+use crate::vfs::ReadError;
+
+#[derive(Clone, Default)]
+pub struct FileResults {
+    pub findings: Vec<Finding>,
+    /// For the set rules, which run once every file is in.
+    pub entries: Vec<GroupEntry>,
+    pub summary: Summary,
+    pub errors: Vec<Arc<ReadError>>,
+    /// A secret that is found in one file is also hidden where another repeats it.
+    pub secrets: Vec<Arc<Secrets>>,
+    /// Whether a rule asked about another file, so that a change there may change these results.
+    pub uses_other_files: bool,
+}
+
+impl FileResults {
+    pub fn append(&mut self, mut other: Self) {
+        self.findings.append(&mut other.findings);
+        self.entries.append(&mut other.entries);
+        self.errors.append(&mut other.errors);
+        self.secrets.append(&mut other.secrets);
+        self.summary += other.summary;
+        self.uses_other_files |= other.uses_other_files;
+    }
+
+    pub fn add_errors(&mut self, errors: impl IntoIterator<Item = ReadError>) {
+        self.errors.extend(errors.into_iter().map(Arc::new));
+    }
+
+    pub fn concat(parts: Vec<Self>) -> Self {
+        let mut all = Self::default();
+        all.entries.reserve_exact(parts.iter().map(|part| part.entries.len()).sum());
+        parts.into_iter().for_each(|part| all.append(part));
+        all
+    }
+}

@@ -1,0 +1,102 @@
+//! The rules of `core` about a file as a whole: its syntax, duplicate keys, and unknown content.
+
+use crate::diagnostic::{Finding, FixKind, Severity};
+use crate::formats::{Duplicate, Format, Problem, ProblemKind};
+use crate::linter::document::{DocumentContext, RawLabel};
+use crate::policy::{CoreRule, KindId, Kinds};
+use crate::value::{Node, Pointer};
+
+/// `core/syntax`, `core/limit` and `core/duplicate-key`.
+pub fn check_syntax(document: &DocumentContext<'_>, findings: &mut Vec<Finding>) {
+    let tree = &document.document.tree;
+    findings.extend(tree.problems.iter().filter_map(|found| parse_problem(document, found)));
+    findings.extend(tree.duplicates.iter().filter_map(|found| duplicate_key(document, found)));
+}
+
+/// `core/unrecognized`, for a file without records.
+pub fn check_has_records(document: &DocumentContext<'_>) -> Option<Finding> {
+    let DocumentContext { policy, input, file_kinds, .. } = document;
+    let tree = &document.document.tree;
+    // An empty list or JSON Lines file is a new store, but an empty YAML file is a lost record.
+    let is_blank = tree.values.iter().all(Node::is_null) && input.claim.format != Format::JsonLines;
+    let has_schema = |&kind: &KindId| policy.kind(kind).spec.schema.is_some();
+    let needs_record = file_kinds.is_empty() || is_blank && file_kinds.iter().any(has_schema);
+    let is_checked = document.is_claimed && !input.is_sibling && !tree.has_unparsed_text;
+    if needs_record && is_checked && document.records.is_empty() {
+        report_file(document, CoreRule::Unrecognized, "this file holds no record of a known kind")
+    } else {
+        None
+    }
+}
+
+/// `core/unrecognized`, for entries of no kind among the records of a named or expected file.
+pub fn check_entries(document: &DocumentContext<'_>, findings: &mut Vec<Finding>) {
+    let records = &document.records;
+    if !document.input.claim.is_expected || records.is_empty() || document.document.tree.has_aliases
+    {
+        return;
+    }
+    for entry in document.document.entries() {
+        let next = records.partition_point(|record| record.node.span.start() < entry.span.start());
+        if !records.get(next).is_some_and(|record| entry.span.contains(record.node.span)) {
+            let finding = document.finding(None, &entry.span.into(), entry.canonical());
+            let finding = finding.message("this entry is of no known kind");
+            findings.extend(document.report_core(CoreRule::Unrecognized, finding));
+        }
+    }
+}
+
+/// A finding about the whole file, which underlines its first line.
+pub fn report_file(
+    document: &DocumentContext<'_>,
+    rule: CoreRule,
+    message: &str,
+) -> Option<Finding> {
+    let first_line = document.document.source.line(1).unwrap_or_default();
+    document.report_core(rule, document.finding(None, &first_line.into(), "").message(message))
+}
+
+fn parse_problem(document: &DocumentContext<'_>, problem: &Problem) -> Option<Finding> {
+    let source = &document.document.source;
+    let line = source.line(source.position(problem.span.start()).line).unwrap_or_default();
+    let line = line.of(source.text()).trim();
+    let finding = document
+        .finding(None, &problem.span.into(), line)
+        .message(&problem.message)
+        .help(Some(problem.help))
+        .fix(FixKind::Quotes, problem.fix.clone(), source);
+    match problem.kind {
+        ProblemKind::Limit => document.report_core(CoreRule::Limit, finding),
+        ProblemKind::Syntax => {
+            let mut kinds = Kinds::new();
+            if document.input.claim.format == Format::JsonLines {
+                document.policy.claim_by_text(line, &mut kinds);
+            }
+            let rule = CoreRule::Syntax;
+            document.report(rule.id(), severity(document, rule, &kinds)?, finding)
+        }
+    }
+}
+
+fn duplicate_key(document: &DocumentContext<'_>, duplicate: &Duplicate) -> Option<Finding> {
+    let (Duplicate { earlier, later_key }, rule) = (duplicate, CoreRule::DuplicateKey);
+    let index = document.record_at(*later_key);
+    let record = index.map(|index| &document.records[index]);
+    let pointer = record.map(|record| Pointer::to_span(record.node, *later_key));
+    let label = |span, text| RawLabel { pointer: pointer.clone().unwrap_or_default(), span, text };
+    let finding = document
+        .finding(index, &label(*later_key, Some("given again here")), earlier.value.canonical())
+        .message(format!("`{}` is given twice", earlier.key))
+        .help(Some(rule.text().help))
+        .related([document.locate(&label(earlier.key_span, Some("first given here")))]);
+    let kinds = record.map_or(&[][..], |record| &record.kinds);
+    document.report(rule.id(), severity(document, rule, kinds)?, finding)
+}
+
+/// The configured level, or else the strictest `syntax` of the file's kinds and of those `here`.
+fn severity(document: &DocumentContext<'_>, rule: CoreRule, here: &[KindId]) -> Option<Severity> {
+    let first = document.records.first().into_iter().flat_map(|record| &record.kinds);
+    let kinds = document.file_kinds.iter().chain(first).chain(here);
+    let strictest = kinds.map(|&kind| document.policy.kind(kind).syntax()).max();
+    document.levels.or_default(rule, strictest.unwrap_or(Severity::Error))
+}

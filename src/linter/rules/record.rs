@@ -1,0 +1,39 @@
+//! Runs record rules.
+
+use crate::diagnostic::{Finding, FixKind};
+use crate::linter::document::ActiveRule;
+use crate::linter::fix_candidate::FixCandidate;
+use crate::linter::invalid_fields::InvalidFields;
+use crate::linter::message::MessageRenderer;
+use crate::linter::record::RecordContext;
+use crate::linter::violation::for_each_violation;
+use crate::policy::{Form, RuleBody};
+
+pub fn check(record: RecordContext<'_, '_>, invalid: &InvalidFields, findings: &mut Vec<Finding>) {
+    let document = record.document;
+    for ActiveRule { id, severity, rule } in record.rules(Form::Record) {
+        let RuleBody::Record { condition, .. } = &rule.body else { continue };
+        let (env, mut found, mut fixes) = (record.env(rule), Vec::new(), Vec::new());
+        for_each_violation(rule, condition, &env, |result| match result {
+            // `core/schema` has said all there is to say of a value of the wrong type.
+            Ok(violation)
+                if violation.blamed.iter().any(|it| invalid.mistyped.contains(&it.span)) => {}
+            Ok(violation) => {
+                found.push((violation.nth, record.violation_finding(&violation)));
+                fixes.push(FixCandidate::new(record, condition, &violation));
+            }
+            Err(error) => findings.extend(record.eval_error(id, invalid, &error)),
+        });
+        if found.is_empty() {
+            continue;
+        }
+        FixCandidate::keep_working(record, rule, condition, &mut fixes);
+        MessageRenderer::with(rule, &env, &document.host, document.env_secrets(), |renderer| {
+            for ((nth, finding), fix) in found.into_iter().zip(fixes) {
+                let edits = fix.map(|fix| fix.edits).unwrap_or_default();
+                let finding = finding.fix(FixKind::Rule, edits, &document.document.source);
+                findings.extend(document.report(id, severity, renderer.render(finding, nth, "")));
+            }
+        });
+    }
+}

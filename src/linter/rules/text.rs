@@ -1,0 +1,176 @@
+//! Runs text rules, which forbid what a set of detectors finds.
+
+use crate::detect::{Detection, REDACTED, SECRETS, SetId};
+use crate::diagnostic::{Finding, FixKind};
+use crate::expr::{Cause, Env, EvalError, Program};
+use crate::linter::document::{ActiveRule, DocumentContext, RawLabel};
+use crate::linter::invalid_fields::InvalidFields;
+use crate::linter::message::MessageRenderer;
+use crate::linter::record::{APPLIES, RecordContext};
+use crate::linter::violation::{Iterations, when_nodes};
+use crate::policy::{Form, RuleBody, RuleId};
+use crate::source::Span;
+use crate::value::{Node, Pointer};
+
+/// The text rules of one document.
+pub struct TextRules<'d, 'a> {
+    document: &'d DocumentContext<'a>,
+    /// If set, only the rules that forbid this set run.
+    only: Option<SetId>,
+    /// The rules that have checked the text outside every record: comments, a body, broken lines.
+    checked_loose_text: Vec<RuleId>,
+}
+
+impl<'d, 'a> TextRules<'d, 'a> {
+    pub fn new(document: &'d DocumentContext<'a>, only: Option<SetId>) -> Self {
+        Self { document, only, checked_loose_text: Vec::new() }
+    }
+
+    pub fn check_record(
+        &mut self,
+        record: RecordContext<'d, 'a>,
+        invalid: &InvalidFields,
+        findings: &mut Vec<Finding>,
+    ) {
+        for active @ ActiveRule { id, rule, .. } in record.rules(Form::Text) {
+            let Some((set, fields)) = self.forbidden(active) else { continue };
+            let env = record.env(rule);
+            let mut fail = |error| findings.extend(record.eval_error(id, invalid, &error));
+            if !matches!(Iterations::of(rule, &env).map_err(&mut fail), Ok(Iterations::Once)) {
+                continue;
+            }
+            let detections = if fields.is_empty() {
+                self.in_record(record, id, set)
+            } else {
+                let nodes = fields.iter().map(|field| field_nodes(record, field, &env));
+                let nodes = nodes.flat_map(|nodes| nodes.map_err(&mut fail)).flatten();
+                self.in_nodes(nodes.collect(), set)
+            };
+            self.report(active, set, &env, Some(record), &detections, findings);
+        }
+    }
+
+    /// Checks a file in which no record was found, by the rules that need none.
+    pub fn check_without_records(self, findings: &mut Vec<Finding>) {
+        let document = self.document;
+        if !document.records.is_empty() {
+            return;
+        }
+        let bindings = document.policy.bindings(&document.file_kinds, Form::Text);
+        for active in bindings.filter_map(|binding| document.active(binding)) {
+            if let (Some((set, [])), None) = (self.forbidden(active), &active.rule.when) {
+                let env = Env { params: Some(&active.rule.params), ..Env::new(&document.host) };
+                let detections: Vec<_> = document.scan.detections(set).iter().collect();
+                self.report(active, set, &env, None, &detections, findings);
+            }
+        }
+    }
+
+    /// The rule's `forbid` and `in`, if it is to run.
+    fn forbidden(&self, active: ActiveRule<'a>) -> Option<(SetId, &'a [Program])> {
+        let RuleBody::Text { set, fields } = &active.rule.body else { return None };
+        self.only.is_none_or(|only| only == *set).then_some((*set, fields))
+    }
+
+    /// What lies in a record. The first record that a rule applies to also takes the loose text.
+    fn in_record(
+        &mut self,
+        record: RecordContext<'_, '_>,
+        rule: RuleId,
+        set: SetId,
+    ) -> Vec<&'d Detection<'a>> {
+        let (document, all) = (self.document, self.document.scan.detections(set));
+        if all.is_empty() {
+            return Vec::new();
+        }
+        let inside = within(all, record.node().span).iter();
+        let mut own: Vec<_> =
+            inside.filter(|found| document.record_at(found.span) == Some(record.index)).collect();
+        if !self.checked_loose_text.contains(&rule) {
+            self.checked_loose_text.push(rule);
+            own.extend(all.iter().filter(|found| document.record_at(found.span).is_none()));
+        }
+        own
+    }
+
+    fn in_nodes(&self, mut nodes: Vec<&Node>, set: SetId) -> Vec<&'d Detection<'a>> {
+        let (all, mut inside) = (self.document.scan.detections(set), Vec::new());
+        while let Some(node) = nodes.pop() {
+            inside.extend(within(all, node.span));
+            // What an alias repeats is written outside the field that holds it.
+            if self.document.document.tree.has_aliases && !all.is_empty() {
+                nodes.extend(node.children());
+            }
+        }
+        inside.sort_by_key(|found| found.span);
+        inside.dedup_by_key(|found| found.span);
+        inside
+    }
+
+    fn report(
+        &self,
+        ActiveRule { id, severity, rule }: ActiveRule<'_>,
+        set: SetId,
+        env: &Env<'_>,
+        record: Option<RecordContext<'_, '_>>,
+        detections: &[&Detection<'a>],
+        findings: &mut Vec<Finding>,
+    ) {
+        if detections.is_empty() {
+            return;
+        }
+        let (document, source) = (self.document, &self.document.document.source);
+        let is_secret = document.policy.detectors.set(SECRETS) == Some(set);
+        let when_nodes = when_nodes(rule, env);
+        MessageRenderer::with(rule, env, &document.host, document.env_secrets(), |renderer| {
+            for found in detections {
+                let index = document.record_at(found.span);
+                let pointer =
+                    index.map(|index| pointer_to(RecordContext { document, index }, found));
+                let label = RawLabel { pointer: pointer.unwrap_or_default(), ..found.span.into() };
+                let related = record.iter().flat_map(|it| it.related(&when_nodes, &label, APPLIES));
+                let mut finding = document.finding(index, &label, &found.text).related(related);
+                if is_secret {
+                    let edits = found.replace(REDACTED, source.text());
+                    finding = finding.fix(FixKind::Redaction, edits, source);
+                }
+                findings.extend(document.report(
+                    id,
+                    severity,
+                    renderer.render(finding, 0, found.name),
+                ));
+            }
+        });
+    }
+}
+
+fn pointer_to(record: RecordContext<'_, '_>, found: &Detection<'_>) -> Pointer {
+    let of_holder = found.holder.and_then(|holder| record.label(holder));
+    of_holder.map_or_else(|| Pointer::to_span(record.node(), found.span), |label| label.pointer)
+}
+
+/// The nodes that one entry of a rule's `in` names.
+fn field_nodes<'e>(
+    record: RecordContext<'_, '_>,
+    field: &'e Program,
+    env: &Env<'e>,
+) -> Result<Vec<&'e Node>, EvalError<'e>> {
+    let is_declared = |key: &str| {
+        record.kinds().iter().any(|&kind| record.document.policy.kind(kind).declares(key))
+    };
+    match field.value(env) {
+        Ok(value) if value.is_null() => Ok(Vec::new()),
+        Ok(_) => Ok(field.blame(env)),
+        // An absent field holds nothing. Only a schema can tell it from a misspelt one.
+        Err(EvalError { cause: Cause::Missing { key, .. }, .. }) if is_declared(&key) => {
+            Ok(Vec::new())
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// Those of the ordered `detections` that start in `span`.
+fn within<'h, 'a>(detections: &'h [Detection<'a>], span: Span) -> &'h [Detection<'a>] {
+    let rest = &detections[detections.partition_point(|found| found.span.start() < span.start())..];
+    &rest[..rest.partition_point(|found| found.span.start() < span.end())]
+}

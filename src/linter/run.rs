@@ -1,0 +1,125 @@
+//! One run of `check`, whose paths may lie in several projects: a linter for each, and one report.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::context::Progress;
+use super::pipeline::{Linter, Outcome, Request};
+use crate::detect::{Masked, Redacted, Secrets};
+use crate::diagnostic::{Finding, number_repeats};
+use crate::paths;
+use crate::source::Region;
+use crate::vfs::{File, Vfs};
+use crate::workspace::{self, ChangeSet, Error, Mode, Options, Project, ProjectRoot, Revisions};
+
+/// What to check, and how.
+#[derive(Clone, Default)]
+pub struct RunOptions {
+    pub options: Options,
+    /// With none, the working folder; in a git mode, the whole project.
+    pub paths: Vec<PathBuf>,
+    /// Text to check as if it were the file at that path.
+    pub unsaved: Option<(PathBuf, Arc<[u8]>)>,
+    pub mode: Mode,
+    pub changed_only: bool,
+}
+
+pub struct Run {
+    pub cwd: PathBuf,
+    pub jobs: Vec<Job>,
+    notes: Vec<Redacted>,
+}
+
+/// The part of a run that lies in one project.
+pub struct Job {
+    pub linter: Linter,
+    pub request: Request,
+}
+
+impl Job {
+    pub fn holds(&self, file: &File) -> bool {
+        Arc::ptr_eq(&self.linter.project.root, &file.root)
+    }
+}
+
+impl Run {
+    /// Groups the paths by project, and loads each project.
+    pub fn prepare(run: &RunOptions) -> Result<Self, Error> {
+        let options = &run.options;
+        let unsaved = run.unsaved.as_ref().map(|(path, text)| (options.locate(path), text));
+        let mut targets: Vec<_> = run.paths.iter().map(|path| options.locate(path)).collect();
+        targets.extend(unsaved.iter().map(|(path, _)| path.clone()));
+        let revisions = Revisions::open(&run.mode, targets.first().unwrap_or(&options.cwd))?;
+
+        let mut by_root: BTreeMap<ProjectRoot, Vec<PathBuf>> = BTreeMap::new();
+        if targets.is_empty() {
+            let root = revisions.resolver.root_of(&options.cwd, options);
+            let whole = revisions.default_target(&root).unwrap_or_else(|| options.cwd.clone());
+            by_root.insert(root, vec![whole]);
+        }
+        for target in targets {
+            by_root.entry(revisions.resolver.root_of(&target, options)).or_default().push(target);
+        }
+
+        let (mut jobs, mut notes) = (Vec::new(), Vec::new());
+        for (root, targets) in by_root {
+            let project = Project::load(&root, options, &revisions.resolver)?;
+            let mut vfs = Vfs::new(&project.root, revisions.checked.clone(), targets);
+            if let Some((path, text)) = unsaved.as_ref().filter(|(it, _)| vfs.targets.contains(it))
+            {
+                vfs.overlay.insert(path.clone(), Arc::clone(text));
+            }
+            let changes = ChangeSet::of(&revisions, &project, &vfs, run.changed_only)?;
+            notes.extend(revisions.unapplied_note(&project));
+            for id in &options.select {
+                if changes.is_none() && project.is_change_rule(id) {
+                    let note = format!("{id} did not run: it needs --staged, --base or --history");
+                    notes.push(workspace::redact(&note));
+                }
+            }
+            jobs.push(Job { linter: Linter::new(project), request: Request { vfs, changes } });
+        }
+        Ok(Self { cwd: options.cwd.clone(), jobs, notes })
+    }
+
+    pub fn check(&self, progress: &Progress) -> Outcome {
+        let mut all = Outcome { notes: self.notes.clone(), ..Outcome::default() };
+        let mut secrets = Vec::new();
+        for Job { linter, request } in &self.jobs {
+            let Outcome { mut report, mut notes, mut errors } = linter.check(request, progress);
+            all.report.findings.append(&mut report.findings);
+            all.report.summary += report.summary;
+            all.notes.append(&mut notes);
+            all.errors.append(&mut errors);
+            secrets.push(report.secrets);
+        }
+        if let [only] = &secrets[..] {
+            all.report.secrets = Arc::clone(only);
+        } else {
+            all.report.hide(&secrets);
+            number_repeats(&mut all.report.findings);
+        }
+        all
+    }
+
+    pub fn job_of(&self, file: &File) -> Option<&Job> {
+        self.jobs.iter().find(|job| job.holds(file))
+    }
+
+    /// The parts of a file that a report shows, with the whole run's `secrets` masked.
+    pub fn masked(&self, file: &File, regions: &[Region], secrets: &Secrets) -> Vec<Masked> {
+        let masked = |job: &Job| job.linter.masked(&job.request.vfs, file, regions);
+        self.job_of(file).into_iter().flat_map(masked).map(|part| part.and(secrets)).collect()
+    }
+}
+
+/// Rewrites each path, which starts at its project's root, to start at `folder`.
+pub fn show_paths_from(folder: &Path, findings: &mut [Finding]) {
+    for location in findings.iter_mut().flat_map(Finding::locations_mut) {
+        if *location.file.root != *folder || location.file.path.starts_with("..") {
+            let absolute = paths::normalize(&location.file.root.join(location.path.as_str()));
+            location.path = workspace::redact_path(&paths::shown_from(folder, &absolute));
+        }
+    }
+}

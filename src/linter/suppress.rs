@@ -1,0 +1,113 @@
+//! Takes out the findings that an `allow` entry or the baseline accepts, and reports unused entries.
+
+use std::collections::HashSet;
+
+use chrono::NaiveDate;
+
+use crate::config::Allow;
+use crate::diagnostic::{Finding, FindingBuilder, Location, Report, Subject, number_repeats};
+use crate::policy::{CoreRule, Form, Rule, RuleId};
+use crate::vfs::{ListedFile, Origin};
+use crate::workspace::Project;
+
+/// What a check looked at, which decides whether an `allow` entry without a match is really unused.
+#[derive(Default)]
+pub struct Coverage<'a> {
+    pub files: &'a [ListedFile],
+    pub has_changes: bool,
+}
+
+/// Whether the project accepts some finding by its fingerprint.
+pub fn uses_fingerprints(project: &Project) -> bool {
+    !project.baseline.is_empty() || project.config.allow.iter().any(|it| it.fingerprint.is_some())
+}
+
+/// Also sorts the findings, since a repeated fingerprint is numbered by its place.
+pub fn apply(project: &Project, report: &mut Report, coverage: &Coverage<'_>, today: NaiveDate) {
+    report.sort();
+    number_repeats(&mut report.findings);
+    let entries = || project.config.allow.iter().enumerate();
+    let live: Vec<_> = entries().filter(|(_, allow)| !has_expired(allow, today)).collect();
+    let (mut used, before) = (HashSet::new(), report.findings.len());
+    report.findings.retain(|finding| {
+        let matching = live.iter().filter(|(_, allow)| allows(allow, finding));
+        let is_allowed = matching.map(|(nth, _)| used.insert(*nth)).count() > 0;
+        !is_allowed && !project.baseline.contains(&finding.fingerprint)
+    });
+    report.summary.suppressed += before - report.findings.len();
+
+    let unmatched = entries().filter(|(nth, _)| !used.contains(nth));
+    let mut unused: Vec<_> =
+        unmatched.filter_map(|(_, allow)| unused_allow(project, allow, coverage, today)).collect();
+    number_repeats(&mut unused);
+    report.findings.append(&mut unused);
+}
+
+fn unused_allow(
+    project: &Project,
+    allow: &Allow,
+    coverage: &Coverage<'_>,
+    today: NaiveDate,
+) -> Option<Finding> {
+    let core = CoreRule::UnusedAllow;
+    let severity = project.levels.at(&project.config_file.path).of(core.id())?;
+    let (place, message, help) = match allow.until {
+        Some(until) if has_expired(allow, today) => (
+            allow.place.at("until"),
+            format!("this exception to `{}` ended on {until}", allow.rule),
+            "Fix what it covered and remove it, or decide on a later date.",
+        ),
+        _ if could_have_matched(project, allow, coverage) => (
+            allow.place.at("rule"),
+            format!("this exception to `{}` matched nothing", allow.rule),
+            core.text().help,
+        ),
+        _ => return None,
+    };
+    let redactor = project.policy.detectors.redactor(None);
+    let location =
+        Location::new(redactor, &project.config_file, &place.pointer, place.region(), None);
+    let subject = Subject {
+        record: allow.rule.clone(),
+        pointer: allow.path().unwrap_or_default().to_owned(),
+        content: allow.fingerprint.map(|it| it.to_string()).unwrap_or_default(),
+    };
+    let finding =
+        FindingBuilder::new(redactor, location, subject).message(message).help(Some(help));
+    Some(finding.build(&project.policy.rule(core.id()).id, severity))
+}
+
+/// Whether this check could have made a finding for the entry to match.
+fn could_have_matched(project: &Project, allow: &Allow, coverage: &Coverage<'_>) -> bool {
+    let is_partial = coverage.files.iter().all(|listed| listed.origin == Origin::Named);
+    let could_fire = |rule: &Rule| match rule.written().map(|written| written.spec.form()) {
+        Some(Form::Change) => coverage.has_changes,
+        Some(Form::Set) => !is_partial,
+        _ => true,
+    };
+    let rules = project.policy.rules();
+    let rules = rules.filter(|(_, rule)| allow.selector().covers(&rule.id) && could_fire(rule));
+    let rules: Vec<RuleId> = rules.map(|(id, _)| id).collect();
+    // An entry for many files may well be for one that was not named.
+    let is_covered =
+        |path: &str| if is_partial { allow.path() == Some(path) } else { allow.covers(path) };
+    let mut paths = coverage.files.iter().map(|it| &*it.file.path).filter(|path| is_covered(path));
+    paths.any(|path| rules.iter().any(|&rule| project.levels.at(path).of(rule).is_some()))
+}
+
+fn has_expired(allow: &Allow, today: NaiveDate) -> bool {
+    allow.until.is_some_and(|until| until < today)
+}
+
+fn allows(allow: &Allow, finding: &Finding) -> bool {
+    allow.selector().covers(&finding.rule)
+        && allow.fingerprint.is_none_or(|fingerprint| fingerprint == finding.fingerprint)
+        && covers_its_files(allow, finding)
+}
+
+/// An entry must cover all files of a set finding but one, since two others would still clash.
+fn covers_its_files(allow: &Allow, finding: &Finding) -> bool {
+    let paths = finding.locations().map(|location| &*location.file.path);
+    let (covered, others): (HashSet<_>, HashSet<_>) = paths.partition(|path| allow.covers(path));
+    !covered.is_empty() && (others.len() <= 1 || allow.fingerprint.is_some())
+}

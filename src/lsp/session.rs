@@ -1,0 +1,184 @@
+//! The open buffers, the linter of each project, and what the editor has been told of each file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use lsp_types::{Diagnostic, TextDocumentContentChangeEvent, Uri};
+use serde_json::Value as Json;
+
+use super::convert;
+use crate::config;
+use crate::diagnostic::Finding;
+use crate::formats::Format;
+use crate::linter::{Cache, Linter};
+use crate::vfs::{Overlay, Store, Vfs};
+use crate::workspace::{Error, Options, PolicyResolver, Project, ProjectRoot};
+
+#[derive(Default)]
+pub struct Session {
+    /// The editor's workspace folders.
+    folders: BTreeSet<PathBuf>,
+    /// By real path. Their text is in `overlay`.
+    pub(super) buffers: BTreeMap<PathBuf, Buffer>,
+    pub(super) overlay: Overlay,
+    /// Loaded when a buffer needs one, and dropped when a file of its policy changes.
+    projects: BTreeMap<ProjectRoot, Result<OpenProject, Error>>,
+    pub(super) findings: Vec<Finding>,
+    pub(super) published: BTreeMap<PathBuf, (Uri, Vec<Diagnostic>)>,
+    is_stale: bool,
+}
+
+pub struct Buffer {
+    pub uri: Uri,
+    pub version: i32,
+    /// `None` until it is looked up, and again after a configuration may have changed.
+    root: Option<ProjectRoot>,
+    /// The editor awaits diagnostics for this version, even if they are the same.
+    pub is_unanswered: bool,
+}
+
+struct OpenProject {
+    linter: Linter,
+    cache: Cache,
+    /// The folder whose files the set rules see. None for a stray file's folder, which may be huge.
+    targets: Vec<PathBuf>,
+}
+
+impl Session {
+    pub fn change_folders(&mut self, added: &Json, removed: &Json) {
+        let paths = |folders: &Json| -> Vec<_> {
+            let folders = folders.as_array().into_iter().flatten();
+            folders.filter_map(|folder| real_path(folder["uri"].as_str()?)).collect()
+        };
+        self.folders.extend(paths(added));
+        let removed = paths(removed);
+        self.folders.retain(|folder| !removed.contains(folder));
+        self.reload();
+    }
+
+    pub fn open(&mut self, uri: Uri, version: i32, text: String) {
+        let Some(path) = real_path(uri.as_str()) else { return };
+        self.overlay.insert(path.clone(), text.into_bytes());
+        self.invalidate(&path, |cache| cache.file_replaced(&path));
+        self.buffers.insert(path, Buffer { uri, version, root: None, is_unanswered: true });
+    }
+
+    pub fn change(
+        &mut self,
+        uri: &Uri,
+        version: i32,
+        changes: Vec<TextDocumentContentChangeEvent>,
+    ) {
+        let Some((path, buffer)) = self.buffers.iter_mut().find(|(_, it)| it.uri == *uri) else {
+            return;
+        };
+        (buffer.version, buffer.is_unanswered) = (version, true);
+        let path = path.clone();
+        let text = String::from_utf8_lossy(self.text(&path)).into_owned();
+        self.overlay
+            .insert(path.clone(), changes.into_iter().fold(text, convert::changed).into_bytes());
+        self.invalidate(&path, |cache| cache.file_changed(&path));
+    }
+
+    pub fn saved(&mut self, uri: &str) {
+        for buffer in self.buffers.values_mut().filter(|buffer| buffer.uri.as_str() == uri) {
+            (buffer.is_unanswered, self.is_stale) = (true, true);
+        }
+    }
+
+    /// The file on disk counts again, whatever the buffer held.
+    pub fn close(&mut self, uri: &Uri) {
+        let Some((path, _)) = self.buffers.extract_if(.., |_, it| it.uri == *uri).next() else {
+            return;
+        };
+        self.overlay.remove(&path);
+        self.invalidate(&path, |cache| cache.file_replaced(&path));
+    }
+
+    pub fn changed_on_disk<'a>(&mut self, uris: impl Iterator<Item = &'a Uri>) {
+        for path in uris.filter_map(|uri| real_path(uri.as_str())) {
+            if path.components().any(|step| step.as_os_str() == ".git") {
+                continue;
+            }
+            // A name without an extension may be a folder that came or went, with a policy in it.
+            if path.extension().is_none() {
+                self.reload();
+            }
+            let is_read =
+                Format::of_path(&path) != Format::Unknown && !self.overlay.contains(&path);
+            self.invalidate(&path, |cache| drop(is_read.then(|| std::mem::take(cache))));
+        }
+    }
+
+    /// Drops every project, so that all is read again.
+    pub fn reload(&mut self) {
+        self.projects.clear();
+        self.buffers.values_mut().for_each(|buffer| buffer.root = None);
+        self.is_stale = true;
+    }
+
+    /// The text of an open file.
+    pub(super) fn text(&self, path: &Path) -> &[u8] {
+        self.overlay.get(path).map_or(&[], |text| text)
+    }
+
+    /// The project of a buffer, or why it could not be loaded.
+    pub(super) fn project_of(&self, buffer: &Buffer) -> Option<Result<&Project, &Error>> {
+        Some(self.projects.get(buffer.root.as_ref()?)?.as_ref().map(|open| &open.linter.project))
+    }
+
+    /// Brings `findings` up to date. False if nothing has changed since the last time.
+    pub(super) fn check(&mut self) -> bool {
+        if !std::mem::take(&mut self.is_stale) {
+            return false;
+        }
+        let resolver = PolicyResolver::with_overlay(self.overlay.clone());
+        let mut open_files: BTreeMap<&ProjectRoot, Vec<PathBuf>> = BTreeMap::new();
+        for (path, buffer) in &mut self.buffers {
+            let folder = self.folders.iter().rfind(|folder| path.starts_with(folder));
+            let cwd = folder.map(PathBuf::as_path).or(path.parent()).unwrap_or(path).to_owned();
+            let options = Options { cwd, ..Options::default() };
+            let root = buffer.root.get_or_insert_with(|| resolver.root_of(path, &options));
+            self.projects.entry(root.clone()).or_insert_with(|| {
+                let linter = Linter::new(Project::load(root, &options, &resolver)?);
+                let is_walked = root.is_marked || folder.is_some();
+                let targets = is_walked.then(|| root.folder.clone()).into_iter().collect();
+                Ok(OpenProject { linter, cache: Cache::default(), targets })
+            });
+            open_files.entry(root).or_default().push(path.clone());
+        }
+        self.projects.retain(|root, _| open_files.contains_key(root));
+        self.findings.clear();
+        for (project, paths) in self.projects.values_mut().zip(open_files.values()) {
+            self.findings.extend(match project {
+                Ok(OpenProject { linter, cache, targets }) => {
+                    let vfs = Vfs::new(&linter.project.root, Store::Disk, targets.clone());
+                    let vfs = Vfs { overlay: self.overlay.clone(), ..vfs };
+                    linter.check_only(&vfs, paths, cache).report.findings
+                }
+                Err(error) => error.findings.clone(),
+            });
+        }
+        true
+    }
+
+    /// Drops each project whose policy depends on `path`, and tells the caches of the others.
+    fn invalidate(&mut self, path: &Path, update: impl Fn(&mut Cache)) {
+        self.is_stale = true;
+        if path.ends_with(config::FILE_NAME) {
+            return self.reload();
+        }
+        // While a project is broken, any file may be the one that fixes it.
+        self.projects
+            .retain(|_, it| it.as_ref().is_ok_and(|it| !it.linter.project.depends_on(path)));
+        self.projects.values_mut().flatten().for_each(|project| update(&mut project.cache));
+    }
+}
+
+/// The path without links, so that a file that is opened through one is not counted twice.
+fn real_path(uri: &str) -> Option<PathBuf> {
+    let path = convert::path_of(uri)?;
+    let real =
+        path.canonicalize().ok().filter(|real| Format::of_path(real) == Format::of_path(&path));
+    Some(real.unwrap_or_else(|| Options::default().locate(&path)))
+}

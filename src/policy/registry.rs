@@ -1,0 +1,128 @@
+//! The loaded packs, with their kinds, rules and detectors.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::compile::{self, CompiledRule, RuleScope};
+use super::ids::{Binding, Bindings, KindId, RuleId};
+use super::kind::Kind;
+use super::rule::{PolicyRule, Rule};
+use super::spec::Form;
+use crate::config::{ConfigError, Place};
+use crate::detect::Detectors;
+use crate::expr::Type;
+use crate::value::{Map, Node, Value};
+
+pub struct Policy {
+    pub(super) packs: Vec<Pack>,
+    pub(super) kinds: Vec<Kind>,
+    pub(super) rules: Vec<Rule>,
+    /// The rules on `"*"`.
+    pub(super) everywhere: Bindings,
+    pub detectors: Detectors,
+    pub detector_places: Vec<DetectorPlace>,
+    /// The owner's policy and schema files, which are never records.
+    pub files: Vec<PathBuf>,
+}
+
+pub(super) struct Pack {
+    pub(super) name: String,
+    pub(super) params: Arc<Node>,
+}
+
+/// Where a detector with examples is defined.
+pub struct DetectorPlace {
+    pub id: String,
+    pub place: Place,
+    pub is_builtin: bool,
+}
+
+impl Policy {
+    pub fn rule(&self, id: RuleId) -> &Rule {
+        &self.rules[id.0]
+    }
+
+    pub fn kind(&self, id: KindId) -> &Kind {
+        &self.kinds[id.0]
+    }
+
+    pub fn rules(&self) -> impl Iterator<Item = (RuleId, &Rule)> {
+        self.rules.iter().enumerate().map(|(index, rule)| (RuleId(index), rule))
+    }
+
+    pub fn kinds(&self) -> impl Iterator<Item = (KindId, &Kind)> {
+        self.kinds.iter().enumerate().map(|(index, kind)| (KindId(index), kind))
+    }
+
+    pub fn rule_named(&self, id: &str) -> Option<RuleId> {
+        self.rules().find(|(_, rule)| *rule.id == *id).map(|(id, _)| id)
+    }
+
+    pub fn kind_named(&self, id: &str) -> Option<KindId> {
+        self.kinds().find(|(_, kind)| kind.id == id).map(|(id, _)| id)
+    }
+
+    pub fn pack_names(&self) -> impl Iterator<Item = &str> {
+        self.packs.iter().map(|pack| pack.name.as_str())
+    }
+
+    /// The parameters that a kind's `key` and `let` see.
+    pub fn params_of(&self, kind: KindId) -> &Node {
+        &self.packs[self.kind(kind).pack].params
+    }
+
+    /// The rules of one form for a record of these kinds, each once.
+    pub fn bindings<'a>(
+        &'a self,
+        kinds: &'a [KindId],
+        form: Form,
+    ) -> impl Iterator<Item = Binding> + 'a {
+        let is_bound = move |kinds: &[KindId], rule| {
+            kinds
+                .iter()
+                .flat_map(|&kind| self.kind(kind).bindings.of(form))
+                .any(|other| other.rule == rule)
+        };
+        let of_kind = move |(nth, kind): (usize, &KindId)| {
+            self.kind(*kind)
+                .bindings
+                .of(form)
+                .iter()
+                .filter(move |binding| nth == 0 || !is_bound(&kinds[..nth], binding.rule))
+        };
+        kinds.iter().enumerate().flat_map(of_kind).chain(self.everywhere.of(form)).copied()
+    }
+
+    /// `None` only for a built-in rule that does not compile, which a test rules out.
+    pub fn compiled(&self, binding: Binding) -> Option<&CompiledRule> {
+        let rule = self.rule(binding.rule).written()?;
+        let target = rule.targets.get(binding.target)?;
+        target.compiled.get_or_init(|| self.compile(rule, target.kind, None)).as_ref()
+    }
+
+    /// Compiles `rule` for one of its kinds. With `errors`, it is type-checked too.
+    pub(super) fn compile(
+        &self,
+        rule: &PolicyRule,
+        kind: Option<KindId>,
+        errors: Option<&mut Vec<ConfigError>>,
+    ) -> Option<CompiledRule> {
+        let kind = kind.map(|kind| self.kind(kind));
+        let scope = RuleScope {
+            params: self.params(rule.pack, kind.map_or(rule.pack, |kind| kind.pack)),
+            lets: kind.map(|kind| kind.lets().clone()).unwrap_or_default(),
+            record_type: &|| kind.map_or_else(Type::unknown, |kind| kind.shape().clone()),
+            detectors: &self.detectors,
+        };
+        compile::rule(&rule.spec, &rule.place, scope, errors)
+    }
+
+    /// A rule on another pack's kind sees that pack's parameters too, since its `let` may read them.
+    fn params(&self, own: usize, of_kind: usize) -> Arc<Node> {
+        if own == of_kind {
+            return Arc::clone(&self.packs[own].params);
+        }
+        let maps = [of_kind, own].into_iter().filter_map(|pack| self.packs[pack].params.as_map());
+        Arc::new(Value::Map(maps.flat_map(Map::members).cloned().collect()).into())
+    }
+}

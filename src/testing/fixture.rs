@@ -1,0 +1,243 @@
+//! Turns one example into the files and changes that it describes.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value as Json};
+
+use crate::detect::made_up;
+use crate::formats::Format;
+use crate::linter::Request;
+use crate::policy::{Form, KindId, Policy, PolicyRule, Rule};
+use crate::vfs::{File, Storage, Store, Vfs};
+use crate::workspace::{ChangeSet, TreeDiff};
+use crate::{paths, suggest};
+
+/// The root of the project that an example lies in. It is never read from disk.
+const ROOT: &str = "/example";
+const DIRECTIVES: [&str; 6] = ["$kind", "$without", "$path", "$text", "$files", "$params"];
+const CHANGE_KEYS: [&str; 3] = ["old", "new", "versions"];
+
+type Fields = Map<String, Json>;
+
+pub struct Fixture {
+    pub request: Request,
+    pub kind: Option<KindId>,
+    pub params: Option<Fields>,
+}
+
+struct FixtureBuilder<'a> {
+    policy: &'a Policy,
+    pack: &'a str,
+    /// The rule's first kind. A rule on every kind has none, and so no sample.
+    default_kind: Option<KindId>,
+    /// The kind of each record so far.
+    kinds: Vec<Option<KindId>>,
+    fixture: Fixture,
+}
+
+impl Fixture {
+    /// The error says what is wrong with the example itself.
+    pub fn of(
+        policy: &Policy,
+        rule: &Rule,
+        written: &PolicyRule,
+        example: &Json,
+    ) -> Result<Self, String> {
+        let vfs = Vfs::new(&Path::new(ROOT).into(), Store::Empty, Vec::new());
+        let fixture = Self { request: Request { vfs, changes: None }, kind: None, params: None };
+        let mut builder = FixtureBuilder {
+            policy,
+            pack: rule.pack(),
+            default_kind: written.kinds().next(),
+            kinds: Vec::new(),
+            fixture,
+        };
+        match (written.spec.form(), &expanded(example)) {
+            (Form::Set, Json::Array(records)) => builder.records(records)?,
+            (Form::Set, _) => {
+                return Err("an example of a set rule must be a list of records".to_owned());
+            }
+            (Form::Change, change) => builder.change(fields(change)?)?,
+            (Form::Record | Form::Text, record) => builder.records(std::slice::from_ref(record))?,
+        }
+        builder.kinds.dedup();
+        let kind = match builder.kinds[..] {
+            // Any kind will do to make the example a record.
+            [None] => policy.kinds().next().map(|(kind, _)| kind),
+            [only] => only,
+            // Records of several kinds are told apart as real ones are.
+            _ => None,
+        };
+        Ok(Self { kind, ..builder.fixture })
+    }
+}
+
+impl FixtureBuilder<'_> {
+    fn records(&mut self, examples: &[Json]) -> Result<(), String> {
+        let mut by_path: IndexMap<String, Vec<Json>> = IndexMap::new();
+        for (nth, example) in examples.iter().enumerate() {
+            let (path, content) = self.record(example, nth)?;
+            by_path.entry(path).or_default().push(content);
+        }
+        for (path, contents) in by_path {
+            let file = self.put(&path, &path, &contents);
+            self.fixture.request.vfs.targets.push(file.absolute());
+        }
+        Ok(())
+    }
+
+    fn change(&mut self, example: &Fields) -> Result<(), String> {
+        if let Some(key) =
+            example.keys().find(|key| !key.starts_with('$') && !CHANGE_KEYS.contains(&key.as_str()))
+        {
+            return Err(format!(
+                "an example of a change rule has `old`, `new` and `versions`, not `{key}`"
+            ));
+        }
+        self.apply_directives(example)?;
+        self.default_kind = self.kind_of(example)?;
+        let mut count = 0;
+        let mut version = |record: Option<&Json>| {
+            let Some(record) = record.filter(|record| !record.is_null()) else {
+                return Ok(Vec::new());
+            };
+            let (path, content) = self.record(record, 0)?;
+            count += 1;
+            Ok::<_, String>(vec![self.put(&path, &format!("../versions/{count}"), &[content])])
+        };
+        let mut diffs = vec![TreeDiff {
+            olds: version(example.get("old"))?,
+            news: version(example.get("new"))?,
+            runs_rules: true,
+            ..TreeDiff::default()
+        }];
+        for entry in example.get("versions").and_then(Json::as_array).into_iter().flatten() {
+            let signers =
+                entry.get("signer").and_then(Json::as_str).map(str::to_owned).into_iter().collect();
+            diffs.push(TreeDiff {
+                commit: Some("example".into()),
+                signers,
+                news: version(entry.get("record"))?,
+                ..TreeDiff::default()
+            });
+        }
+        let Request { vfs, changes } = &mut self.fixture.request;
+        // The targets are the files that changed. They exist only as versions, as if since deleted.
+        vfs.targets = diffs.iter().flat_map(TreeDiff::files).map(File::absolute).collect();
+        let removed = vfs.targets.clone();
+        *changes = Some(ChangeSet { diffs, checks_signers: true, removed, ..ChangeSet::default() });
+        Ok(())
+    }
+
+    /// The record's path, and its fields or else its text.
+    fn record(&mut self, example: &Json, nth: usize) -> Result<(String, Json), String> {
+        let example = fields(example)?;
+        self.apply_directives(example)?;
+        let kind = self.kind_of(example)?;
+        self.kinds.push(kind);
+        let kind = kind.map(|kind| self.policy.kind(kind));
+        let extension = if kind.is_some_and(|kind| kind.is_markdown()) { "md" } else { "json" };
+        let path = example
+            .get("$path")
+            .and_then(Json::as_str)
+            .map_or_else(|| format!("example-{}.{extension}", nth + 1), str::to_owned);
+        if let Some(text) = example.get("$text") {
+            return Ok((path, text.clone()));
+        }
+        if let Some(shape) = kind.map(|kind| kind.shape()) {
+            let undeclared = example.keys().filter(|key| shape.field(key).is_none());
+            refuse_misspelt(undeclared, || shape.field_names())?;
+        }
+        let mut record = kind.and_then(|kind| kind.spec.sample.clone()).unwrap_or_default();
+        record.extend(
+            example
+                .iter()
+                .filter(|(key, _)| !DIRECTIVES.contains(&key.as_str()))
+                .map(|(key, value)| (key.clone(), value.clone())),
+        );
+        let without = example
+            .get("$without")
+            .map(|names| names.as_array().map_or(std::slice::from_ref(names), Vec::as_slice));
+        for name in without.into_iter().flatten() {
+            name.as_str()
+                .and_then(|name| record.shift_remove(name))
+                .ok_or_else(|| format!("`$without` names {name}, which the sample lacks"))?;
+        }
+        Ok((path, record.into()))
+    }
+
+    fn kind_of(&self, example: &Fields) -> Result<Option<KindId>, String> {
+        let Some(name) = example.get("$kind").and_then(Json::as_str) else {
+            return Ok(self.default_kind);
+        };
+        let kind = self
+            .policy
+            .kind_named(name)
+            .or_else(|| self.policy.kind_named(&format!("{}/{name}", self.pack)));
+        kind.map(Some).ok_or_else(|| format!("there is no kind named `{name}`"))
+    }
+
+    /// Applies the directives that are about the whole fixture.
+    fn apply_directives(&mut self, example: &Fields) -> Result<(), String> {
+        let unknown = example
+            .keys()
+            .filter(|key| key.starts_with('$') && !DIRECTIVES.contains(&key.as_str()));
+        refuse_misspelt(unknown, || DIRECTIVES)?;
+        if let Some(params) = example.get("$params") {
+            self.fixture.params.get_or_insert_default().extend(fields(params)?.clone());
+        }
+        for (path, content) in example.get("$files").map(fields).transpose()?.into_iter().flatten()
+        {
+            self.put(path, path, std::slice::from_ref(content));
+        }
+        Ok(())
+    }
+
+    /// Stores a file at `stored`, which differs from `path` for one version among several.
+    fn put(&mut self, path: &str, stored: &str, contents: &[Json]) -> File {
+        let text = match (contents, Format::of(path)) {
+            ([Json::String(text)], _) => text.clone(),
+            ([only], Format::Markdown) => format!("---\n{only}\n---\n"),
+            (_, Format::JsonLines) => contents.iter().map(|line| format!("{line}\n")).collect(),
+            ([only], _) => format!("{only:#}"),
+            _ => format!("{:#}", Json::from(contents)),
+        };
+        let root = Arc::clone(&self.fixture.request.vfs.root);
+        let absolute =
+            |path: &str| paths::normalize(&root.join(Path::new(path.trim_start_matches('/'))));
+        self.fixture.request.vfs.overlay.insert(absolute(stored), text.into_bytes());
+        File {
+            storage: Storage::Elsewhere(absolute(stored).into()),
+            ..File::at(&root, &absolute(path))
+        }
+    }
+}
+
+/// An example with a misspelt key would test something else than it seems to.
+fn refuse_misspelt<'a, Names: IntoIterator<Item = &'a str>>(
+    mut keys: impl Iterator<Item = &'a String>,
+    known: impl Fn() -> Names,
+) -> Result<(), String> {
+    let misspelt = keys.find_map(|key| Some((key, suggest::misspelt(key, known())?)));
+    misspelt.map_or(Ok(()), |(key, meant)| {
+        Err(format!("`{key}` is not known; did you mean `{meant}`?"))
+    })
+}
+
+fn fields(json: &Json) -> Result<&Fields, String> {
+    json.as_object().ok_or_else(|| "an example must be a map of fields".to_owned())
+}
+
+/// With a made-up value for each `<<recipe>>`.
+fn expanded(json: &Json) -> Json {
+    match json {
+        Json::String(text) => made_up(text).into(),
+        Json::Array(items) => items.iter().map(expanded).collect(),
+        Json::Object(members) => {
+            members.iter().map(|(key, value)| (made_up(key), expanded(value))).collect()
+        }
+        other => other.clone(),
+    }
+}

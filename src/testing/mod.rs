@@ -1,0 +1,6 @@
+//! Runs the `examples` of rules and detectors through the linter, on files made in memory.
+
+mod fixture;
+mod runner;
+
+pub use self::runner::{TestResults, test_examples};

@@ -1,0 +1,159 @@
+//! Chooses the examples to run, and compares what the linter finds with what each expects.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::fixture::Fixture;
+use crate::config::{ConfigError, Place};
+use crate::diagnostic::Finding;
+use crate::linter::{Linter, Progress};
+use crate::policy::{Builtins, Policy, PolicyRule, Rule};
+use crate::workspace::{Error, Levels, Options, PolicyResolver, PolicySources, Project};
+
+pub struct TestResults {
+    pub passed: usize,
+    /// Its findings are the examples that failed.
+    pub failed: Error,
+    /// The owner's rules that have no example.
+    pub untested: Vec<Arc<str>>,
+}
+
+/// Tests the policies at `only`, or all active ones. Parameters have their defaults.
+pub fn test_examples(options: &Options, only: &[PathBuf]) -> Result<TestResults, Error> {
+    let only: Vec<_> = only.iter().map(|path| options.locate(path)).collect();
+    let tests_builtins = only.is_empty() && options.builtins != Builtins::Off;
+    let builtins = if tests_builtins { Builtins::WithExamples } else { options.builtins };
+    let options = &Options { policies: [&options.policies[..], &only].concat(), ..options.clone() };
+    let resolver = PolicyResolver::default();
+    let mut sources = PolicySources::read(
+        &resolver.root_of(only.first().unwrap_or(&options.cwd), options),
+        options,
+        &resolver,
+    )?;
+    let (policy, mut errors) = sources.loader(&resolver, builtins).finish();
+    errors.append(&mut sources.errors);
+    if !errors.is_empty() {
+        return Err(Error::of_config(&errors, &policy.detectors, &options.cwd));
+    }
+
+    let policy = Arc::new(policy);
+    let is_chosen = |place: &Place, is_builtin: bool| {
+        if is_builtin {
+            tests_builtins
+        } else {
+            only.is_empty() || only.iter().any(|path| place.file.path.starts_with(path))
+        }
+    };
+    let (mut outcomes, mut untested) = (Vec::new(), Vec::new());
+    let tester = Tester {
+        policy: &policy,
+        sources: &sources,
+        resolver: &resolver,
+        builtins: options.builtins,
+    };
+    for (rule, written) in policy.rules().filter_map(|(_, rule)| Some((rule, rule.written()?))) {
+        if is_chosen(&written.place, written.is_builtin) {
+            let before = outcomes.len();
+            outcomes.extend(tester.rule(rule, written));
+            untested.extend((outcomes.len() == before).then(|| Arc::clone(&rule.id)));
+        }
+    }
+    for detector in policy
+        .detector_places
+        .iter()
+        .filter(|detector| is_chosen(&detector.place, detector.is_builtin))
+    {
+        let results = policy.detectors.test_examples(&detector.id).into_iter();
+        outcomes.extend(
+            results.map(|(at, result)| result.map_err(|why| detector.place.below(&at).error(why))),
+        );
+    }
+    let passed = outcomes.iter().flatten().count();
+    let failed: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
+    Ok(TestResults {
+        passed,
+        failed: Error::of_config(&failed, &policy.detectors, &options.cwd),
+        untested,
+    })
+}
+
+struct Tester<'a> {
+    policy: &'a Arc<Policy>,
+    sources: &'a PolicySources,
+    resolver: &'a PolicyResolver,
+    builtins: Builtins,
+}
+
+impl Tester<'_> {
+    fn rule(&self, rule: &Rule, written: &PolicyRule) -> Vec<Result<(), ConfigError>> {
+        let lists = [
+            ("pass", &written.spec.examples.pass, false),
+            ("fail", &written.spec.examples.fail, true),
+        ];
+        let examples = lists.into_iter().flat_map(|(name, list, must_fire)| {
+            list.iter().enumerate().map(move |(nth, example)| {
+                (written.place.at("examples").at(name).at(nth), example, must_fire)
+            })
+        });
+        let run = |(place, example, must_fire): (Place, &Json, bool)| {
+            let findings = self.findings(rule, written, example, &place)?;
+            let id = &rule.id;
+            match (findings.iter().find(|finding| finding.rule != *id), findings.first(), must_fire)
+            {
+                (Some(error), ..) => Err(place
+                    .error(format!("evaluation error: {}", error.message))
+                    .help(error.help.as_ref().map(ToString::to_string))),
+                (None, Some(finding), false) => Err(place
+                    .error(format!("false alarm: `{id}` fires on an example that should pass"))
+                    .help(format!("It says: {}", finding.message))),
+                (None, None, true) => {
+                    let help = "Check that the example meets `when`, and that it breaks the rule."
+                        .to_owned();
+                    Err(place
+                        .error(format!("miss: `{id}` is quiet on an example that should fail"))
+                        .help(help))
+                }
+                _ => Ok(()),
+            }
+        };
+        examples.map(run).collect()
+    }
+
+    fn findings(
+        &self,
+        rule: &Rule,
+        written: &PolicyRule,
+        example: &Json,
+        place: &Place,
+    ) -> Result<Vec<Finding>, ConfigError> {
+        let fixture = Fixture::of(self.policy, rule, written, example)
+            .map_err(|why| place.clone().error(why))?;
+        let adjusted = fixture
+            .params
+            .as_ref()
+            .map(|params| self.with_params(rule, params, place))
+            .transpose()?;
+        let policy = adjusted.map_or_else(|| Arc::clone(self.policy), Arc::new);
+        let levels = Levels::only(&policy, &rule.id);
+        let mut project = Project::new(&fixture.request.vfs.root, policy, levels);
+        project.forced_kind = fixture.kind;
+        Ok(Linter::new(project).check(&fixture.request, &Progress::default()).report.findings)
+    }
+
+    fn with_params(
+        &self,
+        rule: &Rule,
+        params: &serde_json::Map<String, Json>,
+        place: &Place,
+    ) -> Result<Policy, ConfigError> {
+        let mut loader = self.sources.loader(self.resolver, self.builtins);
+        params.iter().for_each(|(name, value)| loader.set_param(rule.pack(), name, value, place));
+        let (policy, errors) = loader.finish();
+        errors
+            .into_iter()
+            .next()
+            .map_or(Ok(policy), |error| Err(ConfigError { place: place.clone(), ..error }))
+    }
+}

@@ -1,0 +1,25 @@
+//! Why a file could not be read.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::git;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("cannot read {}: {}", .0.display(), io_message(.1))]
+    Unreadable(PathBuf, io::Error),
+    /// A path that was named.
+    #[error("cannot find {}: {}", .0.display(), io_message(.1))]
+    Missing(PathBuf, io::Error),
+    #[error(transparent)]
+    Git(#[from] git::Error),
+}
+
+/// The system's words for an error, without its number.
+pub fn io_message(error: &io::Error) -> String {
+    let text = error.to_string();
+    let words = text.split(" (os error").next().unwrap_or_default();
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+}

@@ -1,0 +1,160 @@
+//! The files of the index or of one commit, by their paths.
+
+use std::cmp::Ordering;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use crate::git::{self, Blob, FileChange, Repository};
+use crate::paths;
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+const LONGEST_LINK: u64 = 4096;
+
+/// What a path names once its links are followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileType {
+    File,
+    Folder,
+    /// A pipe, socket or device. Opening one could block.
+    Special,
+}
+
+pub struct GitTree {
+    pub repository: Arc<Repository>,
+    /// What messages call it, such as "the index".
+    name: String,
+    /// Sorted by path.
+    entries: Vec<git::TreeEntry>,
+}
+
+impl GitTree {
+    pub fn new(
+        repository: &Arc<Repository>,
+        name: &str,
+        mut entries: Vec<git::TreeEntry>,
+    ) -> Arc<Self> {
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        Arc::new(Self { repository: Arc::clone(repository), name: name.to_owned(), entries })
+    }
+
+    /// With their paths from the repository's root.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &Blob)> {
+        self.entries.iter().map(|entry| (entry.path.as_str(), &entry.blob))
+    }
+
+    /// The path and the content of the file that a link leads to.
+    pub fn follow(&self, link: &str) -> Option<(String, &Blob)> {
+        let real = self.resolve(&self.repository.root().join(link))?;
+        self.name_of(&real).zip(self.blob(&real))
+    }
+
+    pub fn blob(&self, path: &Path) -> Option<&Blob> {
+        let path = self.name_of(path)?;
+        let found = self.entries.binary_search_by(|entry| entry.path.cmp(&path)).ok()?;
+        Some(&self.entries[found].blob)
+    }
+
+    /// The paths whose content differs in `newer`.
+    pub fn changes_to(&self, newer: &Self) -> Vec<FileChange> {
+        let (mut olds, mut news) =
+            (self.entries.iter().peekable(), newer.entries.iter().peekable());
+        let mut changes = Vec::new();
+        loop {
+            let order = match (olds.peek(), news.peek()) {
+                (Some(old), Some(new)) => old.path.cmp(&new.path),
+                (Some(_), None) => Ordering::Less,
+                (None, _) => Ordering::Greater,
+            };
+            let (old, new) = (olds.next_if(|_| order.is_le()), news.next_if(|_| order.is_ge()));
+            let Some(git::TreeEntry { path, .. }) = old.or(new) else { return changes };
+            let [old, new] = [old, new].map(|entry| entry.map(|entry| &entry.blob));
+            if old != new {
+                changes.push(FileChange {
+                    path: path.clone(),
+                    old: old.cloned(),
+                    new: new.cloned(),
+                });
+            }
+        }
+    }
+
+    /// The files below `folder`, with their paths from the repository's root.
+    pub(super) fn below(&self, folder: &Path) -> impl Iterator<Item = (&str, &Blob)> {
+        let prefix =
+            self.name_of(folder).map(|name| if name.is_empty() { name } else { name + "/" });
+        let first = self
+            .entries
+            .partition_point(|entry| prefix.as_ref().is_none_or(|prefix| entry.path < *prefix));
+        let inside = move |entry: &&git::TreeEntry| {
+            prefix.as_ref().is_some_and(|prefix| entry.path.starts_with(prefix))
+        };
+        self.entries[first..]
+            .iter()
+            .take_while(inside)
+            .map(|entry| (entry.path.as_str(), &entry.blob))
+    }
+
+    pub(super) fn file_type(&self, real: &Path) -> Option<FileType> {
+        match self.blob(real) {
+            Some(_) => Some(FileType::File),
+            None => (real == self.repository.root() || self.below(real).next().is_some())
+                .then_some(FileType::Folder),
+        }
+    }
+
+    /// Follows the links that the tree holds. The result may lie outside it, or name nothing.
+    pub(super) fn resolve(&self, path: &Path) -> Option<PathBuf> {
+        let mut path = path.to_owned();
+        'links: for _ in 0..MOST_LINKS {
+            let (mut real, mut steps) = (PathBuf::new(), path.components());
+            while let Some(step) = steps.next() {
+                match step {
+                    Component::ParentDir => drop(real.pop()),
+                    _ => real.push(step),
+                }
+                if let Some(link) = self.blob(&real).filter(|blob| blob.is_link) {
+                    let text =
+                        |_, reader: &mut dyn Read| io::read_to_string(reader.take(LONGEST_LINK));
+                    path = real
+                        .with_file_name("")
+                        .join(self.read_blob(link, &text).ok()?)
+                        .join(steps.as_path());
+                    continue 'links;
+                }
+            }
+            return Some(real);
+        }
+        None
+    }
+
+    pub(super) fn read<T>(
+        &self,
+        path: &Path,
+        take: &dyn Fn(u64, &mut dyn Read) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let blob = self.resolve(path).and_then(|real| self.blob(&real));
+        self.read_blob(blob.ok_or_else(|| self.not_found())?, take)
+    }
+
+    pub(super) fn not_found(&self) -> io::Error {
+        io::Error::new(io::ErrorKind::NotFound, format!("it is not in {}", self.name))
+    }
+
+    fn read_blob<T>(
+        &self,
+        blob: &Blob,
+        take: &dyn Fn(u64, &mut dyn Read) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let mut taken = Err(self.not_found());
+        let mut visit = |_, size, reader: &mut dyn Read| taken = take(size, reader);
+        self.repository.read_blobs(&[&blob.oid], &mut visit).map_err(io::Error::other)?;
+        taken
+    }
+
+    fn name_of(&self, path: &Path) -> Option<String> {
+        let root = self.repository.root();
+        path.starts_with(root).then(|| paths::relative(root, path))
+    }
+}

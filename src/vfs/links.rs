@@ -1,0 +1,64 @@
+//! Follows symbolic links, so that a file is listed once however many paths lead to it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::file::{File, Storage};
+use super::git_tree::FileType;
+use super::listing::{ListedFile, Listing, Origin};
+use super::store::Store;
+use super::view::Vfs;
+use crate::formats::Format;
+use crate::paths;
+
+impl Vfs {
+    /// A link that dangles, or leads to anything but a file, is left out.
+    pub(super) fn add_link(&self, file: File, origin: Origin, listing: &mut Listing) {
+        let Some(real) = self.store.resolve(&file.on_disk()) else { return };
+        let storage = match &self.store {
+            Store::Git(_) if !self.is_inside(&real) => return listing.add(file, Origin::LinkOut),
+            Store::Git(tree) => tree.blob(&real).map(|blob| Storage::Blob(Arc::clone(&blob.oid))),
+            _ => match (self.store.file_type(&real), self.is_inside(&real)) {
+                (Ok(FileType::File | FileType::Special), false) => {
+                    return listing.add(file, Origin::LinkOut);
+                }
+                (Ok(FileType::File), true) => Some(Storage::Elsewhere(real.as_path().into())),
+                _ => None,
+            },
+        };
+        let link = |storage| (ListedFile::new(File { storage, ..file }, origin), real);
+        listing.links.extend(storage.map(link));
+    }
+
+    /// A file is listed under its own path if that is read at all, and else under its first link.
+    /// A link with another extension is read in another way, and so is a file of its own.
+    pub(super) fn deduplicate(&self, Listing { files, links, .. }: &mut Listing) {
+        fn order(listed: &ListedFile) -> (&str, bool) {
+            (&listed.file.path, listed.origin != Origin::Named)
+        }
+        let sort = |files: &mut Vec<ListedFile>| {
+            files.sort_by(|a, b| order(a).cmp(&order(b)));
+            files.dedup_by(|later, earlier| later.file.path == earlier.file.path);
+        };
+        sort(files);
+        if links.is_empty() {
+            return;
+        }
+        links.sort_by(|(a, _), (b, _)| order(a).cmp(&order(b)));
+        let way =
+            |real: &str, listed: &ListedFile| (real.to_owned(), Format::of(&listed.file.path));
+        let mut ways: HashMap<_, _> =
+            files.drain(..).map(|real| (way(&real.file.path, &real), real)).collect();
+        for (link, real) in links.drain(..) {
+            let kept = ways
+                .entry(way(&paths::relative(&self.root, &real), &link))
+                .or_insert_with(|| link.clone());
+            if link.origin == Origin::Named {
+                kept.origin = Origin::Named;
+            }
+            kept.links.push(link.file);
+        }
+        files.extend(ways.into_values());
+        sort(files);
+    }
+}

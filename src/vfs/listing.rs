@@ -1,0 +1,80 @@
+//! The files that a check reads, and the filter that chooses them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::error::ReadError;
+use super::file::File;
+
+/// Says which files of a project are read.
+pub trait FileFilter: Sync {
+    /// Whether a file that nobody named is read.
+    fn wants(&self, file: &File) -> bool;
+    /// Whether a file is left out even when it is named.
+    fn refuses(&self, file: &File) -> bool;
+    /// Whether a walk must enter this folder, given as a path from the root.
+    fn enters(&self, folder: &str) -> bool;
+    /// Whether this is the configuration file of a project.
+    fn is_config(&self, file: &File) -> bool;
+}
+
+#[derive(Clone, Debug)]
+pub struct ListedFile {
+    pub file: Arc<File>,
+    pub origin: Origin,
+    /// The links that lead here too. What their paths claim counts as well.
+    pub links: Vec<Arc<File>>,
+}
+
+impl ListedFile {
+    pub fn new(file: File, origin: Origin) -> Self {
+        Self { file: Arc::new(file), origin, links: Vec::new() }
+    }
+}
+
+/// How a file came to be listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Named,
+    Found,
+    /// Read only for a set rule that checks a named file together with its folder.
+    Sibling,
+    /// A link that leads out of the project. It is not read.
+    LinkOut,
+}
+
+#[derive(Default)]
+pub struct Listing {
+    /// Sorted by path.
+    pub files: Vec<ListedFile>,
+    /// Named files that the filter refuses.
+    pub refused: Vec<PathBuf>,
+    /// Each `candlint.yaml` that a walk met.
+    pub config_files: Vec<PathBuf>,
+    pub errors: Vec<ReadError>,
+    /// Why git could not say what it ignores. Then nothing is left out.
+    pub ignore_error: Option<ReadError>,
+    /// Each link that was followed, with where it leads.
+    pub(super) links: Vec<(ListedFile, PathBuf)>,
+}
+
+impl Listing {
+    pub(super) fn add(&mut self, file: File, origin: Origin) {
+        self.files.push(ListedFile::new(file, origin));
+    }
+
+    /// Records a file that a walk does not read.
+    pub(super) fn skip(&mut self, file: &File, filter: &dyn FileFilter) {
+        if filter.is_config(file) {
+            self.config_files.push(file.absolute());
+        }
+    }
+
+    pub(super) fn extend(&mut self, mut other: Self) {
+        self.files.append(&mut other.files);
+        self.links.append(&mut other.links);
+        self.config_files.append(&mut other.config_files);
+        self.errors.append(&mut other.errors);
+        self.ignore_error = self.ignore_error.take().or(other.ignore_error);
+    }
+}

@@ -1,0 +1,135 @@
+//! The files of one project, as one check sees them.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::error::ReadError;
+use super::file::{File, Storage};
+use super::git_tree::FileType;
+use super::overlay::Overlay;
+use super::store::Store;
+use crate::formats::{Format, MAX_BYTES, Pieces};
+use crate::git::Blob;
+
+#[derive(Clone)]
+pub struct Vfs {
+    pub root: Arc<Path>,
+    pub store: Store,
+    /// The files and folders to check. Absolute.
+    pub targets: Vec<PathBuf>,
+    pub overlay: Overlay,
+}
+
+impl Vfs {
+    pub fn new(root: &Arc<Path>, store: Store, targets: Vec<PathBuf>) -> Self {
+        Self { root: Arc::clone(root), store, targets, overlay: Overlay::default() }
+    }
+
+    /// Calls `visit` with the position, size and content of each file, and returns what went wrong.
+    pub fn open_each(
+        &self,
+        files: &[&File],
+        visit: &mut dyn FnMut(usize, u64, &mut dyn Read),
+    ) -> Vec<ReadError> {
+        let (mut errors, mut positions, mut blobs) = (Vec::new(), Vec::new(), Vec::new());
+        for (position, file) in files.iter().enumerate() {
+            if let Storage::Blob(oid) = &file.storage {
+                positions.push(position);
+                blobs.push(oid);
+            } else if let Some(content) = self.overlaid(file) {
+                visit(position, content.len() as u64, &mut &content[..]);
+            } else {
+                let path = file.on_disk();
+                match std::fs::File::open(&path).and_then(|open| Ok((open.metadata()?, open))) {
+                    Ok((metadata, mut open)) => visit(position, metadata.len(), &mut open),
+                    Err(error) => errors.push(ReadError::Unreadable(path, error)),
+                }
+            }
+        }
+        if let Store::Git(tree) = &self.store {
+            let mut visit =
+                |nth: usize, size, content: &mut dyn Read| visit(positions[nth], size, content);
+            errors
+                .extend(tree.repository.read_blobs(&blobs, &mut visit).err().map(ReadError::from));
+        }
+        errors
+    }
+
+    /// Reads a listed file again, piece by piece.
+    pub fn with_pieces<T>(
+        &self,
+        file: &File,
+        format: Format,
+        mut work: impl FnMut(Pieces<'_>) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let mut result = Err(io::ErrorKind::NotFound.into());
+        self.open_each(&[file], &mut |_, size, bytes| {
+            result = work(Pieces::new(format, size, bytes))
+        });
+        result
+    }
+
+    /// All of a file that was listed.
+    pub fn content(&self, file: &File) -> Result<Vec<u8>, ReadError> {
+        let mut content = Ok(Vec::new());
+        let errors = self.open_each(&[file], &mut |_, _, reader| {
+            let mut bytes = Vec::new();
+            content = reader.read_to_end(&mut bytes).map(|_| bytes);
+        });
+        match errors.into_iter().next() {
+            Some(error) => Err(error),
+            None => content.map_err(|error| ReadError::Unreadable(file.on_disk(), error)),
+        }
+    }
+
+    /// A file that a rule asks for. `None` if there is none, or if it lies outside.
+    /// In a project without a root of its own nothing is outside, but what a link leads out to.
+    pub fn read_neighbour(&self, path: &Path, has_own_root: bool) -> io::Result<Option<Vec<u8>>> {
+        let is_unlinked = || self.store.resolve(path).is_some_and(|real| real == path);
+        let anywhere =
+            || (!has_own_root && is_unlinked()).then(|| self.store.file_type(path).ok())?;
+        match self.overlay.get(path) {
+            Some(content) => Ok(Some(content.to_vec())),
+            None if self.file_type_inside(path).or_else(anywhere) == Some(FileType::File) => {
+                self.store.read_at_most(path, MAX_BYTES).map(Some)
+            }
+            None => Ok(None),
+        }
+    }
+
+    /// False for what lies outside, so that a candidate cannot ask about the machine.
+    pub fn exists(&self, path: &Path) -> bool {
+        self.overlay.below(path).next().is_some() || self.file_type_inside(path).is_some()
+    }
+
+    /// The file that a path from the repository's root names, in the version `blob`.
+    pub fn version(&self, path: &str, blob: &Blob) -> File {
+        let file = match &self.store {
+            Store::Git(tree) => File::at(&self.root, &tree.repository.root().join(path)),
+            Store::Disk | Store::Empty => File::at(&self.root, Path::new(path)),
+        };
+        File { storage: Storage::Blob(Arc::clone(&blob.oid)), ..file }
+    }
+
+    /// Whether a file is one of the targets, or lies in one.
+    pub fn is_target(&self, file: &File) -> bool {
+        let is_whole_project = || {
+            !file.path.starts_with("..") && self.targets.iter().any(|target| **target == *self.root)
+        };
+        is_whole_project() || self.targets.iter().any(|target| file.absolute().starts_with(target))
+    }
+
+    fn file_type_inside(&self, path: &Path) -> Option<FileType> {
+        let real = self.is_inside(path).then(|| self.store.resolve(path))??;
+        self.is_inside(&real).then(|| self.store.file_type(&real).ok())?
+    }
+
+    pub(super) fn is_inside(&self, path: &Path) -> bool {
+        path.starts_with(&self.root) || self.targets.iter().any(|target| path.starts_with(target))
+    }
+
+    fn overlaid(&self, file: &File) -> Option<&Arc<[u8]>> {
+        (!self.overlay.is_empty()).then(|| self.overlay.get(&file.on_disk()))?
+    }
+}

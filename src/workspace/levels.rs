@@ -1,0 +1,156 @@
+//! Which rules are on, for which files, and at what severity.
+
+use std::borrow::Cow;
+
+use crate::config::Selector;
+use crate::diagnostic::{Level, Severity};
+use crate::globs::Globs;
+use crate::policy::{CoreRule, Definition, Policy, Rule, RuleId};
+
+pub struct Levels {
+    /// By rule.
+    everywhere: Vec<Setting>,
+    overrides: Vec<(Globs, Vec<(RuleId, Level)>)>,
+}
+
+#[derive(Clone, Copy)]
+enum Setting {
+    Default(Level),
+    /// By the configuration.
+    Chosen(Level),
+    /// Left out by the command line, which no override can undo.
+    Dropped,
+}
+
+impl Levels {
+    pub fn new(policy: &Policy, settings: &[(Selector<'_>, Level)]) -> Self {
+        let default = |(_, rule): (_, &Rule)| {
+            if rule.is_active { Setting::Default(rule.level()) } else { Setting::Dropped }
+        };
+        let mut everywhere: Vec<_> = policy.rules().map(default).collect();
+        expand(policy, settings).for_each(|(rule, level)| everywhere[rule.index()].choose(level));
+        Self { everywhere, overrides: Vec::new() }
+    }
+
+    /// Just this rule, even if it is off, and those that say that it could not be run.
+    pub fn only(policy: &Policy, id: &str) -> Self {
+        let is_on = |rule: &Rule| {
+            *rule.id == *id
+                || matches!(
+                    rule.definition,
+                    Definition::Core(CoreRule::RuleError | CoreRule::Limit)
+                )
+        };
+        let setting =
+            |(_, rule)| if is_on(rule) { Setting::Chosen(Level::Error) } else { Setting::Dropped };
+        Self { everywhere: policy.rules().map(setting).collect(), overrides: Vec::new() }
+    }
+
+    pub fn add_override(
+        &mut self,
+        policy: &Policy,
+        files: Globs,
+        settings: &[(Selector<'_>, Level)],
+    ) {
+        self.overrides.push((files, expand(policy, settings).collect()));
+    }
+
+    /// Keeps only these rules, and those that say that something went unchecked.
+    pub fn select(&mut self, policy: &Policy, selectors: &[Selector<'_>]) {
+        for ((_, rule), setting) in policy.rules().zip(&mut self.everywhere) {
+            let is_named =
+                selectors.iter().any(|selector| !selector.is_pack() && selector.covers(&rule.id));
+            let is_kept = selectors.iter().any(|selector| selector.covers(&rule.id))
+                || matches!(rule.definition, Definition::Core(core) if core.means_unchecked());
+            if !is_kept {
+                *setting = Setting::Dropped;
+            } else if is_named && setting.level() == Level::Off {
+                setting.choose(if rule.level() == Level::Off {
+                    Level::Error
+                } else {
+                    rule.level()
+                });
+            }
+        }
+    }
+
+    pub fn ignore(&mut self, policy: &Policy, selector: Selector<'_>) {
+        let covered = policy.rules().filter(|(_, rule)| selector.covers(&rule.id));
+        covered.for_each(|(rule, _)| self.everywhere[rule.index()] = Setting::Dropped);
+    }
+
+    /// The level outside any override.
+    pub fn general(&self, rule: RuleId) -> Level {
+        self.everywhere[rule.index()].level()
+    }
+
+    /// Whether the command line left the rule out.
+    pub fn is_dropped(&self, rule: RuleId) -> bool {
+        matches!(self.everywhere[rule.index()], Setting::Dropped)
+    }
+
+    pub fn is_on_anywhere(&self, rule: RuleId) -> bool {
+        let mut overridden = self.overrides.iter().flat_map(|(_, settings)| settings);
+        self.general(rule) != Level::Off
+            || overridden.any(|&(other, level)| other == rule && level != Level::Off)
+    }
+
+    pub fn at(&self, path: &str) -> FileLevels<'_> {
+        let mut settings = Cow::Borrowed(&self.everywhere[..]);
+        for (_, overridden) in self.overrides.iter().filter(|(files, _)| files.covers(path)) {
+            overridden
+                .iter()
+                .for_each(|&(rule, level)| settings.to_mut()[rule.index()].choose(level));
+        }
+        FileLevels(settings)
+    }
+}
+
+/// Packs come first, so that a rule's own setting wins wherever it is written.
+fn expand<'a>(
+    policy: &'a Policy,
+    settings: &'a [(Selector<'_>, Level)],
+) -> impl Iterator<Item = (RuleId, Level)> {
+    let group =
+        move |packs| settings.iter().filter(move |(selector, _)| selector.is_pack() == packs);
+    group(true).chain(group(false)).flat_map(move |&(selector, level)| {
+        let is_set = move |rule: &Rule| {
+            // A setting for a pack does not turn on its rules that are off by default.
+            let stays_off = selector.is_pack() && rule.level() == Level::Off && level != Level::Off;
+            selector.covers(&rule.id) && !stays_off
+        };
+        policy.rules().filter(move |(_, rule)| is_set(rule)).map(move |(rule, _)| (rule, level))
+    })
+}
+
+impl Setting {
+    fn level(self) -> Level {
+        match self {
+            Self::Default(level) | Self::Chosen(level) => level,
+            Self::Dropped => Level::Off,
+        }
+    }
+
+    fn choose(&mut self, level: Level) {
+        if !matches!(self, Self::Dropped) {
+            *self = Self::Chosen(level);
+        }
+    }
+}
+
+/// The levels for one file.
+pub struct FileLevels<'a>(Cow<'a, [Setting]>);
+
+impl FileLevels<'_> {
+    pub fn of(&self, rule: RuleId) -> Option<Severity> {
+        self.0[rule.index()].level().severity()
+    }
+
+    /// For a rule whose default the file's kinds decide.
+    pub fn or_default(&self, rule: CoreRule, default: Severity) -> Option<Severity> {
+        match self.0[rule.id().index()] {
+            Setting::Default(_) => Some(default),
+            other => other.level().severity(),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The command line's options that decide which rules run.
+
+use std::path::{Path, PathBuf};
+
+use super::error::Error;
+use crate::paths;
+use crate::policy::Builtins;
+use crate::vfs::io_message;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Absolute, and without links.
+    pub cwd: PathBuf,
+    pub config: Option<PathBuf>,
+    pub policies: Vec<PathBuf>,
+    pub builtins: Builtins,
+    pub kind: Option<String>,
+    pub select: Vec<String>,
+    pub ignore: Vec<String>,
+    /// Set while the baseline is being written, when it need not exist yet.
+    pub skips_baseline: bool,
+}
+
+impl Options {
+    /// The defaults, in the working folder of this process.
+    pub fn here() -> Result<Self, Error> {
+        let cwd = std::env::current_dir().map_err(|error| {
+            Error::new(format!("cannot find the working folder: {}", io_message(&error)))
+        })?;
+        Ok(Self { cwd, ..Self::default() })
+    }
+
+    /// The defaults, as if `folder` were the working folder.
+    pub fn in_folder(folder: &Path) -> Result<Self, Error> {
+        let real = folder.read_dir().and_then(|_| folder.canonicalize());
+        let cwd = real.map_err(|error| Error::of_io("read", folder, Path::new(""), &error))?;
+        Ok(Self { cwd, ..Self::default() })
+    }
+
+    /// The absolute path with links to folders resolved. A link to a file stays, to be checked as one.
+    pub fn locate(&self, path: &Path) -> PathBuf {
+        let path = self.cwd.join(path);
+        let real_parent = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        let real = if path.is_dir() { path.canonicalize().ok() } else { real_parent() };
+        real.unwrap_or_else(|| paths::normalize(&path))
+    }
+}

@@ -1,0 +1,136 @@
+//! Finds a project's root, and reads the owner's files from the place that the mode trusts.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::options::Options;
+use crate::config::{self, ConfigFile};
+use crate::formats::Format;
+use crate::git;
+use crate::vfs::{File, FileType, GitTree, Overlay, Storage, Store};
+
+/// Where a project is.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ProjectRoot {
+    pub folder: PathBuf,
+    pub config: Option<PathBuf>,
+    /// Whether git or a configuration marks the folder. If not, it is just the working folder.
+    pub is_marked: bool,
+}
+
+/// The default reads from disk.
+#[derive(Clone, Default)]
+pub struct PolicyResolver {
+    /// In a git mode: the tree that the policy comes from, and the tree that is checked.
+    trees: Option<[Arc<GitTree>; 2]>,
+    overlay: Overlay,
+}
+
+impl PolicyResolver {
+    pub fn with_overlay(overlay: Overlay) -> Self {
+        Self { trees: None, overlay }
+    }
+
+    pub(super) fn in_git(trusted: Arc<GitTree>, checked: Arc<GitTree>) -> Self {
+        Self { trees: Some([trusted, checked]), overlay: Overlay::default() }
+    }
+
+    /// The nearest configuration at or above `target`, up to the git root.
+    pub fn root_of(&self, target: &Path, options: &Options) -> ProjectRoot {
+        if let Some(config) = &options.config {
+            let config = options.locate(config);
+            return ProjectRoot {
+                folder: config.parent().unwrap_or(&options.cwd).to_owned(),
+                config: Some(config),
+                is_marked: true,
+            };
+        }
+        let top = match &self.trees {
+            Some([trusted, _]) => Some(trusted.repository.root().to_owned()),
+            None => git::find_root(target),
+        };
+        let folders = target
+            .ancestors()
+            .take_while(|folder| top.as_ref().is_none_or(|top| folder.starts_with(top)));
+        let exists = |path: &Path| match &self.trees {
+            Some([trusted, _]) => trusted.blob(path).is_some(),
+            None => self.overlay.contains(path) || path.symlink_metadata().is_ok(),
+        };
+        match folders
+            .map(|folder| (folder, folder.join(config::FILE_NAME)))
+            .find(|(_, config)| exists(config))
+        {
+            Some((folder, config)) => {
+                ProjectRoot { folder: folder.to_owned(), config: Some(config), is_marked: true }
+            }
+            None => ProjectRoot {
+                is_marked: top.is_some(),
+                folder: top.unwrap_or_else(|| options.cwd.clone()),
+                config: None,
+            },
+        }
+    }
+
+    /// The store for a path that the command line gave. A file that git does not track cannot
+    /// have come with the branch, so it is read from disk.
+    pub fn store_of_given(&self, path: &Path) -> Store {
+        let is_tracked = self
+            .trees
+            .iter()
+            .flatten()
+            .any(|tree| Store::Git(Arc::clone(tree)).file_type(path).is_ok());
+        if is_tracked { self.store_of(path, &Store::Empty) } else { Store::Disk }
+    }
+
+    /// The store for a path that a file from `origin` names.
+    pub fn store_of(&self, path: &Path, origin: &Store) -> Store {
+        match (&self.trees, origin) {
+            (Some(_), Store::Disk) => self.store_of_given(path),
+            (Some([trusted, _]), _) if path.starts_with(trusted.repository.root()) => {
+                Store::Git(Arc::clone(trusted))
+            }
+            _ => Store::Disk,
+        }
+    }
+
+    pub fn read(&self, store: &Store, path: &Path) -> io::Result<Vec<u8>> {
+        self.overlay.read(store, path)
+    }
+
+    pub fn open(&self, store: &Store, path: &Path) -> io::Result<Arc<ConfigFile>> {
+        Ok(ConfigFile::new(path.to_owned(), self.read(store, path)?))
+    }
+
+    /// The policy at `path`, or those in the folder there.
+    pub fn policies(&self, store: &Store, path: &Path) -> io::Result<Vec<Arc<ConfigFile>>> {
+        if self.overlay.file_type(store, path)? != FileType::Folder {
+            return Ok(vec![self.open(store, path)?]);
+        }
+        let mut files = store.files_below(path)?;
+        // Editors keep their locks and backups in hidden files.
+        let is_hidden = |file: &Path| {
+            file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+        };
+        files.retain(|file| {
+            Format::of_path(file) == Format::Yaml
+                && !file.ends_with(config::FILE_NAME)
+                && !is_hidden(file)
+        });
+        if files.is_empty() {
+            return Err(io::Error::other("it holds no policy, that is, no .yaml or .yml file"));
+        }
+        files.iter().map(|file| self.open(store, file)).collect()
+    }
+}
+
+/// An owner's file as a finding names it.
+pub fn file_in(store: &Store, root: &Arc<Path>, path: &Path) -> File {
+    let file = File::at(root, path);
+    let Store::Git(tree) = store else { return file };
+    let blob = store.resolve(path).and_then(|real| tree.blob(&real));
+    File {
+        storage: blob.map_or(Storage::AtPath, |blob| Storage::Blob(Arc::clone(&blob.oid))),
+        ..file
+    }
+}

@@ -1,0 +1,143 @@
+//! The git trees of each mode: the one that is checked, the one before it, and the policy's.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::error::Error;
+use super::project::Project;
+use super::resolver::{PolicyResolver, ProjectRoot};
+use crate::config;
+use crate::detect::Redacted;
+use crate::git::{Commit, FileChange, Oid, Repository};
+use crate::vfs::{GitTree, Store};
+use crate::words::listed;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// The files on disk.
+    #[default]
+    Files,
+    Staged,
+    Base {
+        reference: String,
+        policy_from: PolicyFrom,
+    },
+    History,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PolicyFrom {
+    #[default]
+    Base,
+    Head,
+}
+
+/// The trees of one run.
+pub struct Revisions {
+    pub checked: Store,
+    pub resolver: PolicyResolver,
+    pub mode: Mode,
+    /// What the checked tree is compared with. Under `--history` there is nothing before it.
+    pub before: Option<Arc<GitTree>>,
+    /// From `before` to the checked tree.
+    pub changes: Vec<FileChange>,
+    /// The range, parents before children.
+    pub commits: Vec<Commit>,
+}
+
+impl Revisions {
+    pub fn open(mode: &Mode, target: &Path) -> Result<Self, Error> {
+        let disk = Self {
+            checked: Store::Disk,
+            resolver: PolicyResolver::default(),
+            mode: mode.clone(),
+            before: None,
+            changes: Vec::new(),
+            commits: Vec::new(),
+        };
+        if *mode == Mode::Files {
+            return Ok(disk);
+        }
+        let repository = &Arc::new(Repository::open(
+            target.ancestors().find(|folder| folder.is_dir()).unwrap_or(target),
+        )?);
+        let tree = |name: &str, commit: Option<&Oid>| {
+            let entries = commit.map(|commit| repository.tree(commit)).transpose()?;
+            Ok::<_, Error>(GitTree::new(repository, name, entries.unwrap_or_default()))
+        };
+        let (checked, trusted, before, commits) = match mode {
+            Mode::Files | Mode::Staged => {
+                let (index, head) = rayon::join(
+                    || repository.index(),
+                    || tree("HEAD", repository.head()?.as_ref()),
+                );
+                let index = GitTree::new(repository, "the index", index?);
+                (Arc::clone(&index), index, Some(head?), Vec::new())
+            }
+            Mode::Base { reference, policy_from } => {
+                let (base, head) = (repository.commit(reference)?, repository.commit("HEAD")?);
+                let fork = repository.merge_base(&base, &head)?;
+                let checked = tree("HEAD", Some(&head))?;
+                let trusted = match policy_from {
+                    PolicyFrom::Base => tree(reference, Some(&base))?,
+                    PolicyFrom::Head => Arc::clone(&checked),
+                };
+                (
+                    checked,
+                    trusted,
+                    Some(tree("the merge base", Some(&fork))?),
+                    repository.log(Some(&base), &head)?,
+                )
+            }
+            Mode::History => {
+                let head = repository.head()?;
+                let commits = head.as_ref().map(|head| repository.log(None, head)).transpose()?;
+                let checked = tree("HEAD", head.as_ref())?;
+                (Arc::clone(&checked), checked, None, commits.unwrap_or_default())
+            }
+        };
+        let changes = before.as_ref().map(|before| before.changes_to(&checked)).unwrap_or_default();
+        let resolver = PolicyResolver::in_git(trusted, Arc::clone(&checked));
+        Ok(Self { checked: Store::Git(checked), resolver, before, changes, commits, ..disk })
+    }
+
+    /// What a git mode checks when no path is named.
+    pub fn default_target(&self, root: &ProjectRoot) -> Option<PathBuf> {
+        let Store::Git(tree) = &self.checked else { return None };
+        let top = tree.repository.root();
+        // A configuration that the command line names may lie anywhere, and still applies to the repository.
+        let is_found =
+            root.config.as_ref().is_none_or(|config| config.ends_with(config::FILE_NAME));
+        Some(if is_found && root.folder.starts_with(top) { &root.folder } else { top }.to_owned())
+    }
+
+    /// A note on which of the owner's files are there, but were not applied.
+    pub fn unapplied_note(&self, project: &Project) -> Option<Redacted> {
+        let Store::Git(tree) = &self.checked else { return None };
+        let note = match &self.mode {
+            Mode::Base { reference, policy_from: PolicyFrom::Base } => {
+                let paths =
+                    self.changes.iter().map(|change| tree.repository.root().join(&change.path));
+                let edited: BTreeSet<_> = paths
+                    .filter(|path| project.depends_on(path))
+                    .map(|path| project.shown(&path))
+                    .collect();
+                let advice = "`--policy-from head` tries the new one";
+                (!edited.is_empty()).then(|| {
+                    let edited = listed(edited, "and");
+                    format!("this branch changes {edited}, but the policy of {reference} was applied; {advice}")
+                })
+            }
+            _ => Some(project.config_file.absolute())
+                .filter(|path| !project.has_config && path.exists())
+                .map(|path| {
+                    format!(
+                        "{} was not applied, because git does not have it",
+                        project.shown(&path)
+                    )
+                }),
+        };
+        note.map(|note| project.policy.detectors.redact(&note))
+    }
+}
