@@ -4,7 +4,7 @@ use super::{Detectors, is_placeholder};
 use crate::source::Span;
 use crate::value::{Map, Node, Value};
 
-/// No placeholder is longer, and the bound keeps the search linear.
+/// The longest placeholder, in bytes. The bound keeps the search linear.
 const LONGEST_PLACEHOLDER: usize = 64;
 
 impl Detectors {
@@ -64,7 +64,8 @@ impl Detectors {
         }
     }
 
-    /// The words round each secret must stay; the white space next to it may go with it.
+    /// Whether `new` is `old` less its secrets. The words around each must stay;
+    /// the white space next to it may go with it.
     fn same_text(&self, old: &str, new: &str, key: Option<&str>) -> bool {
         let secrets = self.secrets_in(old, key);
         let Some(first) = secrets.first() else { return false };
@@ -76,12 +77,14 @@ impl Detectors {
             let secret = &old[secret.clone()];
             rest = rest.trim_start();
             let after_kept = |length: usize| {
-                let (stand_in, after) = rest.split_at_checked(length)?;
+                let (replacement, after) = rest.split_at_checked(length)?;
                 let after = after.trim_start().strip_prefix(kept)?;
-                let stands_in = stand_in.is_empty() || stand_in == secret || is_stand_in(stand_in);
-                (stands_in && (next.is_some() || after.trim().is_empty())).then_some(after)
+                let is_allowed = replacement.is_empty()
+                    || replacement == secret
+                    || is_short_placeholder(replacement);
+                (is_allowed && (next.is_some() || after.trim().is_empty())).then_some(after)
             };
-            // Longest first: with nothing kept between two secrets, the empty stand-in always fits.
+            // Longest first: with nothing kept between two secrets, the empty replacement always fits.
             let lengths =
                 [secret.len()].into_iter().chain((0..=LONGEST_PLACEHOLDER.min(rest.len())).rev());
             match lengths
@@ -103,8 +106,9 @@ fn ends_a_word(text: &str, length: usize) -> bool {
             .is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
 }
 
-/// A sentence is an edit, even in brackets or with the word "example" in it.
-fn is_stand_in(text: &str) -> bool {
+/// Whether `text` is a placeholder of few words. A sentence is an edit, even
+/// in brackets or with the word "example" in it.
+fn is_short_placeholder(text: &str) -> bool {
     let opens_once = text.matches(['[', '<']).count() <= 1;
     let most_words =
         if text.starts_with(['[', '<', '(', '{']) && text.ends_with([']', '>', ')', '}']) {

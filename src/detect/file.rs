@@ -56,7 +56,7 @@ impl Detectors {
         }
         let mut found = Scan::run(contents, |text, key| self.scan(set, text, key));
         if !found.is_empty() && self.set(SECRETS) == Some(set) {
-            // Away from its key or sentence no detector knows a password, but it is still one.
+            // Away from its key or sentence no detector recognises a password, so look for copies.
             let known = Secrets::distinctive(found.iter().map(|found| &found.text));
             let is_new = |span: Span| {
                 let next = found.partition_point(|found| found.span.end() <= span.start());

@@ -17,9 +17,9 @@ use crate::value::{Member, Node, Pointer, Value};
 pub const REDACTED: &str = "[redacted]";
 /// What hides a secret in an excerpt. It differs from [`REDACTED`] because the file still holds it.
 const MASK: &str = "********";
-/// A shorter secret is hidden where it was found, but not in every word that happens to hold it.
+/// The shortest secret whose copies are hidden too. A shorter one turns up in words by chance.
 const SHORTEST_TRACED: usize = 4;
-/// A secret this long, unless it is a plain word, is the same secret wherever it turns up.
+/// The shortest secret that is taken for the same secret in any file, unless it is a plain word.
 const SHORTEST_DISTINCTIVE: usize = 8;
 /// The shortest line of a long secret, such as a private key, that is traced on its own.
 const SHORTEST_TRACED_LINE: usize = 16;
@@ -49,7 +49,8 @@ impl fmt::Display for Redacted {
     }
 }
 
-/// The secrets found in one file. Away from its key or sentence, nothing else would know a password.
+/// The secrets found in one file. Their copies are hidden too, since no detector recognises a
+/// password away from its key or sentence.
 #[derive(Default)]
 pub struct Secrets {
     spans: Vec<Span>,

@@ -2,8 +2,9 @@
 
 use serde::Deserialize;
 
-/// A name this long is unlikely to end another word, as `pass` ends `bypass`.
-const UNMISTAKABLE: usize = 5;
+/// The shortest name that may end another word. One this long is unlikely to do so by
+/// chance, as `pass` ends `bypass`.
+const SHORTEST_SUFFIX: usize = 5;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "Vec<String>")]
@@ -107,7 +108,7 @@ fn ends_in(key: &[u8], name: &str) -> bool {
     if name.starts_with('_') {
         hump || matches!(before, b'_' | b'-' | b'.')
     } else {
-        hump || letters >= UNMISTAKABLE || !before.is_ascii_alphabetic()
+        hump || letters >= SHORTEST_SUFFIX || !before.is_ascii_alphabetic()
     }
 }
 

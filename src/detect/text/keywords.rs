@@ -10,7 +10,7 @@ const BUCKET_BITS: u32 = 12;
 
 pub struct Keywords {
     /// For each hash, the [`bit`] of each byte that a keyword goes on with.
-    fourths: Box<[u8; 1 << BUCKET_BITS]>,
+    fourth_bytes: Box<[u8; 1 << BUCKET_BITS]>,
     /// Long keywords are hashed from each of their first bytes, so a search can take this step.
     stride: usize,
     /// In order of hash, each with how far into the keyword it was taken.
@@ -28,7 +28,7 @@ pub struct KeywordId {
 
 impl Keywords {
     pub fn new<'k>(keywords: impl Iterator<Item = (KeywordId, &'k str)> + Clone) -> Self {
-        let mut fourths = Box::new([0; 1 << BUCKET_BITS]);
+        let mut fourth_bytes = Box::new([0; 1 << BUCKET_BITS]);
         let (mut hashed, mut short) = (Vec::new(), Vec::new());
         let shortest = keywords.clone().map(|(_, keyword)| keyword.len()).min().unwrap_or(0);
         let stride = shortest.saturating_sub(HEAD).clamp(1, LONGEST_STRIDE);
@@ -40,12 +40,12 @@ impl Keywords {
             for offset in 0..stride {
                 let head = &keyword.as_bytes()[offset..];
                 let hash = hash(head);
-                fourths[usize::from(hash)] |= head.get(HEAD).copied().map_or(u8::MAX, bit);
+                fourth_bytes[usize::from(hash)] |= head.get(HEAD).copied().map_or(u8::MAX, bit);
                 hashed.push((hash, offset, place));
             }
         }
         hashed.sort_unstable_by_key(|&(hash, ..)| hash);
-        Self { fourths, stride, hashed, short }
+        Self { fourth_bytes, stride, hashed, short }
     }
 
     /// Calls `found` with the detector and offset of each keyword in `text`, in no set order.
@@ -78,14 +78,15 @@ impl Keywords {
 
     /// The first offset at which a hashed keyword may lie. Nearly all the time is spent here.
     fn first_likely(&self, text: &[u8]) -> Option<usize> {
-        let fourths = |head: &[u8]| self.fourths[usize::from(hash(head))];
-        let is_likely = |it: &[u8; 4]| self.fourths[usize::from(hash_of(*it))] & bit(it[HEAD]) != 0;
+        let fourth_bytes = |head: &[u8]| self.fourth_bytes[usize::from(hash(head))];
+        let is_likely =
+            |it: &[u8; 4]| self.fourth_bytes[usize::from(hash_of(*it))] & bit(it[HEAD]) != 0;
         let mut windows = text.array_windows();
         if self.stride > 1 {
             return windows.step_by(self.stride).position(is_likely).map(|nth| nth * self.stride);
         }
         let inner = windows.position(is_likely);
-        inner.or_else(|| text.len().checked_sub(HEAD).filter(|&at| fourths(&text[at..]) != 0))
+        inner.or_else(|| text.len().checked_sub(HEAD).filter(|&at| fourth_bytes(&text[at..]) != 0))
     }
 }
 

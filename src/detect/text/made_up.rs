@@ -18,19 +18,19 @@ pub fn made_up(template: &str) -> String {
     let mut text = parts.next().unwrap_or_default().to_owned();
     for (nth, part) in parts.enumerate() {
         let expanded = part.split_once(">>").and_then(|(mark, rest)| {
-            Some(Dice { seed: format!("{nth} {mark}"), rolls: 0 }.expand(mark)? + rest)
+            Some(Generator { seed: format!("{nth} {mark}"), draws: 0 }.expand(mark)? + rest)
         });
         text += &expanded.unwrap_or_else(|| format!("<<{part}"));
     }
     text
 }
 
-struct Dice {
+struct Generator {
     seed: String,
-    rolls: u64,
+    draws: u64,
 }
 
-impl Dice {
+impl Generator {
     fn expand(&mut self, mark: &str) -> Option<String> {
         let (kind, argument) = mark.split_once(' ').unwrap_or((mark, ""));
         let length = argument.parse().ok().filter(|&length| length <= LONGEST);
@@ -54,7 +54,7 @@ impl Dice {
             }
             ("words", _) => {
                 let list = bip39::Language::English.word_list();
-                (0..length?).map(|_| list[self.roll(list.len())]).collect::<Vec<_>>().join(" ")
+                (0..length?).map(|_| list[self.below(list.len())]).collect::<Vec<_>>().join(" ")
             }
             ("alnum", _) => self.draw(length?, BASE62),
             ("letters", _) => self.draw(length?, &BASE62[10..]),
@@ -70,14 +70,14 @@ impl Dice {
         })
     }
 
-    fn roll(&mut self, sides: usize) -> usize {
-        self.rolls += 1;
-        let hash = Sha256::digest(format!("{} {}", self.seed, self.rolls));
-        usize::from(u16::from_be_bytes([hash[0], hash[1]])) % sides
+    fn below(&mut self, bound: usize) -> usize {
+        self.draws += 1;
+        let hash = Sha256::digest(format!("{} {}", self.seed, self.draws));
+        usize::from(u16::from_be_bytes([hash[0], hash[1]])) % bound
     }
 
     fn draw(&mut self, length: usize, alphabet: &str) -> String {
-        (0..length).map(|_| char::from(alphabet.as_bytes()[self.roll(alphabet.len())])).collect()
+        (0..length).map(|_| char::from(alphabet.as_bytes()[self.below(alphabet.len())])).collect()
     }
 
     /// The ends are letters or digits, so that it is plain where the value stops.
@@ -89,7 +89,7 @@ impl Dice {
 
     fn password(&mut self) -> String {
         let words = ["Cedar", "lantern", "Orchid", "pebble"];
-        let word = words[self.roll(words.len())];
+        let word = words[self.below(words.len())];
         format!("{word}{}!{}", self.draw(3, "13579"), self.draw(4, BASE62))
     }
 }

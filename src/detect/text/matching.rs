@@ -1,4 +1,4 @@
-//! Runs one detector's pattern round the places where its search began, and judges each match.
+//! Runs one detector's pattern around the places where its search began, and checks each match.
 
 use std::ops::Range;
 
@@ -12,11 +12,11 @@ use super::spec::DetectorSpec;
 /// How far `near` and `needs: token` look from a keyword.
 pub const NEARBY: usize = 120;
 /// How far from its keyword a match may begin, and by where it must be recognisable.
-const REACH: usize = 4096;
+const PATTERN_WINDOW: usize = 4096;
 /// A match that ends this close to the end of its window may go on beyond it.
-const EDGE: usize = 256;
+const WINDOW_MARGIN: usize = 256;
 /// How much of its line `after`, `not_after` and `before` see.
-const LEAD: usize = 300;
+const LINE_CONTEXT: usize = 300;
 /// What `--fix` and reports put for a secret. It must never be found in turn.
 const REDACTED: &str = "[redacted]";
 
@@ -43,13 +43,13 @@ impl DetectorSpec {
         self.keys.has(key) && !self.not_keys.has(key)
     }
 
-    pub(super) fn has_company(&self, text: &str, place: Range<usize>) -> bool {
+    pub(super) fn has_near_word(&self, text: &str, place: Range<usize>) -> bool {
         let nearby = &text.as_bytes()[widen(place, NEARBY, text.len())];
         self.near.is_empty() || self.near.iter().any(|word| holds(nearby, word))
     }
 
-    /// The hits round `places`, which are in order. With no pattern, each place may be a hit.
-    pub(super) fn find_round(
+    /// The hits around `places`, which are in order. With no pattern, each place may be a hit.
+    pub(super) fn find_around(
         &self,
         text: &str,
         places: impl Iterator<Item = Range<usize>>,
@@ -59,7 +59,7 @@ impl DetectorSpec {
             return places.filter(|place| self.accepts(text, place.clone())).for_each(found);
         };
         let mut done = 0;
-        for window in joined(places.map(|place| widen(place, REACH, text.len()))) {
+        for window in joined(places.map(|place| widen(place, PATTERN_WINDOW, text.len()))) {
             let Ok(regex) = pattern.regex() else { return };
             done = self.search(regex, text, window.start.max(done)..window.end, found);
         }
@@ -73,7 +73,7 @@ impl DetectorSpec {
         found: &mut dyn FnMut(Range<usize>),
     ) {
         let Some(pattern) = &self.pattern else {
-            return self.find_round(text, std::iter::once(value), found);
+            return self.find_around(text, std::iter::once(value), found);
         };
         let Ok(regex) = pattern.regex() else { return };
         let hits = regex.captures_iter(text[value.clone()].as_bytes()).filter_map(|groups| {
@@ -101,8 +101,8 @@ impl DetectorSpec {
                 _ => regex.captures_read_at(&mut groups, window, from),
             };
             let Some(whole) = whole else { break };
-            if whole.end() + EDGE > end && end < text.len() {
-                end = text.len().min(end + whole.len().max(REACH));
+            if whole.end() + WINDOW_MARGIN > end && end < text.len() {
+                end = text.len().min(end + whole.len().max(PATTERN_WINDOW));
                 continue;
             }
             from = whole.end().max(whole.start() + 1);
@@ -117,7 +117,7 @@ impl DetectorSpec {
                 // What ends one match may have to begin the next.
                 from = hit.end.max(whole.start() + 1);
                 found(hit);
-            } else if hit.start > whole.start() && whole.len() < EDGE {
+            } else if hit.start > whole.start() && whole.len() < WINDOW_MARGIN {
                 // In "password: token: x", the rejected value is the start of the real match.
                 from = hit.start;
             }
@@ -131,11 +131,11 @@ impl DetectorSpec {
         let is_cut_short =
             || ["...", "…", "***"].iter().any(|it| text[range.end..].starts_with(it));
         let lead = || {
-            let lead = &text.as_bytes()[range.start.saturating_sub(LEAD)..range.start];
+            let lead = &text.as_bytes()[range.start.saturating_sub(LINE_CONTEXT)..range.start];
             &lead[memchr::memrchr2(b'\n', b'\r', lead).map_or(0, |at| at + 1)..]
         };
         let tail = || {
-            let tail = &text.as_bytes()[range.end..text.len().min(range.end + LEAD)];
+            let tail = &text.as_bytes()[range.end..text.len().min(range.end + LINE_CONTEXT)];
             &tail[..memchr::memchr2(b'\n', b'\r', tail).unwrap_or(tail.len())]
         };
         !(hit.is_empty() || is_redacted(text, &range) || (self.generic && is_cut_short()))

@@ -1,7 +1,7 @@
 //! Finds secrets and other unwanted text in one string, by detectors written in YAML.
 //!
-//! Nearly all text is harmless, so the work is staged from cheap to dear: a survey of the bytes,
-//! then keywords or a shape, then a pattern round what those found, then checks of the match.
+//! Nearly all text is harmless, so the work is staged from cheap to costly: the classes of its
+//! bytes, then keywords or a shape, then a pattern around what those found, then checks of the match.
 //! Nothing is built or compiled before some text needs it. Files and spans are not known here.
 
 mod assignment;

@@ -5,7 +5,7 @@ use super::placeholder::is_placeholder;
 use super::randomness::{is_filler, is_random, is_word, pieces};
 
 /// What the passwords of tutorials and tests are made of.
-const STOCK_WORDS: &[&str] = &[
+const SAMPLE_WORDS: &[&str] = &[
     "admin", "change", "default", "demo", "dev", "fake", "foo", "guest", "hash", "hello", "hunter",
     "invalid", "letmein", "local", "login", "mock", "mongo", "mysql", "neo", "pass", "postgres",
     "pwd", "qwerty", "rabbit", "redis", "root", "secret", "secure", "short", "strong", "temp",
@@ -57,7 +57,7 @@ const TERMS: &[&str] = &[
 ];
 
 /// Short words that join a hint or a resource's name, and that a drawn passphrase seldom has.
-const GLUE: &[&str] = &[
+const FUNCTION_WORDS: &[&str] = &[
     "and", "api", "app", "ask", "aws", "dev", "env", "for", "gcp", "get", "its", "key", "max",
     "min", "new", "not", "old", "our", "own", "per", "put", "pwd", "rds", "see", "set", "sql",
     "the", "uat", "use", "var", "via", "you",
@@ -163,21 +163,21 @@ fn is_plain_sample(text: &str) -> bool {
     let is_lucky = |piece: &[u8]| matches!(piece, [a @ b'2'..=b'8', b, ..] if a == b);
     let is_counting = |piece: &[u8]| !is_lucky(piece) && str::from_utf8(piece).is_ok_and(is_filler);
     let is_stock =
-        |piece: &[u8]| STOCK_WORDS.iter().any(|word| super::keywords::holds(piece, word));
+        |piece: &[u8]| SAMPLE_WORDS.iter().any(|word| super::keywords::holds(piece, word));
     let is_idle = |piece: &[u8]| match piece {
         [b'0'..=b'9'] | b"12" | b"99" | b"32" | b"64" | b"256" => true,
         [b'0'..=b'9', ..] => is_counting(piece),
         _ => piece.len() <= 3 || is_word(piece) || is_stock(piece),
     };
-    let scraps = parts().filter(|piece| piece.len() <= 2 && !piece.eq_ignore_ascii_case(b"my"));
+    let fragments = parts().filter(|piece| piece.len() <= 2 && !piece.eq_ignore_ascii_case(b"my"));
     // The words of a passphrase are whole, so "device" is no "dev".
     let whole = text.contains('-') && is_passphrase(text) && !lower.contains("passw");
     let has = |word: &&str| {
         if whole { lower.split('-').any(|it| it == *word) } else { lower.contains(word) }
     };
-    let telltale = STOCK_WORDS.iter().any(has)
+    let has_sample_word = SAMPLE_WORDS.iter().any(has)
         || parts().last().is_some_and(|piece| piece.starts_with(b"123"));
-    telltale && parts().all(is_idle) && scraps.count() <= 2
+    has_sample_word && parts().all(is_idle) && fragments.count() <= 2
 }
 
 /// Reads `P@ssw0rd` as `Password`.
@@ -204,7 +204,9 @@ fn without_leet(text: &str) -> String {
 /// `correct-horse-battery-staple`, with or without its hyphens.
 fn is_passphrase(text: &str) -> bool {
     let is_drawn = |word: &str| {
-        word.len() >= 3 && word.bytes().all(|b| b.is_ascii_lowercase()) && !GLUE.contains(&word)
+        word.len() >= 3
+            && word.bytes().all(|b| b.is_ascii_lowercase())
+            && !FUNCTION_WORDS.contains(&word)
     };
     let words = text.split('-');
     words.clone().all(is_drawn) && matches!((words.count(), text.len()), (4.., _) | (1, 18..))
@@ -253,7 +255,7 @@ fn is_code(text: &str) -> bool {
     let is_name_char = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | ':');
     let (name, rest) = text.split_at(text.find(|c| !is_name_char(c)).unwrap_or(text.len()));
     let digits = name.bytes().filter(u8::is_ascii_digit).count();
-    let spoken = pieces(name.as_bytes()).any(is_word) && !is_random(name);
+    let pronounceable = pieces(name.as_bytes()).any(is_word) && !is_random(name);
     let called =
         ["(", "[", "<", "?.", "!(", "!.", "->", "={", "{"].iter().any(|it| rest.starts_with(it));
     let qualified = name.contains("::") || name.contains(['.', '_']) && digits <= 1;
@@ -264,7 +266,8 @@ fn is_code(text: &str) -> bool {
             .any(|it| text.contains(it));
     is_regex
         || text.contains("()")
-        || (spoken && (called || ((qualified || constant) && matches!(rest, "" | "!" | "?"))))
+        || (pronounceable
+            && (called || ((qualified || constant) && matches!(rest, "" | "!" | "?"))))
 }
 
 /// A URL, a path, a file name, an e-mail address, a package's version or an issue's number.
@@ -275,7 +278,7 @@ fn is_location(lower: &str) -> bool {
         })
     };
     let plain = |c: char| c.is_ascii_alphanumeric() || "._-+@/:".contains(c);
-    let spoken =
+    let pronounceable =
         lower.split(['/', '.', '@']).any(|part| part.len() > 3 && is_word(part.as_bytes()));
     let versioned = lower.split_once('@').is_some_and(|(_, version)| {
         version.contains('.') && is_measure(version.trim_start_matches(['^', '~']))
@@ -291,7 +294,7 @@ fn is_location(lower: &str) -> bool {
         || lower.contains("@sha256")
         || is_selector(lower)
         || (lower.chars().all(plain)
-            && spoken
+            && pronounceable
             && (lower.contains('/')
                 || has_ending(lower.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit()))))
 }

@@ -43,7 +43,7 @@ pub fn recovery_phrases(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut probe = STRIDE - 1;
     std::iter::from_fn(move || {
         while probe < text.len() {
-            let run = run_round(text, probe);
+            let run = run_around(text, probe);
             probe = (probe + STRIDE).max(run.as_ref().map_or(0, |run| run.end + STRIDE));
             if let Some(phrase) = run.and_then(|run| phrase_in(text, run)) {
                 return Some(phrase);
@@ -54,7 +54,7 @@ pub fn recovery_phrases(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// The run of listed words that holds the word at or after `probe`.
-fn run_round(text: &[u8], probe: usize) -> Option<Range<usize>> {
+fn run_around(text: &[u8], probe: usize) -> Option<Range<usize>> {
     let start = probe - letters(text[..probe].iter().rev());
     let mut run = listed(text, start + gap(text[start..].iter()))?;
     while let Some(next) = Some(run.end + gap(text[run.end..].iter()))

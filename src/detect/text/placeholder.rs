@@ -1,10 +1,10 @@
-//! Knows the things that people write where a secret would go.
+//! Recognises placeholders: what people write where a secret would go.
 
 use super::keywords::{holds, starts_with};
 use super::randomness::{is_filler, is_random, is_word, pieces};
 
 /// Words that mark a value as made up, wherever they stand in it.
-const TELLTALES: &[&str] = &[
+const PLACEHOLDER_MARKS: &[&str] = &[
     "changeme",
     "change-me",
     "change_me",
@@ -20,7 +20,7 @@ const TELLTALES: &[&str] = &[
 ];
 
 /// Words that say a value is absent, or kept elsewhere.
-const STAND_INS: &[&str] = &[
+const ABSENT_WORDS: &[&str] = &[
     "any",
     "blank",
     "bool",
@@ -88,7 +88,7 @@ const NOUNS: &[&str] = &[
 ];
 
 /// How references to a secret store, and ciphertexts, begin.
-const KEPT_ELSEWHERE: &[&str] = &[
+const REFERENCE_PREFIXES: &[&str] = &[
     "!ref",
     "!secret",
     "!vault",
@@ -140,8 +140,8 @@ pub fn is_placeholder(text: &str) -> bool {
     !text.contains(char::is_alphanumeric)
         || is_masked(text)
         || is_template(text)
-        || KEPT_ELSEWHERE.iter().any(|start| starts_with(text.as_bytes(), start))
-        || TELLTALES.iter().any(|word| holds_word(text, word))
+        || REFERENCE_PREFIXES.iter().any(|start| starts_with(text.as_bytes(), start))
+        || PLACEHOLDER_MARKS.iter().any(|word| holds_word(text, word))
         || is_filler(text)
         || only_names_a_secret(text)
 }
@@ -177,11 +177,11 @@ fn only_names_a_secret(text: &str) -> bool {
     let words = || pieces(text.as_bytes()).filter(|piece| piece[0].is_ascii_alphanumeric());
     let among =
         |list: &[&str], word: &[u8]| list.iter().any(|it| it.as_bytes().eq_ignore_ascii_case(word));
-    let is_known = |word: &[u8]| among(NOUNS, word) || among(STAND_INS, word);
-    let spoken = words().all(|word| {
+    let is_known = |word: &[u8]| among(NOUNS, word) || among(ABSENT_WORDS, word);
+    let pronounceable = words().all(|word| {
         is_known(word) || is_word(word) || (word.len() <= 3 && word[0].is_ascii_alphabetic())
     });
     let known = words().filter(|word| is_known(word)).count();
     let plain = text.bytes().all(|byte| byte.is_ascii_alphabetic() || b" _-./".contains(&byte));
-    text.eq_ignore_ascii_case("n/a") || (plain && spoken && known * 3 >= words().count())
+    text.eq_ignore_ascii_case("n/a") || (plain && pronounceable && known * 3 >= words().count())
 }

@@ -1,16 +1,16 @@
-//! One quick pass over a text that tells which searches it can be spared.
+//! One quick pass over a text that tells which searches can be skipped.
 
 use std::ops::BitOr;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-/// The sorts of byte that a text holds.
+/// The classes of byte that a text holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ByteClasses(u8);
 
 impl ByteClasses {
-    /// Every text has this sort.
+    /// Every text has this class.
     pub const ANY: Self = Self(1);
     pub const SPACE: Self = Self(2);
     pub const DIGIT: Self = Self(4);
@@ -27,9 +27,10 @@ impl ByteClasses {
     #[inline]
     pub fn of(text: &str) -> Self {
         let Some((&first, rest)) = text.as_bytes().split_first() else { return Self::ANY };
-        let first = SORTS[usize::from(first)] & !Self::CAPITAL.0 | Self::ANY.0;
-        let add =
-            |sorts, bytes: &[u8]| bytes.iter().fold(sorts, |all, &it| all | SORTS[usize::from(it)]);
+        let first = CLASSES[usize::from(first)] & !Self::CAPITAL.0 | Self::ANY.0;
+        let add = |classes, bytes: &[u8]| {
+            bytes.iter().fold(classes, |all, &it| all | CLASSES[usize::from(it)])
+        };
         // Whole blocks, the last of which overlaps, spare the processor a loop of odd length.
         Self(match rest.last_chunk::<8>() {
             Some(last) => {
@@ -52,7 +53,7 @@ impl BitOr for ByteClasses {
     }
 }
 
-static SORTS: [u8; 256] = {
+static CLASSES: [u8; 256] = {
     let mut table = [0; 256];
     let mut byte = 0;
     while byte < table.len() {
@@ -74,7 +75,8 @@ static SORTS: [u8; 256] = {
 /// What a text must hold for a detector's keywords to be looked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Need {
+#[schemars(rename = "Need")]
+pub enum Precondition {
     /// Any text will do.
     Nothing,
     /// White space.
@@ -85,9 +87,9 @@ pub enum Need {
     Token,
 }
 
-impl Need {
-    /// A text with none of these does not meet the need.
-    pub fn sorts(self) -> ByteClasses {
+impl Precondition {
+    /// A text with none of these does not meet the precondition.
+    pub fn classes(self) -> ByteClasses {
         match self {
             Self::Nothing => ByteClasses::ANY,
             Self::Words => ByteClasses::SPACE,

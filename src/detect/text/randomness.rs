@@ -5,7 +5,7 @@
 
 /// The least noise in a token.
 const LEAST_NOISE: usize = 8;
-/// The start of a token says enough about the rest.
+/// How many bytes of a token are examined. The rest is assumed to be alike.
 const SAMPLE: usize = 256;
 
 /// For each letter from a to z, those that commonly follow it in English and in code.
@@ -40,7 +40,7 @@ const FOLLOWERS: [&str; 26] = [
 
 /// Whether there may be enough noise for a token somewhere in `text`.
 pub fn has_noise(text: &[u8]) -> bool {
-    // Two quick answers spare most ids, dates and snake-case names the tally.
+    // Two quick tests rule out most ids, dates and snake-case names before noise is counted.
     let (mut switches, mut stretch, mut longest, mut plain, mut after_digit) =
         (0, 0, 0, true, false);
     for byte in text {
@@ -51,14 +51,15 @@ pub fn has_noise(text: &[u8]) -> bool {
         longest = longest.max(if plain { 0 } else { stretch });
     }
     longest >= 6
-        && (switches >= 2 || text.chunks(SAMPLE).any(|it| Tally::of(it).noise >= LEAST_NOISE))
+        && (switches >= 2 || text.chunks(SAMPLE).any(|it| NoiseCount::of(it).noise >= LEAST_NOISE))
 }
 
 /// Whether `text` is mostly noise, allowing for a vendor's prefix.
 pub fn is_random(text: &str) -> bool {
-    let Tally { noise, filler, all } = Tally::of(&text.as_bytes()[..text.len().min(SAMPLE)]);
-    let sorts = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
-    let least = match sorts.map(|is| text.as_bytes().iter().any(is)) {
+    let NoiseCount { noise, filler, all } =
+        NoiseCount::of(&text.as_bytes()[..text.len().min(SAMPLE)]);
+    let classes = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
+    let least = match classes.map(|is| text.as_bytes().iter().any(is)) {
         [_, false, false] => return false,
         // Run-together and foreign words are hard to pronounce too.
         [false, lower, upper] if lower != upper => 2 * LEAST_NOISE,
@@ -69,7 +70,7 @@ pub fn is_random(text: &str) -> bool {
 
 /// Whether most of `text` is a sequence or one character repeated.
 pub fn is_filler(text: &str) -> bool {
-    let Tally { filler, all, .. } = Tally::of(&text.as_bytes()[..text.len().min(SAMPLE)]);
+    let NoiseCount { filler, all, .. } = NoiseCount::of(&text.as_bytes()[..text.len().min(SAMPLE)]);
     filler * 4 > all * 3
 }
 
@@ -83,33 +84,34 @@ pub fn entropy(text: &str) -> f32 {
 
 /// Counts of letters and digits.
 #[derive(Default)]
-struct Tally {
+struct NoiseCount {
     all: usize,
     noise: usize,
     filler: usize,
 }
 
-impl Tally {
+impl NoiseCount {
     fn of(text: &[u8]) -> Self {
-        let mut tally = Self::default();
+        let mut count = Self::default();
         for segment in text.split(|byte| !byte.is_ascii_alphanumeric()) {
             let filler = filler(segment);
-            // Among many scraps, a short word is chance.
-            let scraps = pieces(segment).filter(|piece| piece.len() <= 2).count();
-            let shortest_word = if scraps >= 3 { 5 } else { 3 };
-            let is_unspoken = |piece: &&[u8]| piece.len() < shortest_word || !is_word(piece);
-            let unspoken: usize = pieces(segment).filter(is_unspoken).map(<[u8]>::len).sum();
+            // Among many fragments, a short word is chance.
+            let fragments = pieces(segment).filter(|piece| piece.len() <= 2).count();
+            let shortest_word = if fragments >= 3 { 5 } else { 3 };
+            let is_unpronounceable = |piece: &&[u8]| piece.len() < shortest_word || !is_word(piece);
+            let unpronounceable: usize =
+                pieces(segment).filter(is_unpronounceable).map(<[u8]>::len).sum();
             // Numbers and abbreviations between separators are how people name things.
             let noise = match (pieces(segment).nth(1), segment.len()) {
                 (_, ..=3) | (None, ..=5) => 0,
-                (None, ..=14) if segment[0].is_ascii_digit() => unspoken / 3,
-                _ => unspoken,
+                (None, ..=14) if segment[0].is_ascii_digit() => unpronounceable / 3,
+                _ => unpronounceable,
             };
-            tally.all += segment.len();
-            tally.filler += filler;
-            tally.noise += noise.min(segment.len() - filler);
+            count.all += segment.len();
+            count.filler += filler;
+            count.noise += noise.min(segment.len() - filler);
         }
-        tally
+        count
     }
 }
 
@@ -160,9 +162,9 @@ fn filler(segment: &[u8]) -> usize {
         let later = at + 2..segment.len();
         let straight =
             later.clone().take_while(|&to| first.abs() <= 1 && step(to - 1, to) == first);
-        let woven = later.take_while(|&to| step(to - 2, to) == 1);
-        let length = match (2 + straight.count(), 2 + woven.count()) {
-            (_, woven @ 6..) => woven,
+        let interleaved = later.take_while(|&to| step(to - 2, to) == 1);
+        let length = match (2 + straight.count(), 2 + interleaved.count()) {
+            (_, interleaved @ 6..) => interleaved,
             (straight @ 3.., _) => straight,
             _ => 0,
         };

@@ -7,14 +7,14 @@ use super::decode::{Unescaped, base64_runs};
 use super::keys::{Endings, Key};
 use super::keywords::{KeywordId, Keywords};
 use super::matching::{NEARBY, joined, widen};
-use super::prefilter::{ByteClasses, Need};
+use super::prefilter::{ByteClasses, Precondition};
 use super::shapes::{self, Shape};
 use super::spec::{DetectorSpec, Start};
 use super::{assignment, phrase, table};
 
-/// A keyword speaks for this many bytes after it, so that a text full of them takes little memory.
-const STRETCH: usize = 1024;
-/// How many of the latest stretches are looked at for one that covers a keyword.
+/// How many bytes after a keyword are searched with it. A text full of keywords then takes little memory.
+const KEYWORD_SPAN: usize = 1024;
+/// How many of the latest spans are looked at for one that covers a keyword.
 const RECENT: usize = 64;
 
 /// One detector's hit, which may overlap another's.
@@ -32,13 +32,13 @@ pub struct Set {
     endings: Endings,
     look_alikes: Vec<Group>,
     /// A text with none of these has no hit, unless by its key.
-    sorts: ByteClasses,
+    classes: ByteClasses,
 }
 
 /// Detectors with the same start, as positions in the list of all.
 struct Group {
     start: Start,
-    sorts: ByteClasses,
+    classes: ByteClasses,
     /// Most values are short ids, which most groups can pass over.
     shortest: usize,
     members: Vec<usize>,
@@ -49,13 +49,13 @@ struct Group {
 #[derive(Clone, Copy)]
 struct ScannedText<'t> {
     text: &'t str,
-    sorts: ByteClasses,
+    classes: ByteClasses,
 }
 
 impl<'t> ScannedText<'t> {
     #[inline]
     fn new(text: &'t str) -> Self {
-        Self { text, sorts: ByteClasses::of(text) }
+        Self { text, classes: ByteClasses::of(text) }
     }
 }
 
@@ -64,12 +64,14 @@ impl Set {
         let mut set = Self::default();
         for (member, spec) in specs.iter().enumerate().filter(|(_, spec)| spec.set == name) {
             let start = spec.start();
-            let (sorts, shortest) = match start {
+            let (classes, shortest) = match start {
                 // That is a mistake, but detectors still run to mask the policy that has it.
                 Start::Keywords(_) if spec.pattern.is_none() => continue,
-                Start::Keywords(Need::Token) => (Need::Token.sorts(), shapes::SHORTEST_TOKEN),
-                Start::Keywords(need) => (need.sorts(), 0),
-                Start::Shape(shape) => (shape.sorts(), shape.shortest()),
+                Start::Keywords(Precondition::Token) => {
+                    (Precondition::Token.classes(), shapes::SHORTEST_TOKEN)
+                }
+                Start::Keywords(need) => (need.classes(), 0),
+                Start::Shape(shape) => (shape.classes(), shape.shortest()),
                 Start::Key => {
                     set.keyed.push(member);
                     set.endings.add(&spec.keys);
@@ -81,27 +83,28 @@ impl Set {
                 Some(group) => group.members.push(member),
                 None => groups.push(Group {
                     start,
-                    sorts,
+                    classes,
                     shortest,
                     members: vec![member],
                     keywords: OnceLock::new(),
                 }),
             }
         }
-        set.sorts = set.finders.iter().fold(ByteClasses::default(), |all, group| all | group.sorts);
-        if set.sorts != ByteClasses::NON_ASCII {
+        set.classes =
+            set.finders.iter().fold(ByteClasses::default(), |all, group| all | group.classes);
+        if set.classes != ByteClasses::NON_ASCII {
             // Any ASCII may come out of an encoding.
-            set.sorts =
-                set.sorts | ByteClasses::CAPITAL | ByteClasses::ESCAPE | ByteClasses::NON_ASCII;
+            set.classes =
+                set.classes | ByteClasses::CAPITAL | ByteClasses::ESCAPE | ByteClasses::NON_ASCII;
         }
         set
     }
 
     pub fn needs_non_ascii(&self) -> bool {
-        self.sorts == ByteClasses::NON_ASCII && self.keyed.is_empty()
+        self.classes == ByteClasses::NON_ASCII && self.keyed.is_empty()
     }
 
-    /// Most texts leave from here, with no call made.
+    /// The hits in `text`. Inlined, because most texts are ruled out by their byte classes.
     #[inline(always)]
     pub fn find<'d>(
         &self,
@@ -109,16 +112,18 @@ impl Set {
         text: &str,
         key: Option<&str>,
     ) -> Vec<RawHit<'d>> {
-        let subject = match self.sorts {
+        let scanned = match self.classes {
             ByteClasses::NON_ASCII if text.is_ascii() => None,
-            sorts => Some(ScannedText::new(text)).filter(|subject| subject.sorts.has_any(sorts)),
+            classes => {
+                Some(ScannedText::new(text)).filter(|scanned| scanned.classes.has_any(classes))
+            }
         };
         let key = key.filter(|_| !self.keyed.is_empty()).and_then(|key| Key::new(key.as_bytes()));
         let key = key.filter(|&key| self.endings.has(key));
-        if subject.is_none() && key.is_none() {
+        if scanned.is_none() && key.is_none() {
             Vec::new()
         } else {
-            self.search(specs, text, subject, key)
+            self.search(specs, text, scanned, key)
         }
     }
 
@@ -127,12 +132,12 @@ impl Set {
         &self,
         specs: &'d [DetectorSpec],
         text: &str,
-        subject: Option<ScannedText>,
+        scanned: Option<ScannedText>,
         key: Option<Key>,
     ) -> Vec<RawHit<'d>> {
         let mut found = Vec::new();
-        if let Some(subject) = subject {
-            self.find_in_any_encoding(specs, subject, &mut found);
+        if let Some(scanned) = scanned {
+            self.find_in_any_encoding(specs, scanned, &mut found);
         }
         if let Some(key) = key {
             self.find_by_key(specs, key, text, &mut found);
@@ -160,18 +165,18 @@ impl Set {
     fn find_in_any_encoding<'d>(
         &self,
         specs: &'d [DetectorSpec],
-        subject: ScannedText,
+        scanned: ScannedText,
         found: &mut Vec<RawHit<'d>>,
     ) {
-        let ScannedText { text, sorts } = subject;
-        run(&self.finders, specs, subject, found);
-        if sorts.has_any(ByteClasses::ESCAPE | ByteClasses::NON_ASCII)
+        let ScannedText { text, classes } = scanned;
+        run(&self.finders, specs, scanned, found);
+        if classes.has_any(ByteClasses::ESCAPE | ByteClasses::NON_ASCII)
             && let Some(plain) = Unescaped::of(text)
         {
             let inner = self.find_in_decoded(specs, &plain.text).into_iter();
             found.extend(inner.map(|it| RawHit { range: plain.as_written(it.range, text), ..it }));
         }
-        if sorts.has_any(ByteClasses::CAPITAL) {
+        if classes.has_any(ByteClasses::CAPITAL) {
             for (range, plain) in base64_runs(text) {
                 let inner = self.find_in_decoded(specs, &plain).into_iter();
                 found.extend(inner.map(|it| RawHit { range: range.clone(), ..it }));
@@ -203,15 +208,15 @@ impl Set {
 fn run<'d>(
     groups: &[Group],
     specs: &'d [DetectorSpec],
-    subject: ScannedText,
+    scanned: ScannedText,
     found: &mut Vec<RawHit<'d>>,
 ) {
-    let ScannedText { text, sorts } = subject;
+    let ScannedText { text, classes } = scanned;
     for group in
-        groups.iter().filter(|group| sorts.has_any(group.sorts) && text.len() >= group.shortest)
+        groups.iter().filter(|group| classes.has_any(group.classes) && text.len() >= group.shortest)
     {
         match group.start {
-            Start::Keywords(Need::Token) => {
+            Start::Keywords(Precondition::Token) => {
                 let regions = shapes::tokens(text).map(|token| widen(token, NEARBY, text.len()));
                 group.by_keywords(specs, text, joined(regions), found);
             }
@@ -251,7 +256,7 @@ impl Group {
         regions: impl Iterator<Item = Range<usize>>,
         found: &mut Vec<RawHit<'d>>,
     ) {
-        // The stretches of text in which each detector has keywords.
+        // The spans of text in which each detector has keywords.
         let mut places: Vec<(usize, Range<usize>)> = Vec::new();
         for region in regions {
             let keywords = self.keywords.get_or_init(|| self.index(specs));
@@ -261,8 +266,8 @@ impl Group {
                 let mut recent = places.iter().rev().take(RECENT);
                 let covered =
                     recent.any(|(other, place)| *other == detector && place.contains(&at));
-                if !covered && specs[detector].has_company(text, at..at) {
-                    places.push((detector, at..at + STRETCH));
+                if !covered && specs[detector].has_near_word(text, at..at) {
+                    places.push((detector, at..at + KEYWORD_SPAN));
                 }
             });
         }
@@ -270,7 +275,7 @@ impl Group {
         for of_one in places.chunk_by(|a, b| a.0 == b.0) {
             let by = &specs[of_one[0].0];
             let places = of_one.iter().map(|(_, place)| place.clone());
-            by.find_round(text, places, &mut |range| found.push(RawHit { range, by }));
+            by.find_around(text, places, &mut |range| found.push(RawHit { range, by }));
         }
     }
 
@@ -288,15 +293,15 @@ impl Group {
         found: &mut Vec<RawHit<'d>>,
     ) {
         let wanted = |key: Key| self.specs(specs).any(|spec| spec.wants(key));
-        let mut judge = |key: Key, value: Range<usize>| {
+        let mut check_value = |key: Key, value: Range<usize>| {
             for by in self.specs(specs).filter(|spec| spec.wants(key)) {
                 by.find_in_value(text, value.clone(), &mut |range| {
                     found.push(RawHit { range, by })
                 });
             }
         };
-        assignment::find(text, wanted, &mut judge);
-        table::find(text, wanted, &mut judge);
+        assignment::find(text, wanted, &mut check_value);
+        table::find(text, wanted, &mut check_value);
     }
 
     fn by_places<'d>(
@@ -308,8 +313,8 @@ impl Group {
     ) {
         let places: Vec<_> = places.collect();
         for by in self.specs(specs).take_while(|_| !places.is_empty()) {
-            let places = places.iter().filter(|place| by.has_company(text, (*place).clone()));
-            by.find_round(text, places.cloned(), &mut |range| found.push(RawHit { range, by }));
+            let places = places.iter().filter(|place| by.has_near_word(text, (*place).clone()));
+            by.find_around(text, places.cloned(), &mut |range| found.push(RawHit { range, by }));
         }
     }
 }

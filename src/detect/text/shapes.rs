@@ -1,4 +1,4 @@
-//! Searches for text that no keyword gives away.
+//! Searches for text that has no keyword.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::phrase;
-use super::prefilter::{ByteClasses, Need};
+use super::prefilter::{ByteClasses, Precondition};
 use super::randomness::has_noise;
 
 pub const SHORTEST_TOKEN: usize = 12;
@@ -34,7 +34,6 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// A text with none of these does not hold the shape.
     /// No shorter text holds this shape.
     pub fn shortest(self) -> usize {
         match self {
@@ -46,10 +45,11 @@ impl Shape {
         }
     }
 
-    pub fn sorts(self) -> ByteClasses {
+    /// A text with none of these does not hold the shape.
+    pub fn classes(self) -> ByteClasses {
         match self {
             Self::Assignment => ByteClasses::ASSIGNER,
-            Self::LongToken => Need::Token.sorts(),
+            Self::LongToken => Precondition::Token.classes(),
             Self::MixedWord => ByteClasses::SYMBOL,
             Self::LongNumber => ByteClasses::DIGIT,
             Self::RecoveryPhrase => ByteClasses::SPACE | ByteClasses::SYMBOL,

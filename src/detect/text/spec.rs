@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::keys::KeyNames;
 use super::pattern::Pattern;
-use super::prefilter::Need;
+use super::prefilter::Precondition;
 use super::shapes::Shape;
 use super::validators::Validator;
 use crate::value::Pointer;
@@ -21,14 +21,14 @@ pub struct DetectorSpec {
     pub set: String,
     /// What it finds, to complete "… holds": for example "an Acme deploy token".
     pub(super) name: Option<String>,
-    /// The pattern runs only round these, which match in any ASCII case.
+    /// The pattern runs only around these, which match in any ASCII case.
     #[serde(default)]
     pub(super) keywords: Vec<String>,
     /// A keyword or shape counts only with one of these within 120 bytes, in any ASCII case.
     #[serde(default)]
     pub(super) near: Vec<String>,
     /// What a text must hold for its keywords to be looked for. By default `checks` decide.
-    pub(super) needs: Option<Need>,
+    pub(super) needs: Option<Precondition>,
     /// A built-in search to start from, for text that has no keyword.
     pub(super) shape: Option<Shape>,
     /// Starts from the value of each key that ends in one of these, in any casing. With a leading
@@ -60,7 +60,7 @@ pub struct DetectorSpec {
     pub(super) not_after: Option<Pattern>,
     /// This pattern must match the line after a hit, of which it sees up to 300 bytes.
     pub(super) before: Option<Pattern>,
-    /// It judges by context alone: any other detector names a shared hit, and a value that an
+    /// It goes by context alone: any other detector names a shared hit, and a value that an
     /// ellipsis cuts short is no hit.
     #[serde(default)]
     pub(super) generic: bool,
@@ -103,7 +103,7 @@ impl Example {
 /// Where a detector's search begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Start {
-    Keywords(Need),
+    Keywords(Precondition),
     Shape(Shape),
     Key,
 }
@@ -118,8 +118,8 @@ impl DetectorSpec {
             Some(shape) => Start::Shape(shape),
             None if !self.keys.is_empty() => Start::Key,
             None => {
-                let implied = || self.checks.iter().find_map(|check| check.need());
-                Start::Keywords(self.needs.or_else(implied).unwrap_or(Need::Nothing))
+                let implied = || self.checks.iter().find_map(|check| check.precondition());
+                Start::Keywords(self.needs.or_else(implied).unwrap_or(Precondition::Nothing))
             }
         }
     }
@@ -127,7 +127,7 @@ impl DetectorSpec {
     /// What is wrong with this detector, each with a pointer within it. Compiles its patterns.
     pub fn mistakes(&self) -> Vec<(Pointer, String)> {
         let mut mistakes: Vec<_> = self
-            .misfits()
+            .field_conflicts()
             .map(|(field, message)| (Pointer::parse(field), message.to_owned()))
             .collect();
         for (field, words) in [("/keywords", &self.keywords), ("/near", &self.near)] {
@@ -160,7 +160,7 @@ impl DetectorSpec {
     }
 
     /// Fields that are missing, or that do not go with the others.
-    fn misfits(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+    fn field_conflicts(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
         let by_keywords = matches!(self.start(), Start::Keywords(_));
         let by_assignment = self.shape == Some(Shape::Assignment);
         let (has_keywords, has_keys) = (!self.keywords.is_empty(), !self.keys.is_empty());

@@ -106,7 +106,7 @@ fn a_text_full_of_keywords_is_scanned_to_its_end() {
     }
 }
 
-fn scrap() -> impl Strategy<Value = String> {
+fn fragment() -> impl Strategy<Value = String> {
     let known = [
         "password",
         " is ",
@@ -146,10 +146,10 @@ proptest! {
 
     #[test]
     fn hits_are_ordered_apart_and_within_the_text(
-        scraps in proptest::collection::vec(scrap(), 0..24),
-        key in proptest::option::of(scrap()),
+        fragments in proptest::collection::vec(fragment(), 0..24),
+        key in proptest::option::of(fragment()),
     ) {
-        let text = scraps.concat();
+        let text = fragments.concat();
         for set in BUILT_IN.set_names().filter_map(|name| BUILT_IN.set(name)) {
             let mut done = 0;
             for Hit { range, .. } in BUILT_IN.scan(set, &text, key.as_deref()) {

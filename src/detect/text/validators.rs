@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::decode::base64_text;
 use super::password::{is_password, is_sample, is_strong_password};
 use super::placeholder::is_placeholder;
-use super::prefilter::Need;
+use super::prefilter::Precondition;
 use super::randomness::is_random;
 
 pub const BASE62: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -58,11 +58,11 @@ impl Validator {
     }
 
     /// What a text with a hit that passes holds, and a text without one often lacks.
-    pub fn need(self) -> Option<Need> {
+    pub fn precondition(self) -> Option<Precondition> {
         match self {
-            Self::Random | Self::Jwt | Self::Crc32 => Some(Need::Token),
+            Self::Random | Self::Jwt | Self::Crc32 => Some(Precondition::Token),
             Self::Password | Self::StrongPassword | Self::BasicAuth | Self::Luhn => {
-                Some(Need::Value)
+                Some(Precondition::Value)
             }
             Self::Real => None,
         }
