@@ -1,6 +1,6 @@
 //! Tells the removal of a secret from any other edit, so that cleaning up is never a forbidden change.
 
-use super::{Detectors, is_placeholder};
+use super::text::{Detectors, is_placeholder};
 use crate::source::Span;
 use crate::value::{Map, Node, Value};
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::text::Hit;
-use super::{Detectors, SECRETS, Secrets, SetId};
+use super::literals::Literals;
+use super::text::{Detectors, Hit, SECRETS, SetId};
 use crate::source::{Edit, Span};
 use crate::value::{Member, Node, Quoting, Value};
 
@@ -57,7 +57,7 @@ impl Detectors {
         let mut found = Scan::run(contents, |text, key| self.scan(set, text, key));
         if !found.is_empty() && self.set(SECRETS) == Some(set) {
             // Away from its key or sentence no detector recognises a password, so look for copies.
-            let known = Secrets::distinctive(found.iter().map(|found| &found.text));
+            let known = Literals::distinctive(found.iter().map(|found| found.text.as_str()));
             let is_new = |span: Span| {
                 let next = found.partition_point(|found| found.span.end() <= span.start());
                 found.get(next).is_none_or(|found| span.end() <= found.span.start())
@@ -76,7 +76,7 @@ impl Detectors {
     }
 }
 
-fn copies_in(text: &str, known: &Secrets) -> Vec<Hit<'static>> {
+fn copies_in(text: &str, known: &Literals) -> Vec<Hit<'static>> {
     let stands_alone = |range: &Range<usize>| {
         !text[..range.start].ends_with(char::is_alphanumeric)
             && !text[range.end..].starts_with(char::is_alphanumeric)

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use serde::Serialize;
 
-use super::{Detection, Detectors, SECRETS};
+use super::file::Detection;
+use super::literals::Literals;
+use super::text::{Detectors, SECRETS};
 use crate::diagnostic::{File, Location};
 use crate::source::{Region, Source, Span, merged, spliced};
 use crate::value::{Member, Node, Pointer, Value};
@@ -19,8 +20,6 @@ pub const REDACTED: &str = "[redacted]";
 const MASK: &str = "********";
 /// The shortest secret whose copies are hidden too. A shorter one turns up in words by chance.
 const SHORTEST_TRACED: usize = 4;
-/// The shortest secret that is taken for the same secret in any file, unless it is a plain word.
-const SHORTEST_DISTINCTIVE: usize = 8;
 /// The shortest line of a long secret, such as a private key, that is traced on its own.
 const SHORTEST_TRACED_LINE: usize = 16;
 
@@ -54,8 +53,7 @@ impl fmt::Display for Redacted {
 #[derive(Default)]
 pub struct Secrets {
     spans: Vec<Span>,
-    texts: Vec<String>,
-    finder: OnceLock<Option<AhoCorasick>>,
+    texts: Literals,
 }
 
 impl fmt::Debug for Secrets {
@@ -68,66 +66,31 @@ impl Secrets {
     pub fn new(found: &[Detection<'_>], source: &str) -> Self {
         let spellings = found.iter().flat_map(|found| [found.text.as_str(), found.span.of(source)]);
         let lines = found.iter().flat_map(|found| found.text.split_whitespace());
-        let mut texts: Vec<_> = (spellings.filter(|text| text.len() >= SHORTEST_TRACED))
-            .chain(lines.filter(|line| line.len() >= SHORTEST_TRACED_LINE))
-            .map(str::to_owned)
-            .collect();
-        texts.sort_unstable();
-        texts.dedup();
-        Self {
-            spans: found.iter().map(|found| found.span).collect(),
-            texts,
-            finder: OnceLock::new(),
-        }
+        let texts = (spellings.filter(|text| text.len() >= SHORTEST_TRACED))
+            .chain(lines.filter(|line| line.len() >= SHORTEST_TRACED_LINE));
+        Self { spans: found.iter().map(|found| found.span).collect(), texts: Literals::new(texts) }
     }
 
     /// Also traces the secrets of another version of the file.
     #[must_use]
-    pub fn and_those_of(mut self, other: &Self) -> Self {
-        self.texts.extend_from_slice(&other.texts);
-        Self { finder: OnceLock::new(), ..self }
+    pub fn and_those_of(self, other: &Self) -> Self {
+        Self { texts: Literals::new(self.texts.iter().chain(other.texts.iter())), ..self }
     }
 
     /// Those that can be told from ordinary words in any file.
     pub fn union(all: &[Arc<Self>]) -> Self {
-        Self::distinctive(all.iter().flat_map(|secrets| &secrets.texts))
-    }
-
-    pub(super) fn distinctive<'t>(texts: impl Iterator<Item = &'t String>) -> Self {
-        let is_word =
-            |text: &str| text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-        let mut texts: Vec<_> = texts
-            .filter(|text| text.len() >= SHORTEST_DISTINCTIVE && !is_word(text))
-            .cloned()
-            .collect();
-        texts.sort_unstable();
-        texts.dedup();
-        Self { texts, ..Self::default() }
+        let texts = Literals::distinctive(all.iter().flat_map(|secrets| secrets.texts.iter()));
+        Self { spans: Vec::new(), texts }
     }
 
     pub fn hide_in(&self, text: &mut Redacted) {
-        if let Some(hidden) = replaced(&text.0, self.occurrences(&text.0)) {
+        if let Some(hidden) = replaced(&text.0, self.texts.occurrences(&text.0)) {
             text.0 = hidden.into();
         }
     }
 
     pub fn is_empty(&self) -> bool {
         self.spans.is_empty()
-    }
-
-    pub(super) fn occurrences(&self, text: &str) -> Vec<Range<usize>> {
-        if self.texts.is_empty() {
-            return Vec::new();
-        }
-        let mut builder = AhoCorasick::builder();
-        builder
-            .match_kind(MatchKind::LeftmostLongest)
-            .kind(Some(AhoCorasickKind::NoncontiguousNFA));
-        match self.finder.get_or_init(|| builder.build(&self.texts).ok()) {
-            Some(finder) => finder.find_iter(text).map(|found| found.range()).collect(),
-            // With too many secrets to look for, no part of the text is known to be safe.
-            None => std::iter::once(0..text.len()).collect(),
-        }
     }
 }
 
@@ -220,7 +183,7 @@ impl Redactor<'_> {
 
     fn replaced(self, text: &str, key: Option<&str>) -> Option<String> {
         let mut parts = self.detectors.secrets_in(text, key);
-        parts.extend(self.known.iter().flat_map(|known| known.occurrences(text)));
+        parts.extend(self.known.iter().flat_map(|known| known.texts.occurrences(text)));
         replaced(text, parts)
     }
 }
@@ -250,7 +213,8 @@ impl Masked {
     /// Also hides these, wherever they were found.
     #[must_use]
     pub fn and(mut self, secrets: &Secrets) -> Self {
-        self.hidden.extend(secrets.occurrences(self.source.text()).into_iter().map(Span::from));
+        self.hidden
+            .extend(secrets.texts.occurrences(self.source.text()).into_iter().map(Span::from));
         Self { hidden: merged(self.hidden), ..self }
     }
 

@@ -3,7 +3,9 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use serde::Deserialize;
 
-use super::*;
+use super::detectors::{Detectors, Hit, SECRETS, SetId};
+use super::made_up::made_up;
+use super::spec::DetectorSpec;
 
 #[derive(Deserialize)]
 struct Policy {
