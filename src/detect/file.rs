@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::literals::Literals;
-use super::text::{Detectors, Hit, SECRETS, SetId};
+use super::text::{Detectors, Hit, SECRETS, SetId, Unescaped};
 use crate::source::{Edit, Span};
 use crate::value::{Member, Node, Quoting, Value};
 
@@ -168,8 +168,9 @@ impl<'a, Find: Fn(&str, Option<&str>) -> Vec<Hit<'a>>> Scan<'a, Find> {
                 continue;
             }
             self.gap(text, |part| Span::new(gap.start() + part.start, gap.start() + part.end));
-            if loose == LooseText::Unparsed && text.contains('\\') {
-                let unescaped = Unescaped::of(text);
+            if loose == LooseText::Unparsed
+                && let Some(unescaped) = Unescaped::of_backslashes(text)
+            {
                 let offset = |at| gap.start() + unescaped.written_at(at);
                 self.gap(&unescaped.text, |part| Span::new(offset(part.start), offset(part.end)));
             }
@@ -190,46 +191,5 @@ impl<'a, Find: Fn(&str, Option<&str>) -> Vec<Hit<'a>>> Scan<'a, Find> {
                 quoting,
             });
         }
-    }
-}
-
-/// Text with its backslash escapes read as well as can be without knowing where strings start.
-struct Unescaped {
-    text: String,
-    /// After each escape: the offset in `text`, and the offset in what was written.
-    marks: Vec<(usize, usize)>,
-}
-
-impl Unescaped {
-    fn of(written: &str) -> Self {
-        let mut unescaped =
-            Self { text: String::with_capacity(written.len()), marks: vec![(0, 0)] };
-        let mut rest = written;
-        while let Some((plain, escape)) = rest.split_once('\\') {
-            let code = |digits: usize| {
-                let code = u32::from_str_radix(escape.get(1..=digits)?, 16).ok()?;
-                Some((char::from_u32(code)?, digits + 1))
-            };
-            let (c, length) = match escape.chars().next() {
-                Some('u') => code(4),
-                Some('x') => code(2),
-                Some('n' | 'r') => Some(('\n', 1)),
-                Some('t') => Some(('\t', 1)),
-                Some(c @ ('"' | '/' | '\\')) => Some((c, 1)),
-                _ => None,
-            }
-            .unwrap_or(('\\', 0));
-            rest = &escape[length..];
-            unescaped.text.push_str(plain);
-            unescaped.text.push(c);
-            unescaped.marks.push((unescaped.text.len(), written.len() - rest.len()));
-        }
-        unescaped.text.push_str(rest);
-        unescaped
-    }
-
-    fn written_at(&self, offset: usize) -> usize {
-        let (from, to) = self.marks[self.marks.partition_point(|&(at, _)| at <= offset) - 1];
-        to + (offset - from)
     }
 }

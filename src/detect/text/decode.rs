@@ -64,7 +64,7 @@ pub fn base64_runs(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
     })
 }
 
-/// A text without its percent escapes, backslash escapes and invisible characters.
+/// A text with its escapes decoded.
 pub struct Unescaped {
     pub text: String,
     /// Where each escape ends, in `text` and as written.
@@ -72,13 +72,25 @@ pub struct Unescaped {
 }
 
 impl Unescaped {
-    /// `None` if there is nothing to take off.
+    /// Decodes percent and backslash escapes of ASCII, and drops invisible characters. `None` if
+    /// there are none.
     pub fn of(written: &str) -> Option<Self> {
+        Self::decode(written, |c| c == '%' || c == '\\' || is_invisible(c), char::is_ascii)
+    }
+
+    /// Decodes backslash escapes alone, for text whose strings no parser has found.
+    pub fn of_backslashes(written: &str) -> Option<Self> {
+        Self::decode(written, |c| c == '\\', |_| true)
+    }
+
+    fn decode(written: &str, starts: fn(char) -> bool, wanted: fn(&char) -> bool) -> Option<Self> {
         let (mut text, mut shifts, mut done) = (String::new(), Vec::new(), 0);
-        for (at, found) in written.match_indices(|c| c == '%' || c == '\\' || is_invisible(c)) {
+        for (at, found) in written.match_indices(starts) {
             let escape = match found {
                 _ if at < done => None,
-                "%" | "\\" => escape(&written[at..]).map(|(c, length)| (Some(c), length)),
+                "%" | "\\" => escape(&written[at..])
+                    .filter(|(c, _)| wanted(c))
+                    .map(|(c, length)| (Some(c), length)),
                 _ => Some((None, found.len())),
             };
             let Some((meant, length)) = escape else { continue };
@@ -90,24 +102,25 @@ impl Unescaped {
         (done > 0).then(|| Self { text: text + &written[done..], shifts })
     }
 
+    /// Where an offset of `self.text` is in what was written.
+    pub fn written_at(&self, offset: usize) -> usize {
+        let earlier = self.shifts.partition_point(|&(end, _)| end <= offset);
+        let (end, written_end) = self.shifts[..earlier].last().copied().unwrap_or_default();
+        written_end + (offset - end)
+    }
+
     /// Where a range of `self.text` is in `written`.
     pub fn as_written(&self, range: Range<usize>, written: &str) -> Range<usize> {
-        let locate = |offset| {
-            let earlier = self.shifts.partition_point(|&(end, _)| end <= offset);
-            let (end, written_end) = self.shifts[..earlier].last().copied().unwrap_or_default();
-            written_end + (offset - end)
-        };
-        let start = locate(range.start);
-        start..start + written[start..locate(range.end)].trim_end_matches(is_invisible).len()
+        let (start, end) = (self.written_at(range.start), self.written_at(range.end));
+        start..start + written[start..end].trim_end_matches(is_invisible).len()
     }
 }
 
-/// The ASCII character that the escape at the start of `text` means, and the escape's length.
+/// The character that the escape at the start of `text` means, and the escape's length.
 fn escape(text: &str) -> Option<(char, usize)> {
     let hex = |digits: Range<usize>| {
         let code = text.get(digits.clone()).filter(|code| !code.starts_with('+'))?;
-        let byte = u8::from_str_radix(code, 16).ok().filter(u8::is_ascii)?;
-        Some((char::from(byte), digits.end))
+        Some((char::from_u32(u32::from_str_radix(code, 16).ok()?)?, digits.end))
     };
     match text.as_bytes() {
         [b'%', ..] => hex(1..3),
