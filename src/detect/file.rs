@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::literals::Literals;
-use super::text::{Detectors, Hit, SECRETS, SetId, Unescaped};
+use super::text::{Detectors, Hit, SECRETS, SetId, Unescaped, base64_text};
 use crate::source::{Edit, Span};
 use crate::value::{Member, Node, Quoting, Value};
 
@@ -36,11 +36,29 @@ pub struct Detection<'a> {
     pub name: &'a str,
     /// The value that holds it, or whose key does.
     pub holder: Option<&'a Node>,
+    /// What was found inside, if the text is base64.
+    decoded: Vec<String>,
     scalar: Span,
     quoting: Quoting,
 }
 
 impl Detection<'_> {
+    /// The text, and what it stands for if it is escaped or in base64.
+    pub(super) fn spellings(&self) -> Vec<String> {
+        let mut all = self.decoded.clone();
+        all.push(self.text.clone());
+        all.extend(Unescaped::of_any_syntax(&self.text).map(|plain| plain.text));
+        for plain in all.iter().filter_map(|text| base64_text(text)).collect::<Vec<_>>() {
+            // A Basic credential is a user's name, a colon and the password.
+            let password = plain
+                .split_once(':')
+                .map(|(user, password)| if password.is_empty() { user } else { password });
+            all.extend(password.map(|password| password.trim().to_owned()));
+            all.push(plain.trim().to_owned());
+        }
+        all
+    }
+
     /// The edits that put `word` in its place and leave the file well formed.
     pub fn replace(&self, word: &str, source: &str) -> Vec<Edit> {
         self.quoting.replace_part(self.scalar, self.span, word, source)
@@ -57,7 +75,7 @@ impl Detectors {
         let mut found = Scan::run(contents, |text, key| self.scan(set, text, key));
         if !found.is_empty() && self.set(SECRETS) == Some(set) {
             // Away from its key or sentence no detector recognises a password, so look for copies.
-            let known = Literals::distinctive(found.iter().map(|found| found.text.as_str()));
+            let known = Literals::distinctive(found.iter().flat_map(Detection::spellings));
             let is_new = |span: Span| {
                 let next = found.partition_point(|found| found.span.end() <= span.start());
                 found.get(next).is_none_or(|found| span.end() <= found.span.start())
@@ -82,7 +100,9 @@ fn copies_in(text: &str, known: &Literals) -> Vec<Hit<'static>> {
             && !text[range.end..].starts_with(char::is_alphanumeric)
     };
     let copies = known.occurrences(text).into_iter().filter(stands_alone);
-    copies.map(|range| Hit { range, name: "a second copy of a secret" }).collect()
+    copies
+        .map(|range| Hit { range, name: "a second copy of a secret", decoded: Vec::new() })
+        .collect()
 }
 
 struct Scan<'a, Find> {
@@ -147,6 +167,7 @@ impl<'a, Find: Fn(&str, Option<&str>) -> Vec<Hit<'a>>> Scan<'a, Find> {
                     span: part,
                     text: Span::from(hit.range).of(text).to_owned(),
                     name: hit.name,
+                    decoded: hit.decoded,
                     holder: Some(holder),
                     scalar: span,
                     quoting: written.quoting,
@@ -186,6 +207,7 @@ impl<'a, Find: Fn(&str, Option<&str>) -> Vec<Hit<'a>>> Scan<'a, Find> {
                 span,
                 text,
                 name: hit.name,
+                decoded: hit.decoded,
                 holder: None,
                 scalar: span,
                 quoting,

@@ -64,10 +64,13 @@ impl fmt::Debug for Secrets {
 
 impl Secrets {
     pub fn new(found: &[Detection<'_>], source: &str) -> Self {
-        let spellings = found.iter().flat_map(|found| [found.text.as_str(), found.span.of(source)]);
+        let written = found.iter().map(|found| found.span.of(source).to_owned());
+        // A form's data has `+` for a space.
+        let in_form = found.iter().map(|found| found.text.replace(' ', "+"));
+        let spellings = found.iter().flat_map(Detection::spellings).chain(written).chain(in_form);
         let lines = found.iter().flat_map(|found| found.text.split_whitespace());
         let texts = (spellings.filter(|text| text.len() >= SHORTEST_TRACED))
-            .chain(lines.filter(|line| line.len() >= SHORTEST_TRACED_LINE));
+            .chain(lines.filter(|line| line.len() >= SHORTEST_TRACED_LINE).map(str::to_owned));
         Self { spans: found.iter().map(|found| found.span).collect(), texts: Literals::new(texts) }
     }
 

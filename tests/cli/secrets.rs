@@ -1,5 +1,7 @@
 //! No output holds a secret, wherever it lies and whatever else is wrong.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -146,4 +148,35 @@ fn what_one_file_or_version_gives_away_is_hidden_in_all() {
     project.json("data/a.json", &json!({"a": format!("Use {PASSWORD}")})).stage();
     assert_eq!(project.lint(&["--staged"]).rules(), ["t/r0"]);
     assert_unprinted(&project, &["check", "--staged"], PASSWORD);
+}
+
+#[test]
+fn a_copy_stays_masked_in_any_encoding() {
+    let base64 = |text: &str| STANDARD.encode(text);
+    // Each copy has `Lm2pZx9` in it, or else is base64.
+    for (found, copy) in [
+        ("postgres://app:Vq7kLm2pZx9%21@db.acme.io/x".to_owned(), "Vq7kLm2pZx9!".to_owned()),
+        ("postgres://app:Vq7kLm2pZx9%C3%A9@db.acme.io/x".into(), "Vq7kLm2pZx9é".into()),
+        (r"password=Vq7\u0023kLm2pZx9".into(), PASSWORD.into()),
+        (format!("Authorization: Basic {}", base64(&format!("ops:{PASSWORD}"))), PASSWORD.into()),
+        (base64(&format!("user=ops password={PASSWORD}")), PASSWORD.into()),
+        (format!("password={PASSWORD}"), "Vq7%23kLm2pZx9".into()),
+        (format!("password={PASSWORD}"), "Vq7%2523kLm2pZx9".into()),
+        (format!("password={PASSWORD}"), r"Vq7\x23kLm2pZx9".into()),
+        (format!("password={PASSWORD}"), r"Vq7\#kLm2pZx9".into()),
+        ("password=\"Vq7'kLm2pZx9\"".into(), "Vq7''kLm2pZx9".into()),
+        ("password=Vq7😀kLm2pZx9".into(), r"Vq7\ud83d\ude00kLm2pZx9".into()),
+        (format!("password={PASSWORD}"), base64(&format!("just then {PASSWORD}"))),
+    ] {
+        let project = Project::new();
+        project.write(
+            "memory-bank/a.md",
+            format!("{found}\n\n\n# Other\n\nSee /home/ines/a /{copy}/\n"),
+        );
+        for args in [&["check"][..], &["check", "--diff"], &["check", "--ignore=content/secret"]] {
+            let shown = project.run(args).stdout;
+            let leaks = shown.contains("Lm2pZx9") || shown.contains(&copy);
+            assert!(shown.contains("/home/ines") && !leaks, "{found}, {copy}:\n{shown}");
+        }
+    }
 }

@@ -75,29 +75,47 @@ impl Unescaped {
     /// Decodes percent and backslash escapes of ASCII, and drops invisible characters. `None` if
     /// there are none.
     pub fn of(written: &str) -> Option<Self> {
-        Self::decode(written, |c| c == '%' || c == '\\' || is_invisible(c), char::is_ascii)
+        let starts = written.match_indices(|c| c == '%' || c == '\\' || is_invisible(c));
+        Self::decode(written, starts.map(|(at, _)| at), |rest| match rest.chars().next()? {
+            '%' | '\\' => escape(rest).filter(|(c, _)| c.is_ascii()).map(|(c, n)| (Some(c), n)),
+            invisible => Some((None, invisible.len_utf8())),
+        })
     }
 
     /// Decodes backslash escapes alone, for text whose strings no parser has found.
     pub fn of_backslashes(written: &str) -> Option<Self> {
-        Self::decode(written, |c| c == '\\', |_| true)
+        let starts = memchr::memchr_iter(b'\\', written.as_bytes());
+        Self::decode(written, starts, |rest| escape(rest).map(|(c, length)| (Some(c), length)))
     }
 
-    fn decode(written: &str, starts: fn(char) -> bool, wanted: fn(&char) -> bool) -> Option<Self> {
+    /// Decodes whatever a URL, JSON, YAML, Markdown or a shell may have escaped. That garbles some
+    /// ordinary text, so it serves only to find the copies of a known secret.
+    pub fn of_any_syntax(written: &str) -> Option<Self> {
+        let starts = written.match_indices(|c| matches!(c, '%' | '\\' | '\'') || is_invisible(c));
+        Self::decode(written, starts.map(|(at, _)| at), |rest| match rest.as_bytes() {
+            [b'\'', b'\'', ..] => Some((Some('\''), 2)),
+            [b'\\', c, ..] if c.is_ascii_punctuation() => Some((Some(char::from(*c)), 2)),
+            [b'%' | b'\\', ..] => escape(rest).map(|(c, length)| (Some(c), length)),
+            _ => rest.chars().next().filter(|&c| is_invisible(c)).map(|c| (None, c.len_utf8())),
+        })
+    }
+
+    /// `read` gives what the escape at one of `starts` means, and its length.
+    fn decode(
+        written: &str,
+        starts: impl Iterator<Item = usize>,
+        read: impl Fn(&str) -> Option<(Option<char>, usize)>,
+    ) -> Option<Self> {
         let (mut text, mut shifts, mut done) = (String::new(), Vec::new(), 0);
-        for (at, found) in written.match_indices(starts) {
-            let escape = match found {
-                _ if at < done => None,
-                "%" | "\\" => escape(&written[at..])
-                    .filter(|(c, _)| wanted(c))
-                    .map(|(c, length)| (Some(c), length)),
-                _ => Some((None, found.len())),
-            };
-            let Some((meant, length)) = escape else { continue };
-            text.push_str(&written[done..at]);
-            text.extend(meant);
-            done = at + length;
-            shifts.push((text.len(), done));
+        for at in starts {
+            if at >= done
+                && let Some((meant, length)) = read(&written[at..])
+            {
+                text.push_str(&written[done..at]);
+                text.extend(meant);
+                done = at + length;
+                shifts.push((text.len(), done));
+            }
         }
         (done > 0).then(|| Self { text: text + &written[done..], shifts })
     }
@@ -118,14 +136,27 @@ impl Unescaped {
 
 /// The character that the escape at the start of `text` means, and the escape's length.
 fn escape(text: &str) -> Option<(char, usize)> {
-    let hex = |digits: Range<usize>| {
-        let code = text.get(digits.clone()).filter(|code| !code.starts_with('+'))?;
-        Some((char::from_u32(u32::from_str_radix(code, 16).ok()?)?, digits.end))
+    // The number that stands at `at` as `prefix` and that many hexadecimal digits.
+    let number = |at: usize, prefix: &str, digits: usize| {
+        let code = text.get(at..)?.strip_prefix(prefix)?.get(..digits)?;
+        if code.starts_with('+') { None } else { u32::from_str_radix(code, 16).ok() }
     };
+    let code_point =
+        |prefix, digits| Some((char::from_u32(number(0, prefix, digits)?)?, digits + 2));
     match text.as_bytes() {
-        [b'%', ..] => hex(1..3),
-        [_, b'u', ..] => hex(2..6),
-        [_, b'x', ..] => hex(2..4),
+        [b'%', ..] => {
+            let bytes: Vec<_> =
+                (0..4).map_while(|nth| Some(number(3 * nth, "%", 2)? as u8)).collect();
+            let c = bytes.utf8_chunks().next()?.valid().chars().next()?;
+            Some((c, 3 * c.len_utf8()))
+        }
+        [_, b'u', ..] => {
+            let units = (0..2).map_while(|nth| Some(number(6 * nth, "\\u", 4)? as u16));
+            let c = char::decode_utf16(units).next()?.ok()?;
+            Some((c, 6 * c.len_utf16()))
+        }
+        [_, b'U', ..] => code_point("\\U", 8),
+        [_, b'x', ..] => code_point("\\x", 2),
         [_, b'n' | b'r', ..] => Some(('\n', 2)),
         [_, b't', ..] => Some(('\t', 2)),
         [_, same @ (b'"' | b'/' | b'\\' | b'_'), ..] => Some((char::from(*same), 2)),

@@ -34,6 +34,8 @@ pub struct Hit<'d> {
     pub range: Range<usize>,
     /// Completes the sentence "… holds {name}".
     pub name: &'d str,
+    /// What was found inside, if the range is base64.
+    pub decoded: Vec<String>,
 }
 
 impl Detectors {
@@ -107,18 +109,23 @@ impl Detectors {
 fn merge_overlaps(mut found: Vec<RawHit<'_>>) -> Vec<Hit<'_>> {
     let specificity = |found: &RawHit| (!found.by.generic, found.range.len());
     found.sort_by_key(|found| found.range.start);
-    found.dedup_by(|next, kept| {
-        let overlaps = next.range.start < kept.range.end;
-        if overlaps {
-            if specificity(next) > specificity(kept) {
-                kept.by = next.by;
+    let mut hits: Vec<Hit> = Vec::new();
+    let mut best = (false, 0);
+    for next in found {
+        let (rank, name) = (specificity(&next), next.by.name.as_deref().unwrap_or(&next.by.id));
+        match hits.last_mut().filter(|kept| next.range.start < kept.range.end) {
+            Some(kept) => {
+                if rank > best {
+                    (kept.name, best) = (name, rank);
+                }
+                kept.range.end = kept.range.end.max(next.range.end);
+                kept.decoded.extend(next.decoded);
             }
-            kept.range.end = kept.range.end.max(next.range.end);
+            None => {
+                hits.push(Hit { range: next.range, name, decoded: Vec::from_iter(next.decoded) });
+                best = rank;
+            }
         }
-        overlaps
-    });
-    found
-        .into_iter()
-        .map(|RawHit { range, by }| Hit { range, name: by.name.as_deref().unwrap_or(&by.id) })
-        .collect()
+    }
+    hits
 }

@@ -25,7 +25,7 @@ mod table;
 mod tests;
 mod validators;
 
-pub use self::decode::Unescaped;
+pub use self::decode::{Unescaped, base64_runs, base64_text};
 pub use self::detectors::{Detectors, Hit, SECRETS, SetId};
 pub use self::made_up::made_up;
 pub use self::placeholder::is_placeholder;

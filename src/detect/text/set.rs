@@ -21,6 +21,8 @@ const RECENT: usize = 64;
 pub struct RawHit<'d> {
     pub range: Range<usize>,
     pub by: &'d DetectorSpec,
+    /// The hit itself, if `range` is base64 that holds it.
+    pub decoded: Option<String>,
 }
 
 #[derive(Default)]
@@ -158,7 +160,9 @@ impl Set {
         for by in self.keyed.iter().map(|&member| &specs[member]).filter(|spec| spec.wants(key)) {
             let start = text.len() - text.trim_start().len();
             let value = start..start + text.trim().len();
-            by.find_in_value(text, value, &mut |range| found.push(RawHit { range, by }));
+            by.find_in_value(text, value, &mut |range| {
+                found.push(RawHit { range, by, decoded: None })
+            });
         }
     }
 
@@ -179,7 +183,11 @@ impl Set {
         if classes.has_any(ByteClasses::CAPITAL) {
             for (range, plain) in base64_runs(text) {
                 let inner = self.find_in_decoded(specs, &plain).into_iter();
-                found.extend(inner.map(|it| RawHit { range: range.clone(), ..it }));
+                found.extend(inner.map(|it| RawHit {
+                    range: range.clone(),
+                    decoded: Some(plain[it.range].to_owned()),
+                    ..it
+                }));
             }
         }
     }
@@ -275,7 +283,9 @@ impl Group {
         for of_one in places.chunk_by(|a, b| a.0 == b.0) {
             let by = &specs[of_one[0].0];
             let places = of_one.iter().map(|(_, place)| place.clone());
-            by.find_around(text, places, &mut |range| found.push(RawHit { range, by }));
+            by.find_around(text, places, &mut |range| {
+                found.push(RawHit { range, by, decoded: None })
+            });
         }
     }
 
@@ -296,7 +306,7 @@ impl Group {
         let mut check_value = |key: Key, value: Range<usize>| {
             for by in self.specs(specs).filter(|spec| spec.wants(key)) {
                 by.find_in_value(text, value.clone(), &mut |range| {
-                    found.push(RawHit { range, by })
+                    found.push(RawHit { range, by, decoded: None })
                 });
             }
         };
@@ -314,7 +324,9 @@ impl Group {
         let places: Vec<_> = places.collect();
         for by in self.specs(specs).take_while(|_| !places.is_empty()) {
             let places = places.iter().filter(|place| by.has_near_word(text, (*place).clone()));
-            by.find_around(text, places.cloned(), &mut |range| found.push(RawHit { range, by }));
+            by.find_around(text, places.cloned(), &mut |range| {
+                found.push(RawHit { range, by, decoded: None })
+            });
         }
     }
 }
