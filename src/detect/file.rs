@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::text::Hit;
-use super::{Detectors, SECRETS, Secrets, SetId};
+use super::literals::Literals;
+use super::text::{Detectors, Hit, SECRETS, SetId, Unescaped, base64_text};
 use crate::source::{Edit, Span};
 use crate::value::{Member, Node, Quoting, Value};
 
@@ -36,11 +36,29 @@ pub struct Detection<'a> {
     pub name: &'a str,
     /// The value that holds it, or whose key does.
     pub holder: Option<&'a Node>,
+    /// What was found inside, if the text is base64.
+    decoded: Vec<String>,
     scalar: Span,
     quoting: Quoting,
 }
 
 impl Detection<'_> {
+    /// The text, and what it stands for if it is escaped or in base64.
+    pub(super) fn spellings(&self) -> Vec<String> {
+        let mut all = self.decoded.clone();
+        all.push(self.text.clone());
+        all.extend(Unescaped::of_any_syntax(&self.text).map(|plain| plain.text));
+        for plain in all.iter().filter_map(|text| base64_text(text)).collect::<Vec<_>>() {
+            // A Basic credential is a user's name, a colon and the password.
+            let password = plain
+                .split_once(':')
+                .map(|(user, password)| if password.is_empty() { user } else { password });
+            all.extend(password.map(|password| password.trim().to_owned()));
+            all.push(plain.trim().to_owned());
+        }
+        all
+    }
+
     /// The edits that put `word` in its place and leave the file well formed.
     pub fn replace(&self, word: &str, source: &str) -> Vec<Edit> {
         self.quoting.replace_part(self.scalar, self.span, word, source)
@@ -56,8 +74,8 @@ impl Detectors {
         }
         let mut found = Scan::run(contents, |text, key| self.scan(set, text, key));
         if !found.is_empty() && self.set(SECRETS) == Some(set) {
-            // Away from its key or sentence no detector knows a password, but it is still one.
-            let known = Secrets::distinctive(found.iter().map(|found| &found.text));
+            // Away from its key or sentence no detector recognises a password, so look for copies.
+            let known = Literals::distinctive(found.iter().flat_map(Detection::spellings));
             let is_new = |span: Span| {
                 let next = found.partition_point(|found| found.span.end() <= span.start());
                 found.get(next).is_none_or(|found| span.end() <= found.span.start())
@@ -76,13 +94,15 @@ impl Detectors {
     }
 }
 
-fn copies_in(text: &str, known: &Secrets) -> Vec<Hit<'static>> {
+fn copies_in(text: &str, known: &Literals) -> Vec<Hit<'static>> {
     let stands_alone = |range: &Range<usize>| {
         !text[..range.start].ends_with(char::is_alphanumeric)
             && !text[range.end..].starts_with(char::is_alphanumeric)
     };
     let copies = known.occurrences(text).into_iter().filter(stands_alone);
-    copies.map(|range| Hit { range, name: "a second copy of a secret" }).collect()
+    copies
+        .map(|range| Hit { range, name: "a second copy of a secret", decoded: Vec::new() })
+        .collect()
 }
 
 struct Scan<'a, Find> {
@@ -147,6 +167,7 @@ impl<'a, Find: Fn(&str, Option<&str>) -> Vec<Hit<'a>>> Scan<'a, Find> {
                     span: part,
                     text: Span::from(hit.range).of(text).to_owned(),
                     name: hit.name,
+                    decoded: hit.decoded,
                     holder: Some(holder),
                     scalar: span,
                     quoting: written.quoting,
@@ -168,8 +189,9 @@ impl<'a, Find: Fn(&str, Option<&str>) -> Vec<Hit<'a>>> Scan<'a, Find> {
                 continue;
             }
             self.gap(text, |part| Span::new(gap.start() + part.start, gap.start() + part.end));
-            if loose == LooseText::Unparsed && text.contains('\\') {
-                let unescaped = Unescaped::of(text);
+            if loose == LooseText::Unparsed
+                && let Some(unescaped) = Unescaped::of_backslashes(text)
+            {
                 let offset = |at| gap.start() + unescaped.written_at(at);
                 self.gap(&unescaped.text, |part| Span::new(offset(part.start), offset(part.end)));
             }
@@ -185,51 +207,11 @@ impl<'a, Find: Fn(&str, Option<&str>) -> Vec<Hit<'a>>> Scan<'a, Find> {
                 span,
                 text,
                 name: hit.name,
+                decoded: hit.decoded,
                 holder: None,
                 scalar: span,
                 quoting,
             });
         }
-    }
-}
-
-/// Text with its backslash escapes read as well as can be without knowing where strings start.
-struct Unescaped {
-    text: String,
-    /// After each escape: the offset in `text`, and the offset in what was written.
-    marks: Vec<(usize, usize)>,
-}
-
-impl Unescaped {
-    fn of(written: &str) -> Self {
-        let mut unescaped =
-            Self { text: String::with_capacity(written.len()), marks: vec![(0, 0)] };
-        let mut rest = written;
-        while let Some((plain, escape)) = rest.split_once('\\') {
-            let code = |digits: usize| {
-                let code = u32::from_str_radix(escape.get(1..=digits)?, 16).ok()?;
-                Some((char::from_u32(code)?, digits + 1))
-            };
-            let (c, length) = match escape.chars().next() {
-                Some('u') => code(4),
-                Some('x') => code(2),
-                Some('n' | 'r') => Some(('\n', 1)),
-                Some('t') => Some(('\t', 1)),
-                Some(c @ ('"' | '/' | '\\')) => Some((c, 1)),
-                _ => None,
-            }
-            .unwrap_or(('\\', 0));
-            rest = &escape[length..];
-            unescaped.text.push_str(plain);
-            unescaped.text.push(c);
-            unescaped.marks.push((unescaped.text.len(), written.len() - rest.len()));
-        }
-        unescaped.text.push_str(rest);
-        unescaped
-    }
-
-    fn written_at(&self, offset: usize) -> usize {
-        let (from, to) = self.marks[self.marks.partition_point(|&(at, _)| at <= offset) - 1];
-        to + (offset - from)
     }
 }
