@@ -1,6 +1,6 @@
 //! The layers of docs/architecture.md, read from its table and held against the source.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 
 use regex::Regex;
@@ -71,4 +71,48 @@ fn only_the_command_line_prints_and_the_engine_does_no_io() {
             "{name} does I/O"
         );
     }
+}
+
+/// `a::{b, c::{d, e}}` as `a::b`, `a::c::d` and `a::c::e`.
+fn flattened(tree: &str) -> Vec<String> {
+    let Some((open, close)) = tree.rfind('{').and_then(|at| Some((at, at + tree[at..].find('}')?)))
+    else {
+        return tree.split(',').map(|path| path.trim().to_owned()).collect();
+    };
+    let start = tree[..open].rfind(['{', ',']).map_or(0, |at| at + 1);
+    let paths = tree[open + 1..close].split(',').filter(|name| !name.trim().is_empty());
+    let paths: Vec<_> = paths.map(|name| tree[start..open].to_owned() + name.trim()).collect();
+    flattened(&[&tree[..start], &paths.join(","), &tree[close + 1..]].concat())
+}
+
+#[test]
+fn no_two_files_import_each_other() {
+    let files: BTreeMap<_, _> =
+        sources().map(|(_, name, text)| (name.trim_end_matches("/mod").to_owned(), text)).collect();
+    let path = Regex::new(r"\buse ([^;]+::[^;]+);|\b([a-z_]+(?:::\w+)+)").unwrap();
+    let comment = Regex::new("//.*").unwrap();
+    let mut imports = BTreeSet::new();
+    for (name, text) in &files {
+        for found in path.captures_iter(&comment.replace_all(text, "")) {
+            for written in flattened(found.get(1).or(found.get(2)).unwrap().as_str()) {
+                let (mut steps, mut file) = (name.split('/').collect::<Vec<_>>(), name.clone());
+                for step in written.split("::") {
+                    match step {
+                        "crate" => steps.clear(),
+                        "super" => drop(steps.pop()),
+                        "self" => {}
+                        _ => steps.push(step),
+                    }
+                    if files.contains_key(&steps.join("/")) {
+                        file = steps.join("/");
+                    }
+                }
+                imports.insert((name.clone(), file));
+            }
+        }
+    }
+    assert!(imports.contains(&("cli/check".to_owned(), "cli/args".to_owned())));
+    let is_mutual = |(a, b): &&(String, String)| a < b && imports.contains(&(b.clone(), a.clone()));
+    let mutual: Vec<_> = imports.iter().filter(is_mutual).collect();
+    assert!(mutual.is_empty(), "{mutual:?}");
 }
