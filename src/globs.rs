@@ -30,7 +30,7 @@ impl Globs {
     }
 
     /// The error message for `pattern`, if it is not a valid glob.
-    pub fn mistake(pattern: &str) -> Option<String> {
+    pub fn error(pattern: &str) -> Option<String> {
         let text = GlobPattern::new(pattern).text;
         if text.is_empty() {
             return Some("this pattern names no file".to_owned());
@@ -137,11 +137,11 @@ mod tests {
         let nested = |depth| "{a,b".repeat(depth) + &"}".repeat(depth);
         for pattern in [nested(100), "?*".repeat(100_000)] {
             assert_eq!(
-                Globs::mistake(&pattern).unwrap(),
+                Globs::error(&pattern).unwrap(),
                 "this glob is too long or nested too deeply"
             );
         }
-        assert_eq!(Globs::mistake(&nested(64)), None);
+        assert_eq!(Globs::error(&nested(64)), None);
         assert!(Globs::new([nested(64).as_str()]).covers("bba"));
     }
 

@@ -73,7 +73,7 @@ impl Console {
         }
     }
 
-    /// Writes to standard output. A reader that has seen enough is no failure.
+    /// Writes to standard output. A broken pipe is no error.
     pub fn print(
         self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,

@@ -1,4 +1,4 @@
-//! The file of findings that were there before the gate. It names them, and quotes nothing.
+//! The file of existing findings that are accepted. It holds no text of a checked file.
 
 use std::collections::HashSet;
 use std::sync::Arc;

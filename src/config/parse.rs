@@ -79,17 +79,18 @@ fn recover<T: DeserializeOwned + JsonSchema>(
         return None;
     }
     let form = SchemaFiles { root: json_schema::<T>(), ..SchemaFiles::default() };
-    let mut faults = Schema::compile(&form).map(|schema| schema.faults(root)).unwrap_or_default();
+    let mut schema_errors =
+        Schema::compile(&form).map(|schema| schema.schema_errors(root)).unwrap_or_default();
     let known = |at: &Pointer| keys_at(&form.root, at);
-    schema::name_misspellings(&mut faults, known);
+    schema::name_misspellings(&mut schema_errors, known);
     let mut json = root.to_json();
-    for fault in &faults {
+    for fault in &schema_errors {
         errors.push(config_error(file, root, fault, known));
         prune(&mut json, fault);
     }
     serde_json::from_value(json)
         .inspect_err(|error| {
-            errors.extend(faults.is_empty().then(|| file.place().error(error.to_string())))
+            errors.extend(schema_errors.is_empty().then(|| file.place().error(error.to_string())))
         })
         .ok()
 }
@@ -129,7 +130,7 @@ fn config_error<'a>(
     known: impl Fn(&Pointer) -> Vec<&'a str>,
 ) -> ConfigError {
     let place = file.place().below(&fault.pointer);
-    match (&fault.flaw, fault.pointer.split_last()) {
+    match (&fault.kind, fault.pointer.split_last()) {
         (SchemaErrorKind::UnknownKey { .. }, Some((key, parent))) => place
             .key()
             .error(format!("`{key}` is not a known key"))
@@ -167,7 +168,7 @@ fn resolved<'a>(root: &'a Json, schema: &'a Json) -> &'a Json {
 /// list becomes null, so that the entries after it keep their places.
 fn prune(json: &mut Json, fault: &SchemaError) {
     let steps = fault.pointer.steps();
-    let is_unknown_key = matches!(fault.flaw, SchemaErrorKind::UnknownKey { .. });
+    let is_unknown_key = matches!(fault.kind, SchemaErrorKind::UnknownKey { .. });
     let in_list = steps.first().and_then(|top| json.get(top)).is_some_and(Json::is_array);
     let depth = if is_unknown_key {
         steps.len()
@@ -181,7 +182,7 @@ fn prune(json: &mut Json, fault: &SchemaError) {
     match json.pointer_mut(&parent.to_string()) {
         Some(Json::Object(members)) => {
             if let (Some(value), SchemaErrorKind::UnknownKey { meant: Some(meant) }) =
-                (members.shift_remove(step), &fault.flaw)
+                (members.shift_remove(step), &fault.kind)
             {
                 members.entry(meant).or_insert(value);
             }

@@ -120,7 +120,7 @@ impl Config {
         let config = Self { spec, allow, place };
         errors.extend(config.glob_lists().flat_map(|(patterns, place)| {
             let error = move |(nth, pattern): (usize, &String)| {
-                Globs::mistake(pattern).map(|why| place.at(nth).error(why))
+                Globs::error(pattern).map(|why| place.at(nth).error(why))
             };
             patterns.iter().enumerate().filter_map(error)
         }));
@@ -154,7 +154,7 @@ impl AllowSpec {
         if self.reason.trim().is_empty() {
             errors.push(place.at("reason").error("`reason` must not be blank"));
         }
-        let why_no_glob = self.path.as_deref().and_then(Globs::mistake);
+        let why_no_glob = self.path.as_deref().and_then(Globs::error);
         errors.extend(why_no_glob.map(|why| place.at("path").error(why)));
         let fingerprint = self.fingerprint.and_then(|value| {
             let place = place.at("fingerprint");

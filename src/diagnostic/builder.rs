@@ -10,7 +10,7 @@ use crate::source::{Edit, Region, Source};
 use crate::value::Pointer;
 use crate::vfs::{File, Storage};
 
-/// Room for any sentence, but not for a key of a million characters.
+/// The most characters of a message or help, since either may quote a value of any length.
 const LONGEST_MESSAGE: usize = 600;
 const SHORT_COMMIT: usize = 10;
 const IN_HISTORY: &str =

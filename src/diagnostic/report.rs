@@ -1,6 +1,6 @@
 //! The findings of a whole check, with its counts.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::AddAssign;
 use std::sync::Arc;
 
@@ -48,6 +48,11 @@ impl Report {
             (&file.path, file.commit.is_some(), region.start, &finding.rule)
         }
         self.findings.sort_by(|a, b| order(a).cmp(&order(b)));
+    }
+
+    /// Keeps the findings that have a location in one of these files.
+    pub fn keep_touching(&mut self, paths: &HashSet<Box<str>>) {
+        self.findings.retain(|finding| finding.locations().any(|at| paths.contains(&at.file.path)));
     }
 
     /// Takes each of these secrets out of every finding, whichever file it came from.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use chrono::{DateTime, Utc};
 use rayon::prelude::*;
 
-use super::file_cache::FileCache;
+use super::neighbour_cache::NeighbourCache;
 use crate::policy::Policy;
 use crate::vfs::Vfs;
 use crate::workspace::Project;
@@ -19,13 +19,13 @@ pub struct LintContext<'a> {
     pub vfs: &'a Vfs,
     pub now: DateTime<Utc>,
     pub progress: &'a Progress,
-    pub file_cache: FileCache,
+    pub neighbours: NeighbourCache,
 }
 
 impl<'a> LintContext<'a> {
     pub fn new(project: &'a Project, vfs: &'a Vfs, progress: &'a Progress) -> Self {
-        let file_cache = FileCache::default();
-        Self { project, policy: &project.policy, vfs, now: Utc::now(), progress, file_cache }
+        let neighbours = NeighbourCache::default();
+        Self { project, policy: &project.policy, vfs, now: Utc::now(), progress, neighbours }
     }
 }
 

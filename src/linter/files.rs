@@ -6,12 +6,12 @@ use std::io::{self, Read};
 use rayon::prelude::*;
 
 use super::context::{LintContext, in_batches};
-use super::document::DocumentContext;
+use super::document_context::DocumentContext;
+use super::file_results::FileResults;
 use super::group_entry;
-use super::input::InputFile;
+use super::input_file::InputFile;
 use super::parsed_blobs::ParsedBlobs;
-use super::record::RecordContext;
-use super::results::FileResults;
+use super::record_context::RecordContext;
 use super::rules::text::TextRules;
 use super::rules::{self, core};
 use crate::formats::{Document, Extent, Piece, Pieces};

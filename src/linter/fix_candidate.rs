@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::record::RecordContext;
-use super::violation::{Violation, for_each_violation};
+use super::evaluate_rule::{Violation, for_each_violation};
+use super::record_context::RecordContext;
 use crate::expr::Env;
 use crate::policy::{CompiledRule, Condition};
 use crate::source::{Edit, Span};
@@ -86,7 +86,7 @@ fn remaining_violations(
         record
             .kinds()
             .iter()
-            .map(|&kind| record.document.policy.kind(kind).faults(node).len())
+            .map(|&kind| record.document.policy.kind(kind).schema_errors(node).len())
             .sum()
     };
     let mut remaining = (schema_errors(&copy) <= schema_errors(record.node())).then(HashSet::new);

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::evaluate_rule::{Iterations, applies_to_item};
 use super::invalid_fields::InvalidFields;
-use super::record::RecordContext;
-use super::violation::{Iterations, applies_to_item};
+use super::record_context::RecordContext;
 use crate::detect::Secrets;
 use crate::diagnostic::Finding;
 use crate::expr::{Env, EvalError, Item, Program, Reads};

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use chrono::{DateTime, Utc};
 
 use super::context::LintContext;
-use super::input::InputFile;
+use super::input_file::InputFile;
 use crate::detect::{REDACTED, Redactor, Secrets};
 use crate::expr::Host;
 use crate::paths;
@@ -101,8 +101,8 @@ impl Host for EvalHost<'_> {
     }
 
     fn read(&self, path: &str) -> Result<Option<Arc<Node>>, String> {
-        let LintContext { project, vfs, file_cache, .. } = self.context;
-        let cached = file_cache.read(project, vfs, self.neighbour(path)?);
+        let LintContext { project, vfs, neighbours, .. } = self.context;
+        let cached = neighbours.read(project, vfs, self.neighbour(path)?);
         let cached = cached.map_err(|why| format!("`{path}` {why}"))?;
         Ok(cached.map(|file| if self.redactor.is_some() { file.redacted } else { file.value }))
     }

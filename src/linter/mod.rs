@@ -1,35 +1,35 @@
 //! `Linter`, which every front end calls, and the rules that it runs. It prints nothing.
 
-mod baseline;
-mod cache;
+mod changes;
 mod context;
-mod document;
-mod eval;
-mod file_cache;
+mod document_context;
+mod eval_command;
+mod evaluate_rule;
+mod file_results;
 mod files;
+mod find_records;
 mod fix;
 mod fix_candidate;
 mod group_entry;
-mod history;
 mod host;
-mod input;
+mod incremental;
+mod input_file;
 mod invalid_fields;
 mod message;
+mod neighbour_cache;
 mod pairs;
 mod parsed_blobs;
 mod pipeline;
-mod recognition;
-mod record;
-mod results;
+mod record_context;
 mod rules;
 mod run;
 mod suppress;
 #[cfg(test)]
 mod tests;
-mod violation;
+mod write_baseline;
 
-pub use self::cache::Cache;
 pub use self::context::Progress;
 pub use self::fix::{FixedFiles, apply_fixes};
+pub use self::incremental::Cache;
 pub use self::pipeline::{Linter, Outcome, Request};
 pub use self::run::{Run, RunOptions, show_paths_from};

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use indexmap::IndexMap;
 
-use super::document::DocumentContext;
-use super::record::RecordContext;
+use super::document_context::DocumentContext;
+use super::record_context::RecordContext;
 use crate::policy::KindId;
 use crate::value::Node;
 

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
 
 use super::context::{LintContext, in_batches};
-use super::input::InputFile;
-use super::recognition::Recognition;
+use super::find_records::Recognition;
+use super::input_file::InputFile;
 use crate::formats::{Document, Extent, Pieces};
 use crate::vfs::{File, ReadError};
 

@@ -3,19 +3,19 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
-use super::cache::Cache;
 use super::context::{LintContext, Progress};
+use super::file_results::FileResults;
 use super::files::check_files;
 use super::group_entry::GroupEntry;
+use super::incremental::Cache;
 use super::parsed_blobs::ParsedBlobs;
-use super::results::FileResults;
-use super::{history, rules, suppress};
+use super::{changes, rules, suppress};
 use crate::detect::{Masked, Redacted};
 use crate::diagnostic::Report;
 use crate::formats::{Document, Extent, Piece};
 use crate::paths;
 use crate::source::Region;
-use crate::vfs::{File, FileFilter, ListedFile, Listing, Origin, Vfs};
+use crate::vfs::{File, ListedFile, Listing, Vfs};
 use crate::words::count;
 use crate::workspace::{ChangeSet, Error, Project};
 
@@ -62,57 +62,68 @@ impl Linter {
     }
 
     /// Checks the targets of a request, and its changes.
-    pub fn check(&self, Request { vfs, changes }: &Request, progress: &Progress) -> Outcome {
-        let context = LintContext::new(&self.project, vfs, progress);
-        let mut listing = vfs.list(&self.project);
+    pub fn check(&self, request: &Request, progress: &Progress) -> Outcome {
+        self.run(request, progress, None)
+    }
+
+    /// What [`Self::check`] would report on just these files, which are taken as a walk would find
+    /// them. The other files are only read if a set rule or a suppression needs them.
+    pub fn check_only(&self, request: &Request, paths: &[PathBuf], cache: &mut Cache) -> Outcome {
+        self.run(request, &Progress::default(), Some((paths, cache)))
+    }
+
+    fn run(
+        &self,
+        Request { vfs, changes }: &Request,
+        progress: &Progress,
+        only: Option<(&[PathBuf], &mut Cache)>,
+    ) -> Outcome {
+        let mut context = LintContext::new(&self.project, vfs, progress);
+        let (paths, cache) = only.unzip();
+        if let Some(cache) = &cache {
+            context.neighbours = cache.neighbours.clone();
+        }
+        let mut listing = match paths {
+            Some(paths) => vfs.list_only(paths, &self.project),
+            None => vfs.list(&self.project),
+        };
         // The change rules need these too, so they are parsed here for both.
         let mut parsed = ParsedBlobs::default();
         let net_change = changes.iter().flat_map(|it| &it.diffs).filter(|it| it.commit.is_none());
         parsed.load(&context, net_change.flat_map(|diff| &diff.news));
 
-        let mut results = check_files(&context, &listing.files, &parsed);
+        let (mut results, others) = match cache {
+            Some(cache) => cache.results(&context, &listing.files),
+            None => (check_files(&context, &listing.files, &parsed), Vec::new()),
+        };
         results.add_errors(listing.errors.drain(..));
-        check_sets(&context, &listing.files, &mut results, &[]);
+        check_sets(&context, &listing.files, &mut results, &others);
         if let Some(changes) = changes {
-            history::check(&context, changes, parsed, &mut results);
+            changes::check(&context, changes, parsed, &mut results);
         }
-        let coverage = suppress::Coverage { files: &listing.files, has_changes: changes.is_some() };
-        let shown = changes.as_ref().and_then(|changes| changes.changed_only.as_ref());
-        let mut outcome = self.finish(&context, &mut results, &coverage, shown);
-        outcome.notes = self.notes(&listing);
+
+        let files = if paths.is_some() { &[] } else { &listing.files[..] };
+        let coverage = suppress::Coverage { files, has_changes: changes.is_some() };
+        let mut report = suppress::apply(&context, &mut results, &coverage);
+        if let Some(paths) = paths {
+            let listed = listing.files.iter().map(|listed| listed.file.path.clone());
+            let given = paths.iter().map(|path| File::at(&vfs.root, path).path);
+            report.keep_touching(&listed.chain(given).collect());
+        }
+        changes
+            .iter()
+            .flat_map(|it| &it.changed_only)
+            .for_each(|paths| report.keep_touching(paths));
+        report.hide(&results.secrets);
+        report.count_findings();
+
+        let errors = results.errors.iter().map(|error| Error::of_read(error, &self.project.cwd));
+        let outcome = Outcome { report, notes: self.notes(&listing), errors: errors.collect() };
         // Freeing what a large check leaves takes a while, and the report need not wait for it.
         if listing.files.len() > 1 {
             rayon::spawn(move || drop((results, listing.files)));
         }
         outcome
-    }
-
-    /// What a check of `vfs` would report on just these files, which are taken as a walk would find
-    /// them. The other files are only read if a set rule or a suppression needs them.
-    pub fn check_only(&self, vfs: &Vfs, paths: &[PathBuf], cache: &mut Cache) -> Outcome {
-        let (progress, file_cache) = (Progress::default(), cache.file_cache.clone());
-        let context = LintContext { file_cache, ..LintContext::new(&self.project, vfs, &progress) };
-        let mut files: Vec<_> = paths.iter().map(|path| File::at(&vfs.root, path)).collect();
-        let shown = files.iter().map(|file| file.path.clone()).collect();
-        files.retain(|file| self.project.wants(file));
-        files.sort_by(|a, b| a.path.cmp(&b.path));
-        let files: Vec<_> =
-            files.into_iter().map(|it| ListedFile::new(it, Origin::Found)).collect();
-
-        let mut results = cache.results_of(&context, &files);
-        let fingerprints: HashSet<_> = results.findings.iter().map(|it| it.fingerprint).collect();
-        let needs_others = !results.entries.is_empty()
-            || !fingerprints.is_empty() && suppress::uses_fingerprints(&self.project);
-        let others =
-            if needs_others { cache.results_of_others(&context, &files) } else { Vec::new() };
-        for other in &others {
-            // A repeat of a finding in another file decides which fingerprint this one gets.
-            let repeats = other.findings.iter().filter(|it| fingerprints.contains(&it.fingerprint));
-            results.findings.extend(repeats.cloned());
-            results.secrets.extend_from_slice(&other.secrets);
-        }
-        check_sets(&context, &files, &mut results, &others);
-        self.finish(&context, &mut results, &suppress::Coverage::default(), Some(&shown))
     }
 
     /// The pieces of a file that hold these regions, with their secrets masked, for a report to show.
@@ -132,26 +143,6 @@ impl Linter {
             Ok(all.map_while(Result::ok).filter_map(mask).collect())
         })
         .unwrap_or_default()
-    }
-
-    /// Makes the report: suppresses, keeps the findings that touch a `shown` path, and hides secrets.
-    fn finish(
-        &self,
-        context: &LintContext<'_>,
-        results: &mut FileResults,
-        coverage: &suppress::Coverage<'_>,
-        shown: Option<&HashSet<Box<str>>>,
-    ) -> Outcome {
-        let findings = std::mem::take(&mut results.findings);
-        let mut report = Report { findings, summary: results.summary, ..Report::default() };
-        suppress::apply(&self.project, &mut report, coverage, context.now.date_naive());
-        if let Some(shown) = shown {
-            report.findings.retain(|it| it.locations().any(|at| shown.contains(&at.file.path)));
-        }
-        report.hide(&results.secrets);
-        report.count_findings();
-        let errors = results.errors.iter().map(|error| Error::of_read(error, &self.project.cwd));
-        Outcome { report, notes: Vec::new(), errors: errors.collect() }
     }
 
     fn notes(&self, listing: &Listing) -> Vec<Redacted> {

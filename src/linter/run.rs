@@ -38,7 +38,7 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn holds(&self, file: &File) -> bool {
+    pub fn owns(&self, file: &File) -> bool {
         Arc::ptr_eq(&self.linter.project.root, &file.root)
     }
 }
@@ -104,7 +104,7 @@ impl Run {
     }
 
     pub fn job_of(&self, file: &File) -> Option<&Job> {
-        self.jobs.iter().find(|job| job.holds(file))
+        self.jobs.iter().find(|job| job.owns(file))
     }
 
     /// The parts of a file that a report shows, with the whole run's `secrets` masked.

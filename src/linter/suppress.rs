@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use chrono::NaiveDate;
 
+use super::context::LintContext;
+use super::file_results::FileResults;
 use crate::config::Allow;
 use crate::diagnostic::{Finding, FindingBuilder, Location, Report, Subject, number_repeats};
 use crate::policy::{CoreRule, Form, Rule, RuleId};
@@ -11,7 +13,6 @@ use crate::vfs::{ListedFile, Origin};
 use crate::workspace::Project;
 
 /// What a check looked at, which decides whether an `allow` entry without a match is really unused.
-#[derive(Default)]
 pub struct Coverage<'a> {
     pub files: &'a [ListedFile],
     pub has_changes: bool,
@@ -22,8 +23,16 @@ pub fn uses_fingerprints(project: &Project) -> bool {
     !project.baseline.is_empty() || project.config.allow.iter().any(|it| it.fingerprint.is_some())
 }
 
-/// Also sorts the findings, since a repeated fingerprint is numbered by its place.
-pub fn apply(project: &Project, report: &mut Report, coverage: &Coverage<'_>, today: NaiveDate) {
+/// Moves the findings that nothing accepts into a report.
+pub fn apply(
+    context: &LintContext<'_>,
+    results: &mut FileResults,
+    coverage: &Coverage<'_>,
+) -> Report {
+    let (project, today) = (context.project, context.now.date_naive());
+    let findings = std::mem::take(&mut results.findings);
+    let mut report = Report { findings, summary: results.summary, ..Report::default() };
+    // A repeated fingerprint is numbered by its place.
     report.sort();
     number_repeats(&mut report.findings);
     let entries = || project.config.allow.iter().enumerate();
@@ -41,6 +50,7 @@ pub fn apply(project: &Project, report: &mut Report, coverage: &Coverage<'_>, to
         unmatched.filter_map(|(_, allow)| unused_allow(project, allow, coverage, today)).collect();
     number_repeats(&mut unused);
     report.findings.append(&mut unused);
+    report
 }
 
 fn unused_allow(
@@ -60,7 +70,7 @@ fn unused_allow(
         _ if could_have_matched(project, allow, coverage) => (
             allow.place.at("rule"),
             format!("this exception to `{}` matched nothing", allow.rule),
-            core.text().help,
+            core.info().help,
         ),
         _ => return None,
     };
@@ -80,7 +90,7 @@ fn unused_allow(
 /// Whether this check could have made a finding for the entry to match.
 fn could_have_matched(project: &Project, allow: &Allow, coverage: &Coverage<'_>) -> bool {
     let is_partial = coverage.files.iter().all(|listed| listed.origin == Origin::Named);
-    let could_fire = |rule: &Rule| match rule.written().map(|written| written.spec.form()) {
+    let could_fire = |rule: &Rule| match rule.policy_rule().map(|written| written.spec.form()) {
         Some(Form::Change) => coverage.has_changes,
         Some(Form::Set) => !is_partial,
         _ => true,

@@ -74,7 +74,11 @@ fn a_named_file_is_grouped_with_its_siblings_only_by_a_directory_rule() {
 fn a_file_outside_the_targets_gets_its_siblings_in_the_editor_too() {
     let files = [("data/a.yaml", "{id: 1, tag: x}"), ("data/b.yaml", "{id: 2, tag: x}")];
     let vfs = Vfs { targets: Vec::new(), ..vfs(&files, "") };
-    let outcome = linter("").check_only(&vfs, &[path("data/b.yaml")], &mut Cache::default());
+    let outcome = linter("").check_only(
+        &Request { vfs: vfs.clone(), changes: None },
+        &[path("data/b.yaml")],
+        &mut Cache::default(),
+    );
     assert_eq!(found(&outcome), ["data/b.yaml t/tag"]);
 }
 
@@ -83,11 +87,32 @@ fn a_cached_file_is_checked_again_only_when_it_or_a_file_that_it_reads_changes()
     let (linter, mut cache, open) = (linter(""), Cache::default(), [path("data/a.yaml")]);
     let before = vfs(&[("data/a.yaml", "id: 1"), ("banned.json", "[]")], "");
     let after = vfs(&[("data/a.yaml", "id: 1"), ("banned.json", "[1]")], "");
-    assert!(found(&linter.check_only(&before, &open, &mut cache)).is_empty());
+    assert!(
+        found(&linter.check_only(
+            &Request { vfs: before.clone(), changes: None },
+            &open,
+            &mut cache
+        ))
+        .is_empty()
+    );
     cache.file_changed(&path("other.json"));
-    assert!(found(&linter.check_only(&after, &open, &mut cache)).is_empty());
+    assert!(
+        found(&linter.check_only(
+            &Request { vfs: after.clone(), changes: None },
+            &open,
+            &mut cache
+        ))
+        .is_empty()
+    );
     cache.file_changed(&path("banned.json"));
-    assert_eq!(found(&linter.check_only(&after, &open, &mut cache)), ["data/a.yaml t/listed"]);
+    assert_eq!(
+        found(&linter.check_only(
+            &Request { vfs: after.clone(), changes: None },
+            &open,
+            &mut cache
+        )),
+        ["data/a.yaml t/listed"]
+    );
 }
 
 #[test]

@@ -28,7 +28,7 @@ impl Session {
         for (path, (uri, diagnostics)) in &now {
             let mut buffer = self.buffers.get_mut(path);
             let is_awaited =
-                buffer.as_mut().is_some_and(|it| std::mem::take(&mut it.is_unanswered));
+                buffer.as_mut().is_some_and(|it| std::mem::take(&mut it.needs_publish));
             let before = self.published.get(path).map_or(&[][..], |(_, before)| before);
             if is_awaited || before != diagnostics {
                 let version = buffer.map(|buffer| buffer.version);

@@ -15,7 +15,7 @@ use serde_json::{Value as Json, json};
 use super::session::Session;
 use super::transport::{self, Incoming};
 
-/// Neovim holds folders against this too, and would not enter them if it named extensions.
+/// Neovim matches folders against this glob too, so one that named extensions would skip them.
 const WATCHED: &str = "**/*";
 /// Even a stream of edits that never pauses gets its diagnostics this often.
 const MOST_UNANSWERED: usize = 2000;

@@ -10,7 +10,7 @@ use super::convert;
 use crate::config;
 use crate::diagnostic::Finding;
 use crate::formats::Format;
-use crate::linter::{Cache, Linter};
+use crate::linter::{Cache, Linter, Request};
 use crate::vfs::{Overlay, Store, Vfs};
 use crate::workspace::{Error, Options, PolicyResolver, Project, ProjectRoot};
 
@@ -34,7 +34,7 @@ pub struct Buffer {
     /// `None` until it is looked up, and again after a configuration may have changed.
     root: Option<ProjectRoot>,
     /// The editor awaits diagnostics for this version, even if they are the same.
-    pub is_unanswered: bool,
+    pub needs_publish: bool,
 }
 
 struct OpenProject {
@@ -60,7 +60,7 @@ impl Session {
         let Some(path) = real_path(uri.as_str()) else { return };
         self.overlay.insert(path.clone(), text.into_bytes());
         self.invalidate(&path, |cache| cache.file_replaced(&path));
-        self.buffers.insert(path, Buffer { uri, version, root: None, is_unanswered: true });
+        self.buffers.insert(path, Buffer { uri, version, root: None, needs_publish: true });
     }
 
     pub fn change(
@@ -72,7 +72,7 @@ impl Session {
         let Some((path, buffer)) = self.buffers.iter_mut().find(|(_, it)| it.uri == *uri) else {
             return;
         };
-        (buffer.version, buffer.is_unanswered) = (version, true);
+        (buffer.version, buffer.needs_publish) = (version, true);
         let path = path.clone();
         let text = String::from_utf8_lossy(self.text(&path)).into_owned();
         self.overlay
@@ -82,7 +82,7 @@ impl Session {
 
     pub fn saved(&mut self, uri: &str) {
         for buffer in self.buffers.values_mut().filter(|buffer| buffer.uri.as_str() == uri) {
-            (buffer.is_unanswered, self.is_stale) = (true, true);
+            (buffer.needs_publish, self.is_stale) = (true, true);
         }
     }
 
@@ -154,7 +154,7 @@ impl Session {
                 Ok(OpenProject { linter, cache, targets }) => {
                     let vfs = Vfs::new(&linter.project.root, Store::Disk, targets.clone());
                     let vfs = Vfs { overlay: self.overlay.clone(), ..vfs };
-                    linter.check_only(&vfs, paths, cache).report.findings
+                    linter.check_only(&Request { vfs, changes: None }, paths, cache).report.findings
                 }
                 Err(error) => error.findings.clone(),
             });

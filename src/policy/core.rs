@@ -49,7 +49,7 @@ impl CoreRule {
         matches!(self, Self::Syntax | Self::Link | Self::Limit | Self::RuleError)
     }
 
-    pub fn text(self) -> CoreRuleInfo {
+    pub fn info(self) -> CoreRuleInfo {
         match self {
             Self::Syntax => CoreRuleInfo {
                 id: "core/syntax",
@@ -112,7 +112,7 @@ impl CoreRule {
                 level: Level::Error,
                 summary: "A rule could not be evaluated on a record",
                 help: "Correct the record. If a field may be absent, have the rule read it as `self.?field.orValue(...)`.",
-                reason: "A rule that gave no answer has not been kept.",
+                reason: "A rule that could not be evaluated must not pass.",
                 example: "`require: self.approved` on a record without `approved`",
             },
             Self::UnusedAllow => CoreRuleInfo {

@@ -73,9 +73,9 @@ impl Kind {
     }
 
     /// How `record` breaks the kind's schema.
-    pub fn faults(&self, record: &Node) -> Vec<SchemaError> {
+    pub fn schema_errors(&self, record: &Node) -> Vec<SchemaError> {
         let schema = self.schema.get_or_init(|| Schema::compile(&self.kind_schema()?.files).ok());
-        schema.as_ref().map(|schema| schema.faults(record)).unwrap_or_default()
+        schema.as_ref().map(|schema| schema.schema_errors(record)).unwrap_or_default()
     }
 
     /// The fields that the schema declares, and their types.
@@ -111,9 +111,8 @@ impl Kind {
     /// Compiles all of the kind now, and reports what is wrong with it.
     pub(super) fn verify(&self, params: Type, errors: &mut Vec<ConfigError>) {
         for (nth, pattern) in self.spec.files.iter().enumerate() {
-            errors.extend(
-                Globs::mistake(pattern).map(|why| self.place.at("files").at(nth).error(why)),
-            );
+            errors
+                .extend(Globs::error(pattern).map(|why| self.place.at("files").at(nth).error(why)));
         }
         for (nth, marker) in self.spec.markers.iter().enumerate() {
             errors.extend(marker.error().map(|why| self.place.at("markers").at(nth).error(why)));

@@ -37,7 +37,7 @@ pub struct Loader {
 impl Loader {
     pub fn new(files: &[Arc<ConfigFile>], read: ReadFile<'_>, builtins: Builtins) -> Self {
         let core = |rule: CoreRule| Rule {
-            id: rule.text().id.into(),
+            id: rule.info().id.into(),
             definition: Definition::Core(rule),
             is_active: true,
         };
@@ -80,7 +80,7 @@ impl Loader {
             }
         }
         let schemas = loader.load_schemas(read);
-        // A schema that is written in YAML lies among the policies, and is none.
+        // A YAML schema in a policy folder is no policy, so its errors as one are dropped.
         loader.errors.retain(|error| {
             !files
                 .iter()
@@ -161,7 +161,7 @@ impl Loader {
         for rule in policy
             .rules
             .iter()
-            .filter_map(Rule::written)
+            .filter_map(Rule::policy_rule)
             .filter(|rule| is_verified(rule.is_builtin))
         {
             let form = rule.spec.form();
@@ -268,7 +268,7 @@ impl Loader {
 
     /// A detector whose set is misspelt would never run.
     fn check_detector_sets(&mut self) {
-        let rules = self.policy.rules.iter().filter_map(Rule::written);
+        let rules = self.policy.rules.iter().filter_map(Rule::policy_rule);
         let forbidden: Vec<_> = rules.filter_map(|rule| rule.spec.forbid.as_deref()).collect();
         let placed = self.detectors.iter().rev().zip(self.policy.detector_places.iter().rev());
         for (DetectorSpec { set, .. }, at) in

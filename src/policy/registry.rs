@@ -95,7 +95,7 @@ impl Policy {
 
     /// `None` only for a built-in rule that does not compile, which a test rules out.
     pub fn compiled(&self, binding: Binding) -> Option<&CompiledRule> {
-        let rule = self.rule(binding.rule).written()?;
+        let rule = self.rule(binding.rule).policy_rule()?;
         let target = rule.targets.get(binding.target)?;
         target.compiled.get_or_init(|| self.compile(rule, target.kind, None)).as_ref()
     }

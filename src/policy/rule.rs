@@ -44,7 +44,7 @@ impl PolicyRule {
 }
 
 impl Rule {
-    pub fn written(&self) -> Option<&PolicyRule> {
+    pub fn policy_rule(&self) -> Option<&PolicyRule> {
         match &self.definition {
             Definition::Core(_) => None,
             Definition::Policy(written) => Some(written),
@@ -52,7 +52,7 @@ impl Rule {
     }
 
     pub fn needs_signers(&self) -> bool {
-        self.written().is_some_and(|written| written.spec.needs == Some(Need::Signers))
+        self.policy_rule().is_some_and(|written| written.spec.needs == Some(Need::Signers))
     }
 
     pub fn pack(&self) -> &str {
@@ -62,14 +62,14 @@ impl Rule {
     /// The level that it has unless the configuration says otherwise.
     pub fn level(&self) -> Level {
         match &self.definition {
-            Definition::Core(core) => core.text().level,
+            Definition::Core(core) => core.info().level,
             Definition::Policy(written) => written.spec.severity,
         }
     }
 
     pub fn summary(&self) -> &str {
         match &self.definition {
-            Definition::Core(core) => core.text().summary,
+            Definition::Core(core) => core.info().summary,
             Definition::Policy(written) => {
                 written.spec.summary.as_ref().unwrap_or(&written.spec.message).trim()
             }
@@ -78,19 +78,19 @@ impl Rule {
 
     pub fn help(&self) -> Option<&str> {
         match &self.definition {
-            Definition::Core(core) => Some(core.text().help),
+            Definition::Core(core) => Some(core.info().help),
             Definition::Policy(written) => written.spec.help.as_deref().map(str::trim),
         }
     }
 
     pub fn reason(&self) -> Option<&str> {
         match &self.definition {
-            Definition::Core(core) => Some(core.text().reason),
+            Definition::Core(core) => Some(core.info().reason),
             Definition::Policy(written) => written.spec.reason.as_deref().map(str::trim),
         }
     }
 
     pub fn basis(&self) -> Option<Basis> {
-        self.written().map_or(Some(Basis::Spec), |written| written.spec.basis)
+        self.policy_rule().map_or(Some(Basis::Spec), |written| written.spec.basis)
     }
 }

@@ -41,9 +41,9 @@ impl RuleInfo {
             // Help that is a template makes no sense without a record.
             help: rule.help().filter(|help| !help.contains("{{")).map(redact),
             basis: rule.basis(),
-            form: rule.written().map(|written| written.spec.form()),
+            form: rule.policy_rule().map(|written| written.spec.form()),
             kinds: rule
-                .written()
+                .policy_rule()
                 .into_iter()
                 .flat_map(PolicyRule::kinds)
                 .map(|kind| redact(&policy.kind(kind).id))
@@ -74,7 +74,7 @@ pub fn explanation(policy: &Policy, id: RuleId, about: &RuleInfo, width: usize) 
         _ => {}
     }
     match &policy.rule(id).definition {
-        Definition::Core(core) => section("Fails", core.text().example),
+        Definition::Core(core) => section("Fails", core.info().example),
         Definition::Policy(written) => {
             let kinds = if about.kinds.is_empty() {
                 "every kind".to_owned()

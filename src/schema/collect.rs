@@ -20,7 +20,7 @@ pub fn collect<'a>(
     collector
         .by_pointer
         .into_iter()
-        .map(|((pointer, _), flaw)| SchemaError { pointer, flaw })
+        .map(|((pointer, _), kind)| SchemaError { pointer, kind })
         .collect()
 }
 
@@ -33,13 +33,13 @@ pub fn name_misspellings<'a>(
     let mut explained = std::collections::HashSet::new();
     for error in errors.iter_mut() {
         if let (SchemaErrorKind::UnknownKey { meant }, Some((key, parent))) =
-            (&mut error.flaw, error.pointer.split_last())
+            (&mut error.kind, error.pointer.split_last())
         {
             *meant = suggest::nearest(key, declared_at(&parent)).map(str::to_owned);
             explained.extend(meant.as_ref().map(|name| parent.join(name)));
         }
     }
-    errors.retain_mut(|error| match &mut error.flaw {
+    errors.retain_mut(|error| match &mut error.kind {
         SchemaErrorKind::Missing(names) => {
             names.retain(|name| !explained.contains(&error.pointer.join(name)));
             !names.is_empty()
@@ -58,7 +58,7 @@ impl ErrorCollector<'_> {
     fn add_error(&mut self, error: &ValidationError<'_>) {
         let pointer = Pointer::parse(error.instance_path().as_str());
         let node = pointer.follow(self.record);
-        let flaw = match error.kind() {
+        let kind = match error.kind() {
             ValidationErrorKind::Required { property } => {
                 SchemaErrorKind::Missing(property.as_str().map(str::to_owned).into_iter().collect())
             }
@@ -84,7 +84,7 @@ impl ErrorCollector<'_> {
                 _ => SchemaErrorKind::Other(messages::requirement(kind)),
             },
         };
-        self.add(pointer, flaw);
+        self.add(pointer, kind);
     }
 
     /// Reports a failed `anyOf` or `oneOf`. If just one alternative has the value's type, reports
@@ -103,7 +103,7 @@ impl ErrorCollector<'_> {
             [error] if error.instance_path().as_str() == path => options(error.kind()),
             _ => None,
         };
-        let flaw = match (&fitting[..], fitting.iter().map(listed).collect::<Option<Vec<_>>>()) {
+        let kind = match (&fitting[..], fitting.iter().map(listed).collect::<Option<Vec<_>>>()) {
             ([], _) => {
                 let types = alternatives
                     .iter()
@@ -118,21 +118,21 @@ impl ErrorCollector<'_> {
             (_, Some(options)) => not_among(node, options.concat()),
             _ => SchemaErrorKind::Other("fits none of the forms that the schema allows".to_owned()),
         };
-        self.add(pointer, flaw);
+        self.add(pointer, kind);
     }
 
-    fn add(&mut self, pointer: Pointer, flaw: SchemaErrorKind) {
+    fn add(&mut self, pointer: Pointer, kind: SchemaErrorKind) {
         use indexmap::map::Entry;
 
-        match self.by_pointer.entry((pointer, matches!(flaw, SchemaErrorKind::Missing(_)))) {
-            Entry::Vacant(slot) => drop(slot.insert(flaw)),
-            Entry::Occupied(mut slot) => match (slot.get_mut(), flaw) {
+        match self.by_pointer.entry((pointer, matches!(kind, SchemaErrorKind::Missing(_)))) {
+            Entry::Vacant(slot) => drop(slot.insert(kind)),
+            Entry::Occupied(mut slot) => match (slot.get_mut(), kind) {
                 (SchemaErrorKind::Missing(names), SchemaErrorKind::Missing(mut more)) => {
                     more.retain(|name| !names.contains(name));
                     names.append(&mut more);
                 }
                 // The list of values says more than their type does.
-                (earlier, flaw @ SchemaErrorKind::NotAmong { .. }) => *earlier = flaw,
+                (earlier, kind @ SchemaErrorKind::NotAmong { .. }) => *earlier = kind,
                 _ => {}
             },
         }

@@ -9,7 +9,7 @@ use crate::value::Pointer;
 pub struct SchemaError {
     /// The value at fault; for an unknown key, that key's value.
     pub pointer: Pointer,
-    pub flaw: SchemaErrorKind,
+    pub kind: SchemaErrorKind,
 }
 
 #[derive(Debug)]

@@ -17,7 +17,7 @@ impl SchemaError {
     pub fn message(&self, whole: &str) -> String {
         let path = self.pointer.dotted();
         let subject = if path.is_empty() { whole.to_owned() } else { format!("`{path}`") };
-        match &self.flaw {
+        match &self.kind {
             SchemaErrorKind::Missing(names) => {
                 let fields = if names.len() == 1 { "field" } else { "fields" };
                 format!(
@@ -45,7 +45,7 @@ impl SchemaError {
 
     /// How to correct the error. `node` is the value that it is about.
     pub fn help(&self, node: &Node) -> String {
-        match &self.flaw {
+        match &self.kind {
             SchemaErrorKind::UnknownKey { meant: Some(meant) }
             | SchemaErrorKind::NotAmong { meant: Some(meant), .. } => {
                 format!("Did you mean `{meant}`?")

@@ -54,7 +54,7 @@ impl Schema {
     }
 
     /// Validates `record`, and returns one error for each thing that is wrong.
-    pub fn faults(&self, record: &Node) -> Vec<SchemaError> {
+    pub fn schema_errors(&self, record: &Node) -> Vec<SchemaError> {
         if self.0.is_valid(NodeRef(record)) {
             return Vec::new();
         }
@@ -91,7 +91,11 @@ mod tests {
     fn messages(schema: Json, record: &Json) -> Vec<String> {
         let schema =
             Schema::compile(&SchemaFiles { root: schema, ..SchemaFiles::default() }).unwrap();
-        schema.faults(&record.into()).iter().map(|error| error.message("the record")).collect()
+        schema
+            .schema_errors(&record.into())
+            .iter()
+            .map(|error| error.message("the record"))
+            .collect()
     }
 
     #[test]

@@ -124,7 +124,7 @@ impl FixtureBuilder<'_> {
             });
         }
         let Request { vfs, changes } = &mut self.fixture.request;
-        // The targets are the files that changed. They exist only as versions, as if since deleted.
+        // The targets are the files that changed. They are marked as removed, since only their versions exist.
         vfs.targets = diffs.iter().flat_map(TreeDiff::files).map(File::absolute).collect();
         let removed = vfs.targets.clone();
         *changes = Some(ChangeSet { diffs, checks_signers: true, removed, ..ChangeSet::default() });

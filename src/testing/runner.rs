@@ -53,7 +53,8 @@ pub fn test_examples(options: &Options, only: &[PathBuf]) -> Result<TestResults,
         resolver: &resolver,
         builtins: options.builtins,
     };
-    for (rule, written) in policy.rules().filter_map(|(_, rule)| Some((rule, rule.written()?))) {
+    for (rule, written) in policy.rules().filter_map(|(_, rule)| Some((rule, rule.policy_rule()?)))
+    {
         if is_chosen(&written.place, written.is_builtin) {
             let before = outcomes.len();
             outcomes.extend(tester.rule(rule, written));

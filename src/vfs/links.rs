@@ -45,20 +45,20 @@ impl Vfs {
             return;
         }
         links.sort_by(|(a, _), (b, _)| order(a).cmp(&order(b)));
-        let way =
+        let identity =
             |real: &str, listed: &ListedFile| (real.to_owned(), Format::of(&listed.file.path));
-        let mut ways: HashMap<_, _> =
-            files.drain(..).map(|real| (way(&real.file.path, &real), real)).collect();
+        let mut by_identity: HashMap<_, _> =
+            files.drain(..).map(|real| (identity(&real.file.path, &real), real)).collect();
         for (link, real) in links.drain(..) {
-            let kept = ways
-                .entry(way(&paths::relative(&self.root, &real), &link))
+            let kept = by_identity
+                .entry(identity(&paths::relative(&self.root, &real), &link))
                 .or_insert_with(|| link.clone());
             if link.origin == Origin::Named {
                 kept.origin = Origin::Named;
             }
             kept.links.push(link.file);
         }
-        files.extend(ways.into_values());
+        files.extend(by_identity.into_values());
         sort(files);
     }
 }

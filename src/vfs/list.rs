@@ -1,6 +1,6 @@
 //! Decides which files a run reads, and lists each once.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::error::ReadError;
 use super::file::File;
@@ -24,6 +24,15 @@ impl Vfs {
                 Err(error) => listing.errors.push(ReadError::Missing(target.clone(), error)),
             }
         }
+        self.deduplicate(&mut listing);
+        listing
+    }
+
+    /// Those of `paths` that a walk would list.
+    pub fn list_only(&self, paths: &[PathBuf], filter: &dyn FileFilter) -> Listing {
+        let mut listing = Listing::default();
+        let files = paths.iter().map(|path| File::at(&self.root, path));
+        files.filter(|file| filter.wants(file)).for_each(|file| listing.add(file, Origin::Found));
         self.deduplicate(&mut listing);
         listing
     }

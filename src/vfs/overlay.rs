@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::git_tree::FileType;
 use super::store::Store;
 
-/// Contents by absolute path. A clone shares them.
+/// Contents by absolute path. A clone copies the map, but not the contents.
 #[derive(Clone, Default)]
 pub struct Overlay(BTreeMap<PathBuf, Arc<[u8]>>);
 

@@ -45,16 +45,12 @@ impl Store {
     }
 
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.read_at_most(path, MAX_BYTES)
-    }
-
-    pub(super) fn read_at_most(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         let take = |size: u64, reader: &mut dyn Read| {
-            if size > limit {
+            if size > MAX_BYTES {
                 return Err(io::ErrorKind::FileTooLarge.into());
             }
             let mut bytes = Vec::new();
-            reader.take(limit).read_to_end(&mut bytes).map(|_| bytes)
+            reader.take(MAX_BYTES).read_to_end(&mut bytes).map(|_| bytes)
         };
         match (self.file_type(path)?, self) {
             (FileType::Folder, _) => Err(io::ErrorKind::IsADirectory.into()),

@@ -9,7 +9,7 @@ use super::file::{File, Storage};
 use super::git_tree::FileType;
 use super::overlay::Overlay;
 use super::store::Store;
-use crate::formats::{Format, MAX_BYTES, Pieces};
+use crate::formats::{Format, Pieces};
 use crate::git::Blob;
 
 #[derive(Clone)]
@@ -84,7 +84,7 @@ impl Vfs {
     }
 
     /// A file that a rule asks for. `None` if there is none, or if it lies outside.
-    /// In a project without a root of its own nothing is outside, but what a link leads out to.
+    /// Without a project root any path may be read, unless a link leads out.
     pub fn read_neighbour(&self, path: &Path, has_own_root: bool) -> io::Result<Option<Vec<u8>>> {
         let is_unlinked = || self.store.resolve(path).is_some_and(|real| real == path);
         let anywhere =
@@ -92,7 +92,7 @@ impl Vfs {
         match self.overlay.get(path) {
             Some(content) => Ok(Some(content.to_vec())),
             None if self.file_type_inside(path).or_else(anywhere) == Some(FileType::File) => {
-                self.store.read_at_most(path, MAX_BYTES).map(Some)
+                self.store.read(path).map(Some)
             }
             None => Ok(None),
         }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::error::Error;
+use super::policy_sources::cannot_read;
 use super::project::Project;
 use super::revisions::{Mode, Revisions};
-use super::sources::cannot_read;
 use crate::formats::Format;
 use crate::git::{Blob, Commit, FileChange, Oid};
 use crate::paths;

@@ -54,7 +54,7 @@ impl FileFilter for Project {
     fn refuses(&self, file: &File) -> bool {
         self.exclude.covers(&file.path)
             || paths::file_name(&file.path) == config::FILE_NAME
-            || self.never_records.contains(&*file.path)
+            || self.policy_files.contains(&*file.path)
     }
 
     fn enters(&self, folder: &str) -> bool {

@@ -92,7 +92,8 @@ impl Levels {
     pub fn is_on_anywhere(&self, rule: RuleId) -> bool {
         let mut overridden = self.overrides.iter().flat_map(|(_, settings)| settings);
         self.general(rule) != Level::Off
-            || overridden.any(|&(other, level)| other == rule && level != Level::Off)
+            || !self.is_dropped(rule)
+                && overridden.any(|&(other, level)| other == rule && level != Level::Off)
     }
 
     pub fn at(&self, path: &str) -> FileLevels<'_> {

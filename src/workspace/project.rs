@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::error::Error;
 use super::levels::Levels;
 use super::options::Options;
-use super::resolver::{self, PolicyResolver, ProjectRoot};
+use super::policy_resolver::{PolicyResolver, ProjectRoot, file_in};
+use super::policy_sources::{PolicySources, cannot_read};
 use super::rule_selection;
-use super::sources::{PolicySources, cannot_read};
 use crate::config::{self, Baseline, Config};
 use crate::diagnostic::Fingerprint;
 use crate::globs::Globs;
@@ -41,7 +41,7 @@ pub struct Project {
     /// The owner's files and folders: the configuration, policies, schemas, baseline and signers.
     policy_paths: Vec<PathBuf>,
     /// The same, as paths from the root.
-    pub(super) never_records: HashSet<String>,
+    pub(super) policy_files: HashSet<String>,
 }
 
 impl Project {
@@ -62,7 +62,7 @@ impl Project {
             expect: None,
             exclude: Globs::default(),
             policy_paths: Vec::new(),
-            never_records: HashSet::new(),
+            policy_files: HashSet::new(),
             root,
         }
     }
@@ -112,7 +112,7 @@ impl Project {
         let globs = |patterns: &Vec<String>| Globs::new(patterns.iter().map(String::as_str));
         let project = Self::new(&root.folder, Arc::new(policy), levels);
         let config_path = root.config.clone().unwrap_or_else(|| project.config_file.absolute());
-        let config_file = Arc::new(resolver::file_in(&store, &project.root, &config_path));
+        let config_file = Arc::new(file_in(&store, &project.root, &config_path));
         policy_paths.extend(project.policy.files.iter().cloned());
         policy_paths.extend([config_path].into_iter().chain(baseline_path).chain(signers));
         let from_root = |path: &PathBuf| paths::relative(&root.folder, path);
@@ -123,7 +123,7 @@ impl Project {
             has_config: root.config.is_some(),
             expect: config.spec.expect.as_ref().map(globs),
             exclude: globs(&config.spec.exclude),
-            never_records: policy_paths.iter().map(from_root).collect(),
+            policy_files: policy_paths.iter().map(from_root).collect(),
             config,
             config_file,
             baseline,
@@ -141,7 +141,7 @@ impl Project {
     }
 
     pub fn is_change_rule(&self, id: &str) -> bool {
-        let written = self.policy.rule_named(id).and_then(|id| self.policy.rule(id).written());
+        let written = self.policy.rule_named(id).and_then(|id| self.policy.rule(id).policy_rule());
         written.is_some_and(|written| written.spec.form() == Form::Change)
     }
 

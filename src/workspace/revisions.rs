@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::Error;
+use super::policy_resolver::{PolicyResolver, ProjectRoot};
 use super::project::Project;
-use super::resolver::{PolicyResolver, ProjectRoot};
 use crate::config;
 use crate::detect::Redacted;
 use crate::git::{Commit, FileChange, Oid, Repository};

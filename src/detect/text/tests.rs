@@ -26,7 +26,7 @@ static BUILT_IN: LazyLock<Detectors> = LazyLock::new(|| Detectors::new(built_in_
 
 #[test]
 fn built_in_detectors_are_sound_and_their_examples_hold() {
-    let mut faults = Vec::new();
+    let mut schema_errors = Vec::new();
     let mut ids = std::collections::HashSet::new();
     for spec in &BUILT_IN.specs {
         assert!(ids.insert(&spec.id), "{} is defined twice", spec.id);
@@ -34,9 +34,9 @@ fn built_in_detectors_are_sound_and_their_examples_hold() {
         assert!(!results.is_empty(), "{} has no examples", spec.id);
         let failed = results.into_iter().filter_map(|(at, result)| Some((at, result.err()?)));
         let all = spec.mistakes().into_iter().chain(failed);
-        faults.extend(all.map(|(at, fault)| format!("{}{at}: {fault}", spec.id)));
+        schema_errors.extend(all.map(|(at, fault)| format!("{}{at}: {fault}", spec.id)));
     }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert!(schema_errors.is_empty(), "{}", schema_errors.join("\n"));
 }
 
 fn found(set: &str, text: &str) -> Vec<String> {

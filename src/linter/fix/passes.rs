@@ -75,7 +75,7 @@ impl Run {
         }
         let mut has_changed = false;
         for (file, fixes) in by_file {
-            let Some(job) = self.jobs.iter_mut().find(|job| job.holds(file)) else { continue };
+            let Some(job) = self.jobs.iter_mut().find(|job| job.owns(file)) else { continue };
             let vfs = &mut job.request.vfs;
             let old = vfs.content(file).map_err(|error| Error::of_read(&error, &self.cwd))?;
             let format = job.linter.project.claim(file, false).format;

@@ -7,11 +7,11 @@ use super::schema::invalid_fields;
 use crate::detect::Secrets;
 use crate::diagnostic::{Finding, FindingBuilder, Severity};
 use crate::expr::{Env, EvalError, RecordVersion};
-use crate::linter::document::{ActiveRule, RawLabel};
+use crate::linter::document_context::{ActiveRule, RawLabel};
+use crate::linter::evaluate_rule::{Violation, for_each_violation};
 use crate::linter::message::{EnvSecrets, MessageRenderer};
 use crate::linter::pairs::{Identity, Pair};
-use crate::linter::record::{RecordContext, describe_eval_error};
-use crate::linter::violation::{Violation, for_each_violation};
+use crate::linter::record_context::{RecordContext, describe_eval_error};
 use crate::policy::{Condition, Event, Form, RuleBody};
 use crate::value::Node;
 

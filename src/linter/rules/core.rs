@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Finding, FixKind, Severity};
 use crate::formats::{Duplicate, Format, Problem, ProblemKind};
-use crate::linter::document::{DocumentContext, RawLabel};
+use crate::linter::document_context::{DocumentContext, RawLabel};
 use crate::policy::{CoreRule, KindId, Kinds};
 use crate::value::{Node, Pointer};
 
@@ -87,7 +87,7 @@ fn duplicate_key(document: &DocumentContext<'_>, duplicate: &Duplicate) -> Optio
     let finding = document
         .finding(index, &label(*later_key, Some("given again here")), earlier.value.canonical())
         .message(format!("`{}` is given twice", earlier.key))
-        .help(Some(rule.text().help))
+        .help(Some(rule.info().help))
         .related([document.locate(&label(earlier.key_span, Some("first given here")))]);
     let kinds = record.map_or(&[][..], |record| &record.kinds);
     document.report(rule.id(), severity(document, rule, kinds)?, finding)

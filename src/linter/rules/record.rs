@@ -1,12 +1,12 @@
 //! Runs record rules.
 
 use crate::diagnostic::{Finding, FixKind};
-use crate::linter::document::ActiveRule;
+use crate::linter::document_context::ActiveRule;
+use crate::linter::evaluate_rule::for_each_violation;
 use crate::linter::fix_candidate::FixCandidate;
 use crate::linter::invalid_fields::InvalidFields;
 use crate::linter::message::MessageRenderer;
-use crate::linter::record::RecordContext;
-use crate::linter::violation::for_each_violation;
+use crate::linter::record_context::RecordContext;
 use crate::policy::{Form, RuleBody};
 
 pub fn check(record: RecordContext<'_, '_>, invalid: &InvalidFields, findings: &mut Vec<Finding>) {

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use crate::diagnostic::{Finding, FindingBuilder, FixKind, Severity};
 use crate::expr::Type;
-use crate::linter::document::RawLabel;
+use crate::linter::document_context::RawLabel;
 use crate::linter::invalid_fields::InvalidFields;
-use crate::linter::record::RecordContext;
+use crate::linter::record_context::RecordContext;
 use crate::policy::{CoreRule, Kind};
 use crate::schema::{self, SchemaError, SchemaErrorKind};
 use crate::source::Span;
@@ -20,7 +20,7 @@ pub fn check(record: RecordContext<'_, '_>, findings: &mut Vec<Finding>) -> Inva
     if let Some(severity) = document.levels.of(CoreRule::Schema.id()) {
         let mut messages = HashSet::new();
         for kind in kinds() {
-            let mut errors = kind.faults(node);
+            let mut errors = kind.schema_errors(node);
             errors.iter().for_each(|error| note_invalid(&mut invalid, node, error, severity));
             schema::name_misspellings(&mut errors, |pointer| declared_at(kind.shape(), pointer));
             let all = errors.iter().map(|error| schema_finding(record, kind, error));
@@ -42,14 +42,14 @@ pub fn invalid_fields(record: RecordContext<'_, '_>) -> InvalidFields {
 }
 
 fn note_invalid(invalid: &mut InvalidFields, root: &Node, error: &SchemaError, level: Severity) {
-    match &error.flaw {
+    match &error.kind {
         SchemaErrorKind::Missing(names) => {
             invalid.pointers.extend(names.iter().map(|name| error.pointer.join(name)));
         }
         _ => _ = invalid.pointers.insert(error.pointer.clone()),
     }
     // A mere warning must not silence the errors of other rules.
-    if matches!(error.flaw, SchemaErrorKind::WrongType { .. }) && level == Severity::Error {
+    if matches!(error.kind, SchemaErrorKind::WrongType { .. }) && level == Severity::Error {
         invalid.mistyped.insert(error.pointer.follow(root).span);
     }
 }
@@ -61,7 +61,7 @@ fn schema_finding<'d>(
 ) -> FindingBuilder<'d> {
     let (root, source) = (record.node(), &record.document.document.source);
     let node = error.pointer.follow(root);
-    let (span, content) = match &error.flaw {
+    let (span, content) = match &error.kind {
         SchemaErrorKind::Missing(names) => (node.span, names.join(",")),
         SchemaErrorKind::UnknownKey { .. } => {
             (error.pointer.member(root).map_or(node.span, |member| member.key_span), String::new())
@@ -79,13 +79,13 @@ fn schema_finding<'d>(
 
 /// The one enum value that `node` spells in another case or with other separators.
 fn respelling<'e>(kind: &Kind, error: &'e SchemaError, node: &Node) -> Option<&'e str> {
-    let SchemaErrorKind::NotAmong { options, .. } = &error.flaw else { return None };
+    let SchemaErrorKind::NotAmong { options, .. } = &error.kind else { return None };
     let text = node.as_str()?;
     let options = options.iter().filter_map(|option| option.as_str());
     let mut alike = options.filter(|option| suggest::same_letters(option, text));
     let only = alike.next()?;
-    let grants = kind.spec.never_fix.iter().any(|value| value == only);
-    (alike.next().is_none() && !grants).then_some(only)
+    let is_never_fix = kind.spec.never_fix.iter().any(|value| value == only);
+    (alike.next().is_none() && !is_never_fix).then_some(only)
 }
 
 fn near_miss_finding(

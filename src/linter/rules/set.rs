@@ -9,7 +9,7 @@ use crate::linter::context::{LintContext, in_batches};
 use crate::linter::group_entry::{GroupEntry, RecordProjection};
 use crate::linter::host::{EvalHost, HostFile};
 use crate::linter::message::{EnvSecrets, MessageRenderer};
-use crate::linter::record::describe_eval_error;
+use crate::linter::record_context::describe_eval_error;
 use crate::policy::{CoreRule, RuleBody, SetRule};
 use crate::value::{Node, Pointer};
 
@@ -70,7 +70,7 @@ fn check_group(context: &LintContext<'_>, group: &[&GroupEntry]) -> Option<Findi
                 return None;
             }
             let finding = group_finding(context, first, group, &[]);
-            (core.id(), finding.message(message).help(Some(core.text().help)))
+            (core.id(), finding.message(message).help(Some(core.info().help)))
         }
     };
     let severity = context.project.levels.at(&first.record.file.path).of(id)?;

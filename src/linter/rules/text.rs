@@ -3,11 +3,11 @@
 use crate::detect::{Detection, REDACTED, SECRETS, SetId};
 use crate::diagnostic::{Finding, FixKind};
 use crate::expr::{Cause, Env, EvalError, Program};
-use crate::linter::document::{ActiveRule, DocumentContext, RawLabel};
+use crate::linter::document_context::{ActiveRule, DocumentContext, RawLabel};
+use crate::linter::evaluate_rule::{Iterations, when_nodes};
 use crate::linter::invalid_fields::InvalidFields;
 use crate::linter::message::MessageRenderer;
-use crate::linter::record::{APPLIES, RecordContext};
-use crate::linter::violation::{Iterations, when_nodes};
+use crate::linter::record_context::{APPLIES, RecordContext};
 use crate::policy::{Form, RuleBody, RuleId};
 use crate::source::Span;
 use crate::value::{Node, Pointer};

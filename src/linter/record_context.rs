@@ -1,8 +1,8 @@
 //! One record while rules run on it: what to underline for a violation, or for an evaluation error.
 
-use super::document::{ActiveRule, DocumentContext, RawLabel};
+use super::document_context::{ActiveRule, DocumentContext, RawLabel};
+use super::evaluate_rule::Violation;
 use super::invalid_fields::InvalidFields;
-use super::violation::Violation;
 use crate::diagnostic::{Finding, FindingBuilder, Location};
 use crate::expr::{Cause, Env, EvalError};
 use crate::policy::{CompiledRule, CoreRule, Form, KindId, RuleId};

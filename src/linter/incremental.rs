@@ -1,15 +1,16 @@
 //! The results of each file, kept between checks so that an edit checks one file again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use super::context::LintContext;
-use super::file_cache::FileCache;
+use super::file_results::FileResults;
 use super::files::check_files;
+use super::neighbour_cache::NeighbourCache;
 use super::parsed_blobs::ParsedBlobs;
-use super::results::FileResults;
+use super::suppress::uses_fingerprints;
 use crate::vfs::ListedFile;
 
 #[derive(Default)]
@@ -18,7 +19,7 @@ pub struct Cache {
     files: BTreeMap<PathBuf, CachedResults>,
     /// Whether `files` has every file of the project.
     is_listed: bool,
-    pub(super) file_cache: FileCache,
+    pub(super) neighbours: NeighbourCache,
 }
 
 struct CachedResults {
@@ -31,7 +32,7 @@ impl Cache {
     /// Says that the file at `path` has new content.
     pub fn file_changed(&mut self, path: &Path) {
         self.files.get_mut(path).into_iter().for_each(|cached| cached.results = None);
-        if self.file_cache.remove(path) {
+        if self.neighbours.remove(path) {
             self.drop_dependents();
         }
     }
@@ -40,7 +41,7 @@ impl Cache {
     pub fn file_replaced(&mut self, path: &Path) {
         self.files.remove(path);
         self.is_listed = false;
-        self.file_cache.remove(path);
+        self.neighbours.remove(path);
         self.drop_dependents();
     }
 
@@ -50,18 +51,30 @@ impl Cache {
         }
     }
 
-    /// The results of these files.
-    pub(super) fn results_of(
+    /// The results of `files`, and if those depend on it, of the rest of the project.
+    pub(super) fn results(
         &mut self,
         context: &LintContext<'_>,
         files: &[ListedFile],
-    ) -> FileResults {
-        let results = files.iter().map(|listed| self.entry(listed).results(context).clone());
-        FileResults::concat(results.collect())
+    ) -> (FileResults, Vec<&FileResults>) {
+        let own = files.iter().map(|listed| self.entry(listed).results(context).clone());
+        let mut own = FileResults::concat(own.collect());
+        let fingerprints: HashSet<_> = own.findings.iter().map(|it| it.fingerprint).collect();
+        let may_be_suppressed = !fingerprints.is_empty() && uses_fingerprints(context.project);
+        if own.entries.is_empty() && !may_be_suppressed {
+            return (own, Vec::new());
+        }
+        let others = self.results_of_others(context, files);
+        for other in &others {
+            // A repeat of a finding in another file decides which fingerprint this one gets.
+            let repeats = other.findings.iter().filter(|it| fingerprints.contains(&it.fingerprint));
+            own.findings.extend(repeats.cloned());
+            own.secrets.extend_from_slice(&other.secrets);
+        }
+        (own, others)
     }
 
-    /// The results of the rest of the project.
-    pub(super) fn results_of_others(
+    fn results_of_others(
         &mut self,
         context: &LintContext<'_>,
         files: &[ListedFile],

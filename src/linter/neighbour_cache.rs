@@ -11,7 +11,7 @@ use crate::workspace::Project;
 
 /// A clone shares the cache.
 #[derive(Clone, Default)]
-pub struct FileCache(Arc<Mutex<HashMap<PathBuf, ReadResult>>>);
+pub struct NeighbourCache(Arc<Mutex<HashMap<PathBuf, ReadResult>>>);
 
 /// `None` if there is no such file. The error completes a sentence that starts with its name.
 type ReadResult = Result<Option<CachedFile>, String>;
@@ -22,7 +22,7 @@ pub struct CachedFile {
     pub redacted: Arc<Node>,
 }
 
-impl FileCache {
+impl NeighbourCache {
     pub fn read(&self, project: &Project, vfs: &Vfs, path: PathBuf) -> ReadResult {
         self.lock().entry(path).or_insert_with_key(|path| parse(project, vfs, path)).clone()
     }

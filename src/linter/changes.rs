@@ -6,12 +6,12 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::context::{LintContext, in_batches};
-use super::document::DocumentContext;
-use super::input::InputFile;
+use super::document_context::DocumentContext;
+use super::file_results::FileResults;
+use super::input_file::InputFile;
 use super::pairs::{Pair, pairs};
 use super::parsed_blobs::ParsedBlobs;
-use super::record::RecordContext;
-use super::results::FileResults;
+use super::record_context::RecordContext;
 use super::rules::change::{self, CommittedRecord, RecordVersions};
 use super::rules::schema::invalid_fields;
 use super::rules::text::TextRules;

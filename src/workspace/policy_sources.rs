@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::error::Error;
 use super::options::Options;
-use super::resolver::{PolicyResolver, ProjectRoot};
+use super::policy_resolver::{PolicyResolver, ProjectRoot};
 use crate::config::{Config, ConfigError, ConfigFile, Place};
 use crate::paths;
 use crate::policy::{Builtins, Loader};

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::context::LintContext;
+use super::find_records::{Recognition, Record};
 use super::host::{EvalHost, HostFile};
-use super::input::InputFile;
+use super::input_file::InputFile;
 use super::message::EnvSecrets;
-use super::recognition::{Recognition, Record};
 use crate::detect::DocumentScan;
 use crate::diagnostic::{Finding, FindingBuilder, Location, Severity, Subject};
 use crate::expr::Env;
@@ -151,7 +151,7 @@ impl<'a> DocumentContext<'a> {
         let rule = self.policy.rule(id);
         if self.document.tree.has_aliases {
             // The message of a core rule names the field, and so differs from one alias to the next.
-            let names_field = rule.written().is_none() && !finding.subject.pointer.is_empty();
+            let names_field = rule.policy_rule().is_none() && !finding.subject.pointer.is_empty();
             let text = if names_field { &finding.subject.content } else { &finding.message };
             if !self.reported.borrow_mut().insert((id, finding.location.region, text.clone())) {
                 return None;
@@ -162,7 +162,7 @@ impl<'a> DocumentContext<'a> {
 
     /// Completes a finding of `core`, unless its rule is off. Its help defaults to the rule's.
     pub fn report_core(&self, rule: CoreRule, mut finding: FindingBuilder<'_>) -> Option<Finding> {
-        finding.help.get_or_insert_with(|| rule.text().help.to_owned());
+        finding.help.get_or_insert_with(|| rule.info().help.to_owned());
         self.report(rule.id(), self.levels.of(rule.id())?, finding)
     }
 

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use super::context::LintContext;
-use super::recognition::Recognition;
+use super::find_records::Recognition;
 use crate::formats::Document;
 use crate::vfs::{File, ListedFile, Origin};
 use crate::workspace::PathClaim;

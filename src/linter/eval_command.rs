@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::context::{LintContext, Progress};
 use super::host::{EvalHost, HostFile};
-use super::input::InputFile;
+use super::input_file::InputFile;
 use super::message::{EnvSecrets, with_redacted_env};
 use super::pipeline::Linter;
 use crate::detect::Secrets;

@@ -23,7 +23,7 @@ impl Job {
         // An entry for a path or a rule that this run left out may well still be needed.
         known.retain(|known| !self.would_find(known));
         let own = findings.iter().filter(|finding| {
-            self.holds(&finding.location.file) && *finding.rule != *CoreRule::UnusedAllow.text().id
+            self.owns(&finding.location.file) && *finding.rule != *CoreRule::UnusedAllow.info().id
         });
         known.extend(own.map(|finding| BaselineEntry {
             path: finding.location.path.to_string(),
