@@ -10,7 +10,7 @@ use clap::ValueEnum;
 
 use crate::config::{self, Baseline, Config, ConfigError, ConfigFile};
 use crate::diagnostic::{Level, Severity};
-use crate::expr::{self, Env, Expect, Lets, Program, Reads, RecordVersion, Template, Type, Types};
+use crate::expr::{self, Env, Expect, Lets, Program, Reads, Template, Type, Types};
 use crate::formats::{Document, Format, MAX_BYTES, Pieces};
 use crate::linter::{Progress, Run, RunOptions};
 use crate::policy::{Builtins, Loader};
@@ -145,7 +145,6 @@ pub fn evaluator(input: &[u8]) {
         let env = Env {
             old: record.get("by"),
             group: &[record, record],
-            versions: &[RecordVersion { record, signer: Some("maya") }],
             params: Some(record),
             found: "a token",
             ..env

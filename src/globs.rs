@@ -112,6 +112,20 @@ fn is_too_complex(glob: &Glob) -> bool {
         && regex::bytes::RegexBuilder::new(glob.regex()).size_limit(1 << 20).build().is_err()
 }
 
+/// The start of `pattern` that every match starts with, up to a `/` or to its extension, whose case
+/// may differ.
+pub fn literal_prefix(pattern: &str) -> &str {
+    let text = pattern.trim_start_matches("./").trim_start_matches('/');
+    let literal = text.split(['*', '?', '{', '[', '\\', '!']).next().unwrap_or_default();
+    match literal.rfind(['/', '.']) {
+        Some(end) if literal.len() < text.len() || literal[end..].starts_with('.') => {
+            &literal[..end]
+        }
+        None if literal.len() < text.len() => "",
+        _ => literal.trim_end_matches('/'),
+    }
+}
+
 fn parse(text: &str) -> Result<Glob, globset::Error> {
     GlobBuilder::new(text)
         .literal_separator(true)

@@ -80,6 +80,12 @@ pub fn os_path(bytes: &[u8]) -> PathBuf {
     return String::from_utf8_lossy(bytes).into_owned().into();
 }
 
+/// The empty text, `path`, and each start of it that a `/` or a `.` follows.
+pub fn prefixes(path: &str) -> impl Iterator<Item = &str> {
+    let ends = path.match_indices(['/', '.']).map(|(end, _)| end);
+    [0].into_iter().chain(ends).map(|end| &path[..end]).chain([path])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,6 +8,7 @@ rules:
     kind: memory-candidate
     when: influences_router && !closed && !(params.pending_router && requires_approval && !live)
     require: approved
+    baseline_key: covered(self)
     message: this memory can influence the router, but its owner has not approved it
     help: Leave `can_influence_router` off until the owner approves.
     reason: >-
@@ -49,22 +50,26 @@ rules:
   - id: approval-required
     summary: A memory that needs approval, or is public, goes live only with it
     kind: memory-candidate
-    when: live && (requires_approval || public)
+    when: live && needs_approval
     require: approved
+    baseline_key: covered(self)
     message: >-
       this memory is {{ self.status }} without the owner's approval,
-      which {{ requires_approval ? 'it requires' : 'a public memory requires' }}
+      which {{ requires_approval ? 'it requires' : public ? 'a public memory requires' : 'every memory requires here' }}
     help: Put the status back to `pending_owner_review` until the owner approves.
     reason: >-
       An agent can write `status` like any other field. Where the owner has a say,
-      `owner_approved` has to be true as well.
+      `owner_approved` has to be true as well. The agent also writes the flag that asks for approval,
+      so set the parameter `always_approve` if no memory may go live without one.
     basis: inferred
     examples:
       pass:
+        - {status: pending_owner_review, $params: {always_approve: true}}
         - {status: approved, requires_owner_approval: true, owner_approved: true}
         - {status: approved}
         - {status: pending_owner_review, requires_owner_approval: true}
       fail:
+        - {status: approved, $params: {always_approve: true}}
         - {status: approved, requires_owner_approval: true}
         - {status: merged, requires_owner_approval: false, policy: {requires_owner_approval: true}}
         - {status: approved, proposed_scope: marketplace_public, owner_approved: false}
@@ -74,6 +79,7 @@ rules:
     kind: memory-candidate
     when: approved
     require: "!isBlank(self.?approved_by.orValue('')) && !isBlank(self.?approval_id.orValue(''))"
+    baseline_key: covered(self)
     message: >-
       the approval has no
       {{ ['approved_by', 'approval_id'].filter(field, isBlank(self[?field].orValue(''))).join(' and no ') }}
@@ -93,19 +99,40 @@ rules:
     summary: Only the configured owners approve
     kind: memory-candidate
     when: size(params.owners) > 0 && approved && !isBlank(self.?approved_by.orValue(''))
-    require: self.approved_by in params.owners
+    require: self.approved_by in params.owners + params.former_owners
+    baseline_key: covered(self)
     message: "this memory was approved by {{ self.approved_by }}, who is not an owner"
     help: "Ask an owner to approve it: {{ params.owners.join(', ') }}."
     reason: An agent can name itself as the approver. The rule runs once the parameter `owners` lists who may.
     basis: inferred
     examples:
       pass:
+        - {owner_approved: true, approved_by: ines, $params: {owners: [maya], former_owners: [ines]}}
         - {owner_approved: true, approved_by: maya, $params: {owners: [maya, tomas]}}
         - {owner_approved: true, approved_by: buyer-agent}
         - {owner_approved: false, approved_by: buyer-agent, $params: {owners: [maya]}}
         - {owner_approved: true, approved_by: null, $params: {owners: [maya]}}
       fail:
         - {owner_approved: true, approved_by: buyer-agent, $params: {owners: [maya, tomas]}}
+
+  - id: approval-reused
+    summary: No two records share an approval id
+    kind: memory-candidate
+    severity: warning
+    when: has(self.approval_id) && approval_id(self) != ''
+    group_by: approval_id(self)
+    require: group.all(other, other.candidate_id == self.candidate_id)
+    at: self.approval_id
+    message: "{{ size(group) }} memories carry the approval {{ self.approval_id }}"
+    help: Ask the owner to approve each by itself, under an id of its own.
+    reason: An approval is for one memory. A second one with the same id has most likely copied it.
+    basis: inferred
+    examples:
+      pass:
+        - [{candidate_id: mc_1, approval_id: apr_7}, {candidate_id: mc_2, approval_id: apr_8}]
+        - [{candidate_id: mc_1, approval_id: ""}, {candidate_id: mc_2, approval_id: ""}]
+      fail:
+        - [{candidate_id: mc_1, approval_id: apr_7}, {candidate_id: mc_2, approval_id: "apr_7 "}]
 
   - id: flags-disagree
     summary: A flag has the same value at the top level and in `policy`

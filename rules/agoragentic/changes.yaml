@@ -7,16 +7,17 @@ rules:
     summary: A closed memory stays closed, and a merged one can only be withdrawn
     kind: memory-candidate
     event: modify
-    when: has(old.status) && self.status != old.status
+    when: self.status != old.?status.orValue('')
     require: >-
-      !(old.status in ['rejected', 'expired', 'rolled_back'])
-      && (old.status != 'merged' || self.status in ['rolled_back', 'expired'])
-      && (old.status != 'blocked_by_policy' || !live)
+      cel.bind(was, last_status, self.status == was
+        || !(was in ['rejected', 'expired', 'rolled_back'])
+        && (was != 'merged' || self.status in ['rolled_back', 'expired'])
+        && (was != 'blocked_by_policy' || !live))
     at: self.status
-    message: "a memory that was {{ old.status }} cannot become {{ self.status }}"
+    message: "a memory that was {{ last_status }} cannot become {{ self.status }}"
     help: >-
-      {{ old.status == 'merged' ? 'Roll it back or let it expire, and propose a new candidate.'
-      : old.status == 'blocked_by_policy' ? 'Send it through review again first.'
+      {{ last_status == 'merged' ? 'Roll it back or let it expire, and propose a new candidate.'
+      : last_status == 'blocked_by_policy' ? 'Send it through review again first.'
       : 'Restore the status, and propose a new candidate with its own id.' }}
     reason: A decision means little if a later edit can undo it without a new review.
     basis: inferred
@@ -31,24 +32,24 @@ rules:
         - {old: {status: expired}, new: {status: rolled_back}}
         - {old: {status: merged}, new: {status: approved}}
         - {old: {status: blocked_by_policy}, new: {status: approved}}
+        - {earlier: [{record: {status: blocked_by_policy}}], old: {status: unblocked}, new: {status: approved}}
 
   - id: approval-is-stale
     summary: What the owner approved does not change under the same approval
     kind: memory-candidate
-    event: modify
-    when: >-
-      (approved || live) && !isBlank(self.?approval_id.orValue(''))
-      && (old.?owner_approved.orValue(false) == true || old.?status.orValue('') in ['approved', 'merged'])
-      && !isBlank(old.?approval_id.orValue('')) && old.approval_id.trim() == self.approval_id.trim()
+    event: [add, modify]
+    when: carries_id(self) && approval_id(self) != ''
     require: >-
-      approved_fields.all(field, sameExceptSecrets(old[?field].orValue(''), self[?field].orValue('')))
-      && influences_router == (true in [?old.?can_influence_router, ?old.?policy.?can_influence_router])
-      && safe == ([?old.?public_safe, ?old.?policy.?public_safe].distinct() == [true])
+      cel.bind(approved_as, carries_id(old) && sameExceptSecrets(covered(old), covered(self)) ? self : first_approved,
+        sameExceptSecrets(covered(approved_as), covered(self))
+        || history.exists(v, v.phase == 'after' && carries_id(v.record)
+          && sameExceptSecrets(covered(approved_as), covered(v.record))))
+    baseline_key: covered(self)
     message: "this memory changed after its approval, but still carries {{ self.approval_id }}"
     help: Undo the change, or withdraw the approval and ask the owner for a new one.
     reason: >-
-      An approval covers the title, description, content, type, scope, sources, router flag
-      and safety that the owner saw. Taking out a secret needs no new approval.
+      An approval id covers what the first version that carried it said, in every field but the
+      bookkeeping of review. Taking out a secret needs no new approval, and nor does undoing an edit.
     basis: inferred
     examples:
       pass:
@@ -64,6 +65,18 @@ rules:
           new: {owner_approved: true, approval_id: apr_7, content: "Clone with [redacted] first"}
       fail:
         - old: {owner_approved: true, approval_id: apr_7}
+          new: {owner_approved: true, approval_id: apr_7, deployment_id: dep_prod}
+        - old: {owner_approved: true, approval_id: apr_7}
+          new: {owner_approved: true, approval_id: apr_7, policy: {max_spend: 900}}
+        # Withdrawn, edited, and then restored.
+        - earlier: [{record: {owner_approved: true, approval_id: apr_7}}]
+          old: {content: Split after thirty pages.}
+          new: {owner_approved: true, approval_id: apr_7, content: Split after thirty pages.}
+        # Approved and edited on one branch.
+        - old: {}
+          versions: [{record: {owner_approved: true, approval_id: apr_7}}]
+          new: {owner_approved: true, approval_id: apr_7, content: Split after thirty pages.}
+        - old: {owner_approved: true, approval_id: apr_7}
           new: {owner_approved: true, approval_id: apr_7, content: Split after thirty pages.}
         - old: {owner_approved: true, approval_id: apr_7}
           new: {owner_approved: true, approval_id: apr_7, $without: [title]}
@@ -75,22 +88,20 @@ rules:
           new: {owner_approved: true, approval_id: apr_7, public_safe: true}
 
   - id: approval-unsigned
-    summary: A new approval comes in a commit that its approver signed
+    summary: The commit that last turned an approval on is signed by its approver
     kind: memory-candidate
-    event: [add, modify]
+    event: [add, modify, restore]
     needs: signers
-    when: >-
-      approved && (old == null
-        || old.?owner_approved.orValue(false) != true
-        || old.?approval_id.orValue('') != self.?approval_id.orValue('')
-        || old.?approved_by.orValue('') != self.?approved_by.orValue(''))
+    when: approved
+    # A merge that turns the approval on only repeats the commit that it brings in, unless the
+    # approver signed the merge itself.
     require: >-
-      versions.exists(v, v.signer != null && v.signer == self.?approved_by.orValue('')
-        && v.record.?owner_approved.orValue(false) == true
-        && v.record.?approval_id.orValue('') == self.?approval_id.orValue('')
-        && approved_fields.all(field, sameExceptSecrets(v.record[?field].orValue(''), self[?field].orValue('')))
-        && influences_router == (true in [?v.record.?can_influence_router, ?v.record.?policy.?can_influence_router])
-        && safe == ([?v.record.?public_safe, ?v.record.?policy.?public_safe].distinct() == [true]))
+      cel.bind(turns, history.filter(v, has_approval(v.record) != has_approval(v.old)
+          && (!v.merge || has_approval(v.old) || is_signed(v))),
+        has_approval(old) && turns.all(v, v.phase != 'during')
+        || turns.filter(v, v.phase != 'after').last().optMap(v, is_signed(v)).orValue(false)
+        || turns.exists(v, v.phase == 'after' && is_signed(v)))
+    baseline_key: covered(self)
     at: self.owner_approved
     message: >-
       no commit signed by {{ isBlank(self.?approved_by.orValue('')) ? 'the approver' : self.approved_by }}
@@ -118,9 +129,82 @@ rules:
           versions:
             - {signer: maya, record: {}}
             - {signer: null, record: {owner_approved: true, approved_by: maya, approval_id: apr_7}}
-        # The content changed after the owner signed.
+        # The owner withdrew the approval, and someone else restored it.
         - old: {}
-          new: {owner_approved: true, approved_by: maya, approval_id: apr_7, content: Never split.}
-          versions:
-            - {signer: maya, record: {owner_approved: true, approved_by: maya, approval_id: apr_7}}
-            - {signer: null, record: {owner_approved: true, approved_by: maya, approval_id: apr_7, content: Never split.}}
+          new: &approved {owner_approved: true, approved_by: maya, approval_id: apr_7}
+          versions: [{signer: maya, record: *approved}, {signer: maya, record: {}}, {record: *approved}]
+        - old: *approved
+          new: *approved
+          versions: [{signer: maya, record: {}}, {record: *approved}]
+        # The owner signed other words than those that first stood under the id.
+        - old: {}
+          new: &other {owner_approved: true, approved_by: maya, approval_id: apr_7, content: Never split.}
+          versions: [{record: *other}, {record: {}}, {signer: maya, record: *approved}, {record: *other}]
+
+  - id: requirement-dropped
+    summary: A memory that waited for approval does not get round it
+    kind: memory-candidate
+    event: [add, modify]
+    # While it still needs approval, approval-required speaks.
+    when: "!approved && !requires_approval && !(live && needs_approval)"
+    require: >-
+      !asks_approval(old) && (!live || is_live(old) && !is_approved(old)
+        || !history.exists(v, v.phase != 'after'
+          && (asks_approval(v.record) || v.record.?status.orValue('') == 'pending_owner_review')))
+    at: "live ? self.status : self.?requires_owner_approval.or(self.?policy.?requires_owner_approval).orValue(self.policy)"
+    baseline_key: covered(self)
+    message: >-
+      {{ live ? 'this memory waited for its owner, but is now ' + self.status + ' without an approval'
+      : 'this memory no longer requires the approval that it required' }}
+    help: Restore `requires_owner_approval` and the status `pending_owner_review`, and leave the decision to the owner.
+    reason: The flag that asks for approval is in the agent's own file, so deleting it would be a way round the owner.
+    basis: inferred
+    examples:
+      pass:
+        - {old: {status: extracted}, new: {status: approved}}
+        - {old: {status: pending_owner_review}, new: {status: rejected}}
+        - {old: {requires_owner_approval: true}, new: {policy: {requires_owner_approval: true}}}
+        - {old: {requires_owner_approval: true}, new: {status: approved, owner_approved: true}}
+      fail:
+        - {old: {policy: {requires_owner_approval: true}}, new: {policy: {}}}
+        - {old: {status: pending_owner_review}, new: {status: approved}}
+        - {earlier: [{record: {status: pending_owner_review}}], old: {status: extracted}, new: {status: merged}}
+
+  - id: former-owner-approves
+    summary: A former owner gives no new approval
+    kind: memory-candidate
+    event: [add, modify]
+    # A past commit is left alone, since the configuration does not say when the owner left.
+    when: approved && self.?approved_by.orValue('') in params.former_owners && commit == null
+    require: has_approval(old) || self.approved_by in params.owners
+    at: self.approved_by
+    baseline_key: covered(self)
+    message: "this approval is new, but {{ self.approved_by }} is no longer an owner"
+    help: Ask a present owner to approve it.
+    reason: A name in the parameter `former_owners` keeps the approvals that it gave, and nothing more.
+    basis: inferred
+    examples:
+      pass:
+        - $params: {former_owners: [ines]}
+          old: {owner_approved: true, approved_by: ines, approval_id: apr_7, status: approved}
+          new: {owner_approved: true, approved_by: ines, approval_id: apr_7, status: merged}
+      fail:
+        - $params: {former_owners: [ines]}
+          old: {}
+          new: {owner_approved: true, approved_by: ines, approval_id: apr_7}
+
+  - id: live-deleted
+    summary: A live memory is rolled back or expires, and is not deleted
+    kind: memory-candidate
+    severity: warning
+    event: delete
+    require: "!is_live(old)"
+    message: "this memory was deleted while it was {{ old.status }}"
+    help: Restore the file, and set its status to `rolled_back` or `expired`.
+    reason: What it has already steered can no longer be traced, and its approval goes with it.
+    basis: inferred
+    examples:
+      pass:
+        - {old: {status: rolled_back}}
+      fail:
+        - {old: {status: merged}}

@@ -5,6 +5,10 @@ pack: agoragentic
 params:
   # The names that may stand in `approved_by`. Empty means anyone.
   owners: []
+  # Names that keep the approvals they gave, and give no new one.
+  former_owners: []
+  # Whether every memory needs an approval to go live, also one that does not ask for it.
+  always_approve: false
   # Whether a candidate may carry the router flag while it waits for its owner.
   pending_router: false
 
@@ -33,8 +37,46 @@ kinds:
         self.?public_safe.orValue(true) && self.?policy.?public_safe.orValue(true)
         && (has(self.public_safe) || self.?policy.?public_safe.hasValue())
 
-      # What an owner approves, along with the router flag and the safety.
-      approved_fields: "['title', 'description', 'content', 'candidate_type', 'proposed_scope', 'source_refs']"
+      # Whether approval-required asks for an approval once the memory is live.
+      needs_approval: params.always_approve || requires_approval || public
+
+      # The next names take any version of a record, or null.
+      is_live(r): r.?status.orValue('') in ['approved', 'merged']
+      is_approved(r): r.?owner_approved.orValue(false) == true
+      asks_approval(r): true in [?r.?requires_owner_approval, ?r.?policy.?requires_owner_approval]
+      approval_id(r): >-
+        cel.bind(id, r.?approval_id.orValue(''), type(id) == string ? id.trim() : '')
+      # Whether that version stands under the approval id that `self` has.
+      carries_id(r): (is_approved(r) || is_live(r)) && approval_id(r) == approval_id(self)
+      # Whether it has the very approval that `self` has.
+      has_approval(r): >-
+        is_approved(r) && approval_id(r) == approval_id(self)
+        && r.?approved_by.orValue('') == self.?approved_by.orValue('')
+
+      # What an approval covers: all but the bookkeeping of review, and each flag wherever it stands.
+      covered(r): >-
+        cel.bind(flags, ['can_influence_router', 'requires_owner_approval', 'public_safe'], {
+          'fields': ['title', 'description', 'content', 'candidate_type', 'proposed_scope', 'source_refs',
+            'schema', 'candidate_id', 'created_at', 'source_type', 'receipt_backed', 'outcome',
+            'failure_classification', 'deployment_id', 'workspace_id', 'approved_by', 'public_boundary']
+            .transformMapEntry(_, name, {name: r[?name].orValue('')}),
+          'flags': flags.transformMapEntry(_, flag, {flag: cel.bind(copies, [?r[?flag], ?r.?policy[?flag]],
+            copies.filter(copy, copy == (flag != 'public_safe')).first().or(copies.first()).orValue(false))}),
+          'policy': dyn(r.?policy.orValue({})).transformMap(key, value, !(key in flags), value)})
+      # What the first version under this approval id said.
+      first_approved: >-
+        history.filter(v, v.phase != 'after' && carries_id(v.record)).map(v, v.record).first().orValue(self)
+      # Whether the approver signed the commit of this element of `history`, with the approval in it.
+      is_signed(v): >-
+        has_approval(v.record) && signedBy(v.commit, self.?approved_by.orValue(''))
+        && sameExceptSecrets(covered(first_approved), covered(v.record))
+      # The status before this change. One that is not valid is passed over, or it would hide the step.
+      has_status(r): >-
+        r.?status.orValue('') in ['extracted', 'pending_policy_review', 'pending_owner_review', 'approved',
+          'merged', 'rejected', 'expired', 'rolled_back', 'blocked_by_policy']
+      last_status: >-
+        has_status(old) ? old.status
+        : history.filter(v, v.phase == 'before' && has_status(v.record)).map(v, v.record.status).last().orValue('')
 
     sample:
       schema: agoragentic.agent-memory-candidate.v1

@@ -1,6 +1,6 @@
 //! The file of existing findings that are accepted. It holds no text of a checked file.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -10,6 +10,9 @@ use super::file::{ConfigError, ConfigFile};
 use super::types::Version;
 use crate::diagnostic::Fingerprint;
 
+/// The fingerprints that a baseline accepts, each with its digest if it has one.
+pub type Accepted = HashMap<Fingerprint, Option<Fingerprint>>;
+
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Baseline {
@@ -17,13 +20,16 @@ pub struct Baseline {
     pub findings: Vec<BaselineEntry>,
 }
 
-/// Only the fingerprint is matched. The rest is for whoever reviews the file.
+/// Only the fingerprint and the digest are matched. The rest is for whoever reviews the file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BaselineEntry {
     pub path: String,
     pub rule: String,
     pub fingerprint: String,
+    /// For a rule with a `baseline_key`: the entry holds while that value has this hash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
 }
 
 impl Baseline {
@@ -36,17 +42,19 @@ impl Baseline {
         Self { version: Version, findings }
     }
 
-    /// The fingerprints that the baseline in `file` accepts.
-    pub fn read(file: &Arc<ConfigFile>, errors: &mut Vec<ConfigError>) -> HashSet<Fingerprint> {
+    pub fn read(file: &Arc<ConfigFile>, errors: &mut Vec<ConfigError>) -> Accepted {
         let entries = file.parse::<Self>(errors).unwrap_or_default().findings;
-        let mut fingerprints = HashSet::new();
+        let mut accepted = Accepted::new();
         for (nth, entry) in entries.iter().enumerate() {
-            let place = || file.place().at("findings").at(nth).at("fingerprint");
-            match Fingerprint::parse(&entry.fingerprint) {
-                Some(fingerprint) => _ = fingerprints.insert(fingerprint),
-                None => errors.push(place().error(Fingerprint::FORM)),
-            }
+            let mut parse = |key: &str, text: &str| {
+                let parsed = Fingerprint::parse(text);
+                let error = || file.place().at("findings").at(nth).at(key).error(Fingerprint::FORM);
+                errors.extend(parsed.is_none().then(error));
+                parsed
+            };
+            let digest = entry.digest.as_ref().and_then(|digest| parse("digest", digest));
+            accepted.extend(parse("fingerprint", &entry.fingerprint).map(|it| (it, digest)));
         }
-        fingerprints
+        accepted
     }
 }

@@ -7,7 +7,7 @@ mod selector;
 mod spec;
 mod types;
 
-pub use self::baseline::{Baseline, BaselineEntry};
+pub use self::baseline::{Accepted, Baseline, BaselineEntry};
 pub use self::file::{ConfigError, ConfigFile, Place};
 pub use self::selector::Selector;
 pub use self::spec::{Allow, Config, ConfigSpec, FILE_NAME};

@@ -12,7 +12,7 @@ use super::file::{ConfigError, ConfigFile, Place};
 use super::selector::Selector;
 use super::types::Version;
 use crate::diagnostic::{Fingerprint, Level};
-use crate::globs::Globs;
+use crate::globs::{self, Globs};
 
 pub const FILE_NAME: &str = "candlint.yaml";
 
@@ -94,6 +94,11 @@ impl Allow {
 
     pub fn path(&self) -> Option<&str> {
         self.path.as_ref().map(|(text, _)| text.as_str())
+    }
+
+    /// A file or folder that holds all that this entry covers. Empty for the root.
+    pub fn literal_prefix(&self) -> &str {
+        self.path().map_or("", globs::literal_prefix)
     }
 
     /// A path is tried as it is written too, since a file's name may look like a glob.

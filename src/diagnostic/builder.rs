@@ -53,14 +53,16 @@ pub struct FindingBuilder<'a> {
     pub subject: Subject,
     pub message: String,
     pub help: Option<String>,
+    /// The value of the rule's `baseline_key`.
+    pub baseline_key: Option<String>,
     related: Vec<Location>,
     fix: Option<Fix>,
 }
 
 impl<'a> FindingBuilder<'a> {
     pub fn new(redactor: Redactor<'a>, location: Location, subject: Subject) -> Self {
-        let (message, help, related, fix) = Default::default();
-        Self { redactor, location, subject, message, help, related, fix }
+        let (message, help, baseline_key, related, fix) = Default::default();
+        Self { redactor, location, subject, message, help, baseline_key, related, fix }
     }
 
     pub fn message(self, message: impl Into<String>) -> Self {
@@ -86,7 +88,8 @@ impl<'a> FindingBuilder<'a> {
     }
 
     pub fn build(self, rule: &Arc<str>, severity: Severity) -> Finding {
-        let Self { redactor, location, subject, mut message, mut help, related, fix } = self;
+        let Self { redactor, location, subject, mut message, mut help, baseline_key, related, fix } =
+            self;
         if let Some(commit) = &location.file.commit {
             message += &format!(" (in commit {})", commit.get(..SHORT_COMMIT).unwrap_or(commit));
             help = Some(help.map_or(String::new(), |help| help + " ") + IN_HISTORY);
@@ -105,6 +108,7 @@ impl<'a> FindingBuilder<'a> {
                 &subject.pointer,
                 &subject.content,
             ),
+            digest: baseline_key.map(|key| Fingerprint::digest(&key)),
             fix,
         }
     }

@@ -22,6 +22,11 @@ impl Fingerprint {
         Self(hasher.finalize().iter().take(8).fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
     }
 
+    /// The hash of a rule's `baseline_key`.
+    pub fn digest(value: &str) -> Self {
+        Self::new("", "", "", value)
+    }
+
     /// Tells the `nth` repeat of a finding from the first.
     #[must_use]
     pub fn repeat(self, nth: usize) -> Self {

@@ -87,6 +87,9 @@ pub enum HostFn {
     Offset,
     Redact,
     SameExceptSecrets,
+    History,
+    Commit,
+    SignedBy,
 }
 
 /// How a function is written.
@@ -115,6 +118,11 @@ pub struct Signature {
 }
 
 impl Signature {
+    /// Whether only a change rule can use it.
+    pub fn needs_change(&self) -> bool {
+        matches!(self.function, Function::Host(HostFn::History | HostFn::Commit | HostFn::SignedBy))
+    }
+
     pub fn named(name: &str) -> Option<&'static Self> {
         SIGNATURES.iter().find(|signature| signature.name == name)
     }
@@ -227,6 +235,9 @@ pub static SIGNATURES: &[Signature] = {
         def("source", F::Host(HostFn::Source), Global, &[DATA], STRING),
         def("line", F::Host(HostFn::Line), Global, &[DATA], INT),
         def("offset", F::Host(HostFn::Offset), Global, &[DATA], INT),
+        def("history", F::Host(HostFn::History), Property, &[], LIST),
+        def("commit", F::Host(HostFn::Commit), Property, &[], STRING.or(NULL)),
+        def("signedBy", F::Host(HostFn::SignedBy), Global, &[STRING.or(NULL), STRING], BOOL),
         def("redact", F::Host(HostFn::Redact), Either, &[STRING], STRING),
         def("sameExceptSecrets", F::Host(HostFn::SameExceptSecrets), Global, &[ANY, ANY], BOOL),
     ]

@@ -6,13 +6,6 @@ use chrono::{DateTime, Utc};
 
 use crate::value::Node;
 
-/// A record as one commit left it.
-#[derive(Clone, Copy)]
-pub struct RecordVersion<'a> {
-    pub record: &'a Node,
-    pub signer: Option<&'a str>,
-}
-
 /// Supplies the time, files and redaction. Errors are shown unredacted, so they must hold no
 /// record's data.
 pub trait Host {
@@ -30,6 +23,14 @@ pub trait Host {
     fn source(&self, field: &Node) -> Result<&str, String>;
     /// The field's line and byte offset.
     fn place(&self, field: &Node) -> Result<(usize, usize), String>;
+    /// `versions`: the record as each commit of the range left it.
+    fn versions(&self) -> Result<Arc<Node>, String>;
+    /// `history`: every change that a commit made to the record.
+    fn history(&self) -> Result<Arc<Node>, String>;
+    /// The commit that a change rule is checking, if it is a single one.
+    fn commit(&self) -> Result<Option<&str>, String>;
+    /// Whether a commit has a good signature by a key that `name` may use.
+    fn signed_by(&self, commit: &str, name: &str) -> Result<bool, String>;
     fn redact(&self, text: &str) -> String;
     fn same_except_secrets(&self, old: &Node, new: &Node) -> bool;
 }

@@ -37,7 +37,16 @@ pub struct Program(Arc<Ast>);
 impl Program {
     /// Parses `text`. An unknown name is left to [`Self::check`] or to run time.
     pub fn compile(text: &str, lets: &Lets) -> Result<Self, CompileError> {
-        syntax::parse(text, &lets.0).map(|tree| Self(Arc::new(tree)))
+        Self::compile_let(text, lets, None)
+    }
+
+    /// The same for a let, which may have a parameter. Such a one can only be checked and defined.
+    pub fn compile_let(
+        text: &str,
+        lets: &Lets,
+        parameter: Option<&str>,
+    ) -> Result<Self, CompileError> {
+        syntax::parse(text, &lets.0, parameter).map(|tree| Self(Arc::new(tree)))
     }
 
     /// The type of the result, and every error outside the bodies of lets.

@@ -74,6 +74,10 @@ impl ReadsVisitor<'_> {
             ExprKind::Variable(_) | ExprKind::Unresolved(_) => Provenance::Other,
             ExprKind::Local(back) => self.locals[self.locals.len() - 1 - back],
             ExprKind::Let(_, ast) => {
+                // The body is followed once for all calls, so a record that is passed is kept whole.
+                if let (true, Some(&argument)) = (ast.has_parameter, self.locals.last()) {
+                    self.escape(argument);
+                }
                 let known = self.lets.get(&ast.identity()).copied();
                 let provenance = known.unwrap_or_else(|| self.follow(&ast.root));
                 *self.lets.entry(ast.identity()).or_insert(provenance)

@@ -23,6 +23,10 @@ pub enum Error {
     Unmerged(String),
     #[error("`{reference}` names no commit in this {}", if *.shallow { "shallow clone" } else { "repository" })]
     MissingRef { reference: String, shallow: bool },
+    #[error("`{name}` is ambiguous: it could mean {}", refs.join(" or "))]
+    AmbiguousRef { name: String, refs: Vec<String> },
+    #[error("git {0} checks a key's dates against the clock instead of the commit's date")]
+    TooOldForSignatures(String),
     #[error("this shallow clone lacks the history to check")]
     Shallow,
     #[error("commits {0} and {1} have no history in common")]
@@ -59,6 +63,10 @@ impl Error {
                     format!("Check the spelling, or fetch it: `git fetch origin {refspec}`.")
                 }
             }
+            Self::AmbiguousRef { refs, .. } => {
+                format!("Give the full name, such as `{}`.", refs.last()?)
+            }
+            Self::TooOldForSignatures(_) => "Use git 2.35 or later with `signers`.".into(),
             Self::Shallow => format!("Run `git fetch --unshallow`. {UNSHALLOW}"),
             Self::Unrelated(..) => "Name a base that this branch grew from, or use `--history`.".into(),
             Self::MissingObject(_) => {

@@ -8,7 +8,7 @@ use super::command::GitCommand;
 use super::error::Error;
 use super::locate::GitEnv;
 use super::loose;
-use super::objects::{Commit, Oid, TreeEntry};
+use super::objects::{Oid, TreeEntry};
 use super::raw::{self, RawRecord};
 use crate::paths::os_path;
 
@@ -22,7 +22,7 @@ pub struct Repository {
     objects: PathBuf,
     empty_tree: &'static str,
     has_work_tree: bool,
-    is_shallow: bool,
+    pub(super) is_shallow: bool,
     readers: CatFilePool,
 }
 
@@ -103,6 +103,44 @@ impl Repository {
         })
     }
 
+    /// The same, unless two refs answer to the name. Git would silently take a tag before a branch,
+    /// so whoever can push a tag could choose the base.
+    pub fn unambiguous_commit(&self, reference: &str) -> Result<Oid, Error> {
+        let commit = self.commit(reference)?;
+        let name = reference.split(['~', '^']).next().unwrap_or(reference);
+        let name = name.split("@{").next().unwrap_or(name);
+        let spellings = [
+            ("", ""),
+            ("refs/", ""),
+            ("refs/tags/", ""),
+            ("refs/heads/", ""),
+            ("refs/remotes/", ""),
+            ("refs/remotes/", "/HEAD"),
+        ];
+        let full = spellings.map(|(before, after)| format!("{before}{name}{after}"));
+        let listed =
+            self.git("for-each-ref").args(["--format=%(refname)", "--"]).args(&full).run()?;
+        let listed = String::from_utf8_lossy(&listed);
+        let mut refs: Vec<_> =
+            full.iter().filter(|it| listed.lines().any(|line| line == *it)).cloned().collect();
+        if name == "HEAD" || refs.first() == Some(&full[0]) {
+            return Ok(commit);
+        }
+        // A tag can also stand in for a remote branch that was not fetched.
+        let remote = if name.starts_with("refs/") { &full[0] } else { &full[4] };
+        if refs.len() == 1
+            && refs[0] != *remote
+            && (name.starts_with("origin/") || name.starts_with("refs/"))
+        {
+            refs.push(remote.clone());
+        }
+        if refs.len() > 1 {
+            Err(Error::AmbiguousRef { name: name.to_owned(), refs })
+        } else {
+            Ok(commit)
+        }
+    }
+
     pub fn merge_base(&self, a: &Oid, b: &Oid) -> Result<Oid, Error> {
         match self.git("merge-base").args([&**a, &**b]).run_optional()? {
             Some(output) => raw::oid(line(&output)).ok_or(Error::UnexpectedOutput("merge-base")),
@@ -145,42 +183,6 @@ impl Repository {
         Ok(entries)
     }
 
-    /// Every commit that `head` reaches and `since` does not, parents before children.
-    pub fn log(&self, since: Option<&Oid>, head: &Oid) -> Result<Vec<Commit>, Error> {
-        let walk = self.git("rev-list").args(["--topo-order", "--reverse", "--parents", head]);
-        let listed = walk.args(since.map(|since| format!("^{since}"))).args(["--"]).run()?;
-        let mut pairs = String::new();
-        let mut merges = Vec::new();
-        for commit_line in String::from_utf8_lossy(&listed).lines() {
-            let commit_and_parent: Vec<_> = commit_line.split(' ').take(2).collect();
-            // Reject even a true root commit: `since` may reach it through history that was not
-            // fetched.
-            if self.is_shallow && commit_and_parent.len() == 1 {
-                return Err(Error::Shallow);
-            }
-            pairs.extend([&commit_and_parent.join(" "), "\n"]);
-            merges.push(commit_line.split(' ').count() > 2);
-        }
-
-        let diff = self.git("diff-tree").args(raw::OPTIONS).args(["--stdin", "--root", "--always"]);
-        let mut commits: Vec<Commit> = Vec::with_capacity(merges.len());
-        for record in raw::parse("diff-tree", &diff.run_with_input(pairs.as_bytes())?)? {
-            match (record, commits.last_mut()) {
-                (RawRecord::Commit(id), _) => {
-                    let is_merge = merges.get(commits.len()) == Some(&true);
-                    commits.push(Commit { id, is_merge, changes: Vec::new() });
-                }
-                (RawRecord::Change(change), Some(commit)) => commit.changes.push(change),
-                _ => return Err(Error::UnexpectedOutput("diff-tree")),
-            }
-        }
-        if commits.len() == merges.len() {
-            Ok(commits)
-        } else {
-            Err(Error::UnexpectedOutput("diff-tree"))
-        }
-    }
-
     /// Calls `visit` with the position, size and content of each object, in order. What it leaves
     /// unread is skipped, and it may itself read blobs.
     pub fn read_blobs(
@@ -199,7 +201,7 @@ impl Repository {
         self.readers.read(&self.git_env, oids, next..oids.len(), visit)
     }
 
-    fn git(&self, command: &'static str) -> GitCommand {
+    pub(super) fn git(&self, command: &'static str) -> GitCommand {
         GitCommand::new(&self.git_env, command)
     }
 }

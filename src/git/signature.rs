@@ -7,46 +7,116 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Command;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
+use super::allowed_signers::AllowedSigners;
 use super::command::GitCommand;
 use super::error::Error;
 use super::objects::Oid;
 use super::raw;
 use super::repository::Repository;
 
-impl Repository {
-    /// The principals of each commit that has a good signature by a key of `allowed_signers`.
-    pub fn signers(
-        &self,
-        commits: &[Oid],
-        allowed_signers: &[u8],
-    ) -> Result<HashMap<Oid, Vec<String>>, Error> {
-        // Without the program, git would report every signature as bad.
+/// The signatures of some commits. Each is verified when something first asks about it.
+pub struct Signatures {
+    /// `None` if all answers were given in advance.
+    source: Option<(Arc<Repository>, AllowedSigners)>,
+    known: Mutex<Verified>,
+}
+
+#[derive(Default)]
+struct Verified {
+    /// The commits that have an SSH signature, one a line.
+    signed: String,
+    /// The names that each commit's key has.
+    signers: Option<HashMap<Oid, Vec<String>>>,
+    /// The commits that each name signed.
+    by_name: HashMap<String, Vec<Oid>>,
+}
+
+impl Signatures {
+    pub fn new(repository: &Arc<Repository>, allowed_signers: &[u8]) -> Result<Self, Error> {
+        // Without the program, git would call every signature bad, as if the commits were at fault.
         require_program("ssh-keygen")?;
-        let mut signed = String::new();
-        self.read_blobs(&commits.iter().collect::<Vec<_>>(), &mut |position, _, commit| {
-            if has_only_ssh_signatures(commit) {
-                signed.extend([&commits[position], "\n"]);
-            }
-        })?;
-        let mut signers: HashMap<Oid, Vec<String>> = HashMap::new();
-        if signed.is_empty() {
-            return Ok(signers);
-        }
-        for file in split_by_principal(&String::from_utf8_lossy(allowed_signers)) {
-            for (commit, principal) in self.verify(&signed, &file)? {
-                let principals = signers.entry(commit).or_default();
-                if !principals.contains(&principal) {
-                    principals.push(principal);
-                }
-            }
-        }
-        Ok(signers)
+        require_version(&String::from_utf8_lossy(&repository.git("version").run()?))?;
+        let allowed = AllowedSigners::parse(&String::from_utf8_lossy(allowed_signers));
+        Ok(Self { source: Some((Arc::clone(repository), allowed)), known: Mutex::default() })
     }
 
+    /// For an example, whose commits are made up.
+    pub fn given(signers: HashMap<Oid, Vec<String>>) -> Self {
+        Self {
+            source: None,
+            known: Mutex::new(Verified { signers: Some(signers), ..Verified::default() }),
+        }
+    }
+
+    /// Says which commits will be asked about, so that one git process can verify them all.
+    pub fn add_commits<'a>(&self, commits: impl Iterator<Item = &'a Oid>) -> Result<(), Error> {
+        let Some((repository, _)) = &self.source else { return Ok(()) };
+        let (commits, mut signed) = (commits.collect::<Vec<_>>(), String::new());
+        repository.read_blobs(&commits, &mut |position, _, commit| {
+            if has_only_ssh_signatures(commit) {
+                signed.extend([commits[position], "\n"]);
+            }
+        })?;
+        let mut known = self.lock();
+        *known = Verified { signed: signed + &known.signed, ..Verified::default() };
+        Ok(())
+    }
+
+    /// The principals, as the file writes them, of the key that made a good signature on `commit`.
+    pub fn signers_of(&self, commit: &str) -> Result<Vec<String>, Error> {
+        let mut known = self.lock();
+        if let (Some((repository, allowed)), None) = (&self.source, &known.signers) {
+            let mut signers: HashMap<Oid, Vec<String>> = HashMap::new();
+            for file in allowed.one_principal_a_key() {
+                for (commit, principal) in repository.verify(&known.signed, &file)? {
+                    let names = signers.entry(commit).or_default();
+                    names.extend((!names.contains(&principal)).then_some(principal));
+                }
+            }
+            known.signers = Some(signers);
+        }
+        Ok(known.signers.as_ref().and_then(|all| all.get(commit)).cloned().unwrap_or_default())
+    }
+
+    /// Whether `ssh-keygen -Y verify -I NAME` accepts the signature on `commit`.
+    pub fn is_signed_by(&self, commit: &str, name: &str) -> Result<bool, Error> {
+        let Some((repository, allowed)) = &self.source else {
+            return Ok(self.signers_of(commit)?.iter().any(|signer| signer == name));
+        };
+        let mut known = self.lock();
+        if !known.by_name.contains_key(name) {
+            let good = repository.verify(&known.signed, &allowed.keys_of(name))?;
+            known.by_name.insert(name.to_owned(), good.into_iter().map(|(id, _)| id).collect());
+        }
+        Ok(known.by_name.get(name).is_some_and(|all| all.iter().any(|id| **id == *commit)))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Verified> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Refuses a git before 2.35, given what `git version` printed.
+pub(super) fn require_version(printed: &str) -> Result<(), Error> {
+    let version = printed.split_whitespace().nth(2).unwrap_or_default();
+    let numbers: Vec<u32> = version.split('.').map_while(|number| number.parse().ok()).collect();
+    if numbers[..] >= [2, 35][..] {
+        Ok(())
+    } else {
+        Err(Error::TooOldForSignatures(version.to_owned()))
+    }
+}
+
+impl Repository {
+    /// Each of `commits` that a key of `allowed_signers` signed, with that key's first principal.
     fn verify(&self, commits: &str, allowed_signers: &str) -> Result<Vec<(Oid, String)>, Error> {
+        if commits.is_empty() || allowed_signers.is_empty() {
+            return Ok(Vec::new());
+        }
         let mut file = NamedTempFile::new().map_err(Error::SignersFile)?;
         file.write_all(allowed_signers.as_bytes()).map_err(Error::SignersFile)?;
         let mut allowed = OsString::from("gpg.ssh.allowedSignersFile=");
@@ -90,34 +160,4 @@ fn has_only_ssh_signatures(commit: &mut dyn Read) -> bool {
         && signatures.all(|line| {
             line.splitn(2, |&byte| byte == b' ').nth(1) == Some(b"-----BEGIN SSH SIGNATURE-----")
         })
-}
-
-/// Splits an allowed-signers file into files in which each key has one principal, because git
-/// reports only the first. Most need no split.
-fn split_by_principal(allowed_signers: &str) -> Vec<String> {
-    let mut files: Vec<String> = Vec::new();
-    let mut uses: HashMap<&str, usize> = HashMap::new();
-    for line in allowed_signers.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
-        let fields = match line.strip_prefix('"') {
-            Some(quoted) => quoted.split_once('"'),
-            None => line.split_once([' ', '\t']),
-        };
-        let Some((principals, rest)) = fields else { continue };
-        // A key starts with the length of its type's name in four bytes, the first three of them zero.
-        let Some(key) = rest.split_whitespace().find(|word| word.starts_with("AAAA")) else {
-            continue;
-        };
-        // A negated pattern limits the others of its list, so such a list stays whole.
-        let negates = principals.contains('!');
-        for principal in principals.split(|c| c == ',' && !negates) {
-            let nth = uses.entry(key).or_default();
-            if *nth == files.len() {
-                files.push(String::new());
-            }
-            let quote = if principal.contains([' ', '\t']) { "\"" } else { "" };
-            files[*nth].extend([quote, principal, quote, " ", rest, "\n"]);
-            *nth += 1;
-        }
-    }
-    files
 }

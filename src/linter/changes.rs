@@ -1,6 +1,7 @@
 //! Checks a change set: secrets in the versions that its commits brought, and the change rules.
 //!
-//! It walks the commits in windows. Each version is parsed once, and dropped after its last use.
+//! The rules first run without any history. Few ask for one, so it is then read for just the records
+//! on which one did, and their rules run again.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -8,109 +9,230 @@ use std::sync::Arc;
 use super::context::{LintContext, in_batches};
 use super::document_context::DocumentContext;
 use super::file_results::FileResults;
-use super::input_file::InputFile;
-use super::pairs::{Pair, pairs};
+use super::pairs::{Identity, Pair};
 use super::parsed_blobs::ParsedBlobs;
 use super::record_context::RecordContext;
-use super::rules::change::{self, CommittedRecord, RecordVersions};
+use super::record_history::{RecordChange, RecordHistory, StoredRecord};
+use super::rules::change;
 use super::rules::schema::invalid_fields;
 use super::rules::text::TextRules;
+use super::walk_diffs::{input_in, walk, with_pairs};
 use crate::detect::SECRETS;
 use crate::diagnostic::Finding;
-use crate::policy::{CompiledRule, Form};
-use crate::vfs::{File, ReadError, Storage, Store};
+use crate::vfs::{File, Storage, Store};
 use crate::workspace::{ChangeSet, TreeDiff};
 
-/// How much text to hold parsed at once, beyond what later commits still need.
-const WINDOW_BYTES: usize = 8 << 20;
-const LARGEST_WINDOW: usize = 4096;
+/// What each commit did to each record, the oldest first.
+type Histories = HashMap<Identity, Vec<RecordChange>>;
 
 /// Adds the findings of `changes` to `results`, which are those of the checked tree.
 pub fn check<'a>(
     context: &LintContext<'_>,
     changes: &'a ChangeSet,
-    parsed: ParsedBlobs<'a>,
+    mut parsed: ParsedBlobs<'a>,
     results: &mut FileResults,
 ) {
-    let (mut leaks, mut of_rules) = walk(context, changes, parsed);
+    let mut checker = ChangeChecker { context, changes, paths: HashMap::new() };
+    let (mut leaks, mut scanned, mut outcomes) =
+        (FileResults::default(), HashSet::new(), Vec::new());
+    walk(context, &changes.diffs, &mut parsed, |diffs, parsed| {
+        let (commits, net) = diffs.split_at(diffs.partition_point(|diff| diff.commit.is_some()));
+        leaks.append(find_leaks(context, changes, commits, parsed, &mut scanned));
+        // The net change needs to know what every commit touched.
+        for diffs in [commits, net] {
+            let mut checked = checker.check(diffs, parsed, None);
+            for (identity, path) in checked.iter_mut().flat_map(|it| it.paths.drain(..)) {
+                checker.paths.entry(identity).or_default().insert(path);
+            }
+            outcomes.append(&mut checked);
+        }
+    });
+    results.add_errors(parsed.errors);
+    checker.check_with_history(&mut outcomes, results);
+    let mut of_rules = FileResults::concat(outcomes.into_iter().map(|it| it.results).collect());
+
     let is_target = |finding: &Finding| {
         finding.locations().any(|location| context.vfs.is_target(&location.file))
     };
     // A secret is reported once: where it is now, or else where it first was.
-    let mut known: HashSet<_> = results.findings.iter().map(|it| it.fingerprint).collect();
-    leaks.findings.retain(|finding| is_target(finding) && known.insert(finding.fingerprint));
+    let mut known: HashSet<_> =
+        results.findings.iter().map(|it| (it.fingerprint, it.digest)).collect();
+    let mut is_new = |finding: &Finding| known.insert((finding.fingerprint, finding.digest));
+    leaks.findings.retain(|finding| is_target(finding) && is_new(finding));
     // A merge repeats the changes of the branch that it brings in.
-    let is_in_merge = |finding: &Finding| {
-        finding.location.file.commit.as_ref().is_some_and(|commit| changes.merges.contains(commit))
-    };
-    of_rules
-        .findings
-        .retain(|it| is_target(it) && (known.insert(it.fingerprint) || !is_in_merge(it)));
-    // A named path that the change removes is no error: its deletion is what gets checked.
-    results.errors.retain(|error| match &**error {
-        ReadError::Missing(path, _) => !changes.removed.iter().any(|it| it.starts_with(path)),
-        _ => true,
-    });
+    let commits = changes.diffs.iter().flat_map(|diff| &diff.commit);
+    let merges: HashSet<_> = commits.filter(|it| it.is_merge).map(|it| &it.id).collect();
+    let is_in_merge = |it: &Finding| it.location.file.commit.iter().any(|id| merges.contains(id));
+    of_rules.findings.retain(|it| is_target(it) && (is_new(it) || !is_in_merge(it)));
     results.append(leaks);
     results.append(of_rules);
 }
 
-/// The secrets in past versions, the oldest first, and the findings of the change rules.
-fn walk<'a>(
-    context: &LintContext<'_>,
+struct ChangeChecker<'a> {
+    context: &'a LintContext<'a>,
     changes: &'a ChangeSet,
-    mut parsed: ParsedBlobs<'a>,
-) -> (FileResults, FileResults) {
-    context.progress.expect(changes.diffs.len());
-    let mut last_use = HashMap::new();
-    for (nth, diff) in changes.diffs.iter().enumerate() {
-        last_use.extend(diff.files().map(|file| (file, nth)));
-    }
-    // `versions` reaches to the end of the range, so a rule that reads it must wait for that.
-    let needs_versions = reads_versions(context, changes);
-    let (mut leaks, mut of_rules) = (FileResults::default(), FileResults::default());
-    let (mut versions, mut scanned) = (RecordVersions::new(), HashSet::new());
-    let (mut done, mut window) = (0, 8);
-    while done < changes.diffs.len() {
-        let diffs = &changes.diffs[done..changes.diffs.len().min(done + window)];
-        let bytes = parsed.load(context, diffs.iter().flat_map(TreeDiff::files));
-        window = (window * WINDOW_BYTES / bytes.max(1)).clamp(1, (4 * window).min(LARGEST_WINDOW));
-        done += diffs.len();
-
-        let commits = || diffs.iter().filter(|diff| diff.commit.is_some());
-        let added = commits().flat_map(|diff| diff.news.iter().map(move |file| (diff, file)));
-        let unscanned: Vec<_> = added
-            .filter(|(_, file)| is_only_in_range(context, changes, file) && scanned.insert(*file))
-            .collect();
-        leaks.append(FileResults::concat(in_batches(&unscanned, |batch| {
-            let mut results = FileResults::default();
-            batch.iter().for_each(|(diff, file)| scan(context, diff, file, &parsed, &mut results));
-            results
-        })));
-        if needs_versions {
-            commits().for_each(|diff| add_versions(context, diff, &parsed, &mut versions));
-        } else {
-            of_rules.append(run_rules(context, changes, diffs, &parsed, &versions));
-            parsed.retain(|file| last_use.get(file).is_some_and(|&last| last >= done));
-        }
-        context.progress.advance(diffs.len());
-    }
-    if needs_versions {
-        of_rules.append(run_rules(context, changes, &changes.diffs, &parsed, &versions));
-    }
-    of_rules.add_errors(parsed.errors);
-    (leaks, of_rules)
+    /// The records that the diffs so far have touched, with the paths at which they stood.
+    paths: HashMap<Identity, HashSet<Box<str>>>,
 }
 
-fn reads_versions(context: &LintContext<'_>, changes: &ChangeSet) -> bool {
-    let LintContext { policy, project, .. } = context;
-    policy.kinds().any(|(kind, _)| {
-        policy.bindings(&[kind], Form::Change).any(|binding| {
-            (changes.checks_signers || !policy.rule(binding.rule).needs_signers())
-                && project.levels.is_on_anywhere(binding.rule)
-                && policy.compiled(binding).is_some_and(CompiledRule::reads_versions)
-        })
-    })
+/// What the change rules gave on one diff.
+#[derive(Default)]
+struct DiffOutcome {
+    results: FileResults,
+    /// The records on which a rule asked for their history.
+    deferred: HashSet<Identity>,
+    paths: Vec<(Identity, Box<str>)>,
+}
+
+/// The histories, and the records to run the rules on with them.
+type SecondRun<'r> = (&'r Histories, &'r (dyn Fn(&TreeDiff, &Identity) -> bool + Sync));
+
+impl ChangeChecker<'_> {
+    /// One outcome for each diff.
+    fn check(
+        &self,
+        diffs: &[TreeDiff],
+        parsed: &ParsedBlobs<'_>,
+        second: Option<SecondRun<'_>>,
+    ) -> Vec<DiffOutcome> {
+        let check = |diff: &TreeDiff| {
+            let touched =
+                |identity: &Identity| diff.commit.is_none() && self.was_touched(identity, second);
+            with_pairs(self.context, diff, parsed, &touched, |pairs| {
+                self.check_pairs(diff, pairs, second)
+            })
+        };
+        let batches = in_batches(diffs, |diffs| diffs.iter().map(check).collect::<Vec<_>>());
+        batches.into_iter().flatten().collect()
+    }
+
+    /// Whether a commit of the range changed the record.
+    fn was_touched(&self, identity: &Identity, second: Option<SecondRun<'_>>) -> bool {
+        second.map_or_else(
+            || self.paths.contains_key(identity),
+            |(all, _)| all.contains_key(identity),
+        )
+    }
+
+    fn check_pairs(
+        &self,
+        diff: &TreeDiff,
+        pairs: &[Pair<'_, '_>],
+        second: Option<SecondRun<'_>>,
+    ) -> DiffOutcome {
+        let (mut outcome, mut checked) = (DiffOutcome::default(), change::Checked::new());
+        for pair in
+            pairs.iter().filter(|it| second.is_none_or(|(_, wants)| wants(diff, &it.identity)))
+        {
+            let records = || pair.old.iter().chain(&pair.new);
+            if diff.runs_rules {
+                let loaded = second.and_then(|(all, _)| Some(&all.get(&pair.identity)?[..]));
+                let old = loaded.and(pair.old).map(stored);
+                let history = RecordHistory::new(self.changes, diff.commit_id(), loaded, old);
+                let findings = change::check(pair, self.changes, &history, &mut checked);
+                if history.is_wanted() {
+                    outcome.deferred.insert(pair.identity.clone());
+                } else {
+                    outcome.results.findings.extend(findings);
+                }
+                outcome
+                    .results
+                    .secrets
+                    .extend(records().filter_map(|it| it.document.scan.known_secrets()));
+            }
+            if diff.commit.as_ref().is_some_and(|it| it.is_in_range)
+                || outcome.deferred.contains(&pair.identity)
+            {
+                outcome.paths.extend(records().map(|it| (pair.identity.clone(), it.path().into())));
+            }
+            if diff.commit.is_none() && !self.context.project.baseline.is_empty() {
+                outcome.results.rewritten.extend(change::changed_digests(pair));
+            }
+        }
+        outcome.results.secrets.sort_by_key(Arc::as_ptr);
+        outcome.results.secrets.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        outcome
+    }
+
+    /// Reads the history of the deferred records, and runs their rules again.
+    fn check_with_history(&self, outcomes: &mut [DiffOutcome], results: &mut FileResults) {
+        let deferred = outcomes.iter().flat_map(|outcome| &outcome.deferred);
+        let mut histories: Histories = deferred.map(|it| (it.clone(), Vec::new())).collect();
+        if histories.is_empty() {
+            return;
+        }
+        let paths = histories.keys().filter_map(|identity| self.paths.get(identity)).flatten();
+        let paths: HashSet<&str> = paths.map(AsRef::as_ref).collect();
+        match self.changes.history_of(self.context.project, self.context.vfs, &paths) {
+            Ok(diffs) => load(self.context, &diffs, &mut histories, results),
+            Err(error) => return results.add_errors([error.into()]),
+        }
+
+        let again =
+            self.changes.diffs.iter().zip(outcomes).filter(|(_, it)| !it.deferred.is_empty());
+        let (diffs, outcomes): (Vec<_>, Vec<_>) =
+            again.map(|(diff, it)| (diff.only(&paths), it)).unzip();
+        let ids = diffs.iter().map(TreeDiff::commit_id);
+        let deferred: HashMap<_, _> = ids.zip(outcomes.iter().map(|it| &it.deferred)).collect();
+        let wants = |diff: &TreeDiff, identity: &Identity| {
+            deferred.get(&diff.commit_id()).is_some_and(|all| all.contains(identity))
+        };
+        let (mut parsed, mut second) = (ParsedBlobs::default(), Vec::new());
+        walk(self.context, &diffs, &mut parsed, |diffs, parsed| {
+            second.extend(self.check(diffs, parsed, Some((&histories, &wants))));
+        });
+        results.add_errors(parsed.errors);
+        outcomes
+            .into_iter()
+            .zip(second)
+            .for_each(|(first, second)| first.results.append(second.results));
+    }
+}
+
+/// Fills in each history from `diffs`.
+fn load(
+    context: &LintContext<'_>,
+    diffs: &[TreeDiff],
+    histories: &mut Histories,
+    results: &mut FileResults,
+) {
+    let mut parsed = ParsedBlobs::default();
+    walk(context, diffs, &mut parsed, |diffs, parsed| {
+        for (diff, commit) in diffs.iter().filter_map(|diff| Some((diff, diff.commit.as_ref()?))) {
+            with_pairs(context, diff, parsed, &|_| false, |pairs| {
+                for pair in pairs {
+                    let Some(history) = histories.get_mut(&pair.identity) else { continue };
+                    let (old, new) = (pair.old.map(stored), pair.new.map(stored));
+                    history.push(RecordChange { commit: commit.clone(), old, new });
+                }
+            });
+        }
+    });
+    histories.values_mut().for_each(|history| history.sort_by_key(|change| change.commit.order));
+    results.add_errors(parsed.errors);
+}
+
+fn stored(record: RecordContext<'_, '_>) -> StoredRecord {
+    (record.node().clone(), record.document.scan.secrets().cloned())
+}
+
+/// The secrets in the versions that these commits brought, unless they are already `scanned`.
+fn find_leaks<'a>(
+    context: &LintContext<'_>,
+    changes: &ChangeSet,
+    commits: &'a [TreeDiff],
+    parsed: &ParsedBlobs<'_>,
+    scanned: &mut HashSet<&'a File>,
+) -> FileResults {
+    let added = commits.iter().flat_map(|diff| diff.news.iter().map(move |file| (diff, file)));
+    let unscanned: Vec<_> = added
+        .filter(|(_, file)| is_only_in_range(context, changes, file) && scanned.insert(*file))
+        .collect();
+    FileResults::concat(in_batches(&unscanned, |batch| {
+        let mut results = FileResults::default();
+        batch.iter().for_each(|(diff, file)| scan(context, diff, file, parsed, &mut results));
+        results
+    }))
 }
 
 /// False for a version of the merge base, and for one that is checked with the present tree.
@@ -140,70 +262,4 @@ fn scan(
         }
         rules.check_without_records(&mut results.findings);
     }
-}
-
-fn add_versions(
-    context: &LintContext<'_>,
-    diff: &TreeDiff,
-    parsed: &ParsedBlobs<'_>,
-    versions: &mut RecordVersions,
-) {
-    with_pairs(context, diff, parsed, |pairs| {
-        for (identity, new) in pairs.iter().filter_map(|pair| Some((&pair.identity, pair.new?))) {
-            let signers = diff.signers.iter().cloned().map(Some);
-            let signers = signers.chain(diff.signers.is_empty().then_some(None));
-            let secrets = || new.document.scan.secrets().cloned();
-            let version =
-                |signer| CommittedRecord { record: new.node().clone(), secrets: secrets(), signer };
-            versions.entry(identity.clone()).or_default().extend(signers.map(version));
-        }
-    });
-}
-
-fn run_rules(
-    context: &LintContext<'_>,
-    changes: &ChangeSet,
-    diffs: &[TreeDiff],
-    parsed: &ParsedBlobs<'_>,
-    versions: &RecordVersions,
-) -> FileResults {
-    let check = |pairs: &[Pair<'_, '_>]| {
-        let findings = change::check(pairs, versions, changes.checks_signers);
-        let records = pairs.iter().flat_map(|pair| pair.old.iter().chain(&pair.new));
-        let mut secrets: Vec<_> =
-            records.filter_map(|it| it.document.scan.known_secrets()).collect();
-        secrets.sort_by_key(Arc::as_ptr);
-        secrets.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        FileResults { findings, secrets, ..FileResults::default() }
-    };
-    FileResults::concat(in_batches(diffs, |diffs| {
-        let diffs = diffs.iter().filter(|diff| diff.runs_rules);
-        FileResults::concat(diffs.map(|diff| with_pairs(context, diff, parsed, check)).collect())
-    }))
-}
-
-/// Calls `work` with the records that a diff adds, changes and deletes.
-fn with_pairs<T>(
-    context: &LintContext<'_>,
-    diff: &TreeDiff,
-    parsed: &ParsedBlobs<'_>,
-    work: impl FnOnce(&[Pair<'_, '_>]) -> T,
-) -> T {
-    let inputs = [&diff.olds, &diff.news].map(|files| {
-        let claimed = files.iter().filter(|file| !parsed.documents(file).is_empty());
-        claimed.map(|it| (input_in(context, diff, it), parsed.documents(it))).collect::<Vec<_>>()
-    });
-    let [olds, news] = inputs.each_ref().map(|inputs| {
-        let mut all = Vec::new();
-        for (input, documents) in inputs {
-            all.extend(documents.iter().map(|it| DocumentContext::new(context, input, it)));
-        }
-        all
-    });
-    work(&pairs(&olds, &news))
-}
-
-/// A version whose findings name the commit of `diff`.
-fn input_in(context: &LintContext<'_>, diff: &TreeDiff, file: &File) -> InputFile {
-    InputFile::found(context, File { commit: diff.commit.clone(), ..file.clone() })
 }

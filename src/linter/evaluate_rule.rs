@@ -1,6 +1,6 @@
 //! Evaluates a rule's `when`, `each` and `require`. It knows values, but no files or findings.
 
-use crate::expr::{Cause, Env, EvalError, Item, Program, Variable};
+use crate::expr::{Cause, Env, EvalError, Item, Program, SharedBudget, Variable};
 use crate::policy::{CompiledRule, Condition, RuleBody};
 use crate::value::Node;
 
@@ -68,9 +68,9 @@ pub fn for_each_violation(
         Ok(iterations) => iterations,
         Err(error) => return visit(Err(error)),
     };
-    let mut last_when_nodes = None;
+    let (budget, mut last_when_nodes) = (SharedBudget::default(), None);
     for (nth, item) in iterations.iter().enumerate() {
-        let env = Env { item, ..*env };
+        let env = Env { item, budget: item.and(Some(&budget)), ..*env };
         let is_violated = applies_to_item(rule, &env)
             .and_then(|applies| Ok(applies && !condition.require.holds(&env)?));
         match is_violated {
@@ -92,7 +92,7 @@ pub fn for_each_violation(
                 };
                 visit(Ok(Violation { nth, element, blamed, when_nodes, fix }));
             }
-            // Each further element would spend a whole budget too.
+            // The elements share the budget, so each further one would fail too.
             Err(error @ EvalError { cause: Cause::Budget, .. }) => return visit(Err(error)),
             Err(error) => visit(Err(error)),
         }

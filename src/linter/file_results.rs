@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::group_entry::GroupEntry;
 use crate::detect::Secrets;
-use crate::diagnostic::{Finding, Summary};
+use crate::diagnostic::{Finding, Fingerprint, Summary};
 use crate::vfs::ReadError;
 
 #[derive(Clone, Default)]
@@ -16,6 +16,8 @@ pub struct FileResults {
     pub errors: Vec<Arc<ReadError>>,
     /// A secret that is found in one file is also hidden where another repeats it.
     pub secrets: Vec<Arc<Secrets>>,
+    /// The new digests of the records whose `baseline_key` a branch or the index changes.
+    pub rewritten: Vec<Fingerprint>,
     /// Whether a rule asked about another file, so that a change there may change these results.
     pub uses_other_files: bool,
 }
@@ -26,6 +28,7 @@ impl FileResults {
         self.entries.append(&mut other.entries);
         self.errors.append(&mut other.errors);
         self.secrets.append(&mut other.secrets);
+        self.rewritten.append(&mut other.rewritten);
         self.summary += other.summary;
         self.uses_other_files |= other.uses_other_files;
     }

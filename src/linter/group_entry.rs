@@ -7,7 +7,7 @@ use super::invalid_fields::InvalidFields;
 use super::record_context::RecordContext;
 use crate::detect::Secrets;
 use crate::diagnostic::Finding;
-use crate::expr::{Env, EvalError, Item, Program, Reads};
+use crate::expr::{Cause, Env, EvalError, Item, Program, Reads, SharedBudget};
 use crate::paths;
 use crate::policy::{Binding, Form, Policy, RuleBody, RuleId, SetRule};
 use crate::source::{Region, Span};
@@ -80,7 +80,8 @@ pub fn collect(
                 findings.extend(record.eval_error(binding.rule, invalid, &error));
             }
         };
-        let (env, mut keys) = (record.env(rule), Vec::new());
+        let budget = SharedBudget::default();
+        let (env, mut keys) = (Env { budget: Some(&budget), ..record.env(rule) }, Vec::new());
         let iterations = Iterations::of(rule, &env).map_err(&mut fail).unwrap_or(Iterations::None);
         for (nth, item) in iterations.iter().enumerate() {
             let env = Env { item, ..env };
@@ -89,6 +90,10 @@ pub fn collect(
             });
             match key {
                 Ok(key) => keys.extend(key.filter(|key| !invalid.mistyped.contains(&key.span))),
+                Err(error @ EvalError { cause: Cause::Budget, .. }) => {
+                    fail(error);
+                    break;
+                }
                 Err(error) => fail(error),
             }
         }

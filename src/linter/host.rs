@@ -8,7 +8,8 @@ use chrono::{DateTime, Utc};
 
 use super::context::LintContext;
 use super::input_file::InputFile;
-use crate::detect::{REDACTED, Redactor, Secrets};
+use super::record_history::RecordHistory;
+use crate::detect::{Detectors, REDACTED, Redactor, Secrets};
 use crate::expr::Host;
 use crate::paths;
 use crate::source::{Source, Span};
@@ -33,18 +34,34 @@ pub struct EvalHost<'a> {
     file: HostFile<'a>,
     /// Set while a message is rendered: then nothing that this host returns holds a secret.
     redactor: Option<Redactor<'a>>,
+    /// Set for a change rule.
+    history: Option<&'a RecordHistory<'a>>,
     full_path: OnceLock<String>,
 }
 
 impl<'a> EvalHost<'a> {
     pub fn new(context: &'a LintContext<'a>, file: HostFile<'a>) -> Self {
-        Self { context, file, redactor: None, full_path: OnceLock::new() }
+        Self { context, file, redactor: None, history: None, full_path: OnceLock::new() }
     }
 
     /// A host for the same file that redacts its answers. `secrets` are that file's.
     pub fn redacting(&self, secrets: Option<&'a Secrets>) -> Self {
         let redactor = Some(self.context.policy.detectors.redactor(secrets));
-        Self { redactor, ..Self::new(self.context, self.file) }
+        Self { redactor, history: self.history, ..Self::new(self.context, self.file) }
+    }
+
+    /// A host for the same file that knows a record's history.
+    pub fn with_history(&self, history: &'a RecordHistory<'a>) -> Self {
+        Self { history: Some(history), ..Self::new(self.context, self.file) }
+    }
+
+    fn record_history(&self) -> Result<&'a RecordHistory<'a>, String> {
+        self.history.ok_or_else(|| "only a change rule can ask this".to_owned())
+    }
+
+    /// The detectors to redact other files' values with, while a message is rendered.
+    fn detectors_if_redacting(&self) -> Option<&'a Detectors> {
+        self.redactor.map(|_| &self.context.policy.detectors)
     }
 
     fn file(&self) -> Result<&'a File, String> {
@@ -125,6 +142,22 @@ impl Host for EvalHost<'_> {
     fn place(&self, field: &Node) -> Result<(usize, usize), String> {
         let start = field.span.start();
         Ok((self.open_file()?.1.position(start).line as usize, start))
+    }
+
+    fn versions(&self) -> Result<Arc<Node>, String> {
+        self.record_history()?.versions(self.detectors_if_redacting())
+    }
+
+    fn history(&self) -> Result<Arc<Node>, String> {
+        self.record_history()?.history(self.detectors_if_redacting())
+    }
+
+    fn commit(&self) -> Result<Option<&str>, String> {
+        Ok(self.record_history()?.commit.map(|commit| &**commit))
+    }
+
+    fn signed_by(&self, commit: &str, name: &str) -> Result<bool, String> {
+        self.record_history()?.signed_by(commit, name)
     }
 
     fn redact(&self, text: &str) -> String {

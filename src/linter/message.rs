@@ -6,7 +6,7 @@
 use super::host::EvalHost;
 use crate::detect::Secrets;
 use crate::diagnostic::FindingBuilder;
-use crate::expr::{Env, Item, RecordVersion, Variable};
+use crate::expr::{Env, Item, SharedBudget, Variable};
 use crate::policy::CompiledRule;
 use crate::value::Node;
 
@@ -16,8 +16,8 @@ pub struct EnvSecrets<'a> {
     /// Also those of `body`, and of the host's file.
     pub record: Option<&'a Secrets>,
     pub old: Option<&'a Secrets>,
-    /// One for each element of `group`, or of `versions`.
-    pub elements: &'a [Option<&'a Secrets>],
+    /// One for each element of `group`.
+    pub group: &'a [Option<&'a Secrets>],
 }
 
 /// Calls `work` with a copy of `env` in which no variable and no function gives a secret.
@@ -31,18 +31,14 @@ pub fn with_redacted_env<T>(
     let [record, body, old] =
         [(env.record, secrets.record), (env.body, secrets.record), (env.old, secrets.old)]
             .map(|(node, secrets)| node.map(|node| safe((node, secrets))));
-    let elements = env.group.iter().copied().chain(env.versions.iter().map(|it| it.record));
-    let elements: Vec<_> = elements.zip(secrets.elements.iter().copied()).map(safe).collect();
-    let group: Vec<&Node> = elements.iter().take(env.group.len()).map(AsRef::as_ref).collect();
-    let versions = env.versions.iter().zip(&elements);
-    let versions: Vec<_> =
-        versions.map(|(real, record)| RecordVersion { record, ..*real }).collect();
+    let group = env.group.iter().copied().zip(secrets.group.iter().copied());
+    let group: Vec<_> = group.map(safe).collect();
     work(Env {
         record: record.as_deref(),
         body: body.as_deref(),
         old: old.as_deref(),
-        group: &group,
-        versions: &versions,
+        group: &group.iter().map(AsRef::as_ref).collect::<Vec<&Node>>(),
+        budget: Some(&SharedBudget::default()),
         params: env.params,
         ..Env::new(&host.redacting(secrets.record))
     })
@@ -77,12 +73,18 @@ impl MessageRenderer<'_> {
     /// Words the finding for the `nth` element of `each`, or for what a detector `found`.
     pub fn render<'b>(
         &self,
-        finding: FindingBuilder<'b>,
+        mut finding: FindingBuilder<'b>,
         nth: usize,
         found: &str,
     ) -> FindingBuilder<'b> {
         let env = Env { item: self.items.get(nth), found, ..self.env };
+        finding.baseline_key = baseline_key(self.rule, &env);
         let help = self.rule.help.as_ref().map(|help| help.render(&env));
         finding.message(self.rule.message.render(&env)).help(help)
     }
+}
+
+/// The value of a rule's `baseline_key`. With a redacted `env`, taking out a secret does not change it.
+pub fn baseline_key<'e>(rule: &'e CompiledRule, env: &Env<'e>) -> Option<String> {
+    Some(rule.baseline_key.as_ref()?.value(env).ok()?.canonical())
 }

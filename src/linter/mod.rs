@@ -21,11 +21,13 @@ mod pairs;
 mod parsed_blobs;
 mod pipeline;
 mod record_context;
+mod record_history;
 mod rules;
 mod run;
 mod suppress;
 #[cfg(test)]
 mod tests;
+mod walk_diffs;
 mod write_baseline;
 
 pub use self::context::Progress;

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::document_context::DocumentContext;
 use super::record_context::RecordContext;
-use crate::policy::KindId;
+use crate::policy::{Event, KindId};
 use crate::value::Node;
 
 /// Starts the identity of a record that has only its path. No key starts so.
@@ -20,12 +20,34 @@ pub struct Pair<'s, 'a> {
     pub identity: Identity,
     pub old: Option<RecordContext<'s, 'a>>,
     pub new: Option<RecordContext<'s, 'a>>,
+    pub event: Event,
 }
 
-/// A record that only moved or was reformatted is in no pair.
+impl<'s, 'a> Pair<'s, 'a> {
+    fn new(
+        identity: &Identity,
+        old: Option<RecordContext<'s, 'a>>,
+        new: Option<RecordContext<'s, 'a>>,
+    ) -> Self {
+        let event = match (old, new) {
+            (None, _) => Event::Add,
+            (_, None) => Event::Delete,
+            _ => Event::Modify,
+        };
+        Self { identity: identity.clone(), old, new, event }
+    }
+
+    /// The new record, or the one that was deleted.
+    pub fn record(&self) -> Option<RecordContext<'s, 'a>> {
+        self.new.or(self.old)
+    }
+}
+
+/// A record that only moved or was reformatted is in no pair, unless commits in between `touched` it.
 pub fn pairs<'s, 'a>(
     olds: &'s [DocumentContext<'a>],
     news: &'s [DocumentContext<'a>],
+    touched: &dyn Fn(&Identity) -> bool,
 ) -> Vec<Pair<'s, 'a>> {
     let mut by_identity: IndexMap<Identity, [Vec<RecordContext<'_, '_>>; 2]> = IndexMap::new();
     for (age, documents) in [olds, news].into_iter().enumerate() {
@@ -40,11 +62,18 @@ pub fn pairs<'s, 'a>(
     let mut pairs = Vec::new();
     for (identity, [mut olds, mut news]) in by_identity {
         // The path comes first, or a copy elsewhere could stand in for a rewritten record.
-        take_matching(&mut olds, &mut news, |record| [record.path(), &content(record)].join("\0"));
+        let mut same = take_matching(&mut olds, &mut news, |record| {
+            [record.path(), &content(record)].join("\0")
+        });
         let mut matched = take_matching(&mut olds, &mut news, |record| record.path().to_owned());
-        take_matching(&mut olds, &mut news, content);
+        same.extend(take_matching(&mut olds, &mut news, content));
         matched.extend(take_matching(&mut olds, &mut news, |_| String::new()));
-        let pair = |old, new| Pair { identity: identity.clone(), old, new };
+        let pair = |old, new| Pair::new(&identity, old, new);
+        if touched(&identity) {
+            let restored =
+                |(old, new)| Pair { event: Event::Restore, ..pair(Some(old), Some(new)) };
+            pairs.extend(same.into_iter().map(restored));
+        }
         pairs.extend(matched.into_iter().map(|(old, new)| pair(Some(old), Some(new))));
         pairs.extend(olds.into_iter().map(|old| pair(Some(old), None)));
         pairs.extend(news.into_iter().map(|new| pair(None, Some(new))));
@@ -68,14 +97,11 @@ fn join_newly_keyed<'s, 'a>(mut pairs: Vec<Pair<'s, 'a>>) -> Vec<Pair<'s, 'a>> {
     }
     for pair in pairs.iter_mut().filter(|pair| pair.old.is_none()) {
         let by_path = pair.new.map(|new| (pair.identity.0, format!("{KEYLESS}{}", new.path())));
-        pair.old = by_path.and_then(|identity| gone.get_mut(&identity)?.pop());
+        *pair =
+            Pair::new(&pair.identity, by_path.and_then(|it| gone.get_mut(&it)?.pop()), pair.new);
     }
     let deleted = |(identity, olds): (Identity, Vec<_>)| {
-        olds.into_iter().map(move |old| Pair {
-            identity: identity.clone(),
-            old: Some(old),
-            new: None,
-        })
+        olds.into_iter().map(move |old| Pair::new(&identity, Some(old), None))
     };
     pairs.extend(gone.into_iter().flat_map(deleted));
     pairs

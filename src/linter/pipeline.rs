@@ -15,7 +15,7 @@ use crate::diagnostic::Report;
 use crate::formats::{Document, Extent, Piece};
 use crate::paths;
 use crate::source::Region;
-use crate::vfs::{File, ListedFile, Listing, Vfs};
+use crate::vfs::{File, ListedFile, Listing, Origin, ReadError, Vfs};
 use crate::words::count;
 use crate::workspace::{ChangeSet, Error, Project};
 
@@ -103,7 +103,8 @@ impl Linter {
         }
 
         let files = if paths.is_some() { &[] } else { &listing.files[..] };
-        let coverage = suppress::Coverage { files, has_changes: changes.is_some() };
+        let is_partial = files.iter().all(|listed| listed.origin == Origin::Named);
+        let coverage = suppress::Coverage { files, is_partial, has_changes: changes.is_some() };
         let mut report = suppress::apply(&context, &mut results, &coverage);
         if let Some(paths) = paths {
             let listed = listing.files.iter().map(|listed| listed.file.path.clone());
@@ -117,6 +118,9 @@ impl Linter {
         report.hide(&results.secrets);
         report.count_findings();
 
+        if let Some(changes) = changes {
+            results.errors.retain(|error| !is_checked_deletion(error, changes, &report));
+        }
         let errors = results.errors.iter().map(|error| Error::of_read(error, &self.project.cwd));
         let outcome = Outcome { report, notes: self.notes(&listing), errors: errors.collect() };
         // Freeing what a large check leaves takes a while, and the report need not wait for it.
@@ -161,6 +165,13 @@ impl Linter {
         notes.sort_unstable();
         notes.iter().map(|note| project.policy.detectors.redact(note)).collect()
     }
+}
+
+/// Whether a named path is missing because the change deletes it. A folder may have been renamed,
+/// so that the gate no longer sees it: that is only excused when the check fails anyway.
+fn is_checked_deletion(error: &ReadError, changes: &ChangeSet, report: &Report) -> bool {
+    let ReadError::Missing(path, _) = error else { return false };
+    changes.removed.iter().any(|it| it == path || it.starts_with(path) && report.summary.errors > 0)
 }
 
 /// Runs the set rules on the groups of `results`, which records of `others` and of siblings join.

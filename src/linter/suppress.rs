@@ -1,20 +1,26 @@
 //! Takes out the findings that an `allow` entry or the baseline accepts, and reports unused entries.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use chrono::NaiveDate;
 
 use super::context::LintContext;
 use super::file_results::FileResults;
 use crate::config::Allow;
-use crate::diagnostic::{Finding, FindingBuilder, Location, Report, Subject, number_repeats};
+use crate::diagnostic::{
+    Finding, FindingBuilder, Fingerprint, Location, Report, Subject, number_repeats,
+};
+use crate::paths;
 use crate::policy::{CoreRule, Form, Rule, RuleId};
-use crate::vfs::{ListedFile, Origin};
+use crate::vfs::ListedFile;
 use crate::workspace::Project;
 
 /// What a check looked at, which decides whether an `allow` entry without a match is really unused.
 pub struct Coverage<'a> {
+    /// Sorted by path.
     pub files: &'a [ListedFile],
+    /// Whether every file was named.
+    pub is_partial: bool,
     pub has_changes: bool,
 }
 
@@ -36,12 +42,20 @@ pub fn apply(
     report.sort();
     number_repeats(&mut report.findings);
     let entries = || project.config.allow.iter().enumerate();
-    let live: Vec<_> = entries().filter(|(_, allow)| !has_expired(allow, today)).collect();
+    let live = AllowIndex::new(entries().filter(|(_, allow)| !has_expired(allow, today)));
+    let rewritten: HashSet<_> = results.rewritten.iter().collect();
+    let is_in_baseline = |finding: &Finding| match project.baseline.get(&finding.fingerprint) {
+        Some(digest @ Some(_)) => finding.digest.is_none() || *digest == finding.digest,
+        // An entry without a digest cannot tell what the record said, but a git mode can.
+        Some(None) => finding.digest.is_none_or(|digest| !rewritten.contains(&digest)),
+        None => false,
+    };
     let (mut used, before) = (HashSet::new(), report.findings.len());
     report.findings.retain(|finding| {
-        let matching = live.iter().filter(|(_, allow)| allows(allow, finding));
-        let is_allowed = matching.map(|(nth, _)| used.insert(*nth)).count() > 0;
-        !is_allowed && !project.baseline.contains(&finding.fingerprint)
+        let matching =
+            live.candidates(finding).into_iter().filter(|(_, allow)| allows(allow, finding));
+        let is_allowed = matching.map(|(nth, _)| used.insert(nth)).count() > 0;
+        !is_allowed && !is_in_baseline(finding)
     });
     report.summary.suppressed += before - report.findings.len();
 
@@ -51,6 +65,37 @@ pub fn apply(
     number_repeats(&mut unused);
     report.findings.append(&mut unused);
     report
+}
+
+/// The `allow` entries by what they name, so that a finding is not held against each of them.
+#[derive(Default)]
+struct AllowIndex<'a> {
+    by_fingerprint: HashMap<Fingerprint, Vec<(usize, &'a Allow)>>,
+    /// By the folder or file that their path starts with, which is empty for every file.
+    by_prefix: HashMap<&'a str, Vec<(usize, &'a Allow)>>,
+}
+
+impl<'a> AllowIndex<'a> {
+    fn new(entries: impl Iterator<Item = (usize, &'a Allow)>) -> Self {
+        let mut index = Self::default();
+        for entry @ (_, allow) in entries {
+            match allow.fingerprint {
+                Some(fingerprint) => {
+                    index.by_fingerprint.entry(fingerprint).or_default().push(entry)
+                }
+                None => index.by_prefix.entry(allow.literal_prefix()).or_default().push(entry),
+            }
+        }
+        index
+    }
+
+    /// At least every entry that covers the finding.
+    fn candidates(&self, finding: &Finding) -> Vec<(usize, &'a Allow)> {
+        let paths = finding.locations().map(|location| &*location.file.path);
+        let prefixes: HashSet<_> = paths.flat_map(paths::prefixes).collect();
+        let by_path = prefixes.iter().filter_map(|prefix| self.by_prefix.get(*prefix));
+        by_path.chain(self.by_fingerprint.get(&finding.fingerprint)).flatten().copied().collect()
+    }
 }
 
 fn unused_allow(
@@ -89,7 +134,7 @@ fn unused_allow(
 
 /// Whether this check could have made a finding for the entry to match.
 fn could_have_matched(project: &Project, allow: &Allow, coverage: &Coverage<'_>) -> bool {
-    let is_partial = coverage.files.iter().all(|listed| listed.origin == Origin::Named);
+    let is_partial = coverage.is_partial;
     let could_fire = |rule: &Rule| match rule.policy_rule().map(|written| written.spec.form()) {
         Some(Form::Change) => coverage.has_changes,
         Some(Form::Set) => !is_partial,
@@ -101,7 +146,11 @@ fn could_have_matched(project: &Project, allow: &Allow, coverage: &Coverage<'_>)
     // An entry for many files may well be for one that was not named.
     let is_covered =
         |path: &str| if is_partial { allow.path() == Some(path) } else { allow.covers(path) };
-    let mut paths = coverage.files.iter().map(|it| &*it.file.path).filter(|path| is_covered(path));
+    let prefix = allow.literal_prefix();
+    let from_prefix =
+        &coverage.files[coverage.files.partition_point(|it| *it.file.path < *prefix)..];
+    let paths = from_prefix.iter().map(|it| &*it.file.path).take_while(|it| it.starts_with(prefix));
+    let mut paths = paths.filter(|path| is_covered(path));
     paths.any(|path| rules.iter().any(|&rule| project.levels.at(path).of(rule).is_some()))
 }
 

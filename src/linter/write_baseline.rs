@@ -29,6 +29,7 @@ impl Job {
             path: finding.location.path.to_string(),
             rule: finding.rule.to_string(),
             fingerprint: finding.fingerprint.to_string(),
+            digest: finding.digest.map(|digest| digest.to_string()),
         }));
         let baseline = Baseline::of(known);
         atomic::write(&path, format!("{:#}\n", serde_json::json!(baseline)).as_bytes())

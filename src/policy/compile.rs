@@ -14,6 +14,7 @@ pub struct CompiledRule {
     pub params: Arc<Node>,
     pub when: Option<Program>,
     pub body: RuleBody,
+    pub baseline_key: Option<Program>,
     pub message: Template,
     pub help: Option<Template>,
 }
@@ -31,17 +32,6 @@ impl CompiledRule {
 
     pub fn templates(&self) -> impl Iterator<Item = &Template> {
         [&self.message].into_iter().chain(&self.help)
-    }
-
-    /// Whether a change rule reads `versions`, which takes work to gather.
-    pub fn reads_versions(&self) -> bool {
-        let RuleBody::Change { condition: Condition { each, require, at }, .. } = &self.body else {
-            return false;
-        };
-        let (variable, mut programs) =
-            (Variable::Versions, [require].into_iter().chain(each).chain(at).chain(&self.when));
-        programs.any(|program| program.uses(variable))
-            || self.templates().any(|template| template.uses(variable))
     }
 }
 
@@ -99,9 +89,11 @@ pub fn rule(
         Some(set) => compiler.text_body(detectors, spec, set),
         None => compiler.condition_body(spec, each),
     };
+    let baseline_key = compiler.optional("baseline_key", spec.baseline_key.as_ref(), Expect::Any);
     let message = compiler.template("message", &spec.message);
     let help = spec.help.as_ref().and_then(|help| compiler.template("help", help));
-    let mut check = CompiledRule { params, when, body: body?, message: message?, help };
+    let mut check =
+        CompiledRule { params, when, body: body?, baseline_key, message: message?, help };
     if let RuleBody::Set(SetRule { condition, reads, .. }) = &mut check.body {
         condition.require.note_reads(reads);
         let templates = || [&check.message].into_iter().chain(&check.help);
@@ -138,12 +130,16 @@ impl<'a> Compiler<'a> {
         self.lets
     }
 
-    pub fn define(&mut self, name: &str, text: &Expression) {
+    /// `written` is the let's name, or `name(parameter)`.
+    pub fn define(&mut self, written: &str, text: &Expression) {
+        let call = written.strip_suffix(')').and_then(|rest| rest.split_once('('));
+        let (name, parameter) = call.map_or((written, None), |(name, it)| (name, Some(it.trim())));
         // A name that does not compile stays defined, or each use of it would be one more error.
-        let stand_in = || Program::compile("dyn(null)", &Lets::default()).ok();
-        let program = self.program(&["let", name], text, Expect::Any).or_else(stand_in);
+        let stand_in = || Program::compile_let("dyn(null)", &Lets::default(), parameter).ok();
+        let program =
+            self.compile(&["let", written], text, Expect::Any, parameter).or_else(stand_in);
         if let Some(Err(why)) = program.map(|program| self.lets.define(name, program)) {
-            self.report(self.place.at("let").at(name).key().error(why));
+            self.report(self.place.at("let").at(written).key().error(why));
         }
     }
 
@@ -154,8 +150,18 @@ impl<'a> Compiler<'a> {
         text: &Expression,
         expect: Expect,
     ) -> Option<Program> {
+        self.compile(steps, text, expect, None)
+    }
+
+    fn compile(
+        &mut self,
+        steps: &[&str],
+        text: &Expression,
+        expect: Expect,
+        parameter: Option<&str>,
+    ) -> Option<Program> {
         self.last_type = Type::unknown();
-        let program = Program::compile(&text.0, &self.lets)
+        let program = Program::compile_let(&text.0, &self.lets, parameter)
             .map_err(|error| self.report_in(steps, [error]))
             .ok()?;
         if let Some((types, _)) = &self.verify {

@@ -51,8 +51,8 @@ impl Rule {
         }
     }
 
-    pub fn needs_signers(&self) -> bool {
-        self.policy_rule().is_some_and(|written| written.spec.needs == Some(Need::Signers))
+    pub fn needs(&self) -> Option<Need> {
+        self.policy_rule()?.spec.needs
     }
 
     pub fn pack(&self) -> &str {

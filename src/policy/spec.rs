@@ -54,7 +54,8 @@ pub struct KindSpec {
     pub syntax: Option<Severity>,
     /// A record's identity across commits and renames. The default is its path.
     pub key: Option<Expression>,
-    /// Names that every rule on this kind can use. Each can use those before it.
+    /// Names that every rule on this kind can use. Each can use those before it, and one
+    /// that is written `name(x)` takes an argument.
     #[serde(default, rename = "let")]
     pub lets: IndexMap<String, Expression>,
     /// Enum values that `--fix` must never write, because they grant something.
@@ -115,6 +116,9 @@ pub struct RuleSpec {
     pub at: Option<Expression>,
     /// A new value for the underlined field, which `--fix` writes.
     pub fix: Option<Expression>,
+    /// What a finding is about besides its underlined field. A baseline entry stops covering the
+    /// finding when this value changes.
+    pub baseline_key: Option<Expression>,
     /// What is wrong. `{{ expression }}` puts in a value.
     pub message: String,
     /// What to do about it. `{{ expression }}` puts in a value.
@@ -144,6 +148,8 @@ pub enum Event {
     Add,
     Modify,
     Delete,
+    /// Commits of a branch changed it, and it ends as it began.
+    Restore,
 }
 
 /// `signers`: `candlint.yaml` names a signers file, and the run is `--base` or `--history`.
@@ -236,7 +242,8 @@ impl RuleSpec {
     pub fn ignored_keys(&self) -> impl Iterator<Item = &'static str> {
         use Form::{Change, Record, Set, Text};
 
-        let keys: [(_, _, &[Form]); 9] = [
+        let keys: [(_, _, &[Form]); 10] = [
+            ("baseline_key", self.baseline_key.is_some(), &[Record, Change]),
             ("require", self.require.is_some(), &[Record, Set, Change]),
             ("each", self.each.is_some(), &[Record, Set, Change]),
             ("at", self.at.is_some(), &[Record, Set, Change]),

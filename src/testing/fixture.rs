@@ -1,5 +1,6 @@
 //! Turns one example into the files and changes that it describes.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,16 +9,17 @@ use serde_json::{Map, Value as Json};
 
 use crate::detect::made_up;
 use crate::formats::Format;
+use crate::git::Signatures;
 use crate::linter::Request;
 use crate::policy::{Form, KindId, Policy, PolicyRule, Rule};
 use crate::vfs::{File, Storage, Store, Vfs};
-use crate::workspace::{ChangeSet, TreeDiff};
+use crate::workspace::{ChangeSet, CommitInfo, TreeDiff};
 use crate::{paths, suggest};
 
 /// The root of the project that an example lies in. It is never read from disk.
 const ROOT: &str = "/example";
 const DIRECTIVES: [&str; 6] = ["$kind", "$without", "$path", "$text", "$files", "$params"];
-const CHANGE_KEYS: [&str; 3] = ["old", "new", "versions"];
+const CHANGE_KEYS: [&str; 4] = ["old", "new", "earlier", "versions"];
 
 type Fields = Map<String, Json>;
 
@@ -93,7 +95,7 @@ impl FixtureBuilder<'_> {
             example.keys().find(|key| !key.starts_with('$') && !CHANGE_KEYS.contains(&key.as_str()))
         {
             return Err(format!(
-                "an example of a change rule has `old`, `new` and `versions`, not `{key}`"
+                "an example of a change rule has `old`, `new`, `earlier` and `versions`, not `{key}`"
             ));
         }
         self.apply_directives(example)?;
@@ -107,27 +109,39 @@ impl FixtureBuilder<'_> {
             count += 1;
             Ok::<_, String>(vec![self.put(&path, &format!("../versions/{count}"), &[content])])
         };
-        let mut diffs = vec![TreeDiff {
-            olds: version(example.get("old"))?,
-            news: version(example.get("new"))?,
-            runs_rules: true,
-            ..TreeDiff::default()
-        }];
-        for entry in example.get("versions").and_then(Json::as_array).into_iter().flatten() {
-            let signers =
-                entry.get("signer").and_then(Json::as_str).map(str::to_owned).into_iter().collect();
-            diffs.push(TreeDiff {
-                commit: Some("example".into()),
-                signers,
-                news: version(entry.get("record"))?,
-                ..TreeDiff::default()
-            });
+        let (old, new) = (version(example.get("old"))?, version(example.get("new"))?);
+        let entries = |key| example.get(key).and_then(Json::as_array).into_iter().flatten();
+        // The commits are `earlier`, then one that makes `old`, then `versions`.
+        let mut commits = Vec::new();
+        for (key, is_in_range) in [("earlier", false), ("versions", true)] {
+            for entry in entries(key) {
+                let signer = entry.get("signer").and_then(Json::as_str).map(str::to_owned);
+                commits.push((version(entry.get("record"))?, signer, is_in_range));
+            }
+            commits.extend((!is_in_range).then(|| (old.clone(), None, false)));
         }
+        let (mut diffs, mut signers) = (Vec::<TreeDiff>::new(), HashMap::new());
+        for (nth, (news, signer, is_in_range)) in commits.into_iter().enumerate() {
+            let commit = CommitInfo {
+                id: format!("example-{nth}").into(),
+                is_in_range,
+                ..CommitInfo::default()
+            };
+            signers.insert(Arc::clone(&commit.id), signer.into_iter().collect());
+            let olds = diffs.last().map(|last| last.news.clone()).unwrap_or_default();
+            diffs.push(TreeDiff { commit: Some(commit), olds, news, runs_rules: false });
+        }
+        diffs.push(TreeDiff { commit: None, olds: old, news: new, runs_rules: true });
         let Request { vfs, changes } = &mut self.fixture.request;
         // The targets are the files that changed. They are marked as removed, since only their versions exist.
         vfs.targets = diffs.iter().flat_map(TreeDiff::files).map(File::absolute).collect();
         let removed = vfs.targets.clone();
-        *changes = Some(ChangeSet { diffs, checks_signers: true, removed, ..ChangeSet::default() });
+        *changes = Some(ChangeSet {
+            diffs,
+            signatures: Some(Signatures::given(signers)),
+            removed,
+            ..ChangeSet::default()
+        });
         Ok(())
     }
 

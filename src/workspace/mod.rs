@@ -10,8 +10,9 @@ mod policy_sources;
 mod project;
 mod revisions;
 mod rule_selection;
+mod tree_diff;
 
-pub use self::change_set::{ChangeSet, TreeDiff};
+pub use self::change_set::ChangeSet;
 pub use self::claim::PathClaim;
 pub use self::error::{Error, redact, redact_path};
 pub use self::levels::{FileLevels, Levels};
@@ -21,3 +22,4 @@ pub use self::policy_sources::PolicySources;
 pub use self::project::Project;
 pub use self::revisions::{Mode, PolicyFrom, Revisions};
 pub use self::rule_selection::rule_advice;
+pub use self::tree_diff::{CommitInfo, TreeDiff};

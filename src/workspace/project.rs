@@ -10,8 +10,7 @@ use super::options::Options;
 use super::policy_resolver::{PolicyResolver, ProjectRoot, file_in};
 use super::policy_sources::{PolicySources, cannot_read};
 use super::rule_selection;
-use crate::config::{self, Baseline, Config};
-use crate::diagnostic::Fingerprint;
+use crate::config::{self, Accepted, Baseline, Config, Place};
 use crate::globs::Globs;
 use crate::paths;
 use crate::policy::{Form, KindId, Loader, Policy};
@@ -32,7 +31,9 @@ pub struct Project {
     /// Where the configuration is, or would be.
     pub config_file: Arc<File>,
     pub has_config: bool,
-    pub baseline: HashSet<Fingerprint>,
+    pub baseline: Accepted,
+    /// The allowed-signers file, and where the configuration names it.
+    pub(super) signers: Option<(PathBuf, Place)>,
     /// Where the configuration was read from.
     pub(super) store: Store,
     /// `None` for the default.
@@ -57,7 +58,8 @@ impl Project {
             config: Config::absent(),
             config_file: Arc::new(File::at(&root, &root.join(config::FILE_NAME))),
             has_config: false,
-            baseline: HashSet::new(),
+            baseline: Accepted::new(),
+            signers: None,
             store: Store::Disk,
             expect: None,
             exclude: Globs::default(),
@@ -92,7 +94,7 @@ impl Project {
         let at_root = |written: &String| paths::normalize(&root.folder.join(written));
         let [baseline_path, signers] =
             [&config.spec.baseline, &config.spec.signers].map(|path| path.as_ref().map(at_root));
-        let mut baseline = HashSet::new();
+        let mut baseline = Accepted::new();
         if let (Some(path), false) = (&baseline_path, options.skips_baseline) {
             match resolver.open(&resolver.store_of(path, &store), path) {
                 Ok(file) => baseline = Baseline::read(&file, &mut errors),
@@ -114,7 +116,7 @@ impl Project {
         let config_path = root.config.clone().unwrap_or_else(|| project.config_file.absolute());
         let config_file = Arc::new(file_in(&store, &project.root, &config_path));
         policy_paths.extend(project.policy.files.iter().cloned());
-        policy_paths.extend([config_path].into_iter().chain(baseline_path).chain(signers));
+        policy_paths.extend([config_path].into_iter().chain(baseline_path).chain(signers.clone()));
         let from_root = |path: &PathBuf| paths::relative(&root.folder, path);
         Ok(Self {
             has_own_root: root.is_marked,
@@ -124,6 +126,7 @@ impl Project {
             expect: config.spec.expect.as_ref().map(globs),
             exclude: globs(&config.spec.exclude),
             policy_files: policy_paths.iter().map(from_root).collect(),
+            signers: signers.map(|path| (path, config.place.at("signers"))),
             config,
             config_file,
             baseline,

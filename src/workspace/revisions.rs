@@ -44,6 +44,8 @@ pub struct Revisions {
     pub changes: Vec<FileChange>,
     /// The range, parents before children.
     pub commits: Vec<Commit>,
+    /// `HEAD` and the base, whose ancestors hold the history before the range.
+    pub tips: Vec<Oid>,
 }
 
 impl Revisions {
@@ -55,6 +57,7 @@ impl Revisions {
             before: None,
             changes: Vec::new(),
             commits: Vec::new(),
+            tips: Vec::new(),
         };
         if *mode == Mode::Files {
             return Ok(disk);
@@ -66,17 +69,21 @@ impl Revisions {
             let entries = commit.map(|commit| repository.tree(commit)).transpose()?;
             Ok::<_, Error>(GitTree::new(repository, name, entries.unwrap_or_default()))
         };
+        let mut tips = Vec::new();
         let (checked, trusted, before, commits) = match mode {
             Mode::Files | Mode::Staged => {
-                let (index, head) = rayon::join(
-                    || repository.index(),
-                    || tree("HEAD", repository.head()?.as_ref()),
-                );
+                let head = || {
+                    tips.extend(repository.head()?);
+                    tree("HEAD", tips.first())
+                };
+                let (index, head) = rayon::join(|| repository.index(), head);
                 let index = GitTree::new(repository, "the index", index?);
                 (Arc::clone(&index), index, Some(head?), Vec::new())
             }
             Mode::Base { reference, policy_from } => {
-                let (base, head) = (repository.commit(reference)?, repository.commit("HEAD")?);
+                let (base, head) =
+                    (repository.unambiguous_commit(reference)?, repository.commit("HEAD")?);
+                tips = vec![Arc::clone(&head), Arc::clone(&base)];
                 let fork = repository.merge_base(&base, &head)?;
                 let checked = tree("HEAD", Some(&head))?;
                 let trusted = match policy_from {
@@ -99,7 +106,7 @@ impl Revisions {
         };
         let changes = before.as_ref().map(|before| before.changes_to(&checked)).unwrap_or_default();
         let resolver = PolicyResolver::in_git(trusted, Arc::clone(&checked));
-        Ok(Self { checked: Store::Git(checked), resolver, before, changes, commits, ..disk })
+        Ok(Self { checked: Store::Git(checked), resolver, before, changes, commits, tips, ..disk })
     }
 
     /// What a git mode checks when no path is named.

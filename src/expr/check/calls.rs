@@ -36,6 +36,7 @@ impl Checker<'_> {
                     format!("`join` needs strings, but each element is {}", list.element().set);
                 self.report(&call.arguments[0].span, message, None)
             }
+            (Function::Host(HostFn::History), _) => self.types.history(),
             (Function::Optional(function), _) => optional(function, &types),
             _ => signature.returns.into(),
         }

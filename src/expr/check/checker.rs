@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::types::{ExtraFields, Type};
-use super::variables::Types;
+use super::variables::{CHANGE_RULE, Types};
 use crate::expr::error::{CompileError, did_you_mean};
 use crate::expr::syntax::{
     self, Ast, Binder, Element, Expr, ExprKind, Fold, IndexExpr, Loop, Select, Unresolved,
@@ -29,7 +29,7 @@ pub fn check(tree: &Ast, types: &Types, expect: Expect) -> (Type, Vec<CompileErr
     let text = &tree.text;
     let mut checker =
         Checker { text, types, locals: Vec::new(), lets: HashMap::new(), errors: Vec::new() };
-    let ty = checker.infer(&tree.root);
+    let ty = checker.infer_body(tree);
     let held = if ty.set == OPTIONAL { ty.inner() } else { ty.clone() };
     match expect {
         Expect::Any => true,
@@ -45,7 +45,7 @@ pub fn check(tree: &Ast, types: &Types, expect: Expect) -> (Type, Vec<CompileErr
 
 pub struct Checker<'c> {
     text: &'c str,
-    types: &'c Types,
+    pub(super) types: &'c Types,
     locals: Vec<Type>,
     lets: HashMap<usize, Type>,
     pub errors: Vec<CompileError>,
@@ -136,6 +136,11 @@ impl Checker<'_> {
                 self.conditions(&parts[..1]);
                 self.infer(&parts[1]).or(self.infer(&parts[2]))
             }
+            ExprKind::Call(call) if call.signature.needs_change() && !self.types.change => {
+                let message =
+                    format!("`{}` is available only in {CHANGE_RULE}", call.signature.name);
+                self.report(&expr.span, message, None)
+            }
             ExprKind::Call(call) => self.call(call),
             ExprKind::Loop(loop_expr) => self.loop_expr(loop_expr),
             ExprKind::Bind(binder, pair) => self.bind(*binder, pair),
@@ -156,9 +161,18 @@ impl Checker<'_> {
         }
         // The body's own errors are reported where it is defined.
         let before = self.errors.len();
-        let ty = self.infer(&ast.root);
+        let ty = self.infer_body(ast);
         self.errors.truncate(before);
         self.lets.insert(ast.identity(), ty.clone());
+        ty
+    }
+
+    /// A let's parameter may be anything.
+    fn infer_body(&mut self, ast: &Ast) -> Type {
+        let outer = self.locals.len();
+        self.locals.extend(ast.has_parameter.then(Type::unknown));
+        let ty = self.infer(&ast.root);
+        self.locals.truncate(outer);
         ty
     }
 

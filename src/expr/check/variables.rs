@@ -3,6 +3,9 @@
 use super::types::Type;
 use crate::expr::type_set::*;
 use crate::expr::variable::Variable;
+use crate::value::Value;
+
+pub(super) const CHANGE_RULE: &str = "a change rule, which has `event`";
 
 /// The types of the variables, and which of them there are.
 #[derive(Clone, Debug)]
@@ -17,9 +20,20 @@ pub struct Types {
 }
 
 impl Types {
+    pub(super) fn history(&self) -> Type {
+        let record = || self.lookup(Variable::Record).unwrap_or_else(|_| Type::unknown());
+        let phases = ["before", "during", "after"].map(|name| Value::String(name.into()).into());
+        Type::list(Type::record([
+            ("record", record()),
+            ("old", record()),
+            ("commit", STRING.or(NULL).into()),
+            ("merge", BOOL.into()),
+            ("phase", Type::one_of(phases.into(), true)),
+        ]))
+    }
+
     /// A variable's type, or where it is available.
     pub(super) fn lookup(&self, variable: Variable) -> Result<Type, &'static str> {
-        const CHANGE_RULE: &str = "a change rule, which has `event`";
         let record = || self.record.clone();
         let strings = || Type::list(Type::string());
         match variable {

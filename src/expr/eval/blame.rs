@@ -155,7 +155,7 @@ impl<'a> Blame<'_, 'a> {
                 if let Some((old, new)) = values
                     && let Some(field) = self.difference(&old, &new)?
                 {
-                    return self.add(Some(field));
+                    return self.add(field);
                 }
                 self.each([old, new])
             }
@@ -163,12 +163,17 @@ impl<'a> Blame<'_, 'a> {
         }
     }
 
-    /// The innermost field of `new` that is not as in `old`, when both are maps.
-    fn difference(&mut self, old: &Val<'a>, new: &Val<'a>) -> EvalResult<'a, Option<&'a Node>> {
+    /// The innermost field of `new` that is not as in `old`, when both are maps. That field has no
+    /// node if it was computed.
+    fn difference(
+        &mut self,
+        old: &Val<'a>,
+        new: &Val<'a>,
+    ) -> EvalResult<'a, Option<Option<&'a Node>>> {
         let (Data::Map(olds), Data::Map(news)) = (&old.data, &new.data) else { return Ok(None) };
         for (key, new) in news.iter() {
             let Some(key) = key.as_str() else { continue };
-            let Some(old) = olds.field(key) else { return Ok(new.origin) };
+            let Some(old) = olds.field(key) else { return Ok(Some(new.origin)) };
             // Compare each value with its key, since the key can be what makes it a secret.
             let mut alone = |value| {
                 let member = Member::new(key, to_node(value, &mut self.evaluator.budget)?);
@@ -176,7 +181,7 @@ impl<'a> Blame<'_, 'a> {
             };
             let (before, after) = (alone(&old)?, alone(&new)?);
             if !self.evaluator.env.host.same_except_secrets(&before, &after) {
-                return Ok(self.difference(&old, &new)?.or(new.origin));
+                return Ok(Some(self.difference(&old, &new)?.flatten().or(new.origin)));
             }
         }
         Ok(None)

@@ -180,6 +180,14 @@ impl<'a> Evaluator<'_, 'a> {
                 self.budget.spend(STEPS_PER_FILE + path.len() / 8)?;
                 host.exists(path).map(Val::from)
             }
+            (HostFn::History, _) => host.history().map(ExternalNode::root),
+            (HostFn::Commit, _) => host.commit().map(|id| id.map_or(Val::NULL, Val::from)),
+            (HostFn::SignedBy, Data::Null) => Ok(false.into()),
+            (HostFn::SignedBy, Data::Str(commit)) => {
+                let name = values[1].as_str().ok_or_else(|| arguments.mismatch())?;
+                self.budget.spend(STEPS_PER_FILE)?;
+                host.signed_by(commit, name).map(Val::from)
+            }
             (HostFn::Source, _) => host.source(field()?).map(Val::from),
             (HostFn::Line, _) => host.place(field()?).map(|(line, _)| line.into()),
             (HostFn::Offset, _) => host.place(field()?).map(|(_, offset)| offset.into()),

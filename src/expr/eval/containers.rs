@@ -55,7 +55,6 @@ impl<'a> ListVal<'a> {
         match self {
             Self::Input(nodes) | Self::Constant(nodes) => nodes.len(),
             Self::Group(records) => records.len(),
-            Self::Versions(versions) => versions.len(),
             Self::External(external) => external.node().as_list().map_or(0, <[Node]>::len),
             Self::Built(items) => items.contents.len(),
         }
@@ -67,9 +66,6 @@ impl<'a> ListVal<'a> {
             Self::Input(nodes) => nodes.get(nth).map(Val::input),
             Self::Constant(nodes) => nodes.get(nth).map(Val::constant),
             Self::Group(records) => records.get(nth).map(|record| Val::input(record)),
-            Self::Versions(all) => {
-                all.get(nth).map(|one| Data::Map(MapVal::RecordVersion(one)).into())
-            }
             Self::External(external) => (nth < self.len()).then(|| external.child(nth)),
             Self::Built(items) => items.contents.get(nth).cloned(),
         }
@@ -81,12 +77,9 @@ impl<'a> ListVal<'a> {
 }
 
 impl<'a> MapVal<'a> {
-    const VERSION_KEYS: [&'static str; 2] = ["record", "signer"];
-
     pub fn len(&self) -> usize {
         match self {
             Self::Input(map) | Self::Constant(map) => map.members().len(),
-            Self::RecordVersion(_) => Self::VERSION_KEYS.len(),
             Self::External(external) => members(external).len(),
             Self::Built(entries) => entries.contents.0.len(),
         }
@@ -100,10 +93,6 @@ impl<'a> MapVal<'a> {
         let (key, value): (Val<'a>, Val<'a>) = match self {
             Self::Input(map) => of(map, Val::input)?,
             Self::Constant(map) => of(map, Val::constant)?,
-            Self::RecordVersion(_) => {
-                let key = *Self::VERSION_KEYS.get(nth)?;
-                (key.into(), self.field(key)?)
-            }
             Self::External(external) => {
                 (members(external).get(nth)?.key.to_string().into(), external.child(nth))
             }
@@ -122,11 +111,6 @@ impl<'a> MapVal<'a> {
         match self {
             Self::Input(map) => map.get(name).map(Val::input),
             Self::Constant(map) => map.get(name).map(Val::constant),
-            Self::RecordVersion(version) => match name {
-                "record" => Some(Val::input(version.record)),
-                "signer" => Some(version.signer.map_or(Val::NULL, Val::from)),
-                _ => None,
-            },
             Self::External(external) => {
                 let map = external.node().as_map()?;
                 Some(external.child(map.members().element_offset(map.member(name)?)?))

@@ -1,7 +1,8 @@
 //! What an expression can see.
 
+use super::error::SharedBudget;
 use super::val::Val;
-use crate::expr::host::{Host, RecordVersion};
+use crate::expr::host::Host;
 use crate::value::Node;
 
 /// The values of the variables. A missing `record` or `old` reads as null.
@@ -11,11 +12,12 @@ pub struct Env<'a> {
     pub old: Option<&'a Node>,
     pub item: Option<&'a Item<'a>>,
     pub group: &'a [&'a Node],
-    pub versions: &'a [RecordVersion<'a>],
     pub params: Option<&'a Node>,
     /// A map of `text`, `lines` and `links`. Only a Markdown file has one.
     pub body: Option<&'a Node>,
     pub found: &'a str,
+    /// Set when several evaluations draw on one budget.
+    pub budget: Option<&'a SharedBudget>,
     pub host: &'a dyn Host,
 }
 
@@ -26,7 +28,7 @@ impl<'a> Env<'a> {
             old: None,
             item: None,
             group: &[],
-            versions: &[],
+            budget: None,
             params: None,
             body: None,
             found: "",

@@ -3,6 +3,8 @@
 //! A message names types and quotes the expression's literals. It never holds a record's data,
 //! which could be a secret.
 
+use std::cell::Cell;
+
 use super::val::Val;
 use crate::value::Node;
 
@@ -81,5 +83,27 @@ impl Budget {
     /// Charges for building `count` elements.
     pub fn elements<'a>(&mut self, count: usize) -> EvalResult<'a, ()> {
         self.spend(count.saturating_mul(STEPS_PER_ELEMENT))
+    }
+}
+
+/// One budget for all the elements of a rule's `each`, so that the cost cannot grow with the square
+/// of their number. Each evaluation adds a little, so that a long list of cheap ones still passes.
+pub struct SharedBudget(Cell<usize>);
+
+const STEPS_PER_EVALUATION: usize = 500;
+
+impl Default for SharedBudget {
+    fn default() -> Self {
+        Self(Cell::new(MAX_STEPS))
+    }
+}
+
+impl SharedBudget {
+    pub(super) fn take(&self) -> Budget {
+        Budget(self.0.get() + STEPS_PER_EVALUATION)
+    }
+
+    pub(super) fn put_back(&self, rest: &Budget) {
+        self.0.set(rest.0);
     }
 }

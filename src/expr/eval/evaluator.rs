@@ -6,8 +6,8 @@ use std::rc::Rc;
 use regex::Regex;
 
 use super::env::{Env, Item};
-use super::error::{BoxedError, Budget, Cause, EvalResult, expected, operand_error};
-use super::val::{Data, ListVal, MapEntries, Val};
+use super::error::{BoxedError, Budget, Cause, EvalResult, SharedBudget, expected, operand_error};
+use super::val::{Data, ExternalNode, ListVal, MapEntries, Val};
 use super::{arithmetic, compare, convert};
 use crate::expr::syntax::{Ast, Binder, Element, Expr, ExprKind};
 use crate::expr::variable::Variable;
@@ -33,7 +33,12 @@ pub struct EvalCache<'a> {
 
 impl<'e, 'a> Evaluator<'e, 'a> {
     pub fn new(env: &'e Env<'a>) -> Self {
-        Self { env, budget: Budget::full(), locals: Vec::new(), cache: None }
+        Self {
+            env,
+            budget: env.budget.map_or_else(Budget::full, SharedBudget::take),
+            locals: Vec::new(),
+            cache: None,
+        }
     }
 
     /// Evaluates to plain data.
@@ -63,7 +68,9 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 compare::compare(*comparison, &left, &right, &mut self.budget)
             }
             ExprKind::Has(select) => Ok(self.find_field(select)?.is_some()),
-            ExprKind::Let(_, ast) if self.locals.is_empty() => self.test(&ast.root),
+            ExprKind::Let(_, ast) if self.locals.is_empty() || ast.has_parameter => {
+                self.test(&ast.root)
+            }
             _ => match self.eval(expr)? {
                 Val { data: Data::Bool(flag), .. } => Ok(flag),
                 other => Err(expected("a bool", &other)),
@@ -113,7 +120,9 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             Variable::Record => Ok(env.record.map_or(Val::NULL, Val::input)),
             Variable::Old => Ok(env.old.map_or(Val::NULL, Val::input)),
             Variable::Group => Ok(Data::List(ListVal::Group(env.group)).into()),
-            Variable::Versions => Ok(Data::List(ListVal::Versions(env.versions)).into()),
+            Variable::Versions => {
+                env.host.versions().map(ExternalNode::root).map_err(|why| lacking(&why))
+            }
             Variable::Found => Ok(env.found.into()),
             Variable::Params => {
                 env.params.map(Val::constant).map_or_else(|| MapEntries::default().build(), Ok)
@@ -128,7 +137,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 
     fn eval_let(&mut self, ast: &'a Ast) -> EvalResult<'a, Val<'a>> {
-        if self.locals.is_empty() {
+        if self.locals.is_empty() || ast.has_parameter {
             return self.eval(&ast.root);
         }
         if let Some(known) = self.cache().lets.get(&ast.identity()) {
@@ -232,5 +241,13 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         };
         self.locals.pop();
         result
+    }
+}
+
+impl Drop for Evaluator<'_, '_> {
+    fn drop(&mut self) {
+        if let Some(shared) = self.env.budget {
+            shared.put_back(&self.budget);
+        }
     }
 }

@@ -18,5 +18,5 @@ mod val;
 
 pub use self::blame::blame;
 pub use self::env::{Env, Item};
-pub use self::error::{Cause, EvalError};
+pub use self::error::{Cause, EvalError, SharedBudget};
 pub use self::evaluator::Evaluator;

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::expr::host::RecordVersion;
 use crate::expr::time::Timestamp;
 use crate::expr::type_set::{self, TypeSet};
 use crate::value::{self, Node, Value};
@@ -49,7 +48,6 @@ pub enum ListVal<'a> {
     Input(&'a [Node]),
     Constant(&'a [Node]),
     Group(&'a [&'a Node]),
-    Versions(&'a [RecordVersion<'a>]),
     External(Rc<ExternalNode>),
     Built(Rc<Nested<Vec<Val<'a>>>>),
 }
@@ -59,7 +57,6 @@ pub enum ListVal<'a> {
 pub enum MapVal<'a> {
     Input(&'a value::Map),
     Constant(&'a value::Map),
-    RecordVersion(&'a RecordVersion<'a>),
     External(Rc<ExternalNode>),
     Built(Rc<Nested<MapEntries<'a>>>),
 }

@@ -20,6 +20,8 @@ pub struct Ast {
     pub uses: [bool; Variable::ALL.len()],
     /// The height of the tree, including its lets. It bounds the recursion of every walk.
     pub depth: usize,
+    /// Whether it is a let that is called with one argument, which is its outermost local.
+    pub has_parameter: bool,
 }
 
 impl Ast {

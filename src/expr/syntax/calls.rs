@@ -69,6 +69,12 @@ impl<'p> Lowering<'p> {
                 ),
             };
         }
+        if let (None, [argument]) = (receiver, arguments)
+            && let Some(kind) = self.use_let(name, true, &callee.span)?
+        {
+            let body = Expr { kind, span: callee.span.clone() };
+            return Ok(ExprKind::Bind(Binder::Bind, Box::new([self.expr(argument)?, body])));
+        }
         match (call.name, receiver, arguments) {
             ("has", None, [field]) => self.has(field),
             ("optMap", Some(value), [name, body]) => self.bind(Binder::OptMap, name, value, body),

@@ -28,19 +28,28 @@ pub struct Lowering<'p> {
     max_depth: usize,
 }
 
-pub fn lower(parsed: &SpannedExpr, text: &str, lets: &[Let]) -> LowerResult<Ast> {
+pub fn lower(
+    parsed: &SpannedExpr,
+    text: &str,
+    lets: &[Let],
+    parameter: Option<&str>,
+) -> LowerResult<Ast> {
     let mut lowering = Lowering {
         text,
         lets,
-        locals: Vec::new(),
+        locals: parameter.into_iter().collect(),
         uses: Default::default(),
         depth: 0,
         max_depth: 0,
     };
     match lowering.expr(parsed) {
-        Ok(root) => {
-            Ok(Ast { root, text: text.into(), uses: lowering.uses, depth: lowering.max_depth })
-        }
+        Ok(root) => Ok(Ast {
+            root,
+            text: text.into(),
+            uses: lowering.uses,
+            depth: lowering.max_depth,
+            has_parameter: parameter.is_some(),
+        }),
         Err(error) => Err(CompileError { span: scan::balanced(text, &error.span), ..error }),
     }
 }
@@ -106,10 +115,8 @@ impl<'p> Lowering<'p> {
             self.uses[variable as usize] = true;
             return Ok(ExprKind::Variable(variable));
         }
-        if let Some((name, ast)) = self.lets.iter().find(|(defined, _)| **defined == *name) {
-            self.check_depth(self.depth + ast.depth, span)?;
-            self.uses = std::array::from_fn(|nth| self.uses[nth] || ast.uses[nth]);
-            return Ok(ExprKind::Let(name.clone(), ast.clone()));
+        if let Some(kind) = self.use_let(name, false, span)? {
+            return Ok(kind);
         }
         if let Some(kind) =
             property(name).or_else(|| TypeSet::of_type_name(name).map(ExprKind::Type))
@@ -130,6 +137,20 @@ impl<'p> Lowering<'p> {
             CompileError::new(span, format!("unknown name `{name}`")).help(meant.map(did_you_mean));
         let name = Some(name.to_owned());
         Ok(ExprKind::Unresolved(Box::new(Unresolved { error, name, operands: Vec::new() })))
+    }
+
+    /// The let of this name, if there is one that takes a parameter just when `is_called`.
+    pub fn use_let(
+        &mut self,
+        name: &str,
+        is_called: bool,
+        span: &Range<usize>,
+    ) -> LowerResult<Option<ExprKind>> {
+        let is_meant = |(defined, ast): &&Let| **defined == *name && ast.has_parameter == is_called;
+        let Some((name, ast)) = self.lets.iter().find(is_meant) else { return Ok(None) };
+        self.check_depth(self.depth + ast.depth + usize::from(is_called), span)?;
+        self.uses = std::array::from_fn(|nth| self.uses[nth] || ast.uses[nth]);
+        Ok(Some(ExprKind::Let(name.clone(), ast.clone())))
     }
 
     fn list(&mut self, parsed: &'p [cel_core::ListElement]) -> LowerResult<ExprKind> {

@@ -91,14 +91,9 @@ fn strings_and_times() {
 fn variables_and_the_host() {
     let (record, old) = (record(), node(json!({"s": "[redacted]"})));
     let params = node(json!({"most": 5}));
-    let versions = [
-        RecordVersion { record: &old, signer: Some("ann") },
-        RecordVersion { record: &record, signer: None },
-    ];
     let env = Env {
         old: Some(&old),
         group: &[&record, &old],
-        versions: &versions,
         params: Some(&params),
         found: "a key",
         ..on(&record)

@@ -54,6 +54,23 @@ impl Host for TestHost {
         Ok((3, 40))
     }
 
+    fn versions(&self) -> Result<Arc<Node>, String> {
+        let versions = json!([{"record": {"s": "[redacted]"}, "signer": "ann"}, {"record": {}, "signer": null}]);
+        Ok(Arc::new(node(versions)))
+    }
+
+    fn history(&self) -> Result<Arc<Node>, String> {
+        Err("there is no history".to_owned())
+    }
+
+    fn commit(&self) -> Result<Option<&str>, String> {
+        Ok(None)
+    }
+
+    fn signed_by(&self, _: &str, name: &str) -> Result<bool, String> {
+        Ok(name == "ann")
+    }
+
     fn redact(&self, text: &str) -> String {
         text.replace("hunter2", "[redacted]")
     }

@@ -1,5 +1,8 @@
 //! SSH signatures, with keys made for the test.
 
+use std::collections::HashMap;
+
+use crate::git::signature::{Signatures, require_version};
 use std::fs;
 use std::process::Command;
 
@@ -33,6 +36,19 @@ fn altered(scratch: &Scratch, commit: &Oid, from: &str, to: &str) -> Oid {
     scratch.git("hash-object -w -t commit .git/altered").into()
 }
 
+fn signatures(scratch: &Scratch, commits: &[Oid], allowed: &[u8]) -> Signatures {
+    let signatures = Signatures::new(&scratch.open().into(), allowed).unwrap();
+    signatures.add_commits(commits.iter()).unwrap();
+    signatures
+}
+
+/// The principals of each commit that has some.
+fn signers(scratch: &Scratch, commits: &[Oid], allowed: &[u8]) -> HashMap<Oid, Vec<String>> {
+    let signatures = signatures(scratch, commits, allowed);
+    let all = commits.iter().map(|id| (id.clone(), signatures.signers_of(id).unwrap()));
+    all.filter(|(_, names)| !names.is_empty()).collect()
+}
+
 #[test]
 fn only_a_good_signature_by_a_valid_listed_key_counts() {
     let scratch = Scratch::new();
@@ -55,13 +71,12 @@ fn only_a_good_signature_by_a_valid_listed_key_counts() {
         scratch.git(&format!("config {setting}"));
     }
     let allowed = format!("# keys\n\nowner {owner}old valid-before=\"20200101\" {old}lost {lost}");
-    let repository = scratch.open();
     assert_eq!(
-        repository.signers(&commits, allowed.as_bytes()).unwrap(),
+        signers(&scratch, &commits, allowed.as_bytes()),
         [(good, vec!["owner".into()])].into()
     );
-    assert!(repository.signers(&commits, b"").unwrap().is_empty());
-    assert!(repository.signers(&[], allowed.as_bytes()).unwrap().is_empty());
+    assert!(signers(&scratch, &commits, b"").is_empty());
+    assert!(signers(&scratch, &[], allowed.as_bytes()).is_empty());
 }
 
 #[test]
@@ -72,8 +87,7 @@ fn every_principal_of_a_key_is_named() {
         let (key, commit) = sign(&scratch, "key");
         let allowed =
             format!("a@example.com,a {key}mail namespaces=\"email\" {key}\"Ann Lee,a\" {key}");
-        let signers =
-            scratch.open().signers(std::slice::from_ref(&commit), allowed.as_bytes()).unwrap();
+        let signers = signers(&scratch, std::slice::from_ref(&commit), allowed.as_bytes());
         assert_eq!(signers[&commit], ["a@example.com", "a", "Ann Lee"]);
     }
 }
@@ -82,4 +96,24 @@ fn every_principal_of_a_key_is_named() {
 fn missing_program_is_an_error() {
     let error = require_program("no-such-ssh-keygen").unwrap_err();
     assert!(error.to_string().starts_with("cannot run `no-such-ssh-keygen`"));
+}
+
+#[test]
+fn a_name_is_matched_against_patterns_and_negations() {
+    let scratch = Scratch::empty();
+    scratch.git("init");
+    let (key, commit) = sign(&scratch, "key");
+    let allowed = format!("*@example.com,!bob@example.com,an? {key}");
+    let signatures = signatures(&scratch, std::slice::from_ref(&commit), allowed.as_bytes());
+    let names =
+        ["maya@example.com", "ann", "bob@example.com", "anna", "maya@example.org", "signer"];
+    let signed = names.map(|name| signatures.is_signed_by(&commit, name).unwrap());
+    assert_eq!(signed, [true, true, false, false, false, false]);
+}
+
+#[test]
+fn a_git_that_reads_key_dates_by_the_clock_is_refused() {
+    assert!(require_version("git version 2.34.1\n").is_err());
+    assert!(require_version("git version 2.35.0\n").is_ok());
+    assert!(require_version("git version 3.0.1.windows.1\n").is_ok());
 }

@@ -1,65 +1,64 @@
 //! Runs change rules on pairs of records.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::HashSet;
 
 use super::schema::invalid_fields;
-use crate::detect::Secrets;
-use crate::diagnostic::{Finding, FindingBuilder, Severity};
-use crate::expr::{Env, EvalError, RecordVersion};
+use crate::diagnostic::{Finding, FindingBuilder, Fingerprint, Severity};
+use crate::expr::{Env, EvalError};
 use crate::linter::document_context::{ActiveRule, RawLabel};
 use crate::linter::evaluate_rule::{Violation, for_each_violation};
-use crate::linter::message::{EnvSecrets, MessageRenderer};
-use crate::linter::pairs::{Identity, Pair};
+use crate::linter::message::{EnvSecrets, MessageRenderer, baseline_key, with_redacted_env};
+use crate::linter::pairs::Pair;
 use crate::linter::record_context::{RecordContext, describe_eval_error};
-use crate::policy::{Condition, Event, Form, RuleBody};
-use crate::value::Node;
+use crate::linter::record_history::RecordHistory;
+use crate::policy::{CompiledRule, Condition, Form, RuleBody, RuleId};
+use crate::workspace::ChangeSet;
 
 const BEFORE: &str = "before the change";
 const OLD_IS_INVALID: &str =
     "The version before this change breaks its schema, so compare the two by eye.";
 
-/// Each record as each commit of the range left it, the oldest first.
-pub type RecordVersions = HashMap<Identity, Vec<CommittedRecord>>;
+/// The rules that have run on each record. One of two kinds is paired twice, but checked once.
+pub type Checked = HashSet<(RuleId, usize)>;
 
-pub struct CommittedRecord {
-    pub record: Node,
-    /// Those of its file.
-    pub secrets: Option<Arc<Secrets>>,
-    /// A verified signer of the commit.
-    pub signer: Option<String>,
-}
-
-pub fn check(pairs: &[Pair<'_, '_>], versions: &RecordVersions, has_signers: bool) -> Vec<Finding> {
-    let (mut findings, mut checked) = (Vec::new(), HashSet::new());
-    for pair in pairs {
-        let (event, record) = match (pair.old, pair.new) {
-            (Some(_), Some(new)) => (Event::Modify, new),
-            (None, Some(new)) => (Event::Add, new),
-            (Some(old), None) => (Event::Delete, old),
-            (None, None) => continue,
-        };
-        let (policy, kinds) = (record.document.policy, [pair.identity.0]);
-        let bindings = policy.bindings(&kinds, Form::Change);
-        for binding in bindings.filter(|it| has_signers || !policy.rule(it.rule).needs_signers()) {
-            // The stricter path decides, so that moving a record under an override excuses nothing.
-            let levels =
-                pair.old.iter().chain(&pair.new).filter_map(|it| it.document.active(binding));
-            let Some(active) = levels.max_by_key(|active| active.severity) else { continue };
-            let RuleBody::Change { condition, events } = &active.rule.body else { continue };
-            // A record of two kinds is paired twice, but a rule on both checks it once.
-            if events.contains(&event)
-                && checked.insert((active.id, std::ptr::from_ref(record.node())))
-            {
-                let versions = match versions.get(&pair.identity) {
-                    Some(versions) if active.rule.reads_versions() => &versions[..],
-                    _ => &[],
-                };
-                ChangeCheck { pair, record, active, condition, versions }.run(&mut findings);
-            }
+pub fn check(
+    pair: &Pair<'_, '_>,
+    changes: &ChangeSet,
+    history: &RecordHistory<'_>,
+    checked: &mut Checked,
+) -> Vec<Finding> {
+    let Some(record) = pair.record() else { return Vec::new() };
+    let (policy, kinds, mut findings) = (record.document.policy, [pair.identity.0], Vec::new());
+    for binding in policy.bindings(&kinds, Form::Change) {
+        if !changes.offers(policy.rule(binding.rule).needs()) {
+            continue;
+        }
+        // The stricter path decides, so that moving a record under an override excuses nothing.
+        let levels = pair.old.iter().chain(&pair.new).filter_map(|it| it.document.active(binding));
+        let Some(active) = levels.max_by_key(|active| active.severity) else { continue };
+        let RuleBody::Change { condition, events } = &active.rule.body else { continue };
+        let run = (active.id, std::ptr::from_ref(record.node()).addr());
+        if events.contains(&pair.event) && checked.insert(run) {
+            ChangeCheck { pair, record, active, condition, history }.run(&mut findings);
         }
     }
     findings
+}
+
+/// The new digest for each rule whose `baseline_key` differs between the two records.
+pub fn changed_digests(pair: &Pair<'_, '_>) -> Vec<Fingerprint> {
+    let (Some(old), Some(new)) = (pair.old, pair.new) else { return Vec::new() };
+    let key = |record: RecordContext<'_, '_>, rule: &CompiledRule| {
+        let (env, document) = (record.document.env(record.index, &rule.params), record.document);
+        with_redacted_env(&env, &document.host, document.env_secrets(), |env| {
+            baseline_key(rule, &env)
+        })
+    };
+    let rules = new.rules(Form::Record).chain(new.rules(Form::Change)).map(|active| active.rule);
+    let keyed = rules.filter(|rule| rule.baseline_key.is_some());
+    let changed =
+        keyed.filter_map(|rule| key(new, rule).filter(|it| Some(it) != key(old, rule).as_ref()));
+    changed.map(|key| Fingerprint::digest(&key)).collect()
 }
 
 /// One rule on one pair.
@@ -69,21 +68,15 @@ struct ChangeCheck<'c, 'd, 'a> {
     record: RecordContext<'d, 'a>,
     active: ActiveRule<'a>,
     condition: &'c Condition,
-    versions: &'c [CommittedRecord],
+    history: &'c RecordHistory<'c>,
 }
 
 impl<'d> ChangeCheck<'_, 'd, '_> {
     fn run(&self, findings: &mut Vec<Finding>) {
         let Self { pair, record, active: ActiveRule { id, severity, rule }, .. } = *self;
-        let versions = self.versions.iter();
-        let versions =
-            versions.map(|it| RecordVersion { record: &it.record, signer: it.signer.as_deref() });
-        let env = Env {
-            record: pair.new.map(RecordContext::node),
-            old: pair.old.map(RecordContext::node),
-            versions: &versions.collect::<Vec<_>>(),
-            ..record.env(rule)
-        };
+        let host = record.document.host.with_history(self.history);
+        let (new, old) = (pair.new.map(RecordContext::node), pair.old.map(RecordContext::node));
+        let env = Env { record: new, old, host: &host, ..record.env(rule) };
         let mut found = Vec::new();
         for_each_violation(rule, self.condition, &env, |result| match result {
             Ok(violation) => found.push((violation.nth, self.finding(&violation))),
@@ -95,10 +88,9 @@ impl<'d> ChangeCheck<'_, 'd, '_> {
         let document = record.document;
         let secrets = EnvSecrets {
             old: pair.old.and_then(|old| old.document.env_secrets().record),
-            elements: &self.versions.iter().map(|it| it.secrets.as_deref()).collect::<Vec<_>>(),
             ..document.env_secrets()
         };
-        MessageRenderer::with(rule, &env, &document.host, secrets, |renderer| {
+        MessageRenderer::with(rule, &env, &host, secrets, |renderer| {
             for (nth, finding) in found {
                 findings.extend(document.report(id, severity, renderer.render(finding, nth, "")));
             }

@@ -55,7 +55,7 @@ fn check_group(context: &LintContext<'_>, group: &[&GroupEntry]) -> Option<Findi
             let blamed =
                 if condition.at.is_some() { Vec::new() } else { condition.require.blame(&env) };
             let elements: Vec<_> = group.iter().map(|it| it.record.secrets.as_deref()).collect();
-            let secrets = EnvSecrets { record: elements[0], old: None, elements: &elements };
+            let secrets = EnvSecrets { record: elements[0], old: None, group: &elements };
             let finding = group_finding(context, first, group, &blamed);
             let finding = MessageRenderer::with(rule, &env, &host, secrets, |renderer| {
                 renderer.render(finding, first.key.nth, "")
