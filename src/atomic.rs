@@ -4,7 +4,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-/// Writes a file atomically. An existing file keeps its mode.
+use crate::paths;
+
+/// Writes a file atomically. An existing file keeps its mode and its owner.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     write_if(path, bytes, || Ok(()))
@@ -24,17 +26,36 @@ fn write_if(
     bytes: &[u8],
     last_check: impl FnOnce() -> io::Result<()>,
 ) -> io::Result<()> {
-    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let real = paths::canonical(path).unwrap_or_else(|_| path.to_owned());
     let open = |path: &Path| fs::File::create_new(path);
     let mut temp =
         tempfile::Builder::new().prefix(".candlint-").make_in(real.with_file_name(""), open)?;
     if let Ok(metadata) = fs::metadata(&real) {
+        keep_owner(temp.as_file(), &metadata)?;
         temp.as_file().set_permissions(metadata.permissions())?;
     }
     temp.write_all(bytes)?;
     temp.as_file().sync_all()?;
     last_check()?;
     temp.persist(real).map(drop).map_err(|error| error.error)
+}
+
+/// Only the administrator may give a file away, so another user's file cannot be replaced.
+#[cfg(unix)]
+fn keep_owner(new: &fs::File, old: &fs::Metadata) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    let now = new.metadata()?;
+    if (now.uid(), now.gid()) == (old.uid(), old.gid()) {
+        return Ok(());
+    }
+    fchown(new, Some(old.uid()), Some(old.gid()))
+        .map_err(|_| io::Error::other("its owner could not be kept"))
+}
+
+#[cfg(not(unix))]
+fn keep_owner(_: &fs::File, _: &fs::Metadata) -> io::Result<()> {
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The entry points of the fuzz targets in `tests/fuzz`. Each panics if its input breaks a promise.
+//! The entry points of the fuzz targets in `.ci/fuzz`. Each panics if its input breaks a promise.
 #![allow(clippy::unwrap_used, reason = "a panic is how a target reports")]
 
 use std::cell::RefCell;
@@ -191,6 +191,7 @@ pub fn renderer(input: &[u8]) {
                     sources: &|file, regions| run.masked(file, regions, &found.secrets),
                     about: &|id| Some(RuleInfo::new(policy, policy.rule_named(id)?, Level::Error)),
                     style: Style { color: false, width },
+                    errors: &[],
                     fail_on: Severity::Error,
                 };
                 let mut out = Vec::new();

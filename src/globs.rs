@@ -18,6 +18,16 @@ struct GlobPattern {
     matcher: OnceLock<Option<GlobMatcher>>,
 }
 
+/// A file's path, as the three sorts of pattern see it.
+#[derive(Clone, Copy)]
+pub struct GlobPath<'a> {
+    pub from_root: &'a str,
+    /// For a pattern that starts with `**/`. It is absolute if nothing marks the project's root.
+    pub floating: &'a str,
+    /// For one that starts with a hidden folder, as `**/.agents/**` does: the root may lie in that.
+    pub full: &'a str,
+}
+
 impl Globs {
     pub fn new<'a>(patterns: impl IntoIterator<Item = &'a str>) -> Self {
         let mut globs = Self::default();
@@ -44,12 +54,16 @@ impl Globs {
         }
     }
 
-    /// Whether the path itself matches. A pattern that starts with `**/` is matched against `full`.
-    /// With `needs_name`, a pattern that ends in `*` is ignored unless it excludes.
-    pub fn claims(&self, path: &str, full: &str, needs_name: bool) -> bool {
+    /// Whether the path itself matches. With `needs_name`, a pattern that ends in `*` only excludes.
+    pub fn claims(&self, path: GlobPath<'_>, needs_name: bool) -> bool {
         self.matches_by(|pattern| {
+            let seen = match pattern.text.as_bytes() {
+                [b'*', b'*', b'/', b'.', ..] => path.full,
+                [b'*', b'*', b'/', ..] => path.floating,
+                _ => path.from_root,
+            };
             (pattern.excludes || !needs_name || !pattern.text.ends_with('*'))
-                && pattern.is_match(if pattern.text.starts_with("**/") { full } else { path })
+                && pattern.is_match(seen)
         })
     }
 
@@ -141,7 +155,8 @@ mod tests {
     #[test]
     fn stars_stop_at_folders_and_extensions_ignore_case() {
         let globs = Globs::new(["**/notes/*.{md,json}", "!**/README.md"]);
-        let claims = |path| globs.claims(path, path, false);
+        let claims =
+            |path| globs.claims(GlobPath { from_root: path, floating: path, full: path }, false);
         assert!(claims("notes/a.MD") && claims("x/notes/a.json"));
         assert!(!claims("notes/deep/a.md") && !claims("notes/README.md"));
     }

@@ -80,6 +80,21 @@ pub fn os_path(bytes: &[u8]) -> PathBuf {
     return String::from_utf8_lossy(bytes).into_owned().into();
 }
 
+/// The absolute path without links, spelt as on a command line so that it compares with others.
+pub fn canonical(path: &Path) -> std::io::Result<PathBuf> {
+    let real = path.canonicalize()?;
+    Ok(real.to_str().and_then(without_verbatim_prefix).map_or(real, PathBuf::from))
+}
+
+/// Windows resolves a path to `\\?\C:\a` or `\\?\UNC\server\share`.
+fn without_verbatim_prefix(path: &str) -> Option<String> {
+    let rest = path.strip_prefix(r"\\?\")?;
+    match rest.strip_prefix(r"UNC\") {
+        Some(share) => Some(format!(r"\\{share}")),
+        None => (rest.get(1..2) == Some(":")).then(|| rest.to_owned()),
+    }
+}
+
 /// The empty text, `path`, and each start of it that a `/` or a `.` follows.
 pub fn prefixes(path: &str) -> impl Iterator<Item = &str> {
     let ends = path.match_indices(['/', '.']).map(|(end, _)| end);
@@ -89,6 +104,13 @@ pub fn prefixes(path: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_resolved_windows_path_loses_its_prefix() {
+        assert_eq!(without_verbatim_prefix(r"\\?\C:\a").unwrap(), r"C:\a");
+        assert_eq!(without_verbatim_prefix(r"\\?\UNC\nas\team\a").unwrap(), r"\\nas\team\a");
+        assert_eq!([r"\\?\Volume{1}\a", "/a"].map(without_verbatim_prefix), [None, None]);
+    }
 
     #[test]
     fn a_relative_path_may_leave_its_base() {

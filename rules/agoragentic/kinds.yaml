@@ -62,7 +62,7 @@ kinds:
             .transformMapEntry(_, name, {name: r[?name].orValue('')}),
           'flags': flags.transformMapEntry(_, flag, {flag: cel.bind(copies, [?r[?flag], ?r.?policy[?flag]],
             copies.filter(copy, copy == (flag != 'public_safe')).first().or(copies.first()).orValue(false))}),
-          'policy': dyn(r.?policy.orValue({})).transformMap(key, value, !(key in flags), value)})
+          'policy': r.?policy.orValue({}).transformMap(key, value, !(key in flags), value)})
       # What the first version under this approval id said.
       first_approved: >-
         history.filter(v, v.phase != 'after' && carries_id(v.record)).map(v, v.record).first().orValue(self)

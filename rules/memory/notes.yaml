@@ -87,6 +87,7 @@ rules:
     kind: note
     severity: warning
     forbid: home-folder
+    once: true
     message: "the note holds {{ found }}"
     help: Write the path from the project's root, or start it with `~`.
     reason: The path gives away a user's name, and is wrong on every other machine.

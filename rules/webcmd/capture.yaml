@@ -126,6 +126,25 @@ rules:
         - {evidence: Seen on every page, $params: {max_evidence: 9}}
         - {consequence: Use the export, $params: {max_consequence: 9}, $kind: draft}
 
+  - id: redaction-refused
+    summary: What is left of a redacted secret does not trip webcmd's own screen
+    kind: [candidate, draft]
+    severity: warning
+    each: "[?self.?claim, ?self.?evidence, ?self.?consequence].filter(text, type(text) == string && text.contains('[redacted]'))"
+    require: >-
+      !item.matches(r'(?i)((password|secret|cookie)\s*[:=]|authorization\s*:|api[_-]?key|bearer\s)[^\n]{0,24}\[redacted\]')
+    message: webcmd still refuses this text, because it names a credential before the redacted value
+    help: Say in other words that a credential was used, such as "signed in".
+    reason: webcmd's screen looks for words such as `password:`, whatever follows them, and will not load the record.
+    basis: spec
+    examples:
+      pass:
+        - {evidence: "Signed in with [redacted]"}
+        - {evidence: "Forgot password: the link is in the footer"}
+      fail:
+        - {evidence: "Signed in with password: [redacted]"}
+        - {evidence: "Sent Authorization: Bearer [redacted]", $kind: draft}
+
   - id: same-day-duplicate
     summary: One observation is captured once a day
     kind: [candidate, draft]

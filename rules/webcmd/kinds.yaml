@@ -12,7 +12,7 @@ kinds:
   # The record as webcmd stores it. It comes before `draft`, whose markers would claim it too.
   candidate:
     markers:
-      - {with: [schema_version], keys: &observation [kind, claim, evidence, consequence], at_least: 3}
+      - {with: [schema_version], keys: &observation [kind, claim, evidence, consequence], at_least: 3, weigh: true}
       - {with: [environment, memory_commit], keys: *observation, at_least: 3}
       - with: [schema_version]
         keys: &bookkeeping [observed_at, observed_date_utc, evidence_role, memory_commit, reviewed_at, rejection_reason]
@@ -64,7 +64,7 @@ kinds:
   # A candidate as someone types it from webcmd's guide.
   draft:
     markers:
-      - {keys: *observation, at_least: 3}
+      - {keys: *observation, at_least: 3, weigh: true}
       # These values occur nowhere else, so one more key will do.
       - {values: {kind: action_space}, keys: *observation, at_least: 2}
       - {values: {kind: better_path}, keys: *observation, at_least: 2}

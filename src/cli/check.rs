@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::args::{CheckArgs, PolicySide};
 use super::console::{Console, Status};
-use super::{fix, progress, rules};
-use crate::diagnostic::Report;
+use super::{fix, progress, rules, signals};
+use crate::diagnostic::{Report, number_repeats};
 use crate::git;
 use crate::linter::{self, Outcome, Run, RunOptions};
 use crate::report::{self, ReportContext};
@@ -47,7 +47,7 @@ pub fn run(args: &CheckArgs, console: Console) -> Result<Status, Error> {
     }
     let Outcome { mut report, errors, .. } = outcome;
     if errors.is_empty() || !report.findings.is_empty() {
-        write_report(args, &run, &mut report, console)?;
+        write_report(args, &run, &mut report, &errors, console)?;
     }
     // The process is about to end, and freeing a policy piece by piece takes a while.
     std::mem::forget((run, report));
@@ -100,7 +100,7 @@ fn read_stdin(name: PathBuf) -> Result<(PathBuf, Arc<[u8]>), Error> {
 
 fn write_baselines(run: &Run, report: &Report, console: Console) -> Result<Status, Error> {
     for job in &run.jobs {
-        let (path, findings) = job.write_baseline(&report.findings)?;
+        let (path, findings) = signals::deferred_during(|_| job.write_baseline(&report.findings))?;
         let mut note =
             format!("{} now holds {}", job.linter.project.shown(&path), count(findings, "finding"));
         if job.linter.project.config.spec.baseline.is_none() {
@@ -115,8 +115,13 @@ fn write_report(
     args: &CheckArgs,
     run: &Run,
     report: &mut Report,
+    errors: &[Error],
     console: Console,
 ) -> Result<(), Error> {
+    // Code hosts need fingerprints that are unique across projects. `allow` needs each project's own.
+    if args.format.is_for_a_code_host() && run.jobs.len() > 1 {
+        number_repeats(&mut report.findings);
+    }
     let git_root = || git::find_root(run.jobs.first()?.request.vfs.targets.first()?);
     let base = args.format.is_for_a_code_host().then(git_root).flatten();
     linter::show_paths_from(base.as_deref().unwrap_or(&run.cwd), &mut report.findings);
@@ -131,6 +136,7 @@ fn write_report(
             })
         },
         style: if args.output.is_some() { console.style(false) } else { console.stdout_style() },
+        errors: &errors.iter().map(|error| error.message.clone()).collect::<Vec<_>>(),
         fail_on: args.fail_on.severity(),
     };
     let mut note = None;

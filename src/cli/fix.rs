@@ -1,10 +1,9 @@
 //! `candlint check --fix` and `--diff`.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::console::Console;
-use super::progress;
+use super::{progress, signals};
 use crate::diagnostic::FixKind;
 use crate::linter::{FixedFiles, Outcome, Run};
 use crate::report::{visible, visible_lines};
@@ -17,7 +16,7 @@ const ROTATE: &str = "you must still rotate each redacted secret: git or a reade
 pub fn write(run: &mut Run, outcome: Outcome, console: Console) -> Result<Outcome, Error> {
     let FixedFiles { files, outcome } = progress::shown_during(|progress| {
         let mut fixed = run.fix(outcome, progress)?;
-        run.write_fixes(&mut fixed, progress);
+        signals::deferred_during(|has_signal| run.write_fixes(&mut fixed, has_signal, progress));
         Ok::<_, Error>(fixed)
     })?;
     let kinds: Vec<_> = files.values().flat_map(|file| &file.kinds).collect();
@@ -38,14 +37,15 @@ pub fn show(
     output: Option<&Path>,
     console: Console,
 ) -> Result<(), Error> {
-    let secrets = Arc::clone(&outcome.report.secrets);
     let FixedFiles { files, outcome } =
         progress::shown_during(|progress| run.fix(outcome, progress))?;
     console.print_to(output, &run.cwd, |out| {
         for (fixed, job) in files.values().filter_map(|it| Some((it, run.job_of(&it.file)?))) {
             let project = &job.linter.project;
             let name = visible(&project.shown(&fixed.file.absolute()));
-            out.write_all(visible_lines(&fixed.diff(project, &name, &secrets)).as_bytes())?;
+            out.write_all(
+                visible_lines(&fixed.diff(project, &name, &outcome.report.secrets)).as_bytes(),
+            )?;
         }
         Ok(())
     })?;

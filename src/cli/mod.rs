@@ -9,6 +9,7 @@ mod fix;
 mod init;
 mod progress;
 mod rules;
+mod signals;
 mod test;
 
 pub use self::command::main;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use crate::diagnostic::Fingerprint;
 use crate::formats::{Document, Format};
 use crate::source::{Region, Span};
 use crate::suggest;
@@ -32,6 +33,11 @@ impl ConfigFile {
     pub fn read(&self) -> Document {
         let is_json = Format::of_path(&self.path) == Format::Json;
         Document::read(if is_json { Format::Json } else { Format::Yaml }, self.bytes.to_vec())
+    }
+
+    /// Tells two contents of one path apart.
+    pub fn digest(&self) -> Fingerprint {
+        Fingerprint::digest(&String::from_utf8_lossy(&self.bytes))
     }
 
     /// The place of the whole file.

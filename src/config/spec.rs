@@ -1,5 +1,6 @@
 //! `candlint.yaml` as it is written. The field comments are the help that editors show.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chrono::NaiveDate;
@@ -13,6 +14,7 @@ use super::selector::Selector;
 use super::types::Version;
 use crate::diagnostic::{Fingerprint, Level};
 use crate::globs::{self, Globs};
+use crate::paths;
 
 pub const FILE_NAME: &str = "candlint.yaml";
 
@@ -133,9 +135,14 @@ impl Config {
     }
 
     /// What applies when a project has no file.
-    pub fn absent() -> Self {
-        let place = ConfigFile::new(FILE_NAME.into(), Vec::new()).place();
+    pub fn absent(root: &Path) -> Self {
+        let place = ConfigFile::new(root.join(FILE_NAME), Vec::new()).place();
         Self { spec: ConfigSpec::default(), allow: Vec::new(), place }
+    }
+
+    /// A file that the configuration names. Such a name starts at the configuration's own folder.
+    pub fn path(&self, written: &str) -> PathBuf {
+        paths::normalize(&self.place.file.path.with_file_name("").join(written))
     }
 
     pub fn overrides(&self) -> impl Iterator<Item = (&Override, Place)> {

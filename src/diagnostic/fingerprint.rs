@@ -22,7 +22,7 @@ impl Fingerprint {
         Self(hasher.finalize().iter().take(8).fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
     }
 
-    /// The hash of a rule's `baseline_key`.
+    /// The hash of one value, such as a rule's `baseline_key`.
     pub fn digest(value: &str) -> Self {
         Self::new("", "", "", value)
     }

@@ -1,8 +1,12 @@
 //! Turns bytes into text, and edited text back into the same encoding.
 
-use super::problem::Problem;
+use super::problem::{Problem, char_at};
 use crate::source::Span;
 
+const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/";
+const NO_LFS: &str =
+    "Keep the file in git itself, where a reviewer can read it: `git lfs untrack` it.";
+const MIXED: &str = "Save the whole file as UTF-8. In Windows PowerShell, `>>` appends UTF-16.";
 const SAVE_AS_UTF8: &str = "Save the file as UTF-8.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +45,26 @@ pub struct Decoded {
 }
 
 impl Decoded {
-    pub fn new(mut bytes: Vec<u8>) -> Self {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        let mut decoded = Self::decode(bytes);
+        if let Some(at) = memchr::memchr(0, decoded.text.as_bytes()) {
+            // Without them, UTF-16 that was appended to UTF-8 reads as text, and its secrets are found.
+            decoded.text.retain(|c| c != '\0');
+            let at = decoded.text.floor_char_boundary(at.saturating_sub(1));
+            let message = "the file holds NUL bytes from here on, as mixed encodings give";
+            let problem = Problem::unreadable(char_at(&decoded.text, at), message, MIXED);
+            (decoded.encoding, decoded.problems) = (Encoding::Damaged, vec![problem]);
+        } else if let Some(first) =
+            decoded.text.lines().next().filter(|it| it.starts_with(LFS_POINTER))
+        {
+            let message = "this is a Git LFS pointer, not the file's content";
+            decoded.problems =
+                vec![Problem::unreadable(Span::new(0, first.len()), message, NO_LFS)];
+        }
+        decoded
+    }
+
+    fn decode(mut bytes: Vec<u8>) -> Self {
         match bytes[..] {
             [0xEF, 0xBB, 0xBF, ..] => {
                 bytes.drain(..3);

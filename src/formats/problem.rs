@@ -20,9 +20,15 @@ pub struct Problem {
 pub enum ProblemKind {
     Syntax,
     Limit,
+    /// The bytes are not the text that a reader of the file is meant to see.
+    Unreadable,
 }
 
 impl Problem {
+    pub(super) fn unreadable(span: Span, message: &str, help: &'static str) -> Self {
+        Self { kind: ProblemKind::Unreadable, ..Self::syntax(span, message, help) }
+    }
+
     pub(super) fn syntax(span: Span, message: impl Into<String>, help: &'static str) -> Self {
         Self { kind: ProblemKind::Syntax, span, message: message.into(), help, fix: Vec::new() }
     }

@@ -18,9 +18,9 @@ const MAX_COPIED_BYTES: usize = 64 << 20;
 /// Adds the documents in `part` of `text` to `tree`. A broken one hides none of the others.
 pub fn read(text: &str, mut part: Span, tree: &mut ParseTree) {
     tree.has_loose_text = true;
-    let mut copied = NodeSize::default();
+    let (mut copied, mut is_strict) = (NodeSize::default(), true);
     loop {
-        let mut reader = YamlReader::new(text, part, &mut copied, tree);
+        let mut reader = YamlReader::new(text, part, is_strict, &mut copied, tree);
         let Err(error) = reader.documents() else { return };
         let broken_from = reader.document_start;
         while tree.duplicates.pop_if(|found| found.later_key.start() >= broken_from).is_some() {}
@@ -31,6 +31,13 @@ pub fn read(text: &str, mut part: Span, tree: &mut ParseTree) {
                     return read(&repaired, Span::new(broken_from, part.end()), tree);
                 }
                 yaml_errors::explain(text, part, &error)
+            }
+            // The specification wants a closing bracket indented, but the common loaders do not.
+            YamlReadError::Invalid(error)
+                if is_strict && yaml_errors::is_at_closing_bracket(text, part, &error) =>
+            {
+                (part, is_strict) = (Span::new(broken_from, part.end()), false);
+                continue;
             }
             YamlReadError::Invalid(error) => yaml_errors::explain(text, part, &error),
         };
@@ -105,8 +112,14 @@ struct YamlReader<'a> {
 }
 
 impl<'a> YamlReader<'a> {
-    fn new(text: &'a str, part: Span, copied: &'a mut NodeSize, tree: &'a mut ParseTree) -> Self {
-        let options = granit_parser::options! { strict_indentation: true };
+    fn new(
+        text: &'a str,
+        part: Span,
+        is_strict: bool,
+        copied: &'a mut NodeSize,
+        tree: &'a mut ParseTree,
+    ) -> Self {
+        let options = granit_parser::options! { strict_indentation: is_strict };
         let parser = Parser::new_from_str_with_options(part.of(text), options);
         let start = part.start();
         Self {

@@ -117,8 +117,15 @@ fn unquoted_colon(text: &str, part: Span, at: usize) -> Option<Problem> {
         "an unquoted value holds a colon and a space (`: `), which YAML takes for another key";
     let mut problem =
         Problem::syntax(Span::new(at, at + 1), message, "Put the whole value in quotes.");
-    // On a later line the colon may as well belong to a key that is indented too far.
-    if key_line.end() > at {
+    // A later line may as well be a key or an item that is indented too far, which quotes would swallow.
+    let is_text = |line: Span| {
+        let line = line.of(text).trim();
+        !line.contains(": ")
+            && !line.contains(":\t")
+            && !line.ends_with(':')
+            && !line.starts_with(['-', '#', '?'])
+    };
+    if lines(value).skip(1).all(is_text) && key_line.end() > at {
         problem.fix = quote_plain(value, text);
     }
     Some(problem)
@@ -136,4 +143,11 @@ fn plain_value(line: &str) -> Option<(usize, usize)> {
 
 fn indent_of(line: &str) -> Option<usize> {
     line.find(|c: char| !c.is_whitespace())
+}
+
+/// Whether the error is a `]` or `}` that is indented too little.
+pub fn is_at_closing_bracket(text: &str, part: Span, error: &ScanError) -> bool {
+    let at = part.start() + error.marker().byte_offset().unwrap_or_default();
+    matches!(error.kind(), ErrorKind::InvalidIndentation)
+        && Span::new(at, part.end()).of(text).starts_with([']', '}'])
 }

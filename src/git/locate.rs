@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use crate::paths;
 use crate::paths::os_path;
 
 /// The variables that tell a hook where its repository is.
@@ -32,7 +33,7 @@ fn git_dir(path: &Path) -> Option<PathBuf> {
         path.to_path_buf()
     };
     folder.join("HEAD").symlink_metadata().ok()?;
-    folder.canonicalize().ok()
+    paths::canonical(&folder).ok()
 }
 
 /// Where git is started, and the values of [`LOCAL_VARIABLES`] that it gets.

@@ -47,7 +47,7 @@ impl Repository {
             orders.insert(id, order);
             let (is_merge, parent) =
                 (parents.len() > 1, parents.first().and_then(|it| raw::oid(it)));
-            Some(Commit { id: raw::oid(id)?, parent, is_merge, time, order, changes: Vec::new() })
+            Some(Commit { id: raw::oid(id)?, parent, is_merge, order, changes: Vec::new() })
         });
         commits.collect::<Option<_>>().ok_or(Error::UnexpectedOutput("rev-list"))
     }

@@ -26,9 +26,7 @@ pub struct Commit {
     /// The first parent.
     pub parent: Option<Oid>,
     pub is_merge: bool,
-    /// The committer's, in seconds since 1970.
-    pub time: i64,
-    /// The latest time among this commit and its listed ancestors.
+    /// The latest commit time among this commit and its listed ancestors.
     pub order: i64,
     /// Against the first parent, or against nothing for a root commit.
     pub changes: Vec<FileChange>,

@@ -1,5 +1,6 @@
 //! The index, trees and history of one repository.
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,7 @@ use super::locate::GitEnv;
 use super::loose;
 use super::objects::{Oid, TreeEntry};
 use super::raw::{self, RawRecord};
+use crate::paths;
 use crate::paths::os_path;
 
 /// The empty tree, which exists in every repository. A diff against it lists every file.
@@ -183,6 +185,23 @@ impl Repository {
         Ok(entries)
     }
 
+    /// Those of `paths` that have a `filter` in `.gitattributes`, such as Git LFS or git-crypt.
+    pub fn filtered(&self, paths: &[String]) -> Result<HashSet<String>, Error> {
+        let input: String = paths.iter().flat_map(|path| [path, "\0"]).collect();
+        let check = self.git("check-attr").args(["--cached", "--stdin", "-z", "filter"]);
+        let output = String::from_utf8_lossy(&check.run_with_input(input.as_bytes())?).into_owned();
+        let fields: Vec<_> = output.split('\0').collect();
+        let has_one =
+            |[_, _, value]: &&[&str; 3]| !matches!(*value, "unspecified" | "unset" | "set");
+        Ok(fields
+            .as_chunks()
+            .0
+            .iter()
+            .filter(has_one)
+            .map(|[path, ..]| (*path).to_owned())
+            .collect())
+    }
+
     /// Calls `visit` with the position, size and content of each object, in order. What it leaves
     /// unread is skipped, and it may itself read blobs.
     pub fn read_blobs(
@@ -215,5 +234,5 @@ fn line(output: &[u8]) -> &[u8] {
 }
 
 fn canonical(folder: &Path) -> Result<PathBuf, Error> {
-    folder.canonicalize().map_err(|_| Error::NoRepository(folder.into()))
+    paths::canonical(folder).map_err(|_| Error::NoRepository(folder.into()))
 }

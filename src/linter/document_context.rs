@@ -30,7 +30,7 @@ pub struct DocumentContext<'a> {
     pub scan: DocumentScan<'a>,
     /// By record. Made for the first finding, since most files have none.
     indexes: OnceCell<Vec<RecordIndex<'a>>>,
-    /// What has been reported, in a document whose YAML aliases repeat nodes.
+    /// What has been reported, for a rule with `once` and where YAML aliases repeat nodes.
     reported: RefCell<HashSet<(RuleId, Region, String)>>,
 }
 
@@ -141,7 +141,7 @@ impl<'a> DocumentContext<'a> {
         FindingBuilder::new(self.scan.redactor(), self.locate(label), subject)
     }
 
-    /// Completes a finding. What an alias repeats is reported once, and then gives `None`.
+    /// Completes a finding. `None` if it repeats one, by an alias or for a rule with `once`.
     pub fn report(
         &self,
         id: RuleId,
@@ -149,6 +149,10 @@ impl<'a> DocumentContext<'a> {
         finding: FindingBuilder<'_>,
     ) -> Option<Finding> {
         let rule = self.policy.rule(id);
+        let is_once = rule.policy_rule().is_some_and(|rule| rule.spec.once);
+        if is_once && !self.reported.borrow_mut().insert((id, Region::START, String::new())) {
+            return None;
+        }
         if self.document.tree.has_aliases {
             // The message of a core rule names the field, and so differs from one alias to the next.
             let names_field = rule.policy_rule().is_none() && !finding.subject.pointer.is_empty();

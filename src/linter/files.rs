@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::context::{LintContext, in_batches};
 use super::document_context::DocumentContext;
 use super::file_results::FileResults;
+use super::find_records::parse_if_claimable;
 use super::group_entry;
 use super::input_file::InputFile;
 use super::parsed_blobs::ParsedBlobs;
@@ -21,6 +22,8 @@ use crate::vfs::{File, ListedFile, Origin, ReadError};
 /// How much of a large file is checked at once.
 const BATCH_BYTES: usize = 4 << 20;
 const LINK_OUT: &str = "this link leads out of the project, so it was not read";
+const FILTERED: &str =
+    "git stores this file through a filter, such as Git LFS, so its text was not read";
 
 /// A file that `parsed` holds is not read again.
 pub fn check_files(
@@ -39,11 +42,16 @@ fn check_batch(
 ) -> FileResults {
     let (mut results, mut unread) = (FileResults::default(), Vec::new());
     for listed in batch {
-        if listed.origin == Origin::LinkOut {
+        let refusal = match listed.origin {
+            Origin::LinkOut => Some((CoreRule::Link, LINK_OUT)),
+            Origin::Filtered => Some((CoreRule::Unreadable, FILTERED)),
+            _ => None,
+        };
+        if let Some((rule, message)) = refusal {
             check_file(context, listed, &mut results, |input, results| {
                 let empty = Document::empty();
-                let link = DocumentContext::new(context, input, &empty);
-                results.findings.extend(core::report_file(&link, CoreRule::Link, LINK_OUT));
+                let unread = DocumentContext::new(context, input, &empty);
+                results.findings.extend(core::report_file(&unread, rule, message));
                 Ok(true)
             });
         } else if let Some(document) = parsed.whole(&listed.file) {
@@ -92,7 +100,8 @@ fn check_content(
     let mut pieces = Pieces::new(input.claim.format, size, content);
     match pieces.next() {
         Some(Ok(whole @ Piece { extent: Extent::Whole, .. })) => {
-            Ok(check_whole(context, input, &Document::of_piece(input.claim.format, whole), results))
+            let document = parse_if_claimable(context.policy, &input.claim, whole);
+            Ok(document.is_some_and(|document| check_whole(context, input, &document, results)))
         }
         first => check_large(context, input, &mut first.into_iter().chain(pieces), results),
     }
@@ -169,7 +178,10 @@ fn check_pieces(
     results: &mut FileResults,
 ) -> io::Result<Vec<bool>> {
     let check = |piece: Piece| {
-        let document = Document::of_piece(input.claim.format, piece);
+        let document = match checks_all {
+            true => Document::of_piece(input.claim.format, piece),
+            false => parse_if_claimable(context.policy, &input.claim, piece)?,
+        };
         let document = DocumentContext::new(context, input, &document);
         (checks_all || document.is_claimed).then(|| {
             let mut results = FileResults::default();

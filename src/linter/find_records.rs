@@ -1,6 +1,6 @@
 //! Finds the records in a document, and the kinds of the file as a whole.
 
-use crate::formats::Document;
+use crate::formats::{Document, Format, Piece};
 use crate::policy::{Kinds, Policy};
 use crate::value::{Member, Node};
 use crate::workspace::PathClaim;
@@ -10,6 +10,9 @@ const SCHEMA_KEYWORDS: [&str; 5] =
     ["properties", "patternProperties", "dependentSchemas", "definitions", "$defs"];
 /// Members that show a record without being one, when they stand beside `properties`.
 const SCHEMA_SAMPLES: [&str; 3] = ["examples", "example", "default"];
+
+/// A smaller text is parsed faster than it is searched for every marker.
+const SMALLEST_SEARCHED: usize = 16 << 10;
 
 pub struct Record<'d> {
     pub node: &'d Node,
@@ -42,6 +45,18 @@ impl<'d> Recognition<'d> {
     }
 }
 
+/// The document, unless no kind could claim it. A tree takes many times the memory of its text.
+pub fn parse_if_claimable(policy: &Policy, claim: &PathClaim, piece: Piece) -> Option<Document> {
+    let is_claimed = claim.is_expected || !claim.kinds.is_empty();
+    let is_json = matches!(claim.format, Format::Json | Format::JsonLines);
+    let is_ruled_out =
+        || str::from_utf8(&piece.bytes).is_ok_and(|text| !policy.may_claim(text, is_json));
+    if !is_claimed && piece.bytes.len() >= SMALLEST_SEARCHED && is_ruled_out() {
+        return None;
+    }
+    Some(Document::of_piece(claim.format, piece))
+}
+
 fn records<'d>(policy: &Policy, document: &'d Document, claim: &PathClaim) -> Vec<Record<'d>> {
     let mut records = Vec::new();
     for node in document.entries() {
@@ -53,24 +68,30 @@ fn records<'d>(policy: &Policy, document: &'d Document, claim: &PathClaim) -> Ve
             records.push(Record { node, kinds });
         }
         if !is_marked && document.tree.body.is_none() {
-            records.extend(wrapped(policy, node));
+            add_wrapped(policy, node, &mut records);
         }
     }
     records
 }
 
-/// The records among the members of `wrapper`, as in `{"candidates": [...]}`.
-fn wrapped<'d>(policy: &Policy, wrapper: &'d Node) -> impl Iterator<Item = Record<'d>> {
+/// Adds the records at any depth below `wrapper`, as in `{"data": {"candidates": [...]}}`.
+fn add_wrapped<'d>(policy: &Policy, wrapper: &'d Node, records: &mut Vec<Record<'d>>) {
     let is_schema = wrapper.get("properties").is_some_and(|fields| fields.as_map().is_some());
-    let describes = move |Member { key, value, .. }: &Member| {
+    let describes = |Member { key, value, .. }: &Member| {
         SCHEMA_KEYWORDS.contains(&key.as_str()) && value.as_map().is_some()
             || is_schema && SCHEMA_SAMPLES.contains(&key.as_str())
     };
     let members = wrapper.as_map().into_iter().flat_map(|map| map.members());
-    let values = members.filter(move |member| !describes(member)).map(|member| &member.value);
-    values.flat_map(Node::elements).filter_map(|node| {
+    let values = members.filter(|member| !describes(member)).map(|member| &member.value);
+    for node in values.chain(wrapper.as_list().unwrap_or_default()) {
         let mut kinds = Kinds::new();
-        policy.claim_by_content(node, &mut kinds);
-        (!kinds.is_empty()).then_some(Record { node, kinds })
-    })
+        if node.as_map().is_some() {
+            policy.claim_by_content(node, &mut kinds);
+        }
+        if kinds.is_empty() {
+            add_wrapped(policy, node, records);
+        } else {
+            records.push(Record { node, kinds });
+        }
+    }
 }

@@ -37,9 +37,11 @@ impl Cache {
         }
     }
 
-    /// Says that the file at `path` may have come or gone.
+    /// Says that the file or folder at `path` may have come or gone.
     pub fn file_replaced(&mut self, path: &Path) {
-        self.files.remove(path);
+        let below = self.files.range(path.to_owned()..).map(|(below, _)| below.clone());
+        let below: Vec<_> = below.take_while(|below| below.starts_with(path)).collect();
+        below.iter().for_each(|below| drop(self.files.remove(below)));
         self.is_listed = false;
         self.neighbours.remove(path);
         self.drop_dependents();

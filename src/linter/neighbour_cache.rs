@@ -27,9 +27,9 @@ impl NeighbourCache {
         self.lock().entry(path).or_insert_with_key(|path| parse(project, vfs, path)).clone()
     }
 
-    /// Drops a file, and says whether some rule had read it.
+    /// Drops a file, or those in a folder, and says whether some rule had read one.
     pub fn remove(&self, path: &Path) -> bool {
-        self.lock().remove(path).is_some()
+        self.lock().extract_if(|read, _| read.starts_with(path)).count() > 0
     }
 
     fn lock(&self) -> MutexGuard<'_, HashMap<PathBuf, ReadResult>> {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
 
 use super::context::{LintContext, in_batches};
-use super::find_records::Recognition;
+use super::find_records::{Recognition, parse_if_claimable};
 use super::input_file::InputFile;
 use crate::formats::{Document, Extent, Pieces};
 use crate::vfs::{File, ReadError};
@@ -79,7 +79,11 @@ fn parse(
     for piece in Pieces::new(claim.format, size, content) {
         let piece = piece?;
         is_one_piece = piece.extent == Extent::Whole;
-        documents.push(Document::of_piece(claim.format, piece));
+        // One piece of many is always parsed, since another may show that the file is claimed.
+        documents.extend(match is_one_piece {
+            true => parse_if_claimable(context.policy, &claim, piece),
+            false => Some(Document::of_piece(claim.format, piece)),
+        });
     }
     if !documents.iter().any(|it| Recognition::of(context.policy, it, &claim).is_claimed) {
         documents.clear();

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::context::{LintContext, Progress};
 use super::file_results::FileResults;
@@ -10,7 +11,7 @@ use super::group_entry::GroupEntry;
 use super::incremental::Cache;
 use super::parsed_blobs::ParsedBlobs;
 use super::{changes, rules, suppress};
-use crate::detect::{Masked, Redacted};
+use crate::detect::{Masked, Redacted, Secrets};
 use crate::diagnostic::Report;
 use crate::formats::{Document, Extent, Piece};
 use crate::paths;
@@ -39,6 +40,13 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Takes these secrets out of the findings, the notes and the errors, wherever they were found.
+    pub(super) fn hide(&mut self, secrets: &[Arc<Secrets>]) {
+        self.report.hide(secrets);
+        let errors = self.errors.iter_mut().map(|error| &mut error.message);
+        self.notes.iter_mut().chain(errors).for_each(|text| self.report.secrets.hide_in(text));
+    }
+
     /// The error for a check that found no file: a gate on the wrong path must not seem to pass.
     pub fn nothing_checked(&self) -> Option<Error> {
         let Report { findings, summary, .. } = &self.report;
@@ -115,14 +123,14 @@ impl Linter {
             .iter()
             .flat_map(|it| &it.changed_only)
             .for_each(|paths| report.keep_touching(paths));
-        report.hide(&results.secrets);
         report.count_findings();
 
         if let Some(changes) = changes {
             results.errors.retain(|error| !is_checked_deletion(error, changes, &report));
         }
         let errors = results.errors.iter().map(|error| Error::of_read(error, &self.project.cwd));
-        let outcome = Outcome { report, notes: self.notes(&listing), errors: errors.collect() };
+        let mut outcome = Outcome { report, notes: self.notes(&listing), errors: errors.collect() };
+        outcome.hide(&results.secrets);
         // Freeing what a large check leaves takes a while, and the report need not wait for it.
         if listing.files.len() > 1 {
             rayon::spawn(move || drop((results, listing.files)));
@@ -158,6 +166,11 @@ impl Linter {
         for path in listing.config_files.iter().filter(|path| **path != applied) {
             let path = project.shown(path);
             notes.push(format!("{path} was not applied: name its folder to apply it"));
+        }
+        for path in listing.folders_outside.iter().map(|path| project.shown(path)) {
+            notes.push(format!(
+                "{path} was not checked: it is a link to a folder outside the project"
+            ));
         }
         if let Some(error) = &listing.ignore_error {
             notes.push(format!("files that git ignores were checked too, because {error}"));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::context::Progress;
 use super::pipeline::{Linter, Outcome, Request};
 use crate::detect::{Masked, Redacted, Secrets};
-use crate::diagnostic::{Finding, number_repeats};
+use crate::diagnostic::Finding;
 use crate::paths;
 use crate::source::Region;
 use crate::vfs::{File, Vfs};
@@ -50,6 +50,10 @@ impl Run {
         let unsaved = run.unsaved.as_ref().map(|(path, text)| (options.locate(path), text));
         let mut targets: Vec<_> = run.paths.iter().map(|path| options.locate(path)).collect();
         targets.extend(unsaved.iter().map(|(path, _)| path.clone()));
+        let given = run.paths.iter().chain(run.unsaved.as_ref().map(|(path, _)| path));
+        let given = given.map(|path| paths::normalize(&options.cwd.join(path)));
+        let named_links: Vec<_> =
+            given.zip(targets.clone()).filter(|(link, real)| link != real).collect();
         let revisions = Revisions::open(&run.mode, targets.first().unwrap_or(&options.cwd))?;
 
         let mut by_root: BTreeMap<ProjectRoot, Vec<PathBuf>> = BTreeMap::new();
@@ -66,6 +70,8 @@ impl Run {
         for (root, targets) in by_root {
             let project = Project::load(&root, options, &revisions.resolver)?;
             let mut vfs = Vfs::new(&project.root, revisions.checked.clone(), targets);
+            let own_links = named_links.iter().filter(|(_, real)| vfs.targets.contains(real));
+            vfs.named_links = own_links.cloned().collect();
             if let Some((path, text)) = unsaved.as_ref().filter(|(it, _)| vfs.targets.contains(it))
             {
                 vfs.overlay.insert(path.clone(), Arc::clone(text));
@@ -97,8 +103,7 @@ impl Run {
         if let [only] = &secrets[..] {
             all.report.secrets = Arc::clone(only);
         } else {
-            all.report.hide(&secrets);
-            number_repeats(&mut all.report.findings);
+            all.hide(&secrets);
         }
         all
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Cache, Linter, Outcome, Progress, Request};
+use super::{Cache, Linter, Outcome, Progress, Request, Run, RunOptions};
 use crate::vfs::{File, Overlay, Storage, Store, Vfs};
 use crate::workspace::{ChangeSet, Options, PolicyResolver, Project, TreeDiff};
 
@@ -127,6 +127,24 @@ fn a_change_rule_sees_a_deleted_record() {
     let outcome = linter("").check(&Request { vfs, changes }, &Progress::default());
     assert_eq!(found(&outcome), ["data/a.yaml t/kept"]);
     assert_eq!(outcome.report.findings[0].message.as_str(), "7 is gone");
+}
+
+#[test]
+fn a_fix_is_made_to_the_bytes_that_were_checked() {
+    let folder = tempfile::tempdir().unwrap();
+    let (note, line) =
+        (folder.path().join("MEMORY.md"), crate::detect::made_up("use <<checksummed ghp_>> now\n"));
+    std::fs::write(&note, &line).unwrap();
+    let options =
+        RunOptions { options: Options::in_folder(folder.path()).unwrap(), ..RunOptions::default() };
+    let (mut run, progress) = (Run::prepare(&options).unwrap(), Progress::default());
+    let outcome = run.check(&progress);
+
+    let added = "The agent added this important line while the check ran.\n";
+    std::fs::write(&note, format!("{added}{line}")).unwrap();
+    let mut fixed = run.fix(outcome, &progress).unwrap();
+    run.write_fixes(&mut fixed, || false, &progress);
+    assert_eq!(std::fs::read_to_string(&note).unwrap(), format!("{added}use [redacted] now\n"));
 }
 
 #[test]

@@ -14,10 +14,8 @@ use crate::{atomic, paths};
 impl Job {
     /// Accepts those of `findings` that are this job's. Returns the file, and how many it holds.
     pub fn write_baseline(&self, findings: &[Finding]) -> Result<(PathBuf, usize), Error> {
-        let Project { root, config, cwd, .. } = &self.linter.project;
-        let path = paths::normalize(
-            &root.join(config.spec.baseline.as_deref().unwrap_or(Baseline::DEFAULT_NAME)),
-        );
+        let Project { config, cwd, .. } = &self.linter.project;
+        let path = config.path(config.spec.baseline.as_deref().unwrap_or(Baseline::DEFAULT_NAME));
         let mut known =
             read_entries(&path).map_err(|error| Error::of_io("read", &path, cwd, &error))?;
         // An entry for a path or a rule that this run left out may well still be needed.

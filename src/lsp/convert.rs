@@ -1,33 +1,12 @@
-//! Between our paths, regions and findings, and the protocol's.
-
-use std::path::{Path, PathBuf};
+//! Between our regions and findings, and the protocol's.
 
 use lsp_types::{
-    Diagnostic, DiagnosticSeverity, NumberOrString, Position, Range,
-    TextDocumentContentChangeEvent, Uri,
+    Diagnostic, DiagnosticSeverity, NumberOrString, Position, Range, TextDocumentContentChangeEvent,
 };
-use percent_encoding::{percent_decode_str, utf8_percent_encode};
 
 use crate::diagnostic::{Finding, FixKind, Severity};
-use crate::report::{NOT_IN_A_URI, RuleInfo, visible};
+use crate::report::{RuleInfo, visible};
 use crate::source::{self, Region, Source};
-
-/// `None` for anything but a local file.
-pub fn path_of(uri: &str) -> Option<PathBuf> {
-    let rest = uri.strip_prefix("file:")?;
-    let path = rest.strip_prefix("//localhost").or_else(|| rest.strip_prefix("//")).unwrap_or(rest);
-    let path = percent_decode_str(path).decode_utf8().ok()?;
-    // On Windows the drive comes after a slash.
-    let path = PathBuf::from(if cfg!(windows) { path.trim_start_matches('/') } else { &path });
-    path.is_absolute().then_some(path)
-}
-
-pub fn uri_of(path: &Path) -> Option<Uri> {
-    let path = path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), NOT_IN_A_URI))
-        .parse()
-        .ok()
-}
 
 /// `text` is the editor's. It counts a byte order mark there, which our columns leave out.
 pub fn range(region: Region, text: &[u8]) -> Range {

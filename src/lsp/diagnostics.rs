@@ -7,6 +7,7 @@ use lsp_types::{Diagnostic, DiagnosticRelatedInformation, PublishDiagnosticsPara
 
 use super::convert;
 use super::session::Session;
+use super::uri::uri_of;
 use crate::diagnostic::{Finding, Location, Severity};
 use crate::formats::Format;
 use crate::report::visible;
@@ -56,7 +57,7 @@ impl Session {
             for location in finding.locations().filter(|location| seen.insert(&location.file.path))
             {
                 let Some(uri) = self.uri(location) else { continue };
-                all.entry(location.file.absolute())
+                all.entry(location.file.on_disk())
                     .or_insert((uri, Vec::new()))
                     .1
                     .push(self.diagnostic(finding, location));
@@ -120,11 +121,11 @@ impl Session {
 
     /// An open file keeps the spelling that the editor gave it.
     fn uri(&self, location: &Location) -> Option<Uri> {
-        let path = location.file.absolute();
-        self.buffers.get(&path).map(|buffer| buffer.uri.clone()).or_else(|| convert::uri_of(&path))
+        let path = location.file.on_disk();
+        self.buffers.get(&path).map(|buffer| buffer.uri.clone()).or_else(|| uri_of(&path))
     }
 
     pub(super) fn range(&self, location: &Location) -> Range {
-        convert::range(location.region, self.text(&location.file.absolute()))
+        convert::range(location.region, self.text(&location.file.on_disk()))
     }
 }

@@ -8,5 +8,6 @@ mod session;
 #[cfg(test)]
 mod tests;
 mod transport;
+mod uri;
 
 pub use self::server::serve;

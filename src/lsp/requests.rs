@@ -80,7 +80,7 @@ impl Session {
     }
 
     fn is_at(&self, location: &Location, path: &Path, range: Range) -> bool {
-        location.file.absolute() == path && convert::touches(self.range(location), range)
+        location.file.on_disk() == path && convert::touches(self.range(location), range)
     }
 
     fn buffer(&self, uri: &Uri) -> Option<(&PathBuf, &Buffer)> {

@@ -14,6 +14,7 @@ use serde_json::{Value as Json, json};
 
 use super::session::Session;
 use super::transport::{self, Incoming};
+use super::uri::UriSpellings;
 
 /// Neovim matches folders against this glob too, so one that named extensions would skip them.
 const WATCHED: &str = "**/*";
@@ -31,6 +32,7 @@ struct Server<'a> {
     out: &'a mut dyn Write,
     phase: Phase,
     session: Session,
+    uris: UriSpellings,
     /// Whether the editor tells us of changes on disk.
     is_watching: bool,
 }
@@ -41,8 +43,13 @@ pub fn serve(input: impl Read + Send + 'static, out: &mut dyn Write) -> bool {
     std::thread::spawn(move || {
         transport::messages(input).all(|message| sender.send(message).is_ok())
     });
-    let mut server =
-        Server { out, phase: Phase::Starting, session: Session::default(), is_watching: false };
+    let mut server = Server {
+        out,
+        phase: Phase::Starting,
+        session: Session::default(),
+        uris: UriSpellings::default(),
+        is_watching: false,
+    };
     'serving: while let Ok(first) = inbox.recv() {
         // A burst of edits is checked once, at its end.
         for message in [first].into_iter().chain(inbox.try_iter().take(MOST_UNANSWERED)) {
@@ -61,16 +68,18 @@ impl Server<'_> {
     fn handle(&mut self, incoming: Incoming) -> io::Result<ControlFlow<()>> {
         match incoming {
             Incoming::Malformed { id, code } => transport::refuse(&id, code, self.out)?,
-            Incoming::Message(Message::Request(Request { id, method, params })) => {
+            Incoming::Message(Message::Request(Request { id, method, mut params })) => {
+                self.uris.escape(&mut params);
                 // An answer must be about the text as the editor has it now.
                 self.publish()?;
                 let response = match self.answer(&method, params) {
-                    Ok(result) => Response::new_ok(id, result),
+                    Ok(result) => Response::new_ok(id, self.uris.restore(result)),
                     Err((code, why)) => Response::new_err(id, code as i32, why.to_owned()),
                 };
                 self.send(response)?;
             }
-            Incoming::Message(Message::Notification(Notification { method, params })) => {
+            Incoming::Message(Message::Notification(Notification { method, mut params })) => {
+                self.uris.escape(&mut params);
                 match method.as_str() {
                     "exit" => return Ok(ControlFlow::Break(())),
                     "initialized" if self.is_watching => self.ask_for_file_events()?,
@@ -183,6 +192,7 @@ impl Server<'_> {
 
     fn publish(&mut self) -> io::Result<()> {
         for params in self.session.changed_diagnostics() {
+            let params = self.uris.restore(json!(params));
             self.send(Notification::new("textDocument/publishDiagnostics".to_owned(), params))?;
         }
         Ok(())

@@ -7,10 +7,12 @@ use lsp_types::{Diagnostic, TextDocumentContentChangeEvent, Uri};
 use serde_json::Value as Json;
 
 use super::convert;
+use super::uri::path_of;
 use crate::config;
 use crate::diagnostic::Finding;
 use crate::formats::Format;
 use crate::linter::{Cache, Linter, Request};
+use crate::paths;
 use crate::vfs::{Overlay, Store, Vfs};
 use crate::workspace::{Error, Options, PolicyResolver, Project, ProjectRoot};
 
@@ -100,13 +102,11 @@ impl Session {
             if path.components().any(|step| step.as_os_str() == ".git") {
                 continue;
             }
-            // A name without an extension may be a folder that came or went, with a policy in it.
-            if path.extension().is_none() {
+            // A new folder may hold a configuration, and a changed .gitignore may hide any file.
+            if path.is_dir() || path.ends_with(".gitignore") {
                 self.reload();
             }
-            let is_read =
-                Format::of_path(&path) != Format::Unknown && !self.overlay.contains(&path);
-            self.invalidate(&path, |cache| drop(is_read.then(|| std::mem::take(cache))));
+            self.invalidate(&path, |cache| cache.file_replaced(&path));
         }
     }
 
@@ -133,6 +133,11 @@ impl Session {
             return false;
         }
         let resolver = PolicyResolver::with_overlay(self.overlay.clone());
+        let opened = self
+            .buffers
+            .iter()
+            .filter_map(|(real, it)| Some((path_of(it.uri.as_str())?, real.clone())));
+        let links: Vec<_> = opened.filter(|(link, real)| link != real).collect();
         let mut open_files: BTreeMap<&ProjectRoot, Vec<PathBuf>> = BTreeMap::new();
         for (path, buffer) in &mut self.buffers {
             let folder = self.folders.iter().rfind(|folder| path.starts_with(folder));
@@ -153,7 +158,9 @@ impl Session {
             self.findings.extend(match project {
                 Ok(OpenProject { linter, cache, targets }) => {
                     let vfs = Vfs::new(&linter.project.root, Store::Disk, targets.clone());
-                    let vfs = Vfs { overlay: self.overlay.clone(), ..vfs };
+                    let named_links =
+                        links.iter().filter(|(_, real)| paths.contains(real)).cloned().collect();
+                    let vfs = Vfs { overlay: self.overlay.clone(), named_links, ..vfs };
                     linter.check_only(&Request { vfs, changes: None }, paths, cache).report.findings
                 }
                 Err(error) => error.findings.clone(),
@@ -168,17 +175,21 @@ impl Session {
         if path.ends_with(config::FILE_NAME) {
             return self.reload();
         }
+        let before = self.projects.len();
         // While a project is broken, any file may be the one that fixes it.
         self.projects
             .retain(|_, it| it.as_ref().is_ok_and(|it| !it.linter.project.depends_on(path)));
+        if self.projects.len() < before {
+            self.buffers.values_mut().for_each(|buffer| buffer.root = None);
+        }
         self.projects.values_mut().flatten().for_each(|project| update(&mut project.cache));
     }
 }
 
 /// The path without links, so that a file that is opened through one is not counted twice.
 fn real_path(uri: &str) -> Option<PathBuf> {
-    let path = convert::path_of(uri)?;
+    let path = path_of(uri)?;
     let real =
-        path.canonicalize().ok().filter(|real| Format::of_path(real) == Format::of_path(&path));
+        paths::canonical(&path).ok().filter(|real| Format::of_path(real) == Format::of_path(&path));
     Some(real.unwrap_or_else(|| Options::default().locate(&path)))
 }

@@ -8,8 +8,8 @@ use lsp_types::{Diagnostic, NumberOrString, Range, TextDocumentContentChangeEven
 use proptest::collection::vec;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-use super::convert;
 use super::session::Session;
+use super::uri::{path_of, uri_of};
 use crate::linter::{Progress, Run, RunOptions};
 use crate::workspace::Options;
 
@@ -89,8 +89,7 @@ fn after_any_opens_edits_saves_and_closes_it_shows_what_check_gives() {
             (Session::default(), BTreeMap::new(), BTreeMap::new());
         for (file, text, action) in steps {
             let (name, texts) = FILES[file];
-            let (uri, text) =
-                (convert::uri_of(&root.join(name)).unwrap(), texts[text % texts.len()]);
+            let (uri, text) = (uri_of(&root.join(name)).unwrap(), texts[text % texts.len()]);
             match (action, open.contains_key(name)) {
                 (0, true) => {
                     open.remove(name);
@@ -116,7 +115,7 @@ fn after_any_opens_edits_saves_and_closes_it_shows_what_check_gives() {
                 }
             }
             for published in session.changed_diagnostics() {
-                let path = convert::path_of(published.uri.as_str()).unwrap();
+                let path = path_of(published.uri.as_str()).unwrap();
                 editor
                     .insert(path, published.diagnostics.into_iter().map(shown).collect::<Shown>());
             }
@@ -132,4 +131,39 @@ fn after_any_opens_edits_saves_and_closes_it_shows_what_check_gives() {
         Ok(())
     });
     result.unwrap();
+}
+
+/// The rules of each published diagnostic.
+fn published(session: &mut Session) -> Vec<String> {
+    let diagnostics =
+        session.changed_diagnostics().into_iter().flat_map(|params| params.diagnostics);
+    diagnostics.map(|diagnostic| shown(diagnostic).0).collect()
+}
+
+#[cfg(unix)]
+#[test]
+fn a_note_that_is_a_link_is_checked_under_the_path_that_was_opened() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().canonicalize().unwrap();
+    write(&root, &[("candlint.yaml", ""), ("docs/a.md", "")].into());
+    std::os::unix::fs::symlink("docs/a.md", root.join("MEMORY.md")).unwrap();
+    let mut session = Session::default();
+    session.open(uri_of(&root.join("MEMORY.md")).unwrap(), 1, "See /home/maya/a.log\n".into());
+    assert_eq!(published(&mut session), ["memory/home-path"]);
+}
+
+#[test]
+fn the_deletion_of_a_folder_with_a_dot_in_its_name_is_noticed() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().canonicalize().unwrap();
+    write(
+        &root,
+        &[("candlint.yaml", CONFIGS[0]), ("t.yaml", POLICY), ("data/a.com/a.yaml", "id: 1")].into(),
+    );
+    let mut session = Session::default();
+    session.open(uri_of(&root.join("data/b.yaml")).unwrap(), 1, "id: 1".into());
+    assert_eq!(published(&mut session), ["t/twin"; 2]);
+    fs::remove_dir_all(root.join("data/a.com")).unwrap();
+    session.changed_on_disk([&uri_of(&root.join("data/a.com")).unwrap()].into_iter());
+    assert!(published(&mut session).is_empty() && session.findings.is_empty());
 }

@@ -1,5 +1,6 @@
 //! Decides which kinds a file or a record is of.
 
+use memchr::memmem;
 use serde_json::Value as Json;
 
 use super::ids::KindId;
@@ -7,19 +8,18 @@ use super::kind::Kind;
 use super::registry::Policy;
 use super::spec::Marker;
 use crate::formats::Format;
-use crate::value::{Map, Node};
+use crate::globs::GlobPath;
+use crate::value::{Map, Member, Node};
 
 /// At most one kind of each pack, so that an owner's kind never takes a record from another pack.
 pub type Kinds = Vec<KindId>;
 
 impl Policy {
-    /// `full` is the file's absolute path, when the project has no root that would stay the same
-    /// from another working folder.
-    pub fn claims_by_path(&self, path: &str, full: Option<&str>) -> Kinds {
+    pub fn claims_by_path(&self, path: GlobPath<'_>) -> Kinds {
         let mut kinds = Kinds::new();
         // `notes/**` means the notes, not `.gitkeep` or a picture among them.
-        let needs_name = Format::of(path) == Format::Unknown;
-        self.claim(&mut kinds, |kind| kind.files.claims(path, full.unwrap_or(path), needs_name));
+        let needs_name = Format::of(path.from_root) == Format::Unknown;
+        self.claim(&mut kinds, |kind| kind.files.claims(path, needs_name));
         kinds
     }
 
@@ -31,6 +31,23 @@ impl Policy {
     /// The same for text that does not parse.
     pub fn claim_by_text(&self, text: &str, kinds: &mut Kinds) {
         self.claim(kinds, |kind| kind.spec.markers.iter().any(|marker| marker.appears_in(text)));
+    }
+
+    /// False only if no marker can be on any record in this JSON or YAML text.
+    pub fn may_claim(&self, text: &str, is_json: bool) -> bool {
+        // Only a plain word is sure to stand in the text as it is.
+        let holds = |word: &str| {
+            !word.bytes().all(is_word_byte)
+                || memmem::find(text.as_bytes(), word.as_bytes()).is_some()
+        };
+        let has_key = |key: &str| match is_json && key.bytes().all(is_word_byte) {
+            true => values_of(key, text).next().is_some(),
+            false => holds(key),
+        };
+        let has_value = |key: &str, value: &Json| value.as_str().is_none_or(holds) && has_key(key);
+        let mut markers =
+            self.kinds().filter(|(_, it)| it.is_active).flat_map(|(_, it)| &it.spec.markers);
+        may_escape_a_word(text) || markers.any(|marker| marker.holds(has_key, has_value))
     }
 
     /// Adds `others`, for packs that `kinds` has none of yet.
@@ -56,7 +73,29 @@ impl Policy {
 
 impl Kind {
     pub fn marks(&self, record: &Node) -> bool {
-        record.as_map().is_some_and(|map| self.spec.markers.iter().any(|marker| marker.is_on(map)))
+        let Some(map) = record.as_map() else { return false };
+        self.spec
+            .markers
+            .iter()
+            .any(|marker| marker.is_on(map) && (!marker.weigh || self.resembles(map)))
+    }
+
+    /// Whether a map is a record of this kind, perhaps with a field or two wrong, and not a word list
+    /// or a translation table that happens to have some of its keys.
+    fn resembles(&self, record: &Map) -> bool {
+        let (mut fitting, mut wrong, mut unknown, mut has_choice) = (0, 0, 0, false);
+        for Member { key, value, .. } in record.members() {
+            match self.shape().field(key) {
+                Some(field) if field.admits(value) => {
+                    fitting += 1;
+                    has_choice |= field.has_choices() && value.as_str().is_some();
+                }
+                Some(_) => wrong += 1,
+                None => unknown += 1,
+            }
+        }
+        // One of the schema's own enum values outweighs any number of extra keys.
+        wrong <= fitting && (has_choice && fitting >= 2 || 3 * unknown <= 2 * fitting)
     }
 }
 
@@ -105,13 +144,32 @@ impl Marker {
 
 /// The text after each `key:` in any syntax.
 fn values_of<'a>(key: &'a str, text: &'a str) -> impl Iterator<Item = &'a str> {
-    memchr::memmem::find_iter(text.as_bytes(), key).filter_map(move |at| {
+    memmem::find_iter(text.as_bytes(), key).filter_map(move |at| {
         let starts_word =
             !text.get(..at)?.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '-');
         text.get(at + key.len()..)?
             .trim_start_matches(is_padding)
             .strip_prefix(':')
             .filter(|_| starts_word)
+    })
+}
+
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)
+}
+
+/// Whether an escape, a continued line or another encoding could hide a plain word.
+fn may_escape_a_word(text: &str) -> bool {
+    memchr::memchr2_iter(b'\\', 0, text.as_bytes()).any(|at| {
+        let digits = match text.as_bytes()[at..] {
+            [0, ..] | [_, b'\n' | b'\r', ..] => return true,
+            [_, b'x', ..] => 2,
+            [_, b'u', ..] => 4,
+            [_, b'U', ..] => 8,
+            _ => return false,
+        };
+        let code = text.get(at + 2..at + 2 + digits).and_then(|it| u8::from_str_radix(it, 16).ok());
+        code.is_some_and(is_word_byte)
     })
 }
 

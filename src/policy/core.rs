@@ -11,6 +11,7 @@ pub enum CoreRule {
     Schema,
     NearMissKey,
     Link,
+    Unreadable,
     Unrecognized,
     Limit,
     RuleError,
@@ -28,12 +29,13 @@ pub struct CoreRuleInfo {
 }
 
 impl CoreRule {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Syntax,
         Self::DuplicateKey,
         Self::Schema,
         Self::NearMissKey,
         Self::Link,
+        Self::Unreadable,
         Self::Unrecognized,
         Self::Limit,
         Self::RuleError,
@@ -46,7 +48,7 @@ impl CoreRule {
 
     /// Whether the finding means that something was not checked. `--select` keeps these on.
     pub fn means_unchecked(self) -> bool {
-        matches!(self, Self::Syntax | Self::Link | Self::Limit | Self::RuleError)
+        matches!(self, Self::Syntax | Self::Link | Self::Unreadable | Self::Limit | Self::RuleError)
     }
 
     pub fn info(self) -> CoreRuleInfo {
@@ -90,6 +92,14 @@ impl CoreRule {
                 help: "Put the file itself here, or add the link to `exclude` in candlint.yaml.",
                 reason: "What lies outside the project is not what gets reviewed, and reading it could print a stranger's file.",
                 example: "candidates/a.json -> /etc/service.json",
+            },
+            Self::Unreadable => CoreRuleInfo {
+                id: "core/unreadable",
+                level: Level::Error,
+                summary: "What is stored is not the file's text",
+                help: "Take the file's `filter` out of .gitattributes, or add the file to `exclude` in candlint.yaml.",
+                reason: "Behind a Git LFS pointer, a git filter or mixed encodings, an agent reads what no reviewer and no rule has seen.",
+                example: "MEMORY.md holds `version https://git-lfs.github.com/spec/v1`",
             },
             Self::Unrecognized => CoreRuleInfo {
                 id: "core/unrecognized",

@@ -80,6 +80,9 @@ pub struct Marker {
     /// Fields that it must have besides.
     #[serde(default)]
     pub with: Vec<String>,
+    /// For keys that are common words: the record's values and its other keys must fit the schema too.
+    #[serde(default)]
+    pub weigh: bool,
 }
 
 /// A record rule; with `group_by` a set rule, with `event` a change rule, with `forbid` a text rule.
@@ -112,6 +115,9 @@ pub struct RuleSpec {
     /// The fields that `forbid` looks at. The default is the whole file.
     #[serde(rename = "in")]
     pub fields: Option<OneOrMany<Expression>>,
+    /// Reports only the first of a file's findings.
+    #[serde(default)]
+    pub once: bool,
     /// The field to underline, instead of the one that decided.
     pub at: Option<Expression>,
     /// A new value for the underlined field, which `--fix` writes.
@@ -141,14 +147,13 @@ pub enum Within {
     Directory,
 }
 
-/// What happened to a record between two versions.
+/// What happened to a record. `restore`: commits of a branch changed it, and it ends as it began.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Event {
     Add,
     Modify,
     Delete,
-    /// Commits of a branch changed it, and it ends as it began.
     Restore,
 }
 
@@ -242,7 +247,8 @@ impl RuleSpec {
     pub fn ignored_keys(&self) -> impl Iterator<Item = &'static str> {
         use Form::{Change, Record, Set, Text};
 
-        let keys: [(_, _, &[Form]); 10] = [
+        let keys: [(_, _, &[Form]); 11] = [
+            ("once", self.once, &[Record, Text]),
             ("baseline_key", self.baseline_key.is_some(), &[Record, Change]),
             ("require", self.require.is_some(), &[Record, Set, Change]),
             ("each", self.each.is_some(), &[Record, Set, Change]),

@@ -1,7 +1,7 @@
 //! What the writers need besides the report.
 
 use super::rule_info::RuleInfo;
-use crate::detect::Masked;
+use crate::detect::{Masked, Redacted};
 use crate::diagnostic::Severity;
 use crate::source::Region;
 use crate::vfs::File;
@@ -14,6 +14,8 @@ pub struct ReportContext<'a> {
     /// Looks up a rule by its id.
     pub about: &'a dyn Fn(&str) -> Option<RuleInfo>,
     pub style: Style,
+    /// Why a part of the check could not be made.
+    pub errors: &'a [Redacted],
     pub fail_on: Severity,
 }
 

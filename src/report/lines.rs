@@ -51,7 +51,9 @@ pub fn github(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let lines = [message].into_iter().chain(help).flat_map(|text| text.as_str().split('\n'));
         let text: Vec<_> =
             lines.map(|line| line.split('\r').map(data).collect::<Vec<_>>().join("%0D")).collect();
-        writeln!(out, ",title={}::{}", property(rule), text.join("%0A"))?;
+        // The job's log shows the message alone.
+        let place = data(&location_text(location));
+        writeln!(out, ",title={}::{place}: {}", property(rule), text.join("%0A"))?;
     }
     Ok(())
 }

@@ -38,10 +38,13 @@ pub fn write(
     let rules: Vec<_> = ids.iter().map(|id| rule(id, context)).collect();
     let driver = json!({"name": "candlint", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
     let tool = json!({"driver": driver});
-    let notifications: Vec<_> =
-        note.iter().map(|note| json!({"level": "warning", "message": {"text": note}})).collect();
-    let invocation =
-        json!({"executionSuccessful": true, "toolExecutionNotifications": notifications});
+    let warnings = note.iter().map(|note| json!({"level": "warning", "message": {"text": note}}));
+    let errors = context.errors.iter().map(|it| json!({"level": "error", "message": message(it)}));
+    let invocation = json!({
+        "executionSuccessful": context.errors.is_empty(),
+        "toolExecutionNotifications": errors.chain(warnings).collect::<Json>(),
+    });
+    let invocation = json_text(&invocation.to_string());
 
     write!(
         out,
@@ -63,9 +66,9 @@ fn rule(id: &str, context: &ReportContext<'_>) -> Json {
     let level = about.level.severity().map_or(json!("none"), |severity| json!(severity));
     json!({
         "id": id,
-        "shortDescription": {"text": about.summary},
-        "fullDescription": {"text": reason},
-        "help": {"text": about.help.as_ref().unwrap_or(reason)},
+        "shortDescription": message(&about.summary),
+        "fullDescription": message(reason),
+        "help": message(about.help.as_ref().unwrap_or(reason)),
         "defaultConfiguration": {"level": level},
     })
 }
@@ -87,13 +90,14 @@ fn result(finding: &Finding, rule_index: Option<usize>) -> Json {
     })
 }
 
-/// A SARIF message. Brackets are escaped so that a candidate cannot inject a `[text](target)` link.
+/// A SARIF message. Brackets are escaped so that a candidate cannot inject a `[text](target)` link,
+/// and braces are doubled, since `{0}` would be a placeholder.
 fn message(text: &Redacted) -> Json {
     let mut text = text.to_string();
     if text.contains("](") {
         text = text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]");
     }
-    json!({"text": text})
+    json!({"text": text.replace('{', "{{").replace('}', "}}")})
 }
 
 fn physical(Location { path, region, .. }: &Location) -> Json {

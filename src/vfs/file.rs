@@ -46,10 +46,11 @@ impl File {
 
     /// The absolute path as text, with `/`.
     pub fn full_path(&self) -> String {
-        match self.root.to_str() {
+        let full = match self.root.to_str() {
             Some(root) if !self.path.starts_with("..") => [root, "/", &self.path].concat(),
             _ => self.absolute().to_string_lossy().into_owned(),
-        }
+        };
+        if cfg!(windows) { full.replace('\\', "/") } else { full }
     }
 
     /// The path to open, for a file that is not in git's store.

@@ -9,6 +9,7 @@ use super::listing::{FileFilter, ListedFile, Listing, Origin};
 use super::store::{Store, not_a_file};
 use super::view::Vfs;
 use super::walk;
+use crate::paths;
 
 impl Vfs {
     /// The targets that are files, and the wanted files below those that are folders.
@@ -24,7 +25,10 @@ impl Vfs {
                 Err(error) => listing.errors.push(ReadError::Missing(target.clone(), error)),
             }
         }
+        self.add_named_links(Origin::Named, filter, &mut listing);
+        self.follow_folder_links(filter, &mut listing);
         self.deduplicate(&mut listing);
+        self.mark_filtered(filter, &mut listing);
         listing
     }
 
@@ -33,6 +37,7 @@ impl Vfs {
         let mut listing = Listing::default();
         let files = paths.iter().map(|path| File::at(&self.root, path));
         files.filter(|file| filter.wants(file)).for_each(|file| listing.add(file, Origin::Found));
+        self.add_named_links(Origin::Found, filter, &mut listing);
         self.deduplicate(&mut listing);
         listing
     }
@@ -56,6 +61,40 @@ impl Vfs {
         listing
     }
 
+    /// Marks the claimed files whose blobs a git filter made.
+    fn mark_filtered(&self, filter: &dyn FileFilter, listing: &mut Listing) {
+        let Store::Git(tree) = &self.store else { return };
+        let names_filter = |path: &str| {
+            let text = self.store.read(&tree.repository.root().join(path));
+            text.is_ok_and(|text| memchr::memmem::find(&text, b"filter").is_some())
+        };
+        if !tree
+            .files()
+            .any(|(path, _)| paths::file_name(path) == ".gitattributes" && names_filter(path))
+        {
+            return;
+        }
+        let is_claimed = |listed: &&mut ListedFile| match listed.origin {
+            Origin::Named => true,
+            Origin::Found => listed.links.iter().chain([&listed.file]).any(|it| filter.claims(it)),
+            _ => false,
+        };
+        let claimed: Vec<_> = listing.files.iter_mut().filter(is_claimed).collect();
+        let real = |listed: &&mut ListedFile| {
+            let path = listed.file.absolute();
+            paths::relative(tree.repository.root(), &self.store.resolve(&path).unwrap_or(path))
+        };
+        let names: Vec<_> = claimed.iter().map(real).collect();
+        match tree.repository.filtered(&names) {
+            Ok(filtered) => {
+                let marked =
+                    claimed.into_iter().zip(&names).filter(|(_, name)| filtered.contains(*name));
+                marked.for_each(|(listed, _)| listed.origin = Origin::Filtered);
+            }
+            Err(error) => listing.errors.push(error.into()),
+        }
+    }
+
     fn add_named(&self, path: &Path, filter: &dyn FileFilter, listing: &mut Listing) {
         let file = File::at(&self.root, path);
         if filter.refuses(&file) {
@@ -68,7 +107,7 @@ impl Vfs {
         }
     }
 
-    fn add_folder(
+    pub(super) fn add_folder(
         &self,
         folder: &Path,
         depth: usize,
@@ -82,10 +121,13 @@ impl Vfs {
             .filter(|file| filter.wants(file))
             .for_each(|file| listing.add(file, Origin::Found));
         match &self.store {
-            Store::Disk => listing.extend(walk::below(self, folder, depth, filter)),
+            Store::Disk => walk::below(self, folder, depth, filter, listing),
             Store::Git(tree) => {
                 for (path, blob) in tree.below(folder) {
                     let file = self.version(path, blob);
+                    if blob.is_link && self.add_folder_link(&file, listing) {
+                        continue;
+                    }
                     match (
                         filter.wants(&file) && (depth > 1 || is_near(&file.absolute())),
                         blob.is_link,

@@ -1,6 +1,7 @@
 //! The files that a check reads, and the filter that chooses them.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::ReadError;
@@ -10,6 +11,8 @@ use super::file::File;
 pub trait FileFilter: Sync {
     /// Whether a file that nobody named is read.
     fn wants(&self, file: &File) -> bool;
+    /// Whether its path alone says that a file holds records.
+    fn claims(&self, file: &File) -> bool;
     /// Whether a file is left out even when it is named.
     fn refuses(&self, file: &File) -> bool;
     /// Whether a walk must enter this folder, given as a path from the root.
@@ -41,6 +44,8 @@ pub enum Origin {
     Sibling,
     /// A link that leads out of the project. It is not read.
     LinkOut,
+    /// A blob that a git filter made, so that it is not the file's text. It is not read.
+    Filtered,
 }
 
 #[derive(Default)]
@@ -54,8 +59,28 @@ pub struct Listing {
     pub errors: Vec<ReadError>,
     /// Why git could not say what it ignores. Then nothing is left out.
     pub ignore_error: Option<ReadError>,
+    /// Links to folders outside the project, whose files a kind would claim.
+    pub folders_outside: Vec<PathBuf>,
+    /// The files and whole folders that a walk left out because git ignores them.
+    pub ignored: Arc<HashSet<PathBuf>>,
+    /// Each link to a folder that is yet to be followed, with where it leads.
+    pub(super) folder_links: Vec<FolderLink>,
     /// Each link that was followed, with where it leads.
     pub(super) links: Vec<(ListedFile, PathBuf)>,
+}
+
+/// A second path to a folder.
+#[derive(Clone)]
+pub struct FolderLink {
+    pub link: PathBuf,
+    pub real: PathBuf,
+}
+
+impl FolderLink {
+    /// `path` as it reads through the link, if it lies in the folder.
+    pub fn alias(&self, path: &Path) -> Option<PathBuf> {
+        path.strip_prefix(&self.real).ok().map(|below| self.link.join(below))
+    }
 }
 
 impl Listing {
@@ -72,6 +97,7 @@ impl Listing {
 
     pub(super) fn extend(&mut self, mut other: Self) {
         self.files.append(&mut other.files);
+        self.folder_links.append(&mut other.folder_links);
         self.links.append(&mut other.links);
         self.config_files.append(&mut other.config_files);
         self.errors.append(&mut other.errors);

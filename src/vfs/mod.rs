@@ -2,6 +2,7 @@
 
 mod error;
 mod file;
+mod folder_links;
 mod git_tree;
 mod links;
 mod list;
@@ -14,7 +15,7 @@ mod walk;
 pub use self::error::{ReadError, io_message};
 pub use self::file::{File, Storage};
 pub use self::git_tree::{FileType, GitTree};
-pub use self::listing::{FileFilter, ListedFile, Listing, Origin};
+pub use self::listing::{FileFilter, FolderLink, ListedFile, Listing, Origin};
 pub use self::overlay::Overlay;
 pub use self::store::Store;
 pub use self::view::Vfs;

@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use super::git_tree::{FileType, GitTree};
 use crate::formats::MAX_BYTES;
+use crate::paths;
 
 #[derive(Clone)]
 pub enum Store {
@@ -38,7 +39,7 @@ impl Store {
     /// The path without links. `None` if it leads nowhere.
     pub fn resolve(&self, path: &Path) -> Option<PathBuf> {
         match self {
-            Self::Disk => path.canonicalize().ok(),
+            Self::Disk => paths::canonical(path).ok(),
             Self::Git(tree) => tree.resolve(path),
             Self::Empty => None,
         }

@@ -18,12 +18,20 @@ pub struct Vfs {
     pub store: Store,
     /// The files and folders to check. Absolute.
     pub targets: Vec<PathBuf>,
+    /// Each target that was named through a link: that path, and the target.
+    pub named_links: Vec<(PathBuf, PathBuf)>,
     pub overlay: Overlay,
 }
 
 impl Vfs {
     pub fn new(root: &Arc<Path>, store: Store, targets: Vec<PathBuf>) -> Self {
-        Self { root: Arc::clone(root), store, targets, overlay: Overlay::default() }
+        Self {
+            root: Arc::clone(root),
+            store,
+            targets,
+            named_links: Vec::new(),
+            overlay: Overlay::default(),
+        }
     }
 
     /// Calls `visit` with the position, size and content of each file, and returns what went wrong.

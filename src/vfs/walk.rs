@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
@@ -13,13 +14,22 @@ use super::listing::{FileFilter, Listing, Origin};
 use super::view::Vfs;
 use crate::{git, paths};
 
-pub fn below(vfs: &Vfs, folder: &Path, depth: usize, filter: &dyn FileFilter) -> Listing {
-    let mut listing = Listing::default();
-    let repository = git::find_root(folder);
-    let ignored =
-        repository.map(|root| ignored(&root, folder, false, &mut listing)).unwrap_or_default();
+pub fn below(
+    vfs: &Vfs,
+    folder: &Path,
+    depth: usize,
+    filter: &dyn FileFilter,
+    listing: &mut Listing,
+) {
+    // Git is asked once for each target. A folder that a link leads to is walked with those answers.
+    if vfs.targets.iter().any(|it| it == folder)
+        || !vfs.targets.iter().any(|it| folder.starts_with(it))
+    {
+        let own = git::find_root(folder).map(|root| ignored(&root, folder, false, listing));
+        Arc::make_mut(&mut listing.ignored).extend(own.unwrap_or_default());
+    }
+    let ignored = Arc::clone(&listing.ignored);
     listing.extend(Walk { vfs, filter, start: folder, ignored: &ignored }.folder(folder, depth));
-    listing
 }
 
 fn ignored(root: &Path, below: &Path, nested: bool, listing: &mut Listing) -> HashSet<PathBuf> {
@@ -76,6 +86,7 @@ impl Walk<'_> {
     fn file(self, entry: &DirEntry, listing: &mut Listing) {
         let file = File::at(&self.vfs.root, entry.path());
         match entry.file_type() {
+            kind if kind.is_symlink() && self.vfs.add_folder_link(&file, listing) => {}
             _ if !self.filter.wants(&file) => listing.skip(&file, self.filter),
             kind if kind.is_file() => listing.add(file, Origin::Found),
             kind if kind.is_symlink() => self.vfs.add_link(file, Origin::Found, listing),

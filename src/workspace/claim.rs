@@ -2,6 +2,7 @@
 
 use super::project::Project;
 use crate::formats::Format;
+use crate::globs::GlobPath;
 use crate::policy::Kinds;
 use crate::vfs::{File, FileFilter};
 use crate::{config, paths};
@@ -19,8 +20,11 @@ pub struct PathClaim {
 impl Project {
     pub fn claim(&self, file: &File, is_named: bool) -> PathClaim {
         let format = Format::of(&file.path);
-        let full = (!self.has_own_root).then(|| file.full_path());
-        let mut kinds = self.policy.claims_by_path(&file.path, full.as_deref());
+        let full = (!self.has_own_root || self.is_in_hidden_folder).then(|| file.full_path());
+        let full = full.as_deref().unwrap_or(&file.path);
+        let floating = if self.has_own_root { &file.path } else { full };
+        let mut kinds =
+            self.policy.claims_by_path(GlobPath { from_root: &file.path, floating, full });
         if let Some(forced) = self.forced_kind {
             let fits = if self.policy.kind(forced).is_markdown() {
                 format == Format::Markdown
@@ -34,7 +38,7 @@ impl Project {
         let is_expected = match &self.expect {
             Some(globs) => format != Format::Unknown && globs.covers(&file.path),
             None => {
-                let folder = paths::file_name(paths::parent(full.as_deref().unwrap_or(&file.path)));
+                let folder = paths::file_name(paths::parent(floating));
                 format.is_data() && EXPECTED_FOLDERS.contains(&folder)
             }
         };
@@ -44,11 +48,12 @@ impl Project {
 
 impl FileFilter for Project {
     fn wants(&self, file: &File) -> bool {
-        let is_claimed = || {
-            let claim = self.claim(file, false);
-            claim.is_expected || !claim.kinds.is_empty()
-        };
-        (Format::of(&file.path).is_data() || is_claimed()) && !self.refuses(file)
+        (Format::of(&file.path).is_data() || self.claims(file)) && !self.refuses(file)
+    }
+
+    fn claims(&self, file: &File) -> bool {
+        let claim = self.claim(file, false);
+        claim.is_expected || !claim.kinds.is_empty()
     }
 
     fn refuses(&self, file: &File) -> bool {

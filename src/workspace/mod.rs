@@ -5,6 +5,7 @@ mod claim;
 mod error;
 mod levels;
 mod options;
+mod policy_cache;
 mod policy_resolver;
 mod policy_sources;
 mod project;

@@ -32,7 +32,7 @@ impl Options {
 
     /// The defaults, as if `folder` were the working folder.
     pub fn in_folder(folder: &Path) -> Result<Self, Error> {
-        let real = folder.read_dir().and_then(|_| folder.canonicalize());
+        let real = folder.read_dir().and_then(|_| paths::canonical(folder));
         let cwd = real.map_err(|error| Error::of_io("read", folder, Path::new(""), &error))?;
         Ok(Self { cwd, ..Self::default() })
     }
@@ -40,8 +40,8 @@ impl Options {
     /// The absolute path with links to folders resolved. A link to a file stays, to be checked as one.
     pub fn locate(&self, path: &Path) -> PathBuf {
         let path = self.cwd.join(path);
-        let real_parent = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-        let real = if path.is_dir() { path.canonicalize().ok() } else { real_parent() };
+        let real_parent = || Some(paths::canonical(path.parent()?).ok()?.join(path.file_name()?));
+        let real = if path.is_dir() { paths::canonical(&path).ok() } else { real_parent() };
         real.unwrap_or_else(|| paths::normalize(&path))
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::options::Options;
+use super::policy_cache::PolicyCache;
 use crate::config::{self, ConfigFile};
 use crate::formats::Format;
 use crate::git;
@@ -25,27 +26,33 @@ pub struct PolicyResolver {
     /// In a git mode: the tree that the policy comes from, and the tree that is checked.
     trees: Option<[Arc<GitTree>; 2]>,
     overlay: Overlay,
+    pub(super) compiled: PolicyCache,
 }
 
 impl PolicyResolver {
     pub fn with_overlay(overlay: Overlay) -> Self {
-        Self { trees: None, overlay }
+        Self { overlay, ..Self::default() }
     }
 
     pub(super) fn in_git(trusted: Arc<GitTree>, checked: Arc<GitTree>) -> Self {
-        Self { trees: Some([trusted, checked]), overlay: Overlay::default() }
+        Self { trees: Some([trusted, checked]), ..Self::default() }
+    }
+
+    /// The project that `target` lies in. The folder of `--config` is the root of what lies below it.
+    pub fn root_of(&self, target: &Path, options: &Options) -> ProjectRoot {
+        let Some(config) = options.config.as_ref().map(|path| options.locate(path)) else {
+            return self.nearest_root(target, options);
+        };
+        match config.parent().filter(|folder| target.starts_with(folder)) {
+            Some(folder) => {
+                ProjectRoot { folder: folder.to_owned(), config: Some(config), is_marked: true }
+            }
+            None => ProjectRoot { config: Some(config), ..self.nearest_root(target, options) },
+        }
     }
 
     /// The nearest configuration at or above `target`, up to the git root.
-    pub fn root_of(&self, target: &Path, options: &Options) -> ProjectRoot {
-        if let Some(config) = &options.config {
-            let config = options.locate(config);
-            return ProjectRoot {
-                folder: config.parent().unwrap_or(&options.cwd).to_owned(),
-                config: Some(config),
-                is_marked: true,
-            };
-        }
+    fn nearest_root(&self, target: &Path, options: &Options) -> ProjectRoot {
         let top = match &self.trees {
             Some([trusted, _]) => Some(trusted.repository.root().to_owned()),
             None => git::find_root(target),

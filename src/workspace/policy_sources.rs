@@ -8,8 +8,7 @@ use std::sync::Arc;
 use super::error::Error;
 use super::options::Options;
 use super::policy_resolver::{PolicyResolver, ProjectRoot};
-use crate::config::{Config, ConfigError, ConfigFile, Place};
-use crate::paths;
+use crate::config::{Config, ConfigError, ConfigFile, ConfigSpec, Place};
 use crate::policy::{Builtins, Loader};
 use crate::vfs::{Store, io_message};
 
@@ -39,12 +38,13 @@ impl PolicySources {
             .as_ref()
             .map(|path| resolver.open(&store, path).map_err(|error| unreadable(path, error)))
             .transpose()?;
-        let config =
-            file.and_then(|file| Config::parse(&file, &mut errors)).unwrap_or_else(Config::absent);
+        let config = file
+            .and_then(|file| Config::parse(&file, &mut errors))
+            .unwrap_or_else(|| Config::absent(&root.folder));
 
         let (mut policies, mut policy_paths, mut is_from_disk) = (Vec::new(), Vec::new(), false);
         for (nth, written) in config.spec.policies.iter().enumerate() {
-            let path = paths::normalize(&root.folder.join(written));
+            let path = config.path(written);
             match resolver.policies(&resolver.store_of(&path, &store), &path) {
                 Ok(files) => policies.extend(files),
                 Err(error) => errors.push(cannot_read(config.place.at("policies").at(nth), &error)),
@@ -60,17 +60,34 @@ impl PolicySources {
             policy_paths.push(path);
         }
         let mut seen = HashSet::new();
-        policies.retain(|file| seen.insert(file.path.clone()));
+        let real = |path: &PathBuf| {
+            resolver.store_of_given(path).resolve(path).unwrap_or_else(|| path.clone())
+        };
+        // A file that several paths lead to is loaded once, and is a policy under each of them.
+        let repeats = policies.extract_if(.., |file| !seen.insert(real(&file.path)));
+        policy_paths.extend(repeats.map(|file| file.path.clone()));
         Ok(Self { config, policies, policy_paths, store, errors, is_from_disk })
     }
 
     pub fn loader(&self, resolver: &PolicyResolver, builtins: Builtins) -> Loader {
         let origin = if self.is_from_disk { &Store::Disk } else { &self.store };
-        Loader::new(
+        let mut loader = Loader::new(
             &self.policies,
             &|path| resolver.read(&resolver.store_of(path, origin), path),
             builtins,
-        )
+        );
+        if !self.errors.is_empty() {
+            loader.mark_incomplete();
+        }
+        loader
+    }
+
+    /// All that the compiled policy depends on. `None` if a file could not be read.
+    pub fn key(&self, options: &Options) -> Option<String> {
+        let files: Vec<_> = self.policies.iter().map(|file| (&file.path, file.digest())).collect();
+        let ConfigSpec { params, kinds, .. } = &self.config.spec;
+        let Options { builtins, kind, .. } = options;
+        self.errors.is_empty().then(|| format!("{:?}", (files, params, kinds, builtins, kind)))
     }
 }
 

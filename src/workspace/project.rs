@@ -21,6 +21,8 @@ pub struct Project {
     /// False when the root is just the working folder. Then the folders above it count too, so
     /// that the same files give the same findings from anywhere.
     pub has_own_root: bool,
+    /// Whether the root is a folder such as `.claude`, or lies in one.
+    pub(super) is_in_hidden_folder: bool,
     /// Messages show paths from here.
     pub cwd: PathBuf,
     pub policy: Arc<Policy>,
@@ -51,11 +53,12 @@ impl Project {
         let root: Arc<Path> = root.into();
         Self {
             has_own_root: true,
+            is_in_hidden_folder: root.iter().any(|name| name.as_encoded_bytes().starts_with(b".")),
             cwd: root.to_path_buf(),
             policy,
             levels,
             forced_kind: None,
-            config: Config::absent(),
+            config: Config::absent(&root),
             config_file: Arc::new(File::at(&root, &root.join(config::FILE_NAME))),
             has_config: false,
             baseline: Accepted::new(),
@@ -75,14 +78,14 @@ impl Project {
         resolver: &PolicyResolver,
     ) -> Result<Self, Error> {
         let sources = PolicySources::read(root, options, resolver)?;
-        let mut loader = sources.loader(resolver, options.builtins);
+        let (policy, mut policy_errors) =
+            resolver.compiled.get_or_compile(sources.key(options), || {
+                let mut loader = sources.loader(resolver, options.builtins);
+                configure(&mut loader, &sources.config);
+                options.kind.iter().for_each(|kind| loader.activate(kind));
+                loader.finish()
+            });
         let PolicySources { config, store, mut errors, mut policy_paths, .. } = sources;
-        if !errors.is_empty() {
-            loader.mark_incomplete();
-        }
-        configure(&mut loader, &config);
-        options.kind.iter().for_each(|kind| loader.activate(kind));
-        let (policy, mut policy_errors) = loader.finish();
         errors.append(&mut policy_errors);
         let mut unknown_names = Vec::new();
         let mut levels = rule_selection::configured_levels(&policy, &config, &mut unknown_names);
@@ -91,7 +94,7 @@ impl Project {
             errors = unknown_names;
         }
 
-        let at_root = |written: &String| paths::normalize(&root.folder.join(written));
+        let at_root = |written: &String| config.path(written);
         let [baseline_path, signers] =
             [&config.spec.baseline, &config.spec.signers].map(|path| path.as_ref().map(at_root));
         let mut baseline = Accepted::new();
@@ -112,7 +115,7 @@ impl Project {
         let forced_kind =
             options.kind.as_deref().map(|name| rule_selection::kind_named(&policy, name));
         let globs = |patterns: &Vec<String>| Globs::new(patterns.iter().map(String::as_str));
-        let project = Self::new(&root.folder, Arc::new(policy), levels);
+        let project = Self::new(&root.folder, policy, levels);
         let config_path = root.config.clone().unwrap_or_else(|| project.config_file.absolute());
         let config_file = Arc::new(file_in(&store, &project.root, &config_path));
         policy_paths.extend(project.policy.files.iter().cloned());
@@ -148,10 +151,13 @@ impl Project {
         written.is_some_and(|written| written.spec.form() == Form::Change)
     }
 
-    /// Whether a change to this file could change what the project's rules are.
+    /// Whether a change to this file or folder could change what the project's rules are.
     pub fn depends_on(&self, path: &Path) -> bool {
         path.ends_with(config::FILE_NAME)
-            || self.policy_paths.iter().any(|policy| path.starts_with(policy))
+            || self
+                .policy_paths
+                .iter()
+                .any(|policy| path.starts_with(policy) || policy.starts_with(path))
     }
 
     /// An absolute path as a message shows it.

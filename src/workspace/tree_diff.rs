@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::project::Project;
 use crate::formats::Format;
 use crate::git::{Blob, Commit, FileChange, Oid};
-use crate::vfs::{File, FileFilter, GitTree, Vfs};
+use crate::vfs::{File, FileFilter, FolderLink, GitTree, Vfs};
 
 #[derive(Clone, Default)]
 pub struct TreeDiff {
@@ -22,8 +22,6 @@ pub struct TreeDiff {
 pub struct CommitInfo {
     pub id: Oid,
     pub is_merge: bool,
-    /// When it was committed, in seconds since 1970.
-    pub time: i64,
     /// Sorts commits by time, but never before a parent.
     pub order: i64,
     /// Whether it is among the commits that are checked.
@@ -58,18 +56,20 @@ impl TreeDiff {
 
 /// Chooses the versions of files that may hold records.
 pub(super) struct DiffBuilder<'a> {
-    pub vfs: &'a Vfs,
-    pub project: &'a Project,
+    vfs: &'a Vfs,
+    project: &'a Project,
+    /// Those of the checked tree.
+    folder_links: Vec<FolderLink>,
 }
 
 impl<'a> DiffBuilder<'a> {
     pub fn new(vfs: &'a Vfs, project: &'a Project) -> Self {
-        Self { vfs, project }
+        Self { vfs, project, folder_links: vfs.folder_links(project) }
     }
 
     pub fn of_commit(&self, commit: &Commit, is_in_range: bool) -> TreeDiff {
-        let Commit { is_merge, time, order, .. } = *commit;
-        let info = CommitInfo { id: Arc::clone(&commit.id), is_merge, time, order, is_in_range };
+        let Commit { is_merge, order, .. } = *commit;
+        let info = CommitInfo { id: Arc::clone(&commit.id), is_merge, order, is_in_range };
         TreeDiff { commit: Some(info), ..self.of_changes(&commit.changes) }
     }
 
@@ -129,6 +129,12 @@ impl<'a> DiffBuilder<'a> {
     fn wanted(&self, path: &str, blob: &Blob) -> Option<File> {
         let file = self.vfs.version(path, blob);
         let is_inside = !file.path.starts_with("..") || self.vfs.is_target(&file);
-        (is_inside && self.project.wants(&file)).then_some(file)
+        if !is_inside || self.project.wants(&file) {
+            return is_inside.then_some(file);
+        }
+        let aliases = self.folder_links.iter().filter_map(|link| link.alias(&file.absolute()));
+        let mut aliases =
+            aliases.map(|it| File { storage: file.storage.clone(), ..File::at(&file.root, &it) });
+        aliases.find(|alias| self.project.wants(alias) && !self.project.refuses(&file))
     }
 }

@@ -1,6 +1,7 @@
 //! Runs the real binary in scratch projects, as a user would.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
+mod approvals;
 mod authoring;
 mod compatibility;
 mod configuration;
@@ -8,6 +9,7 @@ mod docs;
 mod editor;
 mod fixes;
 mod fixtures;
+mod gate;
 mod git;
 mod inputs;
 mod layers;

@@ -230,6 +230,34 @@ impl Project {
         self
     }
 
+    /// Makes a key, and lists it for these principals in a signers file that candlint.yaml names.
+    pub fn trust_key(&self, principals: &str) -> &Self {
+        self.stage().keygen(&["-t", "ed25519", "-N", "", "-f", ".git/key"]);
+        self.write("signers", format!("{principals} {}", self.read(".git/key.pub")));
+        self.write("candlint.yaml", "signers: signers\n")
+    }
+
+    pub fn keygen(&self, args: &[&str]) {
+        assert!(command("ssh-keygen", &self.root).arg("-q").args(args).status().unwrap().success());
+    }
+
+    /// Commits with a signature by the key or certificate at this path.
+    pub fn commit_signed(&self, key: &str) -> String {
+        let key = format!("user.signingkey={}", self.root.join(key).display());
+        self.stage().git(&[
+            "-c",
+            "gpg.format=ssh",
+            "-c",
+            &key,
+            "commit",
+            "-S",
+            "--allow-empty",
+            "-m",
+            "signed",
+        ]);
+        self.git(&["rev-parse", "HEAD"])
+    }
+
     pub fn commit(&self) -> String {
         self.stage().git(&["commit", "--allow-empty", "-m", "change"]);
         self.git(&["rev-parse", "HEAD"])

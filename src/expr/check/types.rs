@@ -116,6 +116,16 @@ impl Type {
         self.detail.as_ref()?.element.as_ref()
     }
 
+    /// Whether `value` is of this type, and among its choices. What it holds is not looked at.
+    pub fn admits(&self, value: &Node) -> bool {
+        self.may_be(type_of(value)) && self.detail().choices.allows(value)
+    }
+
+    /// Whether only some values are allowed, as by an `enum`.
+    pub fn has_choices(&self) -> bool {
+        !self.detail().choices.values.is_empty()
+    }
+
     pub(super) fn detail(&self) -> &Detail {
         static NONE: LazyLock<Detail> = LazyLock::new(Detail::default);
         self.detail.as_deref().unwrap_or_else(|| &NONE)
@@ -198,7 +208,13 @@ impl Type {
             LIST => of_list,
             MAP => of_map,
             // A schema may give `items` and no `type`.
-            CONTAINER if of_map.is_none() && self.set.and(DATA) == DATA => of_list,
+            CONTAINER
+                if of_map.is_none()
+                    && self.set.and(DATA) == DATA
+                    && self.list_element().is_some() =>
+            {
+                of_list
+            }
             _ => of_list.zip(of_map).map(|(a, b)| a.or(b)),
         }
         .unwrap_or_else(Self::unknown)

@@ -152,3 +152,24 @@ fn the_type_of_each_gives_that_of_item() {
     let child = types.record.field("children").and_then(Type::list_element).unwrap();
     assert!(child.field("policy").unwrap().field_names().eq(["public_safe"]));
 }
+
+#[test]
+fn a_let_takes_an_argument_of_any_type() {
+    let mut lets = Lets::default();
+    let keys =
+        Program::compile_let("m.transformList(key, _, key + '!')", &lets, Some("m")).unwrap();
+    let types = Types {
+        record: Type::unknown(),
+        params: Type::unknown(),
+        item: None,
+        group: false,
+        change: false,
+        found: false,
+    };
+    assert_eq!(keys.check(&types, Expect::Any).1, []);
+    lets.define("keys", keys).unwrap();
+    let program =
+        Program::compile("[{'a': 1}, {'b': 2}].map(m, keys(m)) == [['a!'], ['b!']]", &lets)
+            .unwrap();
+    assert!(program.holds(&Env::new(&TestHost)).unwrap());
+}

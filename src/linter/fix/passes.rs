@@ -20,7 +20,7 @@ use crate::vfs::File;
 use crate::workspace::{Error, Project};
 
 /// One fix can uncover another. Two rules that undo each other must still come to an end.
-const MOST_PASSES: usize = 8;
+const MOST_PASSES: usize = 10;
 /// The shortest diff takes quadratic time when most lines change. After this a longer one will do.
 const LONGEST_DIFFING: Duration = Duration::from_millis(500);
 
@@ -44,27 +44,60 @@ impl Run {
     pub fn fix(&mut self, outcome: Outcome, progress: &Progress) -> Result<FixedFiles, Error> {
         let mut fixed = FixedFiles { files: BTreeMap::new(), outcome };
         for _ in 0..MOST_PASSES {
-            if !self.fix_once(&mut fixed)? {
+            if !self.hold_in_overlay(&fixed.outcome)? && !self.fix_once(&mut fixed)? {
                 break;
             }
-            fixed.outcome = self.check(progress);
+            self.check_again(&mut fixed.outcome, progress);
         }
         Ok(fixed)
     }
 
-    /// Writes the fixed files. One that cannot be written is taken out, and becomes an error.
-    pub fn write_fixes(&mut self, fixed: &mut FixedFiles, progress: &Progress) {
+    /// Writes the fixed files, until it `must_stop`. One that is not written is taken out.
+    pub fn write_fixes(
+        &mut self,
+        fixed: &mut FixedFiles,
+        must_stop: impl Fn() -> bool,
+        progress: &Progress,
+    ) {
         let mut errors = Vec::new();
         fixed.files.retain(|path, FixedFile { old, new, .. }| {
+            if must_stop() {
+                return false;
+            }
             let Err(error) = atomic::replace(path, old, new) else { return true };
             errors.push(Error::of_io("fix", path, &self.cwd, &error));
             self.jobs.iter_mut().for_each(|job| job.request.vfs.overlay.remove(path));
             false
         });
-        if !errors.is_empty() {
-            fixed.outcome = self.check(progress);
+        if !errors.is_empty() && !must_stop() {
+            self.check_again(&mut fixed.outcome, progress);
             fixed.outcome.errors.append(&mut errors);
+            fixed.outcome.hide(&[Arc::clone(&fixed.outcome.report.secrets)]);
         }
+    }
+
+    /// A secret that a fix took out stays hidden wherever a copy of it is left.
+    fn check_again(&self, outcome: &mut Outcome, progress: &Progress) {
+        let earlier = Arc::clone(&outcome.report.secrets);
+        *outcome = self.check(progress);
+        outcome.hide(&[earlier, Arc::clone(&outcome.report.secrets)]);
+    }
+
+    /// Copies each file that has a fix into the overlay, and says whether there was one to copy.
+    /// The next check then reads the very bytes that are edited, whatever happens on disk.
+    fn hold_in_overlay(&mut self, outcome: &Outcome) -> Result<bool, Error> {
+        let mut has_copied = false;
+        for finding in outcome.report.findings.iter().filter(|finding| finding.fix.is_some()) {
+            let (file, path) = (&finding.location.file, finding.location.file.on_disk());
+            let Some(job) = self.jobs.iter_mut().find(|job| job.owns(file)) else { continue };
+            let vfs = &mut job.request.vfs;
+            if !vfs.overlay.contains(&path) {
+                let bytes = vfs.content(file).map_err(|error| Error::of_read(&error, &self.cwd))?;
+                vfs.overlay.insert(path, bytes);
+                has_copied = true;
+            }
+        }
+        Ok(has_copied)
     }
 
     /// Says whether it changed a file.
@@ -107,7 +140,7 @@ impl FixedFile {
         let new = Masked::new(new.source, &new_secrets).and(&old_secrets);
         let [old, new] =
             [Masked::new(old.source, &old_secrets), new].map(|text| text.and(elsewhere).whole());
-        let name = detectors.redactor(None).path(name);
+        let name = detectors.redactor(Some(elsewhere)).path(name);
         TextDiff::configure()
             .timeout(LONGEST_DIFFING)
             .diff_lines(old.as_str(), new.as_str())

@@ -67,6 +67,7 @@ fn parse_problem(document: &DocumentContext<'_>, problem: &Problem) -> Option<Fi
         .fix(FixKind::Quotes, problem.fix.clone(), source);
     match problem.kind {
         ProblemKind::Limit => document.report_core(CoreRule::Limit, finding),
+        ProblemKind::Unreadable => document.report_core(CoreRule::Unreadable, finding),
         ProblemKind::Syntax => {
             let mut kinds = Kinds::new();
             if document.input.claim.format == Format::JsonLines {

@@ -25,7 +25,10 @@ pub fn check(record: RecordContext<'_, '_>, findings: &mut Vec<Finding>) -> Inva
             schema::name_misspellings(&mut errors, |pointer| declared_at(kind.shape(), pointer));
             let all = errors.iter().map(|error| schema_finding(record, kind, error));
             let new = all.filter(|finding| messages.insert(finding.message.clone()));
-            findings.extend(new.filter_map(|it| document.report_core(CoreRule::Schema, it)));
+            for mut finding in new {
+                finding.message += &format!(" (read as {})", kind.id);
+                findings.extend(document.report_core(CoreRule::Schema, finding));
+            }
         }
     }
     if document.levels.of(CoreRule::NearMissKey.id()).is_some() {
