@@ -18,10 +18,17 @@ use crate::report::{self, ReportContext, RuleInfo, Style};
 use crate::source::Span;
 use crate::value::Node;
 use crate::vfs::{Overlay, Store, Vfs};
-use crate::workspace::{Error, Options, PolicyResolver, Project};
+use crate::workspace::{Error, Options, PathClaims, PolicyResolver, Project};
 
-const FORMATS: [Format; 5] =
-    [Format::Json, Format::JsonLines, Format::Yaml, Format::Markdown, Format::Unknown];
+const FORMATS: [Format; 7] = [
+    Format::Text,
+    Format::LooseMarkdown,
+    Format::Json,
+    Format::JsonLines,
+    Format::Yaml,
+    Format::Markdown,
+    Format::Unknown,
+];
 const WIDTHS: [usize; 3] = [0, 80, 200];
 const CANDIDATES: [&str; 9] = [
     "example.com/candidates/a.json",
@@ -113,7 +120,10 @@ fn configuration(text: &[u8]) {
         let resolver = PolicyResolver::with_overlay(overlay);
         match Project::load(&resolver.root_of(&ROOT, &options()), &options(), &resolver) {
             // A glob is only compiled when a path first needs it.
-            Ok(project) => drop(project.claim(&project.config_file, false)),
+            Ok(project) => drop(
+                PathClaims::new(&project, &Vfs::new(&project.root, Store::Empty, Vec::new()))
+                    .of(&project.config_file, false),
+            ),
             Err(failure) => show_failure(&failure),
         }
     }
@@ -232,7 +242,11 @@ fn show_failure(failure: &Error) {
 fn assert_spans(document: &Document) {
     let (tree, inside) = (&document.tree, |span| assert_within(document, span));
     let lost = document.lost_members().inspect(|member| inside(member.key_span));
-    let roots = tree.values.iter().chain(&tree.body).chain(lost.map(|member| &member.value));
+    let roots = tree
+        .values
+        .iter()
+        .chain(tree.body.as_ref().map(|body| body.whole(document.text())))
+        .chain(lost.map(|member| &member.value));
     for node in roots.flat_map(Node::descendants) {
         inside(node.span);
         let members = node.as_map().into_iter().flat_map(|map| map.members());

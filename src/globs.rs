@@ -15,6 +15,8 @@ struct GlobPattern {
     /// A substring of every match. The pattern is compiled only once a path contains it, because
     /// compiling costs more than checking a small file.
     needle: String,
+    /// What every match ends in, but for the case of its extension.
+    suffix: String,
     matcher: OnceLock<Option<GlobMatcher>>,
 }
 
@@ -99,11 +101,18 @@ impl GlobPattern {
         let literal_start = text.split(['{', '[', '\\']).next().unwrap_or_default();
         let runs = literal_start.split(['*', '?']).map(|run| run.trim_start_matches('/'));
         let needle = runs.max_by_key(|run| run.len()).unwrap_or_default().to_owned();
-        Self { text, excludes, needle, matcher: OnceLock::new() }
+        let suffix =
+            text.rsplit(['*', '?', '}', ']', '\\', '/']).next().unwrap_or_default().to_owned();
+        Self { text, excludes, needle, suffix, matcher: OnceLock::new() }
     }
 
     /// Whether `path` matches, as it is or with its extension in lower case.
     fn is_match(&self, path: &str) -> bool {
+        let ending =
+            path.len().checked_sub(self.suffix.len()).map(|start| &path.as_bytes()[start..]);
+        if !ending.is_some_and(|ending| ending.eq_ignore_ascii_case(self.suffix.as_bytes())) {
+            return false;
+        }
         let extension = path.rfind(['.', '/']).map_or("", |at| &path[at..]);
         self.matches_exact_case(path)
             || extension.starts_with('.')

@@ -171,6 +171,12 @@ impl Source {
         Some(index.offset_of_char(&self.text, wanted).min(line.end()))
     }
 
+    /// How many characters, and how many UTF-16 units, stand before this byte.
+    pub fn units_before(&self, offset: usize) -> (usize, usize) {
+        let width = self.index().width_before(&self.text, self.text.floor_char_boundary(offset));
+        (width.chars as usize, width.utf16 as usize)
+    }
+
     pub fn span(&self, region: Region) -> Option<Span> {
         Some(Span::new(self.offset(region.start)?, self.offset(region.end)?))
     }

@@ -93,14 +93,11 @@ rules:
     event: [add, modify, restore]
     needs: signers
     when: approved
-    # A merge that turns the approval on only repeats the commit that it brings in, unless the
-    # approver signed the merge itself.
+    # Some grant must come after every withdrawal. It is signed, or the base already had it.
     require: >-
-      cel.bind(turns, history.filter(v, has_approval(v.record) != has_approval(v.old)
-          && (!v.merge || has_approval(v.old) || is_signed(v))),
-        has_approval(old) && turns.all(v, v.phase != 'during')
-        || turns.filter(v, v.phase != 'after').last().optMap(v, is_signed(v)).orValue(false)
-        || turns.exists(v, v.phase == 'after' && is_signed(v)))
+      cel.bind(withdrawals, history.filter(v, v.phase != 'after' && withdraws(v)),
+        history.exists(v, grants(v) && withdrawals.all(w, isAncestor(w.commit, v.commit))
+          && (v.phase == 'before' && has_approval(old) || grants_signed(v))))
     baseline_key: covered(self)
     at: self.owner_approved
     message: >-
@@ -136,6 +133,12 @@ rules:
         - old: *approved
           new: *approved
           versions: [{signer: maya, record: {}}, {record: *approved}]
+        # The owner rolled it back and left the flag on, and someone else undid that.
+        - old: &live {owner_approved: true, approved_by: maya, approval_id: apr_7, status: approved}
+          new: *live
+          versions:
+            - {signer: maya, record: {owner_approved: true, approved_by: maya, approval_id: apr_7, status: rolled_back}}
+            - {record: *live}
         # The owner signed other words than those that first stood under the id.
         - old: {}
           new: &other {owner_approved: true, approved_by: maya, approval_id: apr_7, content: Never split.}

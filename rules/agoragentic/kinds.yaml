@@ -66,10 +66,19 @@ kinds:
       # What the first version under this approval id said.
       first_approved: >-
         history.filter(v, v.phase != 'after' && carries_id(v.record)).map(v, v.record).first().orValue(self)
-      # Whether the approver signed the commit of this element of `history`, with the approval in it.
-      is_signed(v): >-
-        has_approval(v.record) && signedBy(v.commit, self.?approved_by.orValue(''))
-        && sameExceptSecrets(covered(first_approved), covered(v.record))
+      # The next names take an element of `history`.
+      by_approver(v): signedBy(v.commit, self.?approved_by.orValue(''))
+      # The commit turned the approval on, or made the memory live under it. A merge only repeats another.
+      grants(v): >-
+        !v.merge && has_approval(v.record) && (!has_approval(v.old) || is_live(v.record) && !is_live(v.old))
+      grants_signed(v): >-
+        grants(v) && by_approver(v) && sameExceptSecrets(covered(first_approved), covered(v.record))
+      # The commit turned the approval off, or the approver took the memory out of use with it.
+      withdraws(v): >-
+        has_approval(v.old) && (has_approval(v.record)
+          ? live && !is_live(v.record) && v.record.?status != v.old.?status && by_approver(v)
+            && (is_live(v.old) || v.record.?status.orValue('') in ['rejected', 'expired', 'blocked_by_policy'])
+          : !v.merge || by_approver(v))
       # The status before this change. One that is not valid is passed over, or it would hide the step.
       has_status(r): >-
         r.?status.orValue('') in ['extracted', 'pending_policy_review', 'pending_owner_review', 'approved',

@@ -50,3 +50,34 @@ rules:
           - {type: relation, from: atlas, to: tiles, relationType: reads, $path: memory.jsonl}
         - - {type: entity, name: atlas, entityType: service, $path: a/memory.jsonl}
           - {type: relation, from: atlas, to: atlas, relationType: calls, $path: b/memory.jsonl}
+
+  - id: graph-entry
+    summary: The server can load each line of a graph
+    kind: graph
+    severity: warning
+    let:
+      is_first_of_array: line(self) <= 2 && offset(self) in [1, 2, 3, 4, 5, 6, 7] && file.text(file.name).orValue('').trim().startsWith('[')
+      missing: >-
+        line_type == 'entity' ? ['name', 'entityType'].filter(key, type(self[?key].orValue(null)) != string)
+          + (type(self.?observations.orValue(null)) == list ? [] : ['observations'])
+        : ['from', 'to', 'relationType'].filter(key, type(self[?key].orValue(null)) != string)
+    # Another server's lines have other keys.
+    when: >-
+      line_type == 'entity' && (has(self.name) || has(self.entityType))
+      || line_type == 'relation' && (has(self.from) || has(self.to))
+    require: "!is_first_of_array && size(missing) == 0"
+    at: self.type
+    message: >-
+      {{ is_first_of_array ? 'the MCP memory server reads one record a line, but this graph is saved as an array'
+      : 'the MCP memory server cannot use this ' + line_type + ', which has no valid ' + missing.join(' and no ') }}
+    help: Write each entity as {type, name, entityType, observations} and each relation as {type, from, to, relationType}, on one line.
+    reason: The server skips what it cannot read, and then drops it for good at its next save.
+    basis: spec
+    examples:
+      pass:
+        - {type: entity, name: atlas, entityType: service, observations: [], $path: memory.jsonl}
+        - {type: relation, source: atlas, target: tiles, $path: memory.jsonl}
+      fail:
+        - {type: entity, name: atlas, $path: memory.jsonl}
+        - {type: relation, from: atlas, to: tiles, $path: memory.jsonl}
+        - {$path: memory.jsonl, $text: '[{"type": "entity", "name": "a", "entityType": "b", "observations": []}]'}

@@ -7,20 +7,46 @@ params:
   # How much of an index under .claude is loaded.
   max_index_lines: 200
   max_index_bytes: 25000
+  # The names without a folder that are taken for files, and not for code such as `console.log`.
+  file_names: '\.(md|mdx?|txt|json|jsonl|ya?ml|toml|xml|ini|cfg|conf|csv|sql|sh|bat|ps1|py|ipynb|rb|php|go|rs|java|kts?|swift|cs|csproj|c|h|cc|cpp|hpp|m?[jt]sx?|c[jt]s|vue|svelte|astro|html|s?css|erb|dart|exs?|lua|nix|tf|proto|gradle|lock)$'
+
+home:
+  - .claude/projects/*/memory/**/*.md
+  - .claude/{memory,agent-memory}/**/*.md
+  - .codex/memories/**/*.md
+  - .gemini/tmp/*/memory/**/*.{md,patch}
+  - .serena/memories/**/*.md
+  - .hermes/SOUL.md
+  - .hermes/memories/*.md
+  - .hermes/pending/{memory,skills}/*.json
+  - .openclaw/workspace*/*.md
+  - .openclaw/workspace*/memory/**/*.md
+  - .openclaw/skill-workshop/proposals/*/generations/*/PROPOSAL.md
+home_variables: {.serena: SERENA_HOME, .hermes: HERMES_HOME}
 
 kinds:
+  # What an agent has queued for its owner's review. Only the content rules apply.
+  pending:
+    files:
+      - "**/.hermes/pending/*/*.json"
+      - "**/.gemini/tmp/*/memory/**/*.patch"
+      - "**/skill-workshop/proposals/*/generations/*/PROPOSAL.md"
+    format: {patch: text}
+    syntax: warning
+
   # A list of links to notes. It comes before `note`, whose paths cover it too.
   index:
     files:
       - "**/.claude/memory/MEMORY.md"
       - "**/.claude/agent-memory/*/MEMORY.md"
+      - "**/.claude/agent-memory-local/*/MEMORY.md"
       - "**/.claude/projects/*/memory/MEMORY.md"
       - "**/.agents/memory/MEMORY.md"
     syntax: warning
 
     let:
       folders: file.path.split('/')
-      under_claude: "'.claude' in folders && !file.path.endsWith('.agents/memory/MEMORY.md')"
+      under_claude: file.full_path.contains('/.claude/') && !file.full_path.endsWith('/.agents/memory/MEMORY.md')
 
       # Not web addresses, anchors or paths in a home folder.
       file_links: body.links.filter(link, !link.matches('^([a-zA-Z][a-zA-Z0-9+.-]*:|//|[#?~]|$)'))
@@ -32,17 +58,37 @@ kinds:
 
   note:
     files:
-      - "**/.claude/{memory,agent-memory,agent-memory-local}/**/*.md"
+      - "**/.claude/memory/**/*.md"
+      - "**/.claude/agent-memory/**/*.md"
+      - "**/.claude/agent-memory-local/**/*.md"
       - "**/.claude/projects/*/memory/**/*.md"
       - "**/.agents/memory/**/*.md"
       - "**/.serena/memories/**/*.md"
-      - "**/memory-bank/*.md"
+      - "**/memory-bank/**/*.md"
       - "**/MEMORY.md"
+      - "**/.codex/memories/**/*.md"
+      - "**/.gemini/tmp/*/memory/**/*.md"
+      - "**/.hermes/SOUL.md"
+      - "**/.hermes/memories/*.md"
+      - "**/.openclaw/workspace*/{SOUL,IDENTITY,USER,TOOLS,HEARTBEAT,BOOT,BOOTSTRAP}.md"
+      - "**/.openclaw/workspace*/memory/**/*.md"
+    # The workspace of OpenClaw or Hermes, wherever it is kept.
+    files_if:
+      - {files: ["**/SOUL.md"], beside: [AGENTS.md, IDENTITY.md, MEMORY.md, USER.md, memories/MEMORY.md]}
+      - files: ["**/IDENTITY.md", "**/USER.md", "**/TOOLS.md", "**/HEARTBEAT.md", "**/BOOT.md", "**/BOOTSTRAP.md"]
+        beside: [SOUL.md]
+      - {files: ["**/memories/USER.md"], beside: [MEMORY.md, ../SOUL.md]}
+      - {files: ["**/memory/*.md"], beside: [../SOUL.md]}
+      - {files: ["**/memory/*/*.md"], beside: [../../SOUL.md]}
+      - {files: ["**/memory/20??-??-??*.md"], beside: [../MEMORY.md, ../AGENTS.md, MEMORY.md]}
     syntax: warning
 
   # The knowledge graph of the MCP memory server. Other servers use the file name with other keys.
   graph:
     files: ["**/memory.jsonl"]
+    # The server's older name for it, which holds JSON Lines too.
+    files_if: [{files: ["**/memory.json"], containing: '"entityType"'}]
+    format: jsonl
     syntax: warning
 
     let:

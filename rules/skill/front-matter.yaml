@@ -7,6 +7,7 @@ rules:
     summary: A skill has a well-formed name, the same as its folder's
     kind: skill
     severity: warning
+    when: late_front_matter == ''
     # A skill at the root of a repository lies in whatever folder it is cloned to.
     require: name_fits && (name == file.folder || file.folder == '')
     message: >-
@@ -21,6 +22,7 @@ rules:
     examples:
       pass:
         - {$path: skills/mp3-tags/SKILL.md, $text: "---\nname: mp3-tags\n---\n"}
+        - {$path: skills/café/SKILL.md, $text: "---\nname: café\n---\n"}
         - {$path: SKILL.md, $text: "---\nname: mp3-tags\n---\n"}
       fail:
         - {$path: skills/tags/SKILL.md, $text: "---\nname: mp3-tags\n---\n"}
@@ -33,6 +35,7 @@ rules:
     summary: A skill has a description of at most 1,024 characters
     kind: skill
     severity: warning
+    when: late_front_matter == ''
     require: type(description) == string && !isBlank(description) && size(description) <= 1024
     message: >-
       {{ description != null && type(description) != string ? "the skill's description is not text"
@@ -50,6 +53,163 @@ rules:
         - {$path: skills/tags/SKILL.md, $text: "---\ndescription: ' '\n---\n"}
         - {$path: skills/tags/SKILL.md, $text: "---\ndescription: [to do]\n---\n"}
         - {$path: skills/tags/SKILL.md, $text: "---\ndescription: <<alnum 1025>>\n---\n"}
+
+  - id: file-name
+    summary: A skill is a file named SKILL.md in a folder of its own
+    kind: [misnamed, skill]
+    severity: warning
+    let:
+      is_flat: file.folder == 'skills'
+    # Beside a real skill, or without a skill's fields, it is only a document.
+    when: >-
+      is_flat && file.name != 'SKILL.md'
+      ? (has(self.name) || has(self.description)) && !file.exists(file.stem + '/SKILL.md') && file.stem.lowerAscii() != 'readme'
+      : !('SKILL.md' in file.list('.')) && file.stem.lowerAscii() == 'skill'
+    require: file.name == 'SKILL.md'
+    at: self.?name
+    message: >-
+      no host loads this skill: {{ is_flat ? 'each looks for NAME/SKILL.md, and not for a file directly in the skills folder'
+      : 'Codex and Gemini CLI look for SKILL.md in just that case' }}
+    help: "{{ is_flat ? 'Move it to ' + file.stem + '/SKILL.md.' : 'Rename it to SKILL.md.' }}"
+    reason: The host says nothing. On a file system that ignores case, the skill may even work for its author alone.
+    basis: spec
+    examples:
+      pass:
+        - {$path: .claude/skills/README.md, $text: "# Skills\n"}
+        - {$path: .claude/skills/tags/SKILL.md, $text: "---\nname: tags\n---\n", $kind: skill}
+      fail:
+        - {$path: .claude/skills/tags/skill.md, $text: "---\nname: tags\n---\n"}
+        - {$path: .claude/skills/tags.md, $text: "---\nname: tags\n---\n"}
+
+  - id: front-matter
+    summary: The front matter is the very first thing in the file
+    kind: [skill, subagent, command]
+    severity: warning
+    let:
+      cause(text): >-
+        text.startsWith('\ufeff---') ? 'a byte order mark stands before it'
+        : text.startsWith('--- ') || text.startsWith('---\t') ? 'a space follows its `---`'
+        : text.trim().startsWith('<!--') ? 'a comment stands before it'
+        : text.trim().startsWith('#') ? 'a heading stands before it'
+        : text.startsWith('---') || !text.contains('---') ? '' : 'a blank line stands before it'
+    each: "[size(self) > 0 ? body.front_matter : late_front_matter]"
+    require: cause(item) == ''
+    fix: >-
+      item.startsWith('\ufeff') ? item.substring(1)
+      : item.startsWith('---') ? '---' + item.substring(item.indexOf('\n'))
+      : cel.bind(block, item.findAll(r'(?m)^---[ \t]*\n[\w-]+:(?s:.*)').last().value(),
+        block + (cel.bind(before, item.substring(0, size(item) - size(block)).trim(), before == '' ? '' : before + '\n')))
+    message: >-
+      {{ file.name == 'SKILL.md' ? (item.startsWith('\ufeff') ? 'Codex' : 'Codex or Gemini CLI') : 'its host' }}
+      does not see this front matter, because {{ cause(item) }}
+    help: Make `---` the first three characters of the file, on a line of their own.
+    reason: Without its front matter a skill or subagent has no name and no description, and is dropped without a word.
+    basis: spec
+    examples:
+      pass:
+        - {$path: skills/tags/SKILL.md, $text: "---\nname: tags\n---\n<!-- licence -->\n"}
+        - {$path: skills/tags/SKILL.md, $text: "# Tags\n\n---\n\nNote: two rules\n\n---\n"}
+      fail:
+        - {$path: skills/tags/SKILL.md, $text: "\uFEFF---\nname: tags\n---\n"}
+        - {$path: skills/tags/SKILL.md, $text: "\n---\nname: tags\n---\n"}
+        - {$path: skills/tags/SKILL.md, $text: "<!-- licence -->\n---\nname: tags\n---\n"}
+        - {$path: skills/tags/SKILL.md, $text: "--- \nname: tags\n---\n"}
+
+  - id: subagent-fields
+    summary: A subagent has the fields without which its host drops it
+    kind: subagent
+    severity: warning
+    let:
+      lacks(key): self[?key].orValue(null) in [null, '']
+      gemini_keys: "['name', 'description', 'kind', 'display_name', 'model', 'tools', 'mcp_servers', 'temperature', 'max_turns', 'timeout_mins']"
+      name: "type(self.?name.orValue('')) == string ? self.?name.orValue('') : ''"
+      cause: >-
+        host == 'Codex' ? (body.text.contains('developer_instructions') ? '' : 'it has no `developer_instructions`')
+        : size(self) == 0 ? 'it has no front matter'
+        : host == 'Cursor' ? (isBlank(body.text) ? 'it has no text below its front matter' : '')
+        : lacks('description') ? 'it has no description'
+        : host == 'Copilot' ? ''
+        : lacks('name') ? 'it has no name'
+        : host == 'Claude Code' ? (name.contains(':') || name.startsWith('-') ? 'its name holds a colon or starts with a hyphen' : '')
+        : !name.matches('^[a-z0-9_-]+$') ? 'its name holds more than lower-case letters, digits, `-` and `_`'
+        : self.filter(key, !(key in gemini_keys)).map(key, 'it does not know the key `' + key + '`').first().orValue('')
+    # Without front matter, a file in a subfolder or with `_` before its name is a document for the subagents.
+    when: late_front_matter == '' && !file.name.startsWith('_') && (size(self) > 0 || file.folder == 'agents')
+    require: cause == ''
+    message: "{{ host }} drops this subagent, because {{ cause }}"
+    help: Give it front matter with a `name` and a `description`, and only keys that its host knows.
+    reason: The host says nothing, and the work goes to the main agent without this one's instructions and limits.
+    basis: spec
+    examples:
+      pass:
+        - {$path: .claude/agents/tester.md, $text: "---\nname: tester\ndescription: Runs tests\ncolor: red\n---\n"}
+        - {$path: .claude/agents/shared/style.md, $text: "# Style\n"}
+        - {$path: .github/agents/tester.agent.md, $text: "---\ndescription: Runs tests\n---\n"}
+        - {$path: .codex/agents/tester.toml, $text: "developer_instructions = 'Run the tests.'\n"}
+      fail:
+        - {$path: .claude/agents/tester.md, $text: "---\nname: tester\n---\n"}
+        - {$path: .claude/agents/tester.md, $text: "---\ndescription: Runs tests\n---\n"}
+        - {$path: .claude/agents/tester.md, $text: "# Tester\n"}
+        - {$path: .gemini/agents/tester.md, $text: "---\nname: tester\ndescription: Runs tests\ncolor: red\n---\n"}
+        - {$path: .codex/agents/tester.toml, $text: "name = 'tester'\n"}
+
+  - id: ignored-key
+    summary: No key looks as if it restricts, but is ignored
+    kind: [subagent, skill, command, instructions/rule]
+    severity: warning
+    let:
+      # Each such key, with the one that Claude Code reads.
+      meant: >-
+        !file.full_path.contains('/.claude/') ? {}
+        : file.full_path.contains('/.claude/agents/')
+          ? {'allowed-tools': 'tools', 'allowedTools': 'tools', 'allowed_tools': 'tools', 'disallowed-tools': 'disallowedTools',
+             'disallowed_tools': 'disallowedTools', 'permission-mode': 'permissionMode', 'permission_mode': 'permissionMode',
+             'max-turns': 'maxTurns', 'max_turns': 'maxTurns'}
+        : file.full_path.contains('/.claude/rules/') ? {'globs': 'paths', 'applyTo': 'paths', 'path': 'paths'}
+        : {'allowedTools': 'allowed-tools', 'allowed_tools': 'allowed-tools', 'disallowedTools': 'disallowed-tools',
+           'disallowed_tools': 'disallowed-tools', 'disable_model_invocation': 'disable-model-invocation',
+           'disableModelInvocation': 'disable-model-invocation'}
+    when: size(self) > 0
+    each: "cel.bind(keys, meant, self.filter(key, key in keys && !(self[key] in [null, '', false])))"
+    require: meant[item] in self
+    message: "Claude Code ignores `{{ item }}` in this file, so it restricts nothing"
+    help: "Name the key `{{ meant[item] }}`."
+    reason: A reviewer reads a limit that the host does not apply. A subagent without `tools`, for one, gets every tool.
+    basis: spec
+    examples:
+      pass:
+        - {$path: .claude/agents/tester.md, $text: "---\ntools: Read\n---\n"}
+        - {$path: .claude/skills/tags/SKILL.md, $text: "---\nallowed-tools: Read\n---\n", $kind: skill}
+      fail:
+        - {$path: .claude/agents/tester.md, $text: "---\nallowed-tools: Read\n---\n"}
+        - {$path: .claude/rules/sql.md, $text: "---\nglobs: db/**\n---\n", $kind: instructions/rule}
+
+  - id: duplicate-name
+    summary: No two skills or subagents that one host loads have the same name
+    kind: [skill, subagent]
+    severity: warning
+    let:
+      sort: "file.name == 'SKILL.md' ? '/skills/' : '/agents/'"
+      # The host's folder, such as /.claude. Codex loads the skills of two.
+      host_folder: file.full_path.substring(0, file.full_path.lastIndexOf(sort) + 1).replace('/.codex/', '/.agents/')
+    when: type(self.?name.orValue(null)) == string && host_folder.split('/').filter(step, step != '').last().orValue('').startsWith('.')
+    group_by: "[host_folder, sort, self.name]"
+    require: size(group) == 1
+    at: self.name
+    message: "{{ size(group) }} {{ sort == '/skills/' ? 'skills' : 'subagents' }} that load together are named {{ self.name }}"
+    help: Rename one, or remove the copy.
+    reason: The host calls them by name, so one hides the other, and which one depends on the order of the files.
+    basis: spec
+    examples:
+      pass:
+        - - {$path: .claude/skills/tags/SKILL.md, name: tags}
+          - {$path: .codex/skills/tags/SKILL.md, name: tags}
+          - {$path: web/.claude/skills/tags/SKILL.md, name: tags}
+      fail:
+        - - {$path: .claude/skills/tags/SKILL.md, name: tags}
+          - {$path: .claude/skills/tags-old/SKILL.md, name: tags}
+        - - {$path: .claude/agents/a.md, name: tester, $kind: subagent}
+          - {$path: .claude/agents/b.md, name: tester, $kind: subagent}
 
   - id: bypasses-permissions
     summary: A subagent does not switch off permission prompts

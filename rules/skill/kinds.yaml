@@ -1,7 +1,24 @@
-# Skills and subagents: Markdown files that give an agent new abilities. Hosts add keys of their
+# Skills, subagents and commands: files that give an agent new abilities. Hosts add keys of their
 # own and load leniently, so these kinds have no schema and a fault of form is only a warning.
 version: 1
 pack: skill
+
+home:
+  - .claude/{skills,commands,agents}/**/*.{md,txt}
+  - .codex/skills/**/*.{md,txt}
+  - .codex/memories/skills/**/*.{md,txt}
+  - .codex/agents/*.toml
+  - .agents/skills/**/*.{md,txt}
+  - .gemini/{skills,commands,agents}/**/*.{md,txt,toml}
+  - .cursor/{skills,commands,agents}/**/*.{md,txt}
+  - .copilot/{skills,agents}/**/*.{md,txt}
+  - .cline/skills/**/*.{md,txt}
+  - .grok/skills/**/*.{md,txt}
+  - .hermes/skills/**/*.{md,txt}
+  - .openclaw/skills/**/*.{md,txt}
+  - .openclaw/workspace*/skills/**/*.{md,txt}
+  - .openclaw/workspace*/.agents/skills/**/*.{md,txt}
+  - .openclaw/agents/*/agent/workshop-skills/**/*.{md,txt}
 
 kinds:
   skill:
@@ -11,10 +28,55 @@ kinds:
     let:
       name: self.?name.orValue(null)
       description: self.?description.orValue(null)
-      name_fits: type(name) == string && size(name) <= 64 && name.matches('^[a-z0-9]+(-[a-z0-9]+)*$')
+      name_fits: >-
+        type(name) == string && size(name) <= 64 && (name.matches('^[a-z0-9]+(-[a-z0-9]+)*$')
+          || size(bytes(name)) > size(name) && name.matches(r'^[\p{Ll}\p{Lm}\p{Lo}\p{M}\p{N}]+(-[\p{Ll}\p{Lm}\p{Lo}\p{M}\p{N}]+)*$'))
+      # Front matter that something stands before, together with that.
+      late_front_matter: &late_front_matter >-
+        size(self) > 0 ? '' : body.text.find(r'^(\s|<!--(?s:.*?)-->|# [^\n]*\n)+---[ \t]*\n([\w-]+:[^\n]*\n)(?s:.*?\n)??---[ \t]*\n')
 
   subagent:
     files:
       - "**/.claude/agents/**/*.md"
+      - "**/.gemini/agents/*.md"
+      - "**/.cursor/agents/*.md"
+      - "**/.github/agents/*.md"
+      - "**/.copilot/agents/*.md"
+      - "**/.codex/agents/*.toml"
       - "!**/{AGENTS,CLAUDE,README}.md"
+    format: {toml: text}
     syntax: warning
+
+    let:
+      late_front_matter: *late_front_matter
+      host: >-
+        file.full_path.contains('/.gemini/agents/') ? 'Gemini CLI' : file.full_path.contains('/.cursor/agents/') ? 'Cursor'
+        : file.name.endsWith('.toml') ? 'Codex' : file.full_path.contains('/.claude/agents/') ? 'Claude Code' : 'Copilot'
+
+  command:
+    files:
+      - "**/.claude/commands/**/*.md"
+      - "**/.cursor/commands/**/*.md"
+      - "**/.github/prompts/*.prompt.md"
+      - "**/.gemini/commands/**/*.toml"
+    format: {toml: text}
+    syntax: warning
+
+    let:
+      late_front_matter: *late_front_matter
+
+  # Meant as a skill, but under a name that no host looks for.
+  misnamed:
+    files:
+      - "**/skills/**/{skill,Skill,SKILLS,skills}.md"
+      - "**/.{claude,agents,codex,gemini,cursor,github,copilot,cline}/skills/*.md"
+    format: loose-markdown
+
+  # What is bundled with a skill. A skill at a project's root would claim every document, so there only some folders count.
+  resource:
+    files_if:
+      - {files: ["**/*.md", "**/*.txt"], below: SKILL.md}
+      - {files: ["{references,reference,resources,assets}/*.md"], beside: [../SKILL.md]}
+    format: {md: loose-markdown, txt: text}
+    skip_binary: true
+    syntax: "off"

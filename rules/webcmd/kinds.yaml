@@ -88,4 +88,7 @@ kinds:
     files:
       - "**/sitemap/SITE.md"
       - "**/sitemap/references/*.md"
+    files_if:
+      - {files: ["**/notes.md", "**/endpoints.json"], beside: [sitemap/SITE.md]}
+      - {files: ["**/*.*/notes.md", "**/*.*/endpoints.json"], beside: [manifest.json, candidates]}
     syntax: warning

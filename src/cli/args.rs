@@ -99,6 +99,12 @@ pub struct CheckArgs {
     /// The path to check standard input under
     #[arg(long, value_name = "PATH", conflicts_with = "git")]
     pub stdin_filename: Option<PathBuf>,
+    /// Check the memory, instructions and skills that agents keep under the home folder
+    #[arg(long, conflicts_with_all = ["paths", "git", "stdin_filename"])]
+    pub user: bool,
+    /// Also check the files that git ignores
+    #[arg(long, conflicts_with = "git")]
+    pub no_ignore: bool,
     /// Pass even if there is nothing to check
     #[arg(long)]
     pub allow_empty: bool,

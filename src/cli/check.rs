@@ -13,7 +13,7 @@ use crate::linter::{self, Outcome, Run, RunOptions};
 use crate::report::{self, ReportContext};
 use crate::vfs::io_message;
 use crate::words::count;
-use crate::workspace::{self, Error, Mode, Options, PolicyFrom};
+use crate::workspace::{self, Error, Mode, Options, PolicyFrom, home_folder};
 
 const STDIN: &str = "-";
 const UNNAMED_STDIN: &str = "<stdin>";
@@ -86,7 +86,16 @@ fn run_options(args: &CheckArgs) -> Result<RunOptions, Error> {
         ..args.policy.options()?
     };
     let unsaved = reads_stdin.then(|| read_stdin(name)).transpose()?;
-    Ok(RunOptions { options, paths, unsaved, mode, changed_only: args.changed_only })
+    let home = args.user.then(home_folder).transpose()?;
+    Ok(RunOptions {
+        options,
+        paths,
+        unsaved,
+        mode,
+        changed_only: args.changed_only,
+        no_ignore: args.no_ignore,
+        home,
+    })
 }
 
 fn read_stdin(name: PathBuf) -> Result<(PathBuf, Arc<[u8]>), Error> {

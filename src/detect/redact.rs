@@ -114,6 +114,11 @@ impl Detectors {
 }
 
 impl Redactor<'_> {
+    /// False if its file has no secret.
+    pub fn knows_secrets(self) -> bool {
+        self.known.is_some()
+    }
+
     pub fn text(self, text: &str) -> Redacted {
         Redacted(self.replaced(text, None).unwrap_or_else(|| text.to_owned()).into())
     }

@@ -96,6 +96,7 @@ impl<'a> FindingBuilder<'a> {
         }
         let shown = |text: &str| redactor.text(text).shortened(LONGEST_MESSAGE);
         Finding {
+            is_caused_by_change: false,
             rule: Arc::clone(rule),
             severity,
             message: shown(&message),

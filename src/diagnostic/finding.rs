@@ -21,6 +21,8 @@ pub struct Finding {
     /// A hash of the rule's `baseline_key`, if it has one.
     pub digest: Option<Fingerprint>,
     pub fix: Option<Fix>,
+    /// Under `--changed-only`: the change causes it from another file.
+    pub is_caused_by_change: bool,
 }
 
 impl Finding {
@@ -58,6 +60,8 @@ pub enum FixKind {
     Redaction,
     Spelling,
     Quotes,
+    /// Takes the byte order mark off the file. Its one edit is empty.
+    ByteOrderMark,
     /// A rule's own `fix`.
     Rule,
 }

@@ -50,9 +50,12 @@ impl Report {
         self.findings.sort_by(|a, b| order(a).cmp(&order(b)));
     }
 
-    /// Keeps the findings that have a location in one of these files.
+    /// Keeps the findings that have a location in one of these files, or that the change causes.
     pub fn keep_touching(&mut self, paths: &HashSet<Box<str>>) {
-        self.findings.retain(|finding| finding.locations().any(|at| paths.contains(&at.file.path)));
+        self.findings.retain(|finding| {
+            finding.is_caused_by_change
+                || finding.locations().any(|at| paths.contains(&at.file.path))
+        });
     }
 
     /// Takes each of these secrets out of every finding, whichever file it came from.

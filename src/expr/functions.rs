@@ -12,6 +12,9 @@ pub enum Function {
     Dyn,
     TypeOf,
     Matches,
+    Find,
+    FindAll,
+    Date,
     IsTimestamp,
     Text(StringFn),
     TimeField(TimeField),
@@ -87,9 +90,18 @@ pub enum HostFn {
     Offset,
     Redact,
     SameExceptSecrets,
+    FullPath,
+    Personal,
+    Text,
+    List,
+    InCode,
     History,
     Commit,
     SignedBy,
+    IsAncestor,
+    GitFind,
+    GitIgnores,
+    GitTrace,
 }
 
 /// How a function is written.
@@ -120,7 +132,12 @@ pub struct Signature {
 impl Signature {
     /// Whether only a change rule can use it.
     pub fn needs_change(&self) -> bool {
-        matches!(self.function, Function::Host(HostFn::History | HostFn::Commit | HostFn::SignedBy))
+        matches!(
+            self.function,
+            Function::Host(
+                HostFn::History | HostFn::Commit | HostFn::SignedBy | HostFn::IsAncestor
+            )
+        )
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -168,6 +185,9 @@ pub static SIGNATURES: &[Signature] = {
         def("distinct", F::Distinct, Either, &[LIST], LIST),
         def("flatten", F::Flatten, Method, &[LIST], LIST),
         def("matches", F::Matches, Either, &[STRING, STRING], BOOL),
+        def("find", F::Find, Method, &[STRING, STRING], STRING),
+        def("findAll", F::FindAll, Method, &[STRING, STRING, INT], LIST).optional_args(1),
+        def("date", F::Date, Global, &[STRING.or(TIMESTAMP)], TIMESTAMP),
         def("isTimestamp", F::IsTimestamp, Either, &[DATA], BOOL),
         def("dyn", F::Dyn, Global, &[ANY], ANY),
         def("type", F::TypeOf, Global, &[ANY], TYPE),
@@ -231,13 +251,29 @@ pub static SIGNATURES: &[Signature] = {
         def("file.folder", F::Host(HostFn::Folder), Property, &[], STRING),
         def("file.records", F::Host(HostFn::Records), Property, &[], INT),
         def("file.read", F::Host(HostFn::Read), Global, &[STRING], OPTIONAL),
+        def("file.full_path", F::Host(HostFn::FullPath), Property, &[], STRING),
+        def("file.personal", F::Host(HostFn::Personal), Property, &[], BOOL),
+        def("file.text", F::Host(HostFn::Text), Global, &[STRING], OPTIONAL),
+        def("file.list", F::Host(HostFn::List), Global, &[STRING], LIST),
+        def("inCode", F::Host(HostFn::InCode), Global, &[DATA], BOOL),
         def("file.exists", F::Host(HostFn::Exists), Global, &[STRING], BOOL),
         def("source", F::Host(HostFn::Source), Global, &[DATA], STRING),
         def("line", F::Host(HostFn::Line), Global, &[DATA], INT),
-        def("offset", F::Host(HostFn::Offset), Global, &[DATA], INT),
+        def("offset", F::Host(HostFn::Offset), Global, &[DATA, STRING], INT).optional_args(1),
         def("history", F::Host(HostFn::History), Property, &[], LIST),
         def("commit", F::Host(HostFn::Commit), Property, &[], STRING.or(NULL)),
         def("signedBy", F::Host(HostFn::SignedBy), Global, &[STRING.or(NULL), STRING], BOOL),
+        def(
+            "isAncestor",
+            F::Host(HostFn::IsAncestor),
+            Global,
+            &[STRING.or(NULL), STRING.or(NULL)],
+            BOOL,
+        ),
+        def("git.find", F::Host(HostFn::GitFind), Global, &[STRING], LIST),
+        def("git.ignores", F::Host(HostFn::GitIgnores), Global, &[STRING], BOOL),
+        def("git.trace", F::Host(HostFn::GitTrace), Global, &[DATA, STRING, INT], OPTIONAL)
+            .optional_args(1),
         def("redact", F::Host(HostFn::Redact), Either, &[STRING], STRING),
         def("sameExceptSecrets", F::Host(HostFn::SameExceptSecrets), Global, &[ANY, ANY], BOOL),
     ]

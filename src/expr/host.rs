@@ -1,9 +1,11 @@
 //! What the caller supplies to an evaluation besides the record.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 
+use crate::source::Source;
 use crate::value::Node;
 
 /// Supplies the time, files and redaction. Errors are shown unredacted, so they must hold no
@@ -12,25 +14,52 @@ pub trait Host {
     fn now(&self) -> DateTime<Utc>;
     /// The file's path, with `/` between its parts.
     fn path(&self) -> Result<&str, String>;
+    /// The same after a `/`, and from a hidden folder that holds the project's root if there is one.
+    fn full_path(&self) -> Result<&str, String>;
+    /// Whether the file is among the user's own, under the home folder.
+    fn is_personal(&self) -> bool;
+    /// One part of `body`, or all of it.
+    fn body(&self, part: Option<&str>) -> Result<&Node, String>;
+    /// These ranges of a text field as nodes that can be underlined. `None` if the file is closed.
+    fn substrings(&self, field: &Node, ranges: &[Range<usize>]) -> Option<&[Node]>;
+    /// Whether a field starts inside Markdown code.
+    fn is_code(&self, field: &Node) -> Result<bool, String>;
     /// The name of the folder that holds the file.
     fn folder(&self) -> Result<&str, String>;
     /// How many records the file holds.
     fn records(&self) -> Result<usize, String>;
     /// The parsed content of another file, if it exists.
     fn read(&self, path: &str) -> Result<Option<Arc<Node>>, String>;
+    /// The text of another file, if it exists.
+    fn text(&self, path: &str) -> Result<Option<Arc<Node>>, String>;
+    /// The paths of the files below a folder, from that folder.
+    fn list(&self, folder: &str) -> Result<Arc<Node>, String>;
     fn exists(&self, path: &str) -> Result<bool, String>;
     /// The field's value as it is written, to the end of its line.
     fn source(&self, field: &Node) -> Result<&str, String>;
-    /// The field's line and byte offset.
-    fn place(&self, field: &Node) -> Result<(usize, usize), String>;
+    /// The file's text, in which a field's span lies.
+    fn file_source(&self) -> Result<&Source, String>;
     /// `versions`: the record as each commit of the range left it.
     fn versions(&self) -> Result<Arc<Node>, String>;
     /// `history`: every change that a commit made to the record.
     fn history(&self) -> Result<Arc<Node>, String>;
     /// The commit that a change rule is checking, if it is a single one.
     fn commit(&self) -> Result<Option<&str>, String>;
+    fn is_ancestor(&self, ancestor: &str, commit: &str) -> Result<bool, String>;
     /// Whether a commit has a good signature by a key that `name` may use.
     fn signed_by(&self, commit: &str, name: &str) -> Result<bool, String>;
+    /// The files and folders that a written path may mean.
+    fn git_find(&self, path: &str) -> Result<Node, String>;
+    fn git_ignores(&self, path: &str) -> Result<bool, String>;
+    /// What became of a path since the line of `field` was committed. The error says why git cannot tell.
+    fn git_trace(
+        &self,
+        field: &Node,
+        path: &str,
+        line: Option<usize>,
+    ) -> Result<Option<Node>, String>;
+    /// Whether an answer since the last call came from the change that `--changed-only` reports on.
+    fn take_saw_change(&self) -> bool;
     fn redact(&self, text: &str) -> String;
     fn same_except_secrets(&self, old: &Node, new: &Node) -> bool;
 }

@@ -94,3 +94,8 @@ pub fn local(time: Timestamp, zone: &str) -> Option<NaiveDateTime> {
     };
     time.naive_utc().checked_add_offset(offset)
 }
+
+/// The start of a plain date in UTC, or an RFC 3339 time.
+pub fn parse_date(text: &str) -> Option<Timestamp> {
+    parse_timestamp(text).or_else(|| parse_timestamp(&format!("{text}T00:00:00Z")))
+}

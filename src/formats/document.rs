@@ -1,6 +1,6 @@
 //! Decodes a file and runs the reader for its format.
 
-use super::encoding::Decoded;
+use super::encoding::{Decoded, Encoding};
 use super::format::Format;
 use super::pieces::{Extent, Piece};
 use super::problem::Problem;
@@ -28,7 +28,7 @@ impl Document {
     /// Decodes and parses one piece of a file.
     pub fn of_piece(format: Format, piece: Piece) -> Self {
         let Piece { bytes, origin, extent } = piece;
-        let Decoded { text, mut problems, .. } = Decoded::new(bytes);
+        let Decoded { text, mut problems, encoding } = Decoded::new(bytes);
         let mut tree = ParseTree::default();
         match (extent, format) {
             (Extent::TooLarge { first, limit }, _) => {
@@ -40,7 +40,9 @@ impl Document {
             (Extent::Whole, _) if !problems.is_empty() => tree.add_problem(problems.swap_remove(0)),
             (Extent::Whole, Format::Json) => json::read_whole(&text, &mut tree),
             (Extent::Whole, Format::Yaml) => yaml::read(&text, Span::new(0, text.len()), &mut tree),
-            (Extent::Whole, Format::Markdown) => markdown::read(&text, &mut tree),
+            (Extent::Whole, Format::Markdown | Format::LooseMarkdown | Format::Text) => {
+                markdown::read(&text, format, encoding == Encoding::Utf8WithMark, &mut tree);
+            }
             (Extent::Whole, Format::Unknown) if text.trim_start().starts_with(['{', '[']) => {
                 json_lines::read(&text, problems, &mut tree);
             }

@@ -2,13 +2,22 @@
 
 use std::path::Path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// `loose-markdown` reads front matter as lines of `key: text`, and `text` has no fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub enum Format {
     Json,
+    #[serde(rename = "jsonl")]
     JsonLines,
     Yaml,
     Markdown,
-    /// Guessed from the text: standard input, or a named file with another extension.
+    LooseMarkdown,
+    Text,
+    // Guessed from the text: standard input, or a named file with another extension.
+    #[serde(skip)]
     Unknown,
 }
 

@@ -1,30 +1,37 @@
-//! Reads a Markdown file as one record: its front matter gives the fields, the rest is `body`.
+//! Reads a Markdown or text file as one record: its front matter gives the fields, the rest is `body`.
 
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
-
+use super::body::Body;
+use super::format::Format;
 use super::tree::ParseTree;
 use super::yaml;
 use crate::source::{self, Span};
-use crate::value::{Map, Member, Node, Value};
+use crate::value::{Map, Member, Node, Quoting, Value};
 
-pub fn read(text: &str, tree: &mut ParseTree) {
+pub fn read(text: &str, format: Format, has_bom: bool, tree: &mut ParseTree) {
     let mut body_start = 0;
-    if let Some((front_matter, end)) = front_matter(text) {
-        yaml::read(text, front_matter, tree);
-        tree.values.retain(|value| !value.is_null());
-        // If it is not a map, it is prose between two horizontal rules.
-        if tree.values.iter().all(|value| value.as_map().is_some()) {
-            body_start = end;
-        } else {
-            *tree = ParseTree::default();
+    match front_matter(text) {
+        Some((front_matter, end)) if format == Format::Markdown => {
+            yaml::read(text, front_matter, tree);
+            tree.values.retain(|value| !value.is_null());
+            // If it is not a map, it is prose between two horizontal rules.
+            if tree.values.iter().all(|value| value.as_map().is_some()) {
+                body_start = end;
+            } else {
+                *tree = ParseTree::default();
+            }
         }
+        Some((front_matter, end)) if format == Format::LooseMarkdown => {
+            tree.values.push(loose_fields(text, front_matter));
+            body_start = end;
+        }
+        _ => {}
     }
     if tree.values.is_empty() && tree.problems.is_empty() {
         let first_line = source::lines(text).next().unwrap_or_default();
         tree.values.push(Node::new(Value::Map(Map::default()), first_line));
     }
     tree.has_loose_text = true;
-    tree.body = Some(body(text, Span::new(body_start, text.len())));
+    tree.body = Some(Body::new(body_start, has_bom, format != Format::Text));
 }
 
 /// The text between the two `---` lines, and where the line after them starts.
@@ -36,50 +43,26 @@ fn front_matter(text: &str) -> Option<(Span, usize)> {
     Some((Span::new(start, closing.start()), lines.next().map_or(text.len(), Span::start)))
 }
 
-fn body(text: &str, span: Span) -> Node {
-    let written = span.of(text);
-    let string = |value: &str, within: Span| {
-        let at = Span::new(span.start() + within.start(), span.start() + within.end());
-        Node::new(Value::String(value.into()), at)
-    };
-    let lines = source::lines(written).map(|line| string(line.of(written), line));
-    let links = links(written).into_iter().map(|(destination, at)| string(&destination, at));
-    let members = [
-        Member::new("text", string(&with_line_feeds(written), Span::new(0, written.len()))),
-        Member::new("lines", Node::new(Value::List(lines.collect()), span)),
-        Member::new("links", Node::new(Value::List(links.collect()), span)),
-    ];
-    Node::new(Value::Map(members.into_iter().collect()), span)
-}
-
-/// Converts line endings to LF, so that rules see the same text on every platform.
-fn with_line_feeds(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// The destination of each link and image, with the place where it is written.
-fn links(text: &str) -> Vec<(String, Span)> {
-    // The parser does not take a lone CR for a line ending. This keeps every offset.
-    let text = &if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
-    let options = Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_TASKLISTS;
-    let events = Parser::new_ext(text, options).into_offset_iter();
-    let link = |(event, range): (Event<'_>, std::ops::Range<usize>)| {
-        let Event::Start(
-            Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
-        ) = event
-        else {
+/// A field for each unindented `key: value` line. A value is a boolean, or the text as it is written.
+fn loose_fields(text: &str, front_matter: Span) -> Node {
+    let field = |line: Span| {
+        let (key, rest) = line.of(front_matter.of(text)).split_once(':')?;
+        if key.is_empty() || !key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
             return None;
-        };
-        let whole = Span::from(range);
-        let after_label = whole.of(text).rfind("](").unwrap_or(0);
-        let written =
-            if dest_url.is_empty() { None } else { whole.of(text)[after_label..].find(&*dest_url) };
-        let start = written.map(|at| whole.start() + after_label + at);
-        let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
-        Some((
-            format!("{scheme}{dest_url}"),
-            start.map_or(whole, |start| Span::new(start, start + dest_url.len())),
+        }
+        let (key_start, end) =
+            (front_matter.start() + line.start(), front_matter.start() + line.end());
+        let start = end - rest.trim_start().len();
+        let value =
+            rest.trim().parse().map_or_else(|_| Value::String(rest.trim().into()), Value::Bool);
+        let value = Node::new(value, Span::new(start, start + rest.trim().len()));
+        Some(Member::written(
+            key.into(),
+            Span::new(key_start, key_start + key.len()),
+            Quoting::Verbatim,
+            value,
         ))
     };
-    events.filter_map(link).collect()
+    let fields = source::lines(front_matter.of(text)).filter_map(field);
+    Node::new(Value::Map(fields.collect()), front_matter)
 }

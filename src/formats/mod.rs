@@ -2,6 +2,7 @@
 //!
 //! A reader never fails. It returns what it could read, and a [`Problem`] for each part it could not.
 
+mod body;
 mod document;
 mod encoding;
 mod format;
@@ -13,6 +14,7 @@ mod pieces;
 mod problem;
 #[cfg(test)]
 mod properties;
+mod structure;
 mod surrogates;
 #[cfg(test)]
 mod tests;
@@ -21,6 +23,7 @@ mod yaml;
 mod yaml_errors;
 mod yaml_scalars;
 
+pub use self::body::Body;
 pub use self::document::Document;
 pub use self::encoding::{Decoded, Encoding};
 pub use self::format::Format;

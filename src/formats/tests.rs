@@ -137,8 +137,9 @@ fn markdown_has_fields_lines_and_links() {
     let tree = read(Format::Markdown, text).tree;
     assert_eq!(tree.values[0].get("name").unwrap().span.of(text), "a");
     let body = tree.body.unwrap();
-    let written =
-        |key| body.get(key).unwrap().children().map(|node| node.span.of(text)).collect::<Vec<_>>();
+    let written = |key| {
+        body.part(text, key).unwrap().children().map(|node| node.span.of(text)).collect::<Vec<_>>()
+    };
     assert_eq!(written("links"), ["b%20c.md#top", "p.png"]);
     assert_eq!(written("lines")[1], "![p](p.png)");
     assert_eq!(values(Format::Markdown, "---\nJust a rule above.\n---\n"), json!([{}]));

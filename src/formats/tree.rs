@@ -1,5 +1,6 @@
 //! The output of a reader.
 
+use super::body::Body;
 use super::problem::Problem;
 use crate::source::Span;
 use crate::value::{Member, Node};
@@ -9,8 +10,8 @@ use crate::value::{Member, Node};
 pub struct ParseTree {
     /// The JSON value, each line's value, each YAML document, or the front matter.
     pub values: Vec<Node>,
-    /// Markdown below the front matter, as `{text, lines, links}`.
-    pub body: Option<Node>,
+    /// What a Markdown or text file holds below its front matter.
+    pub body: Option<Body>,
     pub problems: Vec<Problem>,
     pub duplicates: Vec<Duplicate>,
     /// Members that a YAML merge overrode. No rule sees them, but they may hold a secret.

@@ -3,7 +3,7 @@
 use granit_parser::{ErrorKind, ScanError};
 
 use super::problem::{Problem, char_at};
-use crate::source::{self, Span};
+use crate::source::{self, Edit, Span};
 use crate::value::quote_plain;
 
 pub fn explain(text: &str, part: Span, error: &ScanError) -> Problem {
@@ -15,6 +15,11 @@ pub fn explain(text: &str, part: Span, error: &ScanError) -> Problem {
         text[..at].rfind(['\n', '\r']).map_or(0, |ending| ending + 1).max(part.start());
     let line = Span::new(line_start, part.end()).of(text);
     let here = char_at(text, at);
+    if !matches!(error.kind(), RecursionLimitExceeded)
+        && let Some(problem) = misquoted_value(text, Span::new(line_start, part.end()))
+    {
+        return problem;
+    }
     let (message, help) = match error.kind() {
         RecursionLimitExceeded => return Problem::too_deep(at),
         _ if line.starts_with("```") => (
@@ -150,4 +155,64 @@ pub fn is_at_closing_bracket(text: &str, part: Span, error: &ScanError) -> bool 
     let at = part.start() + error.marker().byte_offset().unwrap_or_default();
     matches!(error.kind(), ErrorKind::InvalidIndentation)
         && Span::new(at, part.end()).of(text).starts_with([']', '}'])
+}
+
+/// The problem of a `key: value` line that is meant as text, but goes on after a closing bracket or
+/// quote, or starts with a sign that YAML reserves. `rest` starts at that line.
+fn misquoted_value(text: &str, rest: Span) -> Option<Problem> {
+    let mut lines = source::lines(rest.of(text));
+    let line = lines.next()?.of(rest.of(text)).trim_end();
+    let (key, value) = line.split_once(": ")?;
+    let (value, indent) = (value.trim_start(), indent_of(line)?);
+    let is_continued =
+        lines.find_map(|it| indent_of(it.of(rest.of(text)))).is_some_and(|it| it > indent);
+    if is_continued || !key.trim_start().chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
+        return None;
+    }
+    let span = Span::new(rest.start() + line.len() - value.len(), rest.start() + line.len());
+    let goes_on_after =
+        |close: usize| !value[close + 1..].trim_start().starts_with('#') && close + 1 < value.len();
+    let (message, fix) = match value.chars().next()? {
+        '[' if value.find(']').is_some_and(goes_on_after) && !value.starts_with("[[") => (
+            "YAML takes these brackets for a list, and then cannot read what follows them",
+            quote_plain(span, text),
+        ),
+        quote @ ('"' | '\'') => {
+            let inner = unescaped_quotes(value, quote);
+            inner.first().filter(|&&first| goes_on_after(first))?;
+            let (_, others) = inner.split_last()?;
+            let escape = |&at: &usize| Edit {
+                place: Span::empty(span.start() + at),
+                text: if quote == '"' { "\\" } else { "'" }.into(),
+            };
+            let is_wrapped = inner.last() == Some(&(value.len() - 1));
+            let fix = if is_wrapped {
+                others.iter().map(escape).collect()
+            } else {
+                quote_plain(span, text)
+            };
+            ("a quote inside this value ends it early", fix)
+        }
+        '`' | '@' => ("a YAML value cannot start with this sign", quote_plain(span, text)),
+        '*' if value.starts_with("**") || value.starts_with("*.") => {
+            ("YAML takes this `*` for an alias", quote_plain(span, text))
+        }
+        _ => return None,
+    };
+    let help = "Put the whole value in quotes, and escape any that it holds.";
+    Some(Problem { fix, ..Problem::syntax(span, message, help) })
+}
+
+/// Where a quoted value has its own quote again, unless that is escaped.
+fn unescaped_quotes(value: &str, quote: char) -> Vec<usize> {
+    let (mut characters, mut found) = (value.char_indices().skip(1).peekable(), Vec::new());
+    while let Some((at, c)) = characters.next() {
+        match (quote, c) {
+            ('"', '\\') => drop(characters.next()),
+            ('\'', '\'') if characters.next_if(|&(_, next)| next == c).is_some() => {}
+            _ if c == quote => found.push(at),
+            _ => {}
+        }
+    }
+    found
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::ops::Range;
-use std::process::{Child, ChildStdin, ChildStdout};
+use std::process::{ChildStdin, ChildStdout};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::command::GitCommand;
+use super::command::{GitCommand, KillOnDrop};
 use super::error::Error;
 use super::locate::GitEnv;
 use super::objects::Oid;
@@ -13,6 +13,7 @@ use super::objects::Oid;
 /// How many requests are sent at once. At most two chunks are pending, and they fit the smallest
 /// pipe (4 KiB) even with SHA-256, so a write cannot deadlock with git.
 const CHUNK_SIZE: usize = 30;
+const LARGEST_FOUND: u64 = 16 << 20;
 
 /// Receives an object's position in the request, its size and its content.
 pub type BlobVisitor<'a> = dyn FnMut(usize, u64, &mut dyn Read) + 'a;
@@ -43,11 +44,24 @@ impl CatFilePool {
                 cat_file.request(chunk).map_err(missing)?;
                 sent += chunk.len();
             }
-            cat_file.receive(oids[position], position, visit).map_err(missing)?;
+            cat_file.receive(position, visit).map_err(missing)?;
         }
         // Reuse the process. After an error it is dropped instead, since it has unread responses.
         self.idle().push(cat_file);
         Ok(())
+    }
+
+    /// The content of the object with this name. `None` if there is none, or a huge one.
+    pub fn find(&self, git_env: &GitEnv, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        // A request is one line.
+        if name.contains(['\n', '\r', '\0']) {
+            return Ok(None);
+        }
+        let idle = self.idle().pop();
+        let mut cat_file = idle.map_or_else(|| CatFile::start(git_env), Ok)?;
+        let content = cat_file.find(name).map_err(|_| Error::MissingObject(name.into()))?;
+        self.idle().push(cat_file);
+        Ok(content)
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<CatFile>> {
@@ -63,18 +77,10 @@ struct CatFile {
 
 impl CatFile {
     fn start(git_env: &GitEnv) -> Result<Self, Error> {
-        let mut process = KillOnDrop(
-            GitCommand::new(git_env, "cat-file")
-                .args(["--batch=%(objectname) %(objectsize)"])
-                .spawn()?,
-        );
-        let pipes = process.0.stdin.take().zip(process.0.stdout.take());
-        let (requests, responses) = pipes.ok_or(Error::UnexpectedOutput("cat-file"))?;
-        Ok(Self {
-            requests,
-            responses: BufReader::with_capacity(64 << 10, responses),
-            _process: process,
-        })
+        let git =
+            GitCommand::new(git_env, "cat-file").args(["--batch=%(objectname) %(objectsize)"]);
+        let (requests, responses, process) = git.spawn()?;
+        Ok(Self { requests, responses, _process: process })
     }
 
     fn request(&mut self, oids: &[&Oid]) -> io::Result<()> {
@@ -82,26 +88,37 @@ impl CatFile {
             .write_all(oids.iter().flat_map(|oid| [oid, "\n"]).collect::<String>().as_bytes())
     }
 
-    fn receive(&mut self, oid: &str, position: usize, visit: &mut BlobVisitor) -> io::Result<()> {
+    fn find(&mut self, name: &str) -> io::Result<Option<Vec<u8>>> {
+        self.requests.write_all(format!("{name}\n").as_bytes())?;
+        let mut found = None;
+        if let Some(size) = self.header()? {
+            self.content(0, size, &mut |_, _, reader| {
+                let mut bytes = Vec::new();
+                found = (size <= LARGEST_FOUND && reader.read_to_end(&mut bytes).is_ok())
+                    .then_some(bytes);
+            })?;
+        }
+        Ok(found)
+    }
+
+    fn receive(&mut self, position: usize, visit: &mut BlobVisitor) -> io::Result<()> {
+        let size = self.header()?.ok_or(io::ErrorKind::NotFound)?;
+        self.content(position, size, visit)
+    }
+
+    /// The size of the next object. `None` if git has none of that name.
+    fn header(&mut self) -> io::Result<Option<u64>> {
         let mut header = String::new();
         self.responses.read_line(&mut header)?;
-        let size = header
-            .strip_prefix(oid)
-            .and_then(|size| size.trim().parse().ok())
-            .ok_or(io::ErrorKind::NotFound)?;
+        let (_, last) = header.trim_end().rsplit_once(' ').ok_or(io::ErrorKind::UnexpectedEof)?;
+        Ok(last.parse().ok())
+    }
+
+    fn content(&mut self, position: usize, size: u64, visit: &mut BlobVisitor) -> io::Result<()> {
         let mut content = (&mut self.responses).take(size);
         visit(position, size, &mut content);
         io::copy(&mut content, &mut io::sink())?;
         // The closing line feed; it is absent if git died in the middle of the content.
         self.responses.read_exact(&mut [0])
-    }
-}
-
-struct KillOnDrop(Child);
-
-impl Drop for KillOnDrop {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
     }
 }

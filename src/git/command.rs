@@ -1,8 +1,8 @@
 //! Starts git read-only, with settings that override the user's configuration.
 
 use std::ffi::OsStr;
-use std::io::{self, Write};
-use std::process::{Child, Command, Output, Stdio};
+use std::io::{self, BufReader, Write};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Output, Stdio};
 use std::{env, thread};
 
 use super::error::Error;
@@ -79,13 +79,16 @@ impl GitCommand {
 
     /// Starts git with piped input and output. Standard error is dropped, since a full pipe would
     /// stall it.
-    pub fn spawn(mut self) -> Result<Child, Error> {
+    pub fn spawn(mut self) -> Result<(ChildStdin, BufReader<ChildStdout>, KillOnDrop), Error> {
         self.command
+            .env("GIT_FLUSH", "1")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .map_err(cannot_run)
+            .stderr(Stdio::null());
+        let mut process = KillOnDrop(self.command.spawn().map_err(cannot_run)?);
+        let pipes = process.0.stdin.take().zip(process.0.stdout.take());
+        let (input, output) = pipes.ok_or(Error::UnexpectedOutput(self.name))?;
+        Ok((input, BufReader::with_capacity(64 << 10, output), process))
     }
 
     fn wait(&mut self, input: &[u8]) -> io::Result<Output> {
@@ -124,4 +127,13 @@ impl GitCommand {
 
 fn cannot_run(cause: io::Error) -> Error {
     Error::CannotRun { program: "git", cause }
+}
+
+pub struct KillOnDrop(Child);
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
 }

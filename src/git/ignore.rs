@@ -1,11 +1,14 @@
-//! Asks git which untracked files a walk should leave out.
+//! Asks git which files it ignores.
 
 use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
+use std::process::{ChildStdin, ChildStdout};
 
-use super::command::GitCommand;
+use super::command::{GitCommand, KillOnDrop};
 use super::error::Error;
 use super::locate::GitEnv;
+use super::repository::Repository;
 use crate::paths::os_path;
 
 /// The untracked files and whole folders under `below` that git ignores, as paths that start with `root`.
@@ -41,4 +44,35 @@ fn is_ignored(git_env: &GitEnv, path: &Path) -> Result<bool, Error> {
         .args([path])
         .run_optional()?
         .is_some())
+}
+
+/// One `git check-ignore` process, which answers for any number of paths.
+pub struct IgnoreCheck {
+    requests: ChildStdin,
+    responses: BufReader<ChildStdout>,
+    _process: KillOnDrop,
+}
+
+impl IgnoreCheck {
+    pub fn start(repository: &Repository) -> Result<Self, Error> {
+        let options = ["--stdin", "-z", "--verbose", "--non-matching", "--no-index"];
+        let (requests, responses, process) =
+            repository.git("check-ignore").args(options).spawn()?;
+        Ok(Self { requests, responses, _process: process })
+    }
+
+    /// Whether a pattern covers this path from the root, which need not exist. Git dies on a path
+    /// that leads through a link.
+    pub fn ignores(&mut self, path: &str) -> io::Result<bool> {
+        // After `./`, no text is read as the magic of a pathspec.
+        self.requests.write_all(format!("./{}\0", path.replace('\0', "")).as_bytes())?;
+        let mut fields: [Vec<u8>; 4] = Default::default();
+        for field in &mut fields {
+            if self.responses.read_until(0, field)? == 0 {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+        }
+        let [_source, _line, pattern, _path] = fields;
+        Ok(!matches!(pattern[0], 0 | b'!'))
+    }
 }

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::SystemTime;
 use std::{env, fs};
 
 use crate::paths;
@@ -22,6 +23,23 @@ const LOCAL_VARIABLES: [&str; 7] = [
 /// The nearest folder at or above `from` that has a real `.git`. Starts no process.
 pub fn find_root(from: &Path) -> Option<PathBuf> {
     from.ancestors().find(|folder| git_dir(&folder.join(".git")).is_some()).map(Path::to_path_buf)
+}
+
+/// Changes when a working tree gets another commit. Starts no process.
+#[derive(PartialEq, Eq)]
+pub struct HeadStamp(Vec<Option<(SystemTime, u64)>>);
+
+impl HeadStamp {
+    pub fn of(root: &Path) -> Self {
+        let folder = git_dir(&root.join(".git")).unwrap_or_default();
+        let head = fs::read_to_string(folder.join("HEAD")).unwrap_or_default();
+        let branch = head.trim_start_matches("ref:").trim();
+        let stamp = |name| {
+            let metadata = fs::metadata(folder.join(name)).ok()?;
+            Some((metadata.modified().ok()?, metadata.len()))
+        };
+        Self(["HEAD", "logs/HEAD", "reftable/tables.list", "shallow", branch].map(stamp).into())
+    }
 }
 
 /// The git folder that `path` is, or that it names in a `gitdir:` line.

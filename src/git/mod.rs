@@ -1,12 +1,15 @@
 //! A read-only view of a repository, through the `git` program (2.34 or later).
 //!
 //! Nothing here writes to the repository, fetches, or lets git's configuration start a program.
-//! The number of git processes does not depend on the number of files or commits.
+//! The number of git processes does not depend on the number of files or commits, except that
+//! `History` starts one more for each fourfold of commits.
 
 mod allowed_signers;
 mod batch;
 mod command;
 mod error;
+mod graph;
+mod history;
 mod ignore;
 mod locate;
 mod log;
@@ -19,8 +22,10 @@ mod signature;
 mod tests;
 
 pub use self::error::Error;
-pub use self::ignore::ignored;
-pub use self::locate::find_root;
-pub use self::objects::{Blob, Commit, FileChange, Oid, TreeEntry};
+pub use self::graph::CommitGraph;
+pub use self::history::{Event, History, Writes};
+pub use self::ignore::{IgnoreCheck, ignored};
+pub use self::locate::{HeadStamp, find_root};
+pub use self::objects::{Blob, Commit, FileChange, Oid, TreeEntry, WorkFile};
 pub use self::repository::Repository;
 pub use self::signature::Signatures;

@@ -23,19 +23,38 @@ pub struct Blob {
 #[derive(Debug)]
 pub struct Commit {
     pub id: Oid,
-    /// The first parent.
-    pub parent: Option<Oid>,
-    pub is_merge: bool,
-    /// The latest commit time among this commit and its listed ancestors.
-    pub order: i64,
+    pub parents: Vec<Oid>,
+    /// The committer's date, in seconds since 1970.
+    pub time: i64,
     /// Against the first parent, or against nothing for a root commit.
     pub changes: Vec<FileChange>,
 }
 
-/// A path whose content differs between two trees: `old` and `new` are never equal.
+/// A path whose content differs between two trees, or that a file was renamed to.
 #[derive(Debug)]
 pub struct FileChange {
     pub path: String,
     pub old: Option<Blob>,
     pub new: Option<Blob>,
+    /// Where the file was before, if renames were looked for and this is one.
+    pub renamed_from: Option<String>,
+}
+
+impl FileChange {
+    /// Whether this change puts a file at a path that had none.
+    pub fn makes(&self, path: &str) -> bool {
+        self.path == path && (self.old.is_none() || self.renamed_from.is_some())
+    }
+
+    /// The path that this change leaves without a file.
+    pub fn removed_path(&self) -> Option<&str> {
+        self.renamed_from.as_deref().or(self.new.is_none().then_some(&self.path))
+    }
+}
+
+/// A file that git tracks, or would add.
+pub struct WorkFile {
+    pub path: String,
+    /// A sparse checkout leaves it off the disk.
+    pub is_sparse: bool,
 }

@@ -7,6 +7,12 @@ use crate::paths::{self, HexCase};
 /// The options that yield this format, for every file and with no pairing of renames.
 pub const OPTIONS: [&str; 5] = ["-r", "-z", "--raw", "--no-renames", "--no-abbrev"];
 
+/// The same with renames, whatever limit git's configuration sets.
+pub const WITH_RENAMES: [&str; 6] = ["-r", "-z", "--raw", "-M", "-l2000", "--no-abbrev"];
+
+/// The same, but it reads no file.
+pub const WITH_EXACT_RENAMES: [&str; 5] = ["-r", "-z", "--raw", "-M100%", "--no-abbrev"];
+
 pub enum RawRecord {
     /// The changes that follow are those of this commit.
     Commit(Oid),
@@ -32,10 +38,15 @@ fn records(output: &[u8]) -> Option<Vec<RawRecord>> {
         let (old_mode, new_mode) = (words.next()?, words.next()?);
         let old = blob(old_mode, oid(words.next()?)?);
         let new = blob(new_mode, oid(words.next()?)?);
-        if words.next()? == b"U" {
-            records.push(RawRecord::Unmerged(path));
-        } else if old != new {
-            records.push(RawRecord::Change(FileChange { path, old, new }));
+        match words.next()? {
+            b"U" => records.push(RawRecord::Unmerged(path)),
+            [b'R', ..] => {
+                let (renamed_from, path) =
+                    (Some(path), paths::text(fields.next()?, HexCase::Lower));
+                records.push(RawRecord::Change(FileChange { path, old, new, renamed_from }));
+            }
+            _ if old == new => {}
+            _ => records.push(RawRecord::Change(FileChange { path, old, new, renamed_from: None })),
         }
     }
     Some(records)

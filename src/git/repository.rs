@@ -9,10 +9,9 @@ use super::command::GitCommand;
 use super::error::Error;
 use super::locate::GitEnv;
 use super::loose;
-use super::objects::{Oid, TreeEntry};
+use super::objects::{FileChange, Oid, TreeEntry, WorkFile};
 use super::raw::{self, RawRecord};
-use crate::paths;
-use crate::paths::os_path;
+use crate::paths::{self, HexCase, os_path};
 
 /// The empty tree, which exists in every repository. A diff against it lists every file.
 const EMPTY_TREE_SHA1: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
@@ -32,6 +31,11 @@ impl Repository {
     /// The repository that git would use in `cwd`, or that a hook's variables name.
     pub fn open(cwd: &Path) -> Result<Self, Error> {
         Self::at(GitEnv::inherited(&canonical(cwd)?))
+    }
+
+    /// The repository at `root`, whatever a hook's variables name.
+    pub fn open_nested(root: &Path) -> Result<Self, Error> {
+        Self::at(GitEnv::plain(root))
     }
 
     pub(super) fn at(mut git_env: GitEnv) -> Result<Self, Error> {
@@ -183,6 +187,37 @@ impl Repository {
             }
         }
         Ok(entries)
+    }
+
+    /// How the index differs from `HEAD`, with renames. Nothing before the first commit.
+    pub fn staged_changes(&self) -> Result<Vec<FileChange>, Error> {
+        let Some(head) = self.head()?.filter(|_| self.has_work_tree) else { return Ok(Vec::new()) };
+        let output =
+            self.git("diff-index").args(raw::WITH_RENAMES).args(["--cached", &head, "--"]).run()?;
+        let changes =
+            raw::parse("diff-index", &output)?.into_iter().filter_map(|record| match record {
+                RawRecord::Change(change) => Some(change),
+                RawRecord::Commit(_) | RawRecord::Unmerged(_) => None,
+            });
+        Ok(changes.collect())
+    }
+
+    /// What the index lists, whether or not it is on disk, and the other files that git does not ignore.
+    pub fn work_files(&self) -> Result<Vec<WorkFile>, Error> {
+        let list =
+            self.git("ls-files").args(["-z", "-t", "--cached", "--others", "--exclude-standard"]);
+        let file = |entry: &[u8]| {
+            Some(WorkFile {
+                path: paths::text(entry.get(2..)?, HexCase::Lower),
+                is_sparse: entry.starts_with(b"S"),
+            })
+        };
+        Ok(list.run()?.split(|&byte| byte == 0).filter_map(file).collect())
+    }
+
+    /// The content of a blob that is named by its id, or as `commit:path`.
+    pub fn find_blob(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        self.readers.find(&self.git_env, name)
     }
 
     /// Those of `paths` that have a `filter` in `.gitattributes`, such as Git LFS or git-crypt.

@@ -200,7 +200,7 @@ fn load(
     walk(context, diffs, &mut parsed, |diffs, parsed| {
         for (diff, commit) in diffs.iter().filter_map(|diff| Some((diff, diff.commit.as_ref()?))) {
             with_pairs(context, diff, parsed, &|_| false, |pairs| {
-                for pair in pairs {
+                for pair in pairs.iter().filter(|pair| pair.event.is_some()) {
                     let Some(history) = histories.get_mut(&pair.identity) else { continue };
                     let (old, new) = (pair.old.map(stored), pair.new.map(stored));
                     history.push(RecordChange { commit: commit.clone(), old, new });
@@ -208,7 +208,10 @@ fn load(
             });
         }
     });
-    histories.values_mut().for_each(|history| history.sort_by_key(|change| change.commit.order));
+    // What the base already has comes first, wherever the range's commits branch off.
+    histories
+        .values_mut()
+        .for_each(|history| history.sort_by_key(|change| change.commit.is_in_range));
     results.add_errors(parsed.errors);
 }
 

@@ -1,14 +1,17 @@
 //! What every part of one check shares.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use chrono::{DateTime, Utc};
 use rayon::prelude::*;
 
+use super::git::GitCache;
 use super::neighbour_cache::NeighbourCache;
 use crate::policy::Policy;
 use crate::vfs::Vfs;
-use crate::workspace::Project;
+use crate::workspace::{ChangedOnly, PathClaims, Project};
 
 /// Enough items to make handing them to a thread worth it, and few enough to share them evenly.
 const LARGEST_BATCH: usize = 128;
@@ -17,15 +20,37 @@ pub struct LintContext<'a> {
     pub project: &'a Project,
     pub policy: &'a Policy,
     pub vfs: &'a Vfs,
+    pub claims: PathClaims<'a>,
     pub now: DateTime<Utc>,
     pub progress: &'a Progress,
     pub neighbours: NeighbourCache,
+    pub git: GitCache,
+    pub changed_only: Option<&'a ChangedOnly>,
+    /// The rules that needed history which git lacks, by the reason.
+    pub lacking_history: Mutex<BTreeMap<String, BTreeSet<Arc<str>>>>,
 }
 
 impl<'a> LintContext<'a> {
     pub fn new(project: &'a Project, vfs: &'a Vfs, progress: &'a Progress) -> Self {
         let neighbours = NeighbourCache::default();
-        Self { project, policy: &project.policy, vfs, now: Utc::now(), progress, neighbours }
+        Self {
+            project,
+            policy: &project.policy,
+            vfs,
+            claims: PathClaims::new(project, vfs),
+            now: Utc::now(),
+            progress,
+            neighbours,
+            git: GitCache::default(),
+            changed_only: None,
+            lacking_history: Mutex::default(),
+        }
+    }
+
+    pub fn note_lacking_history(&self, rule: &Arc<str>, reason: &str) {
+        if let Ok(mut all) = self.lacking_history.lock() {
+            all.entry(reason.to_owned()).or_default().insert(Arc::clone(rule));
+        }
     }
 }
 

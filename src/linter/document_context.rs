@@ -12,7 +12,7 @@ use super::message::EnvSecrets;
 use crate::detect::DocumentScan;
 use crate::diagnostic::{Finding, FindingBuilder, Location, Severity, Subject};
 use crate::expr::Env;
-use crate::formats::Document;
+use crate::formats::{Body, Document};
 use crate::policy::{Binding, CompiledRule, CoreRule, KindId, Kinds, Policy, RuleId};
 use crate::source::{Region, Span};
 use crate::value::{Node, Pointer, Pointers};
@@ -74,7 +74,7 @@ impl<'a> DocumentContext<'a> {
             file_kinds,
             is_claimed,
             levels: context.project.levels.at(&input.file.path),
-            host: EvalHost::new(context, HostFile::Open(input, &document.source)),
+            host: EvalHost::new(context, HostFile::Open(input, document)),
             scan: DocumentScan::new(&context.policy.detectors, document),
             indexes: OnceCell::new(),
             reported: RefCell::default(),
@@ -88,8 +88,11 @@ impl<'a> DocumentContext<'a> {
     }
 
     pub fn env<'e>(&'e self, record: usize, params: &'e Node) -> Env<'e> {
-        let (record, body) = (Some(self.records[record].node), self.document.tree.body.as_ref());
-        Env { record, body, params: Some(params), ..Env::new(&self.host) }
+        Env {
+            record: Some(self.records[record].node),
+            params: Some(params),
+            ..Env::new(&self.host)
+        }
     }
 
     /// The secrets to keep out of a message about this document.
@@ -108,7 +111,14 @@ impl<'a> DocumentContext<'a> {
     pub fn label(&self, record: usize, node: &Node) -> Option<RawLabel> {
         let pointers =
             self.index(record).pointers.get_or_init(|| Pointers::of(self.records[record].node));
-        let pointer = pointers.to(node).or_else(|| self.is_in_body(node).then(Pointer::default))?;
+        let pointer = match pointers.to(node) {
+            Some(pointer) => pointer,
+            None if self.host.has_derived(node) => {
+                Pointer::to_span(self.records[record].node, node.span)
+            }
+            None if self.is_in_body(node) => Pointer::default(),
+            None => return None,
+        };
         Some(RawLabel { pointer, span: node.span, text: None })
     }
 
@@ -184,11 +194,16 @@ impl<'a> DocumentContext<'a> {
     }
 
     fn is_in_body(&self, node: &Node) -> bool {
-        let Some(body) = &self.document.tree.body else { return false };
-        let holds = |part: &Node| {
-            let items = part.as_list().unwrap_or_default().as_ptr_range();
-            std::ptr::eq(part, node) || items.contains(&std::ptr::from_ref(node))
-        };
-        std::ptr::eq(body, node) || body.children().any(holds)
+        /// A list of the body is in the order of the text, so only a few of its items can hold `node`.
+        fn holds(part: &Node, node: &Node) -> bool {
+            let items = part.as_list().unwrap_or_default();
+            let before = items.partition_point(|item| item.span.start() <= node.span.start());
+            let members =
+                part.as_map().into_iter().flat_map(|map| map.members()).map(|it| &it.value);
+            std::ptr::eq(part, node)
+                || items.as_ptr_range().contains(&std::ptr::from_ref(node))
+                || items[..before].last().into_iter().chain(members).any(|inner| holds(inner, node))
+        }
+        self.document.tree.body.iter().flat_map(Body::computed).any(|part| holds(part, node))
     }
 }

@@ -54,11 +54,10 @@ impl Linter {
         }
         let record_count = OnceLock::from(Some(document.entries().count()));
         let input = InputFile { record_count, ..input };
-        let host = EvalHost::new(&context, HostFile::Open(&input, source));
+        let host = EvalHost::new(&context, HostFile::Open(&input, &document));
         let secrets = context.policy.detectors.secrets_of(&document);
         let evaluate = |entry: &Node| {
-            let env =
-                Env { record: Some(entry), body: document.tree.body.as_ref(), ..Env::new(&host) };
+            let env = Env { record: Some(entry), ..Env::new(&host) };
             work(&env, &host, &secrets).map_err(|why| {
                 Error::new(format!("{shown}:{}: {why}", source.position(entry.span.start()).line))
             })

@@ -55,6 +55,7 @@ pub struct Violation<'e> {
     pub when_nodes: Vec<&'e Node>,
     /// The value of the rule's `fix`, and the nodes that it was made from.
     pub fix: Option<(Node, Vec<&'e Node>)>,
+    pub is_caused_by_change: bool,
 }
 
 /// Calls `visit` with each violation of a rule, and with each error.
@@ -71,12 +72,14 @@ pub fn for_each_violation(
     let (budget, mut last_when_nodes) = (SharedBudget::default(), None);
     for (nth, item) in iterations.iter().enumerate() {
         let env = Env { item, budget: item.and(Some(&budget)), ..*env };
+        env.host.take_saw_change();
         let is_violated = applies_to_item(rule, &env)
             .and_then(|applies| Ok(applies && !condition.require.holds(&env)?));
         match is_violated {
             Ok(false) => {}
             Ok(true) => {
-                let element = item.and_then(Item::origin);
+                let (element, is_caused_by_change) =
+                    (item.and_then(Item::origin), env.host.take_saw_change());
                 let mut blamed = condition.at.as_ref().map(|at| at.blame(&env)).unwrap_or_default();
                 blamed.extend(condition.require.blame(&env).into_iter().chain(element));
                 if when_per_item(rule).is_some() {
@@ -90,7 +93,7 @@ pub fn for_each_violation(
                     }
                     _ => None,
                 };
-                visit(Ok(Violation { nth, element, blamed, when_nodes, fix }));
+                visit(Ok(Violation { nth, element, blamed, when_nodes, fix, is_caused_by_change }));
             }
             // The elements share the budget, so each further one would fail too.
             Err(error @ EvalError { cause: Cause::Budget, .. }) => return visit(Err(error)),

@@ -16,11 +16,14 @@ use super::record_context::RecordContext;
 use super::rules::text::TextRules;
 use super::rules::{self, core};
 use crate::formats::{Document, Extent, Piece, Pieces};
-use crate::policy::CoreRule;
+use crate::policy::{CoreRule, KindId};
 use crate::vfs::{File, ListedFile, Origin, ReadError};
+use crate::workspace::PathClaim;
 
 /// How much of a large file is checked at once.
 const BATCH_BYTES: usize = 4 << 20;
+/// The largest file that a kind with `skip_binary` reads.
+const LARGEST_SKIPPABLE: u64 = 1 << 20;
 const LINK_OUT: &str = "this link leads out of the project, so it was not read";
 const FILTERED: &str =
     "git stores this file through a filter, such as Git LFS, so its text was not read";
@@ -97,14 +100,30 @@ fn check_content(
     content: &mut dyn Read,
     results: &mut FileResults,
 ) -> io::Result<bool> {
+    let skips_binary = |&kind: &KindId| context.policy.kind(kind).spec.skip_binary;
+    let PathClaim { kinds, is_expected, .. } = &input.claim;
+    let may_skip = !is_expected && !kinds.is_empty() && kinds.iter().all(skips_binary);
+    if may_skip && size > LARGEST_SKIPPABLE {
+        return Ok(false);
+    }
     let mut pieces = Pieces::new(input.claim.format, size, content);
     match pieces.next() {
+        Some(Ok(piece)) if may_skip && is_binary(&piece.bytes) => Ok(false),
         Some(Ok(whole @ Piece { extent: Extent::Whole, .. })) => {
             let document = parse_if_claimable(context.policy, &input.claim, whole);
             Ok(document.is_some_and(|document| check_whole(context, input, &document, results)))
         }
         first => check_large(context, input, &mut first.into_iter().chain(pieces), results),
     }
+}
+
+/// Text has no control bytes but for white space and escapes, and the NULs of UTF-16.
+fn is_binary(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(1024)];
+    start.windows(4).any(|four| four == [0; 4])
+        || start.iter().any(|it| (1..9).contains(it))
+            && str::from_utf8(bytes).is_err()
+            && !bytes.starts_with(&[0xFF, 0xFE])
 }
 
 fn check_whole(

@@ -64,32 +64,45 @@ fn records<'d>(policy: &Policy, document: &'d Document, claim: &PathClaim) -> Ve
         policy.claim_by_content(node, &mut kinds);
         let is_marked = kinds.len() > claim.kinds.len()
             || kinds.iter().any(|&kind| policy.kind(kind).marks(node));
-        if !kinds.is_empty() {
-            records.push(Record { node, kinds });
+        // A field that a record's schema declares holds no other record.
+        let shapes = || kinds.iter().map(|&kind| policy.kind(kind).shape());
+        let is_field = |key: &str| is_marked && shapes().any(|shape| shape.field(key).is_some());
+        let position = records.len();
+        if document.tree.body.is_none()
+            && (!is_marked || shapes().any(|it| it.field_names().next().is_some()))
+        {
+            add_wrapped(policy, node, &is_field, &mut records);
         }
-        if !is_marked && document.tree.body.is_none() {
-            add_wrapped(policy, node, &mut records);
+        if !kinds.is_empty() {
+            records.insert(position, Record { node, kinds });
         }
     }
     records
 }
 
 /// Adds the records at any depth below `wrapper`, as in `{"data": {"candidates": [...]}}`.
-fn add_wrapped<'d>(policy: &Policy, wrapper: &'d Node, records: &mut Vec<Record<'d>>) {
+fn add_wrapped<'d>(
+    policy: &Policy,
+    wrapper: &'d Node,
+    is_field: &dyn Fn(&str) -> bool,
+    records: &mut Vec<Record<'d>>,
+) {
     let is_schema = wrapper.get("properties").is_some_and(|fields| fields.as_map().is_some());
     let describes = |Member { key, value, .. }: &Member| {
         SCHEMA_KEYWORDS.contains(&key.as_str()) && value.as_map().is_some()
             || is_schema && SCHEMA_SAMPLES.contains(&key.as_str())
     };
     let members = wrapper.as_map().into_iter().flat_map(|map| map.members());
-    let values = members.filter(|member| !describes(member)).map(|member| &member.value);
+    let values = members
+        .filter(|it| it.value.children().next().is_some() && !describes(it) && !is_field(&it.key))
+        .map(|member| &member.value);
     for node in values.chain(wrapper.as_list().unwrap_or_default()) {
         let mut kinds = Kinds::new();
         if node.as_map().is_some() {
             policy.claim_by_content(node, &mut kinds);
         }
         if kinds.is_empty() {
-            add_wrapped(policy, node, records);
+            add_wrapped(policy, node, &|_| false, records);
         } else {
             records.push(Record { node, kinds });
         }

@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::evaluate_rule::{Violation, for_each_violation};
 use super::record_context::RecordContext;
+use crate::diagnostic::FixKind;
 use crate::expr::Env;
 use crate::policy::{CompiledRule, Condition};
 use crate::source::{Edit, Span};
-use crate::value::{Member, Node, Value};
+use crate::value::{Node, Value};
 
 /// A new value for the underlined field of one violation.
 pub struct FixCandidate {
@@ -17,6 +18,7 @@ pub struct FixCandidate {
     /// Another field that the author may have meant, since the value was made from it instead.
     other_target: Option<Span>,
     value: Node,
+    pub kind: FixKind,
     pub edits: Vec<Edit>,
 }
 
@@ -32,7 +34,14 @@ impl FixCandidate {
         let is_input = |node: &Node| inputs.iter().any(|input| std::ptr::eq(*input, node));
         let is_clear = condition.at.is_some() || is_input(target);
         let other = if is_clear { None } else { violation.blamed.iter().find(|it| is_input(it)) };
-        let edits = target.rewrite(value, record.document.document.text());
+        // A byte order mark is no part of the text, so no edit can reach it.
+        let rest = target.as_str().and_then(|text| text.strip_prefix('\u{feff}'));
+        let (kind, edits) = match rest {
+            Some(rest) if target.span.start() == 0 && value.value == Value::String(rest.into()) => {
+                (FixKind::ByteOrderMark, vec![Edit { place: Span::empty(0), text: String::new() }])
+            }
+            _ => (FixKind::Rule, target.rewrite(value, record.document.document.text())),
+        };
         let redactor = record.document.scan.redactor();
         let writes_secret =
             edits.iter().any(|edit| redactor.text(&edit.text).as_str() != edit.text);
@@ -41,6 +50,7 @@ impl FixCandidate {
             target: target.span,
             other_target: other.map(|node| node.span),
             value: value.clone(),
+            kind,
             edits,
         })
     }
@@ -80,8 +90,8 @@ fn remaining_violations(
     values: &HashMap<Span, &Node>,
 ) -> Option<HashSet<Option<Span>>> {
     let real = record.env(rule);
-    let copy = with_values(record.node(), values);
-    let body = real.body.map(|body| with_values(body, values));
+    let copy = record.node().with_values(values);
+    let host = record.document.host.with_values(values);
     let schema_errors = |node| -> usize {
         record
             .kinds()
@@ -90,7 +100,7 @@ fn remaining_violations(
             .sum()
     };
     let mut remaining = (schema_errors(&copy) <= schema_errors(record.node())).then(HashSet::new);
-    let env = Env { record: Some(&copy), body: body.as_ref(), ..real };
+    let env = Env { record: Some(&copy), host: &host, ..real };
     for_each_violation(rule, condition, &env, |result| match (result, &mut remaining) {
         (Ok(violation), Some(remaining)) => {
             _ = remaining.insert(violation.element.map(|it| it.span))
@@ -98,25 +108,4 @@ fn remaining_violations(
         _ => remaining = None,
     });
     remaining
-}
-
-/// A copy in which the innermost node at each of these spans has a new value, and keeps its span.
-fn with_values(node: &Node, values: &HashMap<Span, &Node>) -> Node {
-    let member = |member: &Member| {
-        Member::written(
-            member.key.clone(),
-            member.key_span,
-            member.key_quoting,
-            with_values(&member.value, values),
-        )
-    };
-    let value = match (values.get(&node.span), &node.value) {
-        (Some(new), _) if node.children().all(|child| child.span != node.span) => new.value.clone(),
-        (_, Value::List(items)) => {
-            Value::List(items.iter().map(|item| with_values(item, values)).collect())
-        }
-        (_, Value::Map(map)) => Value::Map(map.members().iter().map(member).collect()),
-        (_, scalar) => scalar.clone(),
-    };
-    Node { value, ..*node }
 }

@@ -1,22 +1,32 @@
 //! Answers what an expression asks about the world outside its record.
 
+use std::cell::{Cell, OnceCell};
+use std::collections::HashMap;
+use std::ops::Range;
 use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, OnceLock};
 
 use chrono::{DateTime, Utc};
+use serde_json::Value as Json;
 
 use super::context::LintContext;
+use super::derived_nodes::DerivedNodes;
 use super::input_file::InputFile;
+use super::neighbour_cache::ReadAs;
 use super::record_history::RecordHistory;
 use crate::detect::{Detectors, REDACTED, Redactor, Secrets};
 use crate::expr::Host;
+use crate::formats::Document;
 use crate::paths;
 use crate::source::{Source, Span};
-use crate::value::Node;
+use crate::value::{Node, Value};
 use crate::vfs::File;
 
 const NO_FILE: &str = "there is no file here";
+const NO_REPOSITORY: &str = "the files are in no git repository";
+const NO_BODY: &str = "only a Markdown or text file has a `body`";
 const FILE_CLOSED: &str =
     "a set rule cannot ask this in `require` or `message`, because the file is closed by then";
 
@@ -26,33 +36,80 @@ pub enum HostFile<'a> {
     None,
     /// A set rule runs after its files are closed.
     Closed(&'a File),
-    Open(&'a InputFile, &'a Source),
+    Open(&'a InputFile, &'a Document),
+}
+
+/// What a host does to the text of its file before it gives it out.
+#[derive(Clone, Copy)]
+enum View<'a> {
+    Plain,
+    /// For a message: nothing that the host returns holds a secret.
+    Redacted(Redactor<'a>),
+    /// For a trial fix: the nodes at these spans have new values.
+    Fixed(&'a HashMap<Span, &'a Node>),
 }
 
 pub struct EvalHost<'a> {
     pub context: &'a LintContext<'a>,
     file: HostFile<'a>,
-    /// Set while a message is rendered: then nothing that this host returns holds a secret.
-    redactor: Option<Redactor<'a>>,
+    view: View<'a>,
     /// Set for a change rule.
     history: Option<&'a RecordHistory<'a>>,
-    full_path: OnceLock<String>,
+    /// Shared by the hosts of one file that have the same view.
+    derived: OnceCell<Rc<DerivedNodes>>,
+    absolute_path: OnceCell<String>,
+    saw_change: Cell<bool>,
 }
 
 impl<'a> EvalHost<'a> {
     pub fn new(context: &'a LintContext<'a>, file: HostFile<'a>) -> Self {
-        Self { context, file, redactor: None, history: None, full_path: OnceLock::new() }
+        let (history, derived, absolute_path, saw_change) = Default::default();
+        Self { context, file, view: View::Plain, history, derived, absolute_path, saw_change }
     }
 
     /// A host for the same file that redacts its answers. `secrets` are that file's.
     pub fn redacting(&self, secrets: Option<&'a Secrets>) -> Self {
-        let redactor = Some(self.context.policy.detectors.redactor(secrets));
-        Self { redactor, history: self.history, ..Self::new(self.context, self.file) }
+        let view = View::Redacted(self.context.policy.detectors.redactor(secrets));
+        Self { view, history: self.history, ..Self::new(self.context, self.file) }
+    }
+
+    /// A host for the same file, in whose body the nodes at these spans have new values.
+    pub fn with_values(&self, values: &'a HashMap<Span, &'a Node>) -> Self {
+        Self { view: View::Fixed(values), ..Self::new(self.context, self.file) }
+    }
+
+    /// Whether this host made `node` from a part of its file.
+    pub fn has_derived(&self, node: &Node) -> bool {
+        self.derived.get().is_some_and(|derived| derived.contains(node))
+    }
+
+    fn derived(&self) -> &Rc<DerivedNodes> {
+        self.derived.get_or_init(Rc::default)
+    }
+
+    fn redactor(&self) -> Option<Redactor<'a>> {
+        if let View::Redacted(redactor) = self.view { Some(redactor) } else { None }
+    }
+
+    fn read_neighbour(&self, path: &str, read_as: ReadAs) -> Result<Option<Arc<Node>>, String> {
+        let LintContext { project, vfs, neighbours, .. } = self.context;
+        let read = neighbours.read(project, vfs, &self.neighbour(path)?, read_as);
+        // Only the path of `file.read` is sure to be the policy's text, and not a record's.
+        let name = if read_as == ReadAs::Value { format!("`{path}`") } else { "a file".to_owned() };
+        Ok(read
+            .map_err(|why| format!("{name} {why}"))?
+            .map(|it| it.value(self.detectors_if_redacting())))
+    }
+
+    fn absolute_path(&self) -> Result<&str, String> {
+        let file = self.file()?;
+        Ok(self.absolute_path.get_or_init(|| file.full_path()))
     }
 
     /// A host for the same file that knows a record's history.
     pub fn with_history(&self, history: &'a RecordHistory<'a>) -> Self {
-        Self { history: Some(history), ..Self::new(self.context, self.file) }
+        let derived = OnceCell::from(Rc::clone(self.derived()));
+        Self { history: Some(history), derived, ..Self::new(self.context, self.file) }
     }
 
     fn record_history(&self) -> Result<&'a RecordHistory<'a>, String> {
@@ -61,7 +118,7 @@ impl<'a> EvalHost<'a> {
 
     /// The detectors to redact other files' values with, while a message is rendered.
     fn detectors_if_redacting(&self) -> Option<&'a Detectors> {
-        self.redactor.map(|_| &self.context.policy.detectors)
+        self.redactor().map(|_| &self.context.policy.detectors)
     }
 
     fn file(&self) -> Result<&'a File, String> {
@@ -72,20 +129,31 @@ impl<'a> EvalHost<'a> {
         }
     }
 
-    fn open_file(&self) -> Result<(&'a InputFile, &'a Source), String> {
+    fn open_file(&self) -> Result<(&'a InputFile, &'a Document), String> {
         match self.file {
             HostFile::None => Err(NO_FILE.to_owned()),
             HostFile::Closed(_) => Err(FILE_CLOSED.to_owned()),
-            HostFile::Open(input, source) => Ok((input, source)),
+            HostFile::Open(input, document) => Ok((input, document)),
         }
+    }
+
+    /// The file, whose results now depend on other files.
+    fn file_with_neighbours(&self) -> Result<&'a File, String> {
+        if let HostFile::Open(input, _) = self.file {
+            input.uses_other_files.store(true, Ordering::Relaxed);
+        }
+        self.file()
+    }
+
+    /// Nodes that git's answers are given in. In a message they are redacted like any other text.
+    fn git_answer(&self, answer: &Json) -> Node {
+        let node = Node::from(answer);
+        self.redactor().map(|redactor| redactor.tree(&node)).unwrap_or(node)
     }
 
     /// The absolute path of a neighbour. `path` starts at the file's folder, or with `/` at the root.
     fn neighbour(&self, path: &str) -> Result<PathBuf, String> {
-        if let HostFile::Open(input, _) = self.file {
-            input.uses_other_files.store(true, Ordering::Relaxed);
-        }
-        let file = self.file()?;
+        let file = self.file_with_neighbours()?;
         Ok(paths::normalize(&match path.strip_prefix('/') {
             Some(from_root) => file.root.join(from_root.trim_start_matches('/')),
             None => file.absolute().with_file_name("").join(path),
@@ -102,14 +170,62 @@ impl Host for EvalHost<'_> {
         Ok(&self.file()?.path)
     }
 
+    fn full_path(&self) -> Result<&str, String> {
+        let (path, absolute) = (self.path()?, self.absolute_path()?);
+        let root_end = absolute.strip_suffix(path).map_or(0, |root| root.len().saturating_sub(1));
+        Ok(&absolute[absolute[..root_end].find("/.").unwrap_or(root_end)..])
+    }
+
+    fn is_personal(&self) -> bool {
+        self.context.vfs.is_home
+    }
+
     fn folder(&self) -> Result<&str, String> {
-        let file = self.file()?;
-        let path = if self.context.project.has_own_root {
-            &*file.path
-        } else {
-            self.full_path.get_or_init(|| file.full_path())
-        };
+        let path =
+            if self.context.project.has_own_root { self.path()? } else { self.absolute_path()? };
         Ok(paths::file_name(paths::parent(path)))
+    }
+
+    fn body(&self, part: Option<&str>) -> Result<&Node, String> {
+        let document = self.open_file()?.1;
+        let (body, text) = (document.tree.body.as_ref().ok_or(NO_BODY)?, document.text());
+        let node = part
+            .map_or_else(|| Some(body.whole(text)), |part| body.part(text, part))
+            .ok_or(NO_BODY)?;
+        let copy = |make: &dyn Fn() -> Node| {
+            &self
+                .derived()
+                .get_or_make((std::ptr::from_ref(node).addr(), Vec::new()), || vec![make()])[0]
+        };
+        Ok(match self.view {
+            View::Redacted(redactor) if redactor.knows_secrets() => copy(&|| redactor.tree(node)),
+            View::Fixed(values) => copy(&|| node.with_values(values)),
+            View::Plain | View::Redacted(_) => node,
+        })
+    }
+
+    fn substrings(&self, field: &Node, ranges: &[Range<usize>]) -> Option<&[Node]> {
+        let (text, source) = (field.as_str()?, self.open_file().ok()?.1.text());
+        let make = || {
+            let node = |(range, span): (&Range<usize>, Span)| {
+                let node =
+                    Node::new(Value::String(Span::from(range.clone()).of(text).into()), span);
+                if let View::Fixed(values) = self.view { node.with_values(values) } else { node }
+            };
+            ranges.iter().zip(field.spans_of(ranges, source)).map(node).collect()
+        };
+        let key =
+            (std::ptr::from_ref(field).addr(), ranges.iter().cloned().map(Span::from).collect());
+        Some(self.derived().get_or_make(key, make))
+    }
+
+    fn is_code(&self, field: &Node) -> Result<bool, String> {
+        let document = self.open_file()?.1;
+        Ok(document
+            .tree
+            .body
+            .as_ref()
+            .is_some_and(|body| body.is_code(document.text(), field.span.start())))
     }
 
     fn records(&self) -> Result<usize, String> {
@@ -118,14 +234,24 @@ impl Host for EvalHost<'_> {
     }
 
     fn read(&self, path: &str) -> Result<Option<Arc<Node>>, String> {
-        let LintContext { project, vfs, neighbours, .. } = self.context;
-        let cached = neighbours.read(project, vfs, self.neighbour(path)?);
-        let cached = cached.map_err(|why| format!("`{path}` {why}"))?;
-        Ok(cached.map(|file| if self.redactor.is_some() { file.redacted } else { file.value }))
+        self.read_neighbour(path, ReadAs::Value)
+    }
+
+    fn text(&self, path: &str) -> Result<Option<Arc<Node>>, String> {
+        self.read_neighbour(path, ReadAs::Text)
+    }
+
+    fn list(&self, folder: &str) -> Result<Arc<Node>, String> {
+        Ok(self.read_neighbour(folder, ReadAs::Listing)?.ok_or(NO_FILE)?)
     }
 
     fn exists(&self, path: &str) -> Result<bool, String> {
-        Ok(self.context.vfs.exists(&self.neighbour(path)?))
+        let path = self.neighbour(path)?;
+        let exists = self.context.vfs.exists(&path);
+        if !exists && self.context.changed_only.is_some_and(|change| change.removes(&path)) {
+            self.saw_change.set(true);
+        }
+        Ok(exists)
     }
 
     fn source(&self, field: &Node) -> Result<&str, String> {
@@ -135,13 +261,12 @@ impl Host for EvalHost<'_> {
             field.span.end() + memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         let written = Span::new(field.written_start(text), line_end).of(text);
         let has_secret =
-            self.redactor.is_some_and(|redactor| redactor.text(written).as_str() != written);
+            self.redactor().is_some_and(|redactor| redactor.text(written).as_str() != written);
         Ok(if has_secret { REDACTED } else { written })
     }
 
-    fn place(&self, field: &Node) -> Result<(usize, usize), String> {
-        let start = field.span.start();
-        Ok((self.open_file()?.1.position(start).line as usize, start))
+    fn file_source(&self) -> Result<&Source, String> {
+        Ok(&self.open_file()?.1.source)
     }
 
     fn versions(&self) -> Result<Arc<Node>, String> {
@@ -156,12 +281,70 @@ impl Host for EvalHost<'_> {
         Ok(self.record_history()?.commit.map(|commit| &**commit))
     }
 
+    fn is_ancestor(&self, ancestor: &str, commit: &str) -> Result<bool, String> {
+        self.record_history()?.is_ancestor(self.context.vfs, ancestor, commit)
+    }
+
     fn signed_by(&self, commit: &str, name: &str) -> Result<bool, String> {
         self.record_history()?.signed_by(commit, name)
     }
 
+    fn git_find(&self, path: &str) -> Result<Node, String> {
+        let LintContext { git, vfs, .. } = self.context;
+        let cited = git.cite(vfs, self.file_with_neighbours()?, path);
+        let found = match cited {
+            Some((checkout, citation)) => checkout.find(vfs, &citation),
+            None => [self.neighbour(path)?, self.neighbour(&format!("/{path}"))?]
+                .iter()
+                .find(|it| vfs.exists(it))
+                .map(|it| paths::relative(&vfs.root, it))
+                .into_iter()
+                .collect(),
+        };
+        Ok(self.git_answer(&found.into()))
+    }
+
+    fn git_ignores(&self, path: &str) -> Result<bool, String> {
+        let LintContext { git, vfs, .. } = self.context;
+        let cited = git.cite(vfs, self.file_with_neighbours()?, path);
+        Ok(cited.is_some_and(|(checkout, citation)| checkout.ignores(vfs, &citation)))
+    }
+
+    fn git_trace(
+        &self,
+        field: &Node,
+        path: &str,
+        line: Option<usize>,
+    ) -> Result<Option<Node>, String> {
+        let LintContext { git, vfs, changed_only, .. } = self.context;
+        // A trial fix rewrites the line, so that no commit has it.
+        if matches!(self.view, View::Fixed(values) if values.contains_key(&field.span)) {
+            return Ok(None);
+        }
+        let (text, at) = (self.open_file()?.1.text(), field.span.start());
+        let before = Span::new(0, at).of(text).rsplit(['\n', '\r']).next().unwrap_or_default();
+        let after =
+            Span::new(at, text.len()).of(text).split(['\n', '\r']).next().unwrap_or_default();
+        let own_line = Span::new(at - before.len(), at + after.len()).of(text);
+        let (checkout, citation) =
+            git.cite(vfs, self.file_with_neighbours()?, path).ok_or(NO_REPOSITORY)?;
+        let Some(trace) = checkout.trace(vfs, &citation, own_line, line)? else { return Ok(None) };
+        let commit = trace.commit.as_ref().map(|(id, _)| id);
+        if trace.has_changed
+            && changed_only
+                .is_some_and(|change| commit.is_none_or(|id| change.commits.contains(id)))
+        {
+            self.saw_change.set(true);
+        }
+        Ok(Some(self.git_answer(&trace.to_json())))
+    }
+
+    fn take_saw_change(&self) -> bool {
+        self.saw_change.take()
+    }
+
     fn redact(&self, text: &str) -> String {
-        let redactor = self.redactor.unwrap_or(self.context.policy.detectors.redactor(None));
+        let redactor = self.redactor().unwrap_or(self.context.policy.detectors.redactor(None));
         redactor.text(text).to_string()
     }
 

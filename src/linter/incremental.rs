@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::context::LintContext;
 use super::file_results::FileResults;
 use super::files::check_files;
+use super::git::GitCache;
 use super::neighbour_cache::NeighbourCache;
 use super::parsed_blobs::ParsedBlobs;
 use super::suppress::uses_fingerprints;
@@ -20,6 +21,7 @@ pub struct Cache {
     /// Whether `files` has every file of the project.
     is_listed: bool,
     pub(super) neighbours: NeighbourCache,
+    pub(super) git: GitCache,
 }
 
 struct CachedResults {
@@ -44,6 +46,8 @@ impl Cache {
         below.iter().for_each(|below| drop(self.files.remove(below)));
         self.is_listed = false;
         self.neighbours.remove(path);
+        self.neighbours.remove_listings(path);
+        self.git.forget_files();
         self.drop_dependents();
     }
 
@@ -59,6 +63,9 @@ impl Cache {
         context: &LintContext<'_>,
         files: &[ListedFile],
     ) -> (FileResults, Vec<&FileResults>) {
+        if self.git.refresh() {
+            self.drop_dependents();
+        }
         let own = files.iter().map(|listed| self.entry(listed).results(context).clone());
         let mut own = FileResults::concat(own.collect());
         let fingerprints: HashSet<_> = own.findings.iter().map(|it| it.fingerprint).collect();
@@ -84,7 +91,7 @@ impl Cache {
         if !std::mem::replace(&mut self.is_listed, true) {
             context
                 .vfs
-                .list(context.project)
+                .list(&context.claims)
                 .files
                 .iter()
                 .for_each(|listed| _ = self.entry(listed));

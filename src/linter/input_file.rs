@@ -21,8 +21,8 @@ pub struct InputFile {
 
 impl InputFile {
     pub fn new(context: &LintContext<'_>, ListedFile { file, origin, links }: &ListedFile) -> Self {
-        let mut claim = context.project.claim(file, *origin == Origin::Named);
-        for other in links.iter().map(|link| context.project.claim(link, false)) {
+        let mut claim = context.claims.of(file, *origin == Origin::Named);
+        for other in links.iter().map(|link| context.claims.of(link, false)) {
             claim.is_expected |= other.is_expected;
             context.policy.claim_also(&other.kinds, &mut claim.kinds);
         }

@@ -13,7 +13,7 @@ use crate::value::Node;
 /// For each variable of an [`Env`], the secrets of the file that it comes from.
 #[derive(Clone, Copy, Default)]
 pub struct EnvSecrets<'a> {
-    /// Also those of `body`, and of the host's file.
+    /// Also those of the host's file.
     pub record: Option<&'a Secrets>,
     pub old: Option<&'a Secrets>,
     /// One for each element of `group`.
@@ -28,14 +28,12 @@ pub fn with_redacted_env<T>(
     work: impl FnOnce(Env<'_>) -> T,
 ) -> T {
     let safe = |(node, secrets)| host.context.policy.detectors.redactor(secrets).safe(node);
-    let [record, body, old] =
-        [(env.record, secrets.record), (env.body, secrets.record), (env.old, secrets.old)]
-            .map(|(node, secrets)| node.map(|node| safe((node, secrets))));
+    let [record, old] = [(env.record, secrets.record), (env.old, secrets.old)]
+        .map(|(node, secrets)| node.map(|node| safe((node, secrets))));
     let group = env.group.iter().copied().zip(secrets.group.iter().copied());
     let group: Vec<_> = group.map(safe).collect();
     work(Env {
         record: record.as_deref(),
-        body: body.as_deref(),
         old: old.as_deref(),
         group: &group.iter().map(AsRef::as_ref).collect::<Vec<&Node>>(),
         budget: Some(&SharedBudget::default()),

@@ -2,6 +2,7 @@
 
 mod changes;
 mod context;
+mod derived_nodes;
 mod document_context;
 mod eval_command;
 mod evaluate_rule;
@@ -10,6 +11,7 @@ mod files;
 mod find_records;
 mod fix;
 mod fix_candidate;
+mod git;
 mod group_entry;
 mod host;
 mod incremental;

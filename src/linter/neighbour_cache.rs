@@ -1,62 +1,111 @@
-//! The neighbouring files that rules read with `file.read`, each parsed once.
+//! What rules read of other files with `file.read`, `file.text` and `file.list`, each read once.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use crate::formats::{Document, Format};
+use crate::detect::Detectors;
+use crate::formats::{Decoded, Document, Format};
 use crate::value::{Node, Value};
 use crate::vfs::{Vfs, io_message};
 use crate::workspace::Project;
 
 /// A clone shares the cache.
 #[derive(Clone, Default)]
-pub struct NeighbourCache(Arc<Mutex<HashMap<PathBuf, ReadResult>>>);
+pub struct NeighbourCache(Arc<Mutex<HashMap<(PathBuf, ReadAs), Slot>>>);
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum ReadAs {
+    Value,
+    Text,
+    Listing,
+}
+
+/// Filled outside the cache's lock, so that threads can read different files at once.
+type Slot = Arc<OnceLock<ReadResult>>;
 /// `None` if there is no such file. The error completes a sentence that starts with its name.
-type ReadResult = Result<Option<CachedFile>, String>;
+type ReadResult = Result<Option<Arc<Neighbour>>, String>;
 
-#[derive(Clone)]
-pub struct CachedFile {
-    pub value: Arc<Node>,
-    pub redacted: Arc<Node>,
+pub struct Neighbour {
+    value: Arc<Node>,
+    /// What the secrets are found in. A listing has none.
+    document: Option<Document>,
+    redacted: OnceLock<Arc<Node>>,
 }
 
 impl NeighbourCache {
-    pub fn read(&self, project: &Project, vfs: &Vfs, path: PathBuf) -> ReadResult {
-        self.lock().entry(path).or_insert_with_key(|path| parse(project, vfs, path)).clone()
+    pub fn read(&self, project: &Project, vfs: &Vfs, path: &Path, read_as: ReadAs) -> ReadResult {
+        let slot = Arc::clone(self.lock().entry((path.to_owned(), read_as)).or_default());
+        slot.get_or_init(|| read(project, vfs, path, read_as)).clone()
     }
 
     /// Drops a file, or those in a folder, and says whether some rule had read one.
     pub fn remove(&self, path: &Path) -> bool {
-        self.lock().extract_if(|read, _| read.starts_with(path)).count() > 0
+        self.lock().extract_if(|(read, _), _| read.starts_with(path)).count() > 0
     }
 
-    fn lock(&self) -> MutexGuard<'_, HashMap<PathBuf, ReadResult>> {
+    /// Drops the listings that a file at `path` would be in.
+    pub fn remove_listings(&self, path: &Path) {
+        self.lock().retain(|(folder, read_as), _| {
+            *read_as != ReadAs::Listing || !path.starts_with(folder)
+        });
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<(PathBuf, ReadAs), Slot>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn parse(project: &Project, vfs: &Vfs, path: &Path) -> ReadResult {
+impl Neighbour {
+    /// The value, which with `redacting` holds no secret.
+    pub fn value(&self, redacting: Option<&Detectors>) -> Arc<Node> {
+        let Some(detectors) = redacting else { return Arc::clone(&self.value) };
+        let redact = || {
+            let secrets = self.document.as_ref().map(|document| detectors.secrets_of(document));
+            Arc::new(detectors.redactor(secrets.as_deref()).tree(&self.value))
+        };
+        Arc::clone(self.redacted.get_or_init(redact))
+    }
+}
+
+fn read(project: &Project, vfs: &Vfs, path: &Path, read_as: ReadAs) -> ReadResult {
+    let neighbour = |value: Node, document| {
+        Ok(Some(Arc::new(Neighbour {
+            value: Arc::new(value),
+            document,
+            redacted: OnceLock::new(),
+        })))
+    };
+    let string = |text: &str| Node::from(Value::String(text.into()));
+    if read_as == ReadAs::Listing {
+        return neighbour(
+            Value::List(vfs.names_below(path).iter().map(|it| string(it)).collect()).into(),
+            None,
+        );
+    }
     let bytes = vfs
         .read_neighbour(path, project.has_own_root)
         .map_err(|error| format!("cannot be read: {}", io_message(&error)))?;
     let Some(bytes) = bytes else { return Ok(None) };
-    let mut document = Document::read(Format::of_path(path), bytes);
+    if read_as == ReadAs::Text {
+        let document = Document::read(Format::Text, Decoded::new(bytes).text.into_bytes());
+        let text = document
+            .tree
+            .body
+            .as_ref()
+            .and_then(|body| body.part(document.text(), "text"))
+            .cloned();
+        return neighbour(text.unwrap_or_else(|| string(document.text())), Some(document));
+    }
+    let document = Document::read(Format::of_path(path), bytes);
     if let Some(problem) = document.tree.problems.first() {
         let line = document.source.position(problem.span.start()).line;
         return Err(format!("does not parse at line {line}: {}", problem.message));
     }
-    let detectors = &project.policy.detectors;
-    let secrets = detectors.secrets_of(&document);
-    let value = Arc::new(match document.tree.values.len() {
-        0 | 1 => document.tree.values.pop().unwrap_or_else(|| Value::Null.into()),
-        _ => Value::List(document.tree.values).into(),
-    });
-    let redacted = if secrets.is_empty() {
-        Arc::clone(&value)
-    } else {
-        Arc::new(detectors.redactor(Some(&secrets)).tree(&value))
+    let value = match &document.tree.values[..] {
+        [] => Value::Null.into(),
+        [only] => only.clone(),
+        several => Value::List(several.to_vec()).into(),
     };
-    Ok(Some(CachedFile { value, redacted }))
+    neighbour(value, Some(document))
 }

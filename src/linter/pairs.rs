@@ -20,7 +20,8 @@ pub struct Pair<'s, 'a> {
     pub identity: Identity,
     pub old: Option<RecordContext<'s, 'a>>,
     pub new: Option<RecordContext<'s, 'a>>,
-    pub event: Event,
+    /// `None` for a record that only moved to another file.
+    pub event: Option<Event>,
 }
 
 impl<'s, 'a> Pair<'s, 'a> {
@@ -34,7 +35,7 @@ impl<'s, 'a> Pair<'s, 'a> {
             (_, None) => Event::Delete,
             _ => Event::Modify,
         };
-        Self { identity: identity.clone(), old, new, event }
+        Self { identity: identity.clone(), old, new, event: Some(event) }
     }
 
     /// The new record, or the one that was deleted.
@@ -43,7 +44,7 @@ impl<'s, 'a> Pair<'s, 'a> {
     }
 }
 
-/// A record that only moved or was reformatted is in no pair, unless commits in between `touched` it.
+/// A record that was only reformatted is in no pair, unless commits in between `touched` it.
 pub fn pairs<'s, 'a>(
     olds: &'s [DocumentContext<'a>],
     news: &'s [DocumentContext<'a>],
@@ -69,11 +70,11 @@ pub fn pairs<'s, 'a>(
         same.extend(take_matching(&mut olds, &mut news, content));
         matched.extend(take_matching(&mut olds, &mut news, |_| String::new()));
         let pair = |old, new| Pair::new(&identity, old, new);
-        if touched(&identity) {
-            let restored =
-                |(old, new)| Pair { event: Event::Restore, ..pair(Some(old), Some(new)) };
-            pairs.extend(same.into_iter().map(restored));
-        }
+        let event = touched(&identity).then_some(Event::Restore);
+        same.retain(|(old, new)| event.is_some() || old.path() != new.path());
+        pairs.extend(
+            same.into_iter().map(|(old, new)| Pair { event, ..pair(Some(old), Some(new)) }),
+        );
         pairs.extend(matched.into_iter().map(|(old, new)| pair(Some(old), Some(new))));
         pairs.extend(olds.into_iter().map(|old| pair(Some(old), None)));
         pairs.extend(news.into_iter().map(|new| pair(None, Some(new))));
@@ -83,7 +84,8 @@ pub fn pairs<'s, 'a>(
 
 /// The fields and the body, however they are formatted.
 fn content(record: RecordContext<'_, '_>) -> String {
-    let body = record.document.document.tree.body.as_ref().and_then(|body| body.get("text"));
+    let document = record.document.document;
+    let body = document.tree.body.as_ref().and_then(|body| body.part(document.text(), "text"));
     record.node().canonical() + body.and_then(Node::as_str).unwrap_or_default()
 }
 

@@ -17,8 +17,8 @@ use crate::formats::{Document, Extent, Piece};
 use crate::paths;
 use crate::source::Region;
 use crate::vfs::{File, ListedFile, Listing, Origin, ReadError, Vfs};
-use crate::words::count;
-use crate::workspace::{ChangeSet, Error, Project};
+use crate::words::{count, listed};
+use crate::workspace::{ChangeSet, Error, PathClaims, Project};
 
 pub struct Linter {
     pub project: Project,
@@ -89,11 +89,12 @@ impl Linter {
         let mut context = LintContext::new(&self.project, vfs, progress);
         let (paths, cache) = only.unzip();
         if let Some(cache) = &cache {
-            context.neighbours = cache.neighbours.clone();
+            (context.neighbours, context.git) = (cache.neighbours.clone(), cache.git.clone());
         }
+        context.changed_only = changes.as_ref().and_then(|it| it.changed_only.as_ref());
         let mut listing = match paths {
-            Some(paths) => vfs.list_only(paths, &self.project),
-            None => vfs.list(&self.project),
+            Some(paths) => vfs.list_only(paths, &context.claims),
+            None => vfs.list(&context.claims),
         };
         // The change rules need these too, so they are parsed here for both.
         let mut parsed = ParsedBlobs::default();
@@ -119,17 +120,15 @@ impl Linter {
             let given = paths.iter().map(|path| File::at(&vfs.root, path).path);
             report.keep_touching(&listed.chain(given).collect());
         }
-        changes
-            .iter()
-            .flat_map(|it| &it.changed_only)
-            .for_each(|paths| report.keep_touching(paths));
+        context.changed_only.iter().for_each(|change| report.keep_touching(&change.paths));
         report.count_findings();
 
         if let Some(changes) = changes {
             results.errors.retain(|error| !is_checked_deletion(error, changes, &report));
         }
         let errors = results.errors.iter().map(|error| Error::of_read(error, &self.project.cwd));
-        let mut outcome = Outcome { report, notes: self.notes(&listing), errors: errors.collect() };
+        let mut outcome =
+            Outcome { report, notes: self.notes(&context, &listing), errors: errors.collect() };
         outcome.hide(&results.secrets);
         // Freeing what a large check leaves takes a while, and the report need not wait for it.
         if listing.files.len() > 1 {
@@ -140,7 +139,7 @@ impl Linter {
 
     /// The pieces of a file that hold these regions, with their secrets masked, for a report to show.
     pub fn masked(&self, vfs: &Vfs, file: &File, regions: &[Region]) -> Vec<Masked> {
-        let format = self.project.claim(file, false).format;
+        let format = PathClaims::new(&self.project, vfs).of(file, false).format;
         let mask = |piece: Piece| {
             let lines = piece.origin..=piece.origin.after(&piece.bytes);
             let is_wanted = piece.extent == Extent::Whole
@@ -157,7 +156,7 @@ impl Linter {
         .unwrap_or_default()
     }
 
-    fn notes(&self, listing: &Listing) -> Vec<Redacted> {
+    fn notes(&self, context: &LintContext<'_>, listing: &Listing) -> Vec<Redacted> {
         let (project, mut notes) = (&self.project, Vec::new());
         for path in listing.refused.iter().map(|path| project.shown(path)) {
             notes.push(format!("{path} was not checked: it is excluded, or part of the policy"));
@@ -172,8 +171,23 @@ impl Linter {
                 "{path} was not checked: it is a link to a folder outside the project"
             ));
         }
+        let ignored = context.vfs.claimed_but_ignored(listing, &context.claims);
+        if let Some(first) = ignored.first().map(|path| project.shown(path)) {
+            let more = if ignored.len() > 1 {
+                format!(" and {} more", ignored.len() - 1)
+            } else {
+                String::new()
+            };
+            notes.push(format!("git ignores {first}{more}; `--no-ignore` checks such files too"));
+        }
         if let Some(error) = &listing.ignore_error {
             notes.push(format!("files that git ignores were checked too, because {error}"));
+        }
+        for (reason, rules) in context.lacking_history.lock().iter().flat_map(|all| all.iter()) {
+            notes.push(format!(
+                "{} did not run: {reason}",
+                listed(rules.iter().map(|id| &**id), "and")
+            ));
         }
         notes.sort_unstable();
         notes.iter().map(|note| project.policy.detectors.redact(note)).collect()
@@ -195,7 +209,7 @@ fn check_sets(
     others: &[&FileResults],
 ) {
     for folder in sibling_folders(context, &results.entries) {
-        let siblings = context.vfs.siblings(&folder, listed, context.project);
+        let siblings = context.vfs.siblings(&folder, listed, &context.claims);
         results.append(check_files(context, &siblings.files, &ParsedBlobs::default()));
         results.add_errors(siblings.errors);
     }

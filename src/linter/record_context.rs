@@ -90,7 +90,7 @@ impl<'d, 'a> RecordContext<'d, 'a> {
     pub fn is_explained_by(self, invalid: &InvalidFields, error: &EvalError<'_>) -> bool {
         let pointer = |node| self.label(node).map(|label| label.pointer);
         match &error.cause {
-            Cause::Budget => false,
+            Cause::Budget | Cause::NoHistory => false,
             Cause::Missing { parent, key } => {
                 pointer(parent).is_some_and(|parent| invalid.covers(&parent.join(key)))
             }
@@ -101,18 +101,23 @@ impl<'d, 'a> RecordContext<'d, 'a> {
     }
 
     /// Reports that a rule could not be evaluated, unless `core/schema` already explains why.
+    /// A lack of history gets a note instead.
     pub fn eval_error(
         self,
         rule: RuleId,
         invalid: &InvalidFields,
         error: &EvalError<'_>,
     ) -> Option<Finding> {
+        let id = &self.document.policy.rule(rule).id;
         let nodes = match &error.cause {
+            Cause::NoHistory => {
+                self.document.host.context.note_lacking_history(id, &error.message);
+                return None;
+            }
             Cause::Budget => &[][..],
             Cause::Missing { parent, .. } => std::slice::from_ref(parent),
             Cause::Operands(nodes) => nodes,
         };
-        let id = &self.document.policy.rule(rule).id;
         let (core, message) = describe_eval_error(id, error);
         // With no value to go by, any invalid field may be the cause.
         let may_be_any = core == CoreRule::RuleError && nodes.is_empty() && !invalid.is_empty();

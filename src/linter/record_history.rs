@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::detect::{Detectors, Secrets};
 use crate::git::Oid;
 use crate::value::{Member, Node, Value};
+use crate::vfs::Vfs;
 use crate::workspace::{ChangeSet, CommitInfo};
 
 const NOT_LOADED: &str = "the record's history is not loaded";
@@ -105,6 +106,10 @@ impl<'a> RecordHistory<'a> {
     pub fn signed_by(&self, commit: &str, name: &str) -> Result<bool, String> {
         let Some(signatures) = &self.changes.signatures else { return Ok(false) };
         signatures.is_signed_by(commit, name).map_err(|error| error.to_string())
+    }
+
+    pub fn is_ancestor(&self, vfs: &Vfs, ancestor: &str, commit: &str) -> Result<bool, String> {
+        self.changes.is_ancestor(vfs, ancestor, commit).map_err(|error| error.to_string())
     }
 
     fn loaded(&self) -> Result<&'a [RecordChange], String> {

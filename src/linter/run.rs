@@ -10,8 +10,10 @@ use crate::detect::{Masked, Redacted, Secrets};
 use crate::diagnostic::Finding;
 use crate::paths;
 use crate::source::Region;
-use crate::vfs::{File, Vfs};
-use crate::workspace::{self, ChangeSet, Error, Mode, Options, Project, ProjectRoot, Revisions};
+use crate::vfs::{File, IgnoredFiles, Vfs};
+use crate::workspace::{
+    self, ChangeSet, Error, Mode, Options, Project, ProjectRoot, Revisions, user_files,
+};
 
 /// What to check, and how.
 #[derive(Clone, Default)]
@@ -23,6 +25,10 @@ pub struct RunOptions {
     pub unsaved: Option<(PathBuf, Arc<[u8]>)>,
     pub mode: Mode,
     pub changed_only: bool,
+    /// Also walks what git ignores.
+    pub no_ignore: bool,
+    /// Checks what agents keep under this home folder, instead of any paths.
+    pub home: Option<PathBuf>,
 }
 
 pub struct Run {
@@ -57,7 +63,10 @@ impl Run {
         let revisions = Revisions::open(&run.mode, targets.first().unwrap_or(&options.cwd))?;
 
         let mut by_root: BTreeMap<ProjectRoot, Vec<PathBuf>> = BTreeMap::new();
-        if targets.is_empty() {
+        if let Some(home) = run.home.as_ref().map(|home| options.locate(home)) {
+            let found = revisions.resolver.root_of(&home, options);
+            by_root.insert(ProjectRoot { folder: home, is_marked: true, ..found }, Vec::new());
+        } else if targets.is_empty() {
             let root = revisions.resolver.root_of(&options.cwd, options);
             let whole = revisions.default_target(&root).unwrap_or_else(|| options.cwd.clone());
             by_root.insert(root, vec![whole]);
@@ -72,6 +81,15 @@ impl Run {
             let mut vfs = Vfs::new(&project.root, revisions.checked.clone(), targets);
             let own_links = named_links.iter().filter(|(_, real)| vfs.targets.contains(real));
             vfs.named_links = own_links.cloned().collect();
+            vfs.ignored_files = match (run.no_ignore, run.paths.is_empty()) {
+                (true, _) => IgnoredFiles::Check,
+                (false, true) => IgnoredFiles::Skip,
+                (false, false) => IgnoredFiles::SkipAndTell,
+            };
+            if run.home.is_some() {
+                (vfs.is_home, vfs.named_links) = (true, user_files(&project.root, &project.policy));
+                vfs.targets = vfs.named_links.iter().map(|(_, real)| real.clone()).collect();
+            }
             if let Some((path, text)) = unsaved.as_ref().filter(|(it, _)| vfs.targets.contains(it))
             {
                 vfs.overlay.insert(path.clone(), Arc::clone(text));

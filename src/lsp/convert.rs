@@ -72,6 +72,7 @@ pub fn fix_title(kind: FixKind, rule: &str) -> String {
         }
         FixKind::Spelling => "Correct the value's spelling".to_owned(),
         FixKind::Quotes => "Put the value in quotes".to_owned(),
+        FixKind::ByteOrderMark => "Remove the byte order mark".to_owned(),
         FixKind::Rule => format!("Apply the fix of {rule}"),
     }
 }

@@ -10,7 +10,7 @@ use lsp_types::{
 
 use super::convert;
 use super::session::{Buffer, Session};
-use crate::diagnostic::{Finding, Location};
+use crate::diagnostic::{Finding, FixKind, Location};
 use crate::linter::apply_fixes;
 use crate::report::RuleInfo;
 
@@ -63,12 +63,14 @@ impl Session {
     fn quick_fix(&self, finding: &Finding, text: &[u8], buffer: &Buffer) -> Option<CodeAction> {
         let fix = finding.fix.as_ref()?;
         // What `--fix` would refuse is not offered.
-        let claim = self.project_of(buffer)?.ok()?.claim(&finding.location.file, false);
-        apply_fixes(claim.format, text, &[fix])?;
-        let edits = fix
-            .edits
-            .iter()
-            .map(|edit| TextEdit::new(convert::range(edit.place, text), edit.text.clone()));
+        apply_fixes(self.format_of(buffer, &finding.location.file)?, text, &[fix])?;
+        let edits = fix.edits.iter().map(|edit| {
+            let mut range = convert::range(edit.place, text);
+            if fix.kind == FixKind::ByteOrderMark {
+                range.start.character = 0;
+            }
+            TextEdit::new(range, edit.text.clone())
+        });
         Some(CodeAction {
             title: convert::fix_title(fix.kind, &finding.rule),
             kind: Some(CodeActionKind::QUICKFIX),

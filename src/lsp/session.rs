@@ -13,8 +13,8 @@ use crate::diagnostic::Finding;
 use crate::formats::Format;
 use crate::linter::{Cache, Linter, Request};
 use crate::paths;
-use crate::vfs::{Overlay, Store, Vfs};
-use crate::workspace::{Error, Options, PolicyResolver, Project, ProjectRoot};
+use crate::vfs::{File, Overlay, Store, Vfs};
+use crate::workspace::{Error, Options, PathClaims, PolicyResolver, Project, ProjectRoot};
 
 #[derive(Default)]
 pub struct Session {
@@ -125,6 +125,16 @@ impl Session {
     /// The project of a buffer, or why it could not be loaded.
     pub(super) fn project_of(&self, buffer: &Buffer) -> Option<Result<&Project, &Error>> {
         Some(self.projects.get(buffer.root.as_ref()?)?.as_ref().map(|open| &open.linter.project))
+    }
+
+    /// The format that a buffer's file is read in.
+    pub(super) fn format_of(&self, buffer: &Buffer, file: &File) -> Option<Format> {
+        let project = self.project_of(buffer)?.ok()?;
+        let vfs = Vfs {
+            overlay: self.overlay.clone(),
+            ..Vfs::new(&project.root, Store::Disk, Vec::new())
+        };
+        Some(PathClaims::new(project, &vfs).of(file, false).format)
     }
 
     /// Brings `findings` up to date. False if nothing has changed since the last time.

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::ids::KindId;
 use super::kind::Kind;
 use super::registry::Policy;
-use super::spec::Marker;
+use super::spec::{ConditionalFiles, FormatSpec, Marker};
 use crate::formats::Format;
 use crate::globs::GlobPath;
 use crate::value::{Map, Member, Node};
@@ -15,11 +15,21 @@ use crate::value::{Map, Member, Node};
 pub type Kinds = Vec<KindId>;
 
 impl Policy {
-    pub fn claims_by_path(&self, path: GlobPath<'_>) -> Kinds {
+    /// `holds` says whether the conditions of an entry of `files_if` hold for this file.
+    pub fn claims_by_path(
+        &self,
+        path: GlobPath<'_>,
+        holds: impl Fn(&ConditionalFiles) -> bool,
+    ) -> Kinds {
         let mut kinds = Kinds::new();
-        // `notes/**` means the notes, not `.gitkeep` or a picture among them.
-        let needs_name = Format::of(path.from_root) == Format::Unknown;
-        self.claim(&mut kinds, |kind| kind.files.claims(path, needs_name));
+        let is_unknown = Format::of(path.from_root) == Format::Unknown;
+        self.claim(&mut kinds, |kind| {
+            // `notes/**` means the notes, not `.gitkeep` or a picture among them.
+            let needs_name = is_unknown && !matches!(kind.spec.format, Some(FormatSpec::All(_)));
+            let mut conditional = kind.files_if.iter().zip(&kind.spec.files_if);
+            kind.files.claims(path, needs_name)
+                || conditional.any(|(globs, entry)| globs.claims(path, needs_name) && holds(entry))
+        });
         kinds
     }
 
@@ -57,13 +67,13 @@ impl Policy {
 
     /// Puts `chosen` in place of any other kind of its pack.
     pub fn force_claim(&self, chosen: KindId, kinds: &mut Kinds) {
-        kinds.retain(|&kind| self.kind(kind).pack != self.kind(chosen).pack);
+        kinds.retain(|&kind| !self.kind(kind).competes_with(self.kind(chosen)));
         kinds.insert(0, chosen);
     }
 
     fn claim(&self, kinds: &mut Kinds, claims: impl Fn(&Kind) -> bool) {
         for (id, kind) in self.kinds() {
-            let pack_has_one = kinds.iter().any(|&other| self.kind(other).pack == kind.pack);
+            let pack_has_one = kinds.iter().any(|&other| self.kind(other).competes_with(kind));
             if kind.is_active && !pack_has_one && claims(kind) {
                 kinds.push(id);
             }
@@ -72,6 +82,11 @@ impl Policy {
 }
 
 impl Kind {
+    /// Whether a record can be of only one of the two. An owner's pack may have a built-in one's name.
+    fn competes_with(&self, other: &Self) -> bool {
+        (self.pack, self.is_builtin) == (other.pack, other.is_builtin)
+    }
+
     pub fn marks(&self, record: &Node) -> bool {
         let Some(map) = record.as_map() else { return false };
         self.spec

@@ -83,6 +83,7 @@ pub fn rule(
     };
 
     let mut compiler = Compiler::new(place, lets, errors.map(|errors| (types(), errors)));
+    spec.lets.iter().for_each(|(name, text)| compiler.define(name, text));
     let each = compiler.each(spec.each.as_ref().filter(|_| spec.forbid.is_none()));
     let when = compiler.optional("when", spec.when.as_ref(), Expect::Bool);
     let body = match &spec.forbid {

@@ -5,10 +5,11 @@ use std::sync::OnceLock;
 use super::compile::Compiler;
 use super::ids::Bindings;
 use super::schema_files::{self, KindSchema};
-use super::spec::KindSpec;
+use super::spec::{FormatSpec, KindSpec};
 use crate::config::{ConfigError, Place};
 use crate::diagnostic::Severity;
 use crate::expr::{Expect, Lets, Program, Type, Types};
+use crate::formats::Format;
 use crate::globs::Globs;
 use crate::schema::{Schema, SchemaError};
 use crate::value::Node;
@@ -23,6 +24,8 @@ pub struct Kind {
     /// False for a built-in kind that nothing needs under `--no-builtin`.
     pub(super) is_active: bool,
     pub(super) files: Globs,
+    /// One for each entry of `files_if`.
+    pub(super) files_if: Vec<Globs>,
     pub(super) bindings: Bindings,
     pub(super) written_schema: OnceLock<Option<KindSchema>>,
     schema: OnceLock<Option<Schema>>,
@@ -46,6 +49,11 @@ impl Kind {
         Self {
             id,
             files: Globs::new(spec.files.iter().map(String::as_str)),
+            files_if: spec
+                .files_if
+                .iter()
+                .map(|it| Globs::new(it.files.iter().map(String::as_str)))
+                .collect(),
             spec,
             place,
             pack,
@@ -59,8 +67,8 @@ impl Kind {
         }
     }
 
-    pub fn syntax(&self) -> Severity {
-        self.spec.syntax.unwrap_or(Severity::Error)
+    pub fn syntax(&self) -> Option<Severity> {
+        self.spec.syntax.unwrap_or_default().severity()
     }
 
     /// Without its pack.
@@ -68,8 +76,27 @@ impl Kind {
         self.id.split_once('/').map_or(&self.id, |(_, name)| name)
     }
 
+    /// The format that the kind gives the file at `path`, if it gives one.
+    pub fn format(&self, path: &str) -> Option<Format> {
+        match self.spec.format.as_ref()? {
+            FormatSpec::All(format) => Some(*format),
+            FormatSpec::ByExtension(formats) => {
+                let extension = path.rsplit_once('.').map_or("", |(_, it)| it).to_ascii_lowercase();
+                let any = || (Format::of(path) == Format::Unknown).then(|| formats.get("*"))?;
+                formats.get(&extension).or_else(any).copied()
+            }
+        }
+    }
+
     pub fn is_markdown(&self) -> bool {
-        self.spec.files.iter().any(|pattern| pattern.ends_with(".md") && !pattern.starts_with('!'))
+        let conditional = self.spec.files_if.iter().flat_map(|entry| &entry.files);
+        matches!(self.spec.format, Some(FormatSpec::All(Format::Markdown)))
+            || self
+                .spec
+                .files
+                .iter()
+                .chain(conditional)
+                .any(|pattern| pattern.ends_with(".md") && !pattern.starts_with('!'))
     }
 
     /// How `record` breaks the kind's schema.
@@ -110,9 +137,14 @@ impl Kind {
 
     /// Compiles all of the kind now, and reports what is wrong with it.
     pub(super) fn verify(&self, params: Type, errors: &mut Vec<ConfigError>) {
-        for (nth, pattern) in self.spec.files.iter().enumerate() {
-            errors
-                .extend(Globs::error(pattern).map(|why| self.place.at("files").at(nth).error(why)));
+        let conditional = self.spec.files_if.iter().enumerate();
+        let conditional =
+            conditional.map(|(nth, it)| (&it.files, self.place.at("files_if").at(nth)));
+        for (patterns, place) in conditional.chain([(&self.spec.files, self.place.clone())]) {
+            for (nth, pattern) in patterns.iter().enumerate() {
+                errors
+                    .extend(Globs::error(pattern).map(|why| place.at("files").at(nth).error(why)));
+            }
         }
         for (nth, marker) in self.spec.markers.iter().enumerate() {
             errors.extend(marker.error().map(|why| self.place.at("markers").at(nth).error(why)));

@@ -48,6 +48,8 @@ impl Loader {
             everywhere: Bindings::default(),
             detectors: Detectors::new(Vec::new()),
             detector_places: Vec::new(),
+            home: Vec::new(),
+            home_variables: Vec::new(),
             files: files.iter().map(|file| file.path.clone()).collect(),
         };
         let (detectors, defined, errors) = Default::default();
@@ -72,6 +74,8 @@ impl Loader {
             }
             loader.add(&file, spec, true);
         }
+        // What the owner defines stays in force, even if a later release has a built-in of that name.
+        loader.defined.clear();
         let mut unreadable = Vec::new();
         for (file, spec) in owned {
             match spec {
@@ -134,7 +138,7 @@ impl Loader {
 
     /// Has a kind claim more paths.
     pub fn add_files(&mut self, kind: &str, patterns: &[String], place: Place) {
-        if let Some(KindId(index)) = self.find_kind(kind, None, place) {
+        if let Some(KindId(index)) = self.find_kind(kind, None, false, place) {
             self.policy.kinds[index].files.extend(patterns.iter().map(String::as_str));
         }
     }
@@ -187,6 +191,8 @@ impl Loader {
             self.errors.push(place.at("pack").error("the pack name `core` is reserved"));
         }
         let pack = self.pack(&spec.pack);
+        self.policy.home.extend(spec.home);
+        self.policy.home_variables.extend(spec.home_variables);
         let is_active = !is_builtin || self.builtins != Builtins::Off;
         for (name, value) in &spec.params {
             if self
@@ -209,6 +215,9 @@ impl Loader {
             if let Some(id) = self.define("rule", &spec.pack, &rule.id, place.at("id")) {
                 let written =
                     PolicyRule { spec: rule, place, is_builtin, pack, targets: Vec::new() };
+                self.policy.rules.retain(|other| {
+                    is_builtin || *other.id != *id || other.policy_rule().is_none()
+                });
                 self.policy.rules.push(Rule {
                     id: id.into(),
                     definition: Definition::Policy(Box::new(written)),
@@ -306,13 +315,14 @@ impl Loader {
         else {
             return;
         };
-        let (is_active, form, pack) = (*is_active, rule.spec.form(), rule.pack);
+        let (is_active, form, pack, is_builtin) =
+            (*is_active, rule.spec.form(), rule.pack, rule.is_builtin);
         let mut kinds = Vec::new();
         let names = named_kinds(&rule.spec, &rule.place);
         for (name, place) in names {
             match name.as_str() {
                 "*" => kinds.push(None),
-                _ => kinds.extend(self.find_kind(&name, Some(pack), place).map(Some)),
+                _ => kinds.extend(self.find_kind(&name, Some(pack), is_builtin, place).map(Some)),
             }
         }
         if kinds.contains(&None) {
@@ -336,8 +346,15 @@ impl Loader {
         }
     }
 
-    /// Inside its own pack a kind's bare name will do.
-    fn find_kind(&mut self, name: &str, pack: Option<usize>, place: Place) -> Option<KindId> {
+    /// Inside its own pack a kind's bare name will do. An owner's rule takes the owner's kind of that
+    /// name, and a built-in rule the built-in one.
+    fn find_kind(
+        &mut self,
+        name: &str,
+        pack: Option<usize>,
+        is_builtin: bool,
+        place: Place,
+    ) -> Option<KindId> {
         let names_of = |kind: &'_ Kind| -> [Option<usize>; 2] {
             [Some(0), kind.id.find('/').filter(|_| Some(kind.pack) == pack).map(|at| at + 1)]
         };
@@ -346,7 +363,8 @@ impl Loader {
                 names_of(kind).into_iter().flatten().map(move |from| (id, &kind.id[from..]))
             })
         };
-        if let Some((id, _)) = spellings().find(|&(_, spelling)| spelling == name) {
+        let named = || spellings().filter(|&(_, spelling)| spelling == name);
+        if let Some((id, _)) = if is_builtin { named().next() } else { named().last() } {
             return Some(id);
         }
         let help = suggest::advice(name, spellings().map(|(_, spelling)| spelling));

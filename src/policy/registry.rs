@@ -23,6 +23,9 @@ pub struct Policy {
     pub detector_places: Vec<DetectorPlace>,
     /// The owner's policy and schema files, which are never records.
     pub files: Vec<PathBuf>,
+    /// The `home` globs of all packs, and their `home_variables`.
+    pub home: Vec<String>,
+    pub home_variables: Vec<(String, String)>,
 }
 
 pub(super) struct Pack {
@@ -58,8 +61,9 @@ impl Policy {
         self.rules().find(|(_, rule)| *rule.id == *id).map(|(id, _)| id)
     }
 
+    /// An owner's kind comes before a built-in one of the same name.
     pub fn kind_named(&self, id: &str) -> Option<KindId> {
-        self.kinds().find(|(_, kind)| kind.id == id).map(|(id, _)| id)
+        self.kinds.iter().rposition(|kind| kind.id == id).map(KindId)
     }
 
     pub fn pack_names(&self) -> impl Iterator<Item = &str> {

@@ -10,7 +10,8 @@ use serde_json::Value as Json;
 
 use crate::config::{OneOrMany, Version};
 use crate::detect::DetectorSpec;
-use crate::diagnostic::{Level, Severity};
+use crate::diagnostic::Level;
+use crate::formats::Format;
 
 /// A candlint policy: kinds of record, and the rules that they must keep.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -25,6 +26,12 @@ pub struct PolicySpec {
     /// Values that rules read as `params.name`, with their defaults. `candlint.yaml` can set them.
     #[serde(default)]
     pub params: IndexMap<String, Json>,
+    /// Globs from the home folder: the files that `check --user` reads.
+    #[serde(default)]
+    pub home: Vec<String>,
+    /// For a folder in `home`, the environment variable that moves it elsewhere.
+    #[serde(default)]
+    pub home_variables: IndexMap<String, String>,
     /// Kinds of record by name. A record is of the first that claims its path, or else its content.
     #[serde(default)]
     pub kinds: IndexMap<String, KindSpec>,
@@ -45,13 +52,21 @@ pub struct KindSpec {
     /// Globs, from the project root, for files whose records are of this kind. `!` excludes.
     #[serde(default)]
     pub files: Vec<String>,
+    /// More files, whose names are too common to be claimed without a sign of what they are.
+    #[serde(default)]
+    pub files_if: Vec<ConditionalFiles>,
+    /// The format of its files, or a map from extensions to formats, where `*` is any unknown one.
+    pub format: Option<FormatSpec>,
+    /// Skips a file that is binary or over 1 MiB, instead of reporting it.
+    #[serde(default)]
+    pub skip_binary: bool,
     /// Any one of these claims a record, wherever it lies.
     #[serde(default)]
     pub markers: Vec<Marker>,
     /// A JSON Schema (draft 7 to 2020-12), or the path of one beside this file.
     pub schema: Option<Json>,
-    /// The severity of `core/syntax` and `core/duplicate-key` in this kind's files.
-    pub syntax: Option<Severity>,
+    /// The level of `core/syntax` and `core/duplicate-key` in this kind's files.
+    pub syntax: Option<Level>,
     /// A record's identity across commits and renames. The default is its path.
     pub key: Option<Expression>,
     /// Names that every rule on this kind can use. Each can use those before it, and one
@@ -63,6 +78,29 @@ pub struct KindSpec {
     pub never_fix: Vec<String>,
     /// A valid record. The fields of a rule's examples are laid over it.
     pub sample: Option<serde_json::Map<String, Json>>,
+}
+
+/// Files that are claimed only if every condition that is given holds.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ConditionalFiles {
+    /// Globs, from the project root.
+    pub files: Vec<String>,
+    /// Paths from the file's folder, one of which exists.
+    #[serde(default)]
+    pub beside: Vec<String>,
+    /// The name of a file in the same folder or one above it, other than the project root.
+    pub below: Option<String>,
+    /// Text that the file holds.
+    pub containing: Option<String>,
+}
+
+/// One format for all of a kind's files, or one for each extension.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum FormatSpec {
+    All(Format),
+    ByExtension(IndexMap<String, Format>),
 }
 
 /// What a record must hold to be claimed. Every part that is given must match.
@@ -96,6 +134,9 @@ pub struct RuleSpec {
     /// How much a finding matters.
     #[serde(default)]
     pub severity: Level,
+    /// Names for this rule alone, after those of its kind.
+    #[serde(default, rename = "let")]
+    pub lets: IndexMap<String, Expression>,
     /// The rule applies only when this holds. Its fields become related labels.
     pub when: Option<Expression>,
     /// A list. The rule is checked once for each element, which is named `item`.

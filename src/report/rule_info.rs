@@ -11,8 +11,9 @@ use crate::value::Node;
 use crate::words::listed;
 
 /// The keys that hold a rule's logic, in the order in which they are shown.
-const LOGIC_KEYS: [&str; 11] = [
-    "event", "needs", "when", "each", "group_by", "within", "require", "at", "fix", "forbid", "in",
+const LOGIC_KEYS: [&str; 12] = [
+    "event", "needs", "let", "when", "each", "group_by", "within", "require", "at", "fix",
+    "forbid", "in",
 ];
 
 /// A rule's metadata. Its fields are those of `candlint rules --format json`.

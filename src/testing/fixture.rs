@@ -9,7 +9,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::detect::made_up;
 use crate::formats::Format;
-use crate::git::Signatures;
+use crate::git::{Signatures, Writes};
 use crate::linter::Request;
 use crate::policy::{Form, KindId, Policy, PolicyRule, Rule};
 use crate::vfs::{File, Storage, Store, Vfs};
@@ -18,7 +18,8 @@ use crate::{paths, suggest};
 
 /// The root of the project that an example lies in. It is never read from disk.
 const ROOT: &str = "/example";
-const DIRECTIVES: [&str; 6] = ["$kind", "$without", "$path", "$text", "$files", "$params"];
+const DIRECTIVES: [&str; 7] =
+    ["$kind", "$without", "$path", "$text", "$files", "$params", "$history"];
 const CHANGE_KEYS: [&str; 4] = ["old", "new", "earlier", "versions"];
 
 type Fields = Map<String, Json>;
@@ -87,6 +88,33 @@ impl FixtureBuilder<'_> {
             let file = self.put(&path, &path, &contents);
             self.fixture.request.vfs.targets.push(file.absolute());
         }
+        examples
+            .iter()
+            .find_map(|example| example.get("$history"))
+            .map_or(Ok(()), |it| self.history(it))
+    }
+
+    /// Makes a commit of each entry. The first also has the example's own files.
+    fn history(&mut self, entries: &Json) -> Result<(), String> {
+        const FORM: &str = "`$history` must be a list of maps from a path to its text, or to null";
+        let Vfs { root, overlay, given_history, .. } = &mut self.fixture.request.vfs;
+        let text =
+            |path| overlay.get(path).map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        let mut writes: Writes =
+            overlay.below(root).map(|path| (paths::relative(root, path), text(path))).collect();
+        let mut commits = Vec::new();
+        for entry in entries.as_array().ok_or(FORM)? {
+            for (path, text) in entry.as_object().ok_or(FORM)? {
+                match text {
+                    Json::String(text) => overlay.insert(root.join(path), text.as_bytes()),
+                    Json::Null => overlay.remove(&root.join(path)),
+                    _ => return Err(FORM.to_owned()),
+                }
+                writes.push((path.clone(), text.as_str().map(str::to_owned)));
+            }
+            commits.push(std::mem::take(&mut writes));
+        }
+        *given_history = Some(commits.into());
         Ok(())
     }
 
@@ -213,7 +241,7 @@ impl FixtureBuilder<'_> {
     fn put(&mut self, path: &str, stored: &str, contents: &[Json]) -> File {
         let text = match (contents, Format::of(path)) {
             ([Json::String(text)], _) => text.clone(),
-            ([only], Format::Markdown) => format!("---\n{only}\n---\n"),
+            ([only], Format::Markdown | Format::LooseMarkdown) => format!("---\n{only}\n---\n"),
             (_, Format::JsonLines) => contents.iter().map(|line| format!("{line}\n")).collect(),
             ([only], _) => format!("{only:#}"),
             _ => format!("{:#}", Json::from(contents)),

@@ -2,7 +2,9 @@
 //!
 //! Each edit is as small as it can be, so that none repeats a secret which stands next to it.
 
-use super::node::{Node, Quoting, Value};
+use std::collections::HashMap;
+
+use super::node::{Member, Node, Quoting, Value};
 use crate::source::{Edit, Span};
 
 impl Quoting {
@@ -38,6 +40,11 @@ impl Node {
                 if self.as_str() == Some(self.span.of(source)) =>
             {
                 text.to_string()
+            }
+            (Value::String(text), Quoting::Verbatim)
+                if self.as_str() == Some(&self.span.of(source).replace("\r\n", "\n")) =>
+            {
+                text.replace('\n', "\r\n").to_string()
             }
             (_, Quoting::Verbatim) if self.as_str().is_some() => return Vec::new(),
             (Value::String(text), Quoting::Plain | Quoting::PlainInFlow)
@@ -108,4 +115,29 @@ fn difference(old: &str, new: &str) -> (usize, usize, usize) {
     let start = shared(old.chars(), new.chars());
     let tail = shared(old[start..].chars().rev(), new[start..].chars().rev());
     (start, old.len() - tail, new.len() - tail)
+}
+
+impl Node {
+    /// A copy in which the innermost node at each of these spans has a new value, and keeps its span.
+    pub fn with_values(&self, values: &HashMap<Span, &Node>) -> Node {
+        let member = |member: &Member| {
+            Member::written(
+                member.key.clone(),
+                member.key_span,
+                member.key_quoting,
+                member.value.with_values(values),
+            )
+        };
+        let value = match (values.get(&self.span), &self.value) {
+            (Some(new), _) if self.children().all(|child| child.span != self.span) => {
+                new.value.clone()
+            }
+            (_, Value::List(items)) => {
+                Value::List(items.iter().map(|item| item.with_values(values)).collect())
+            }
+            (_, Value::Map(map)) => Value::Map(map.members().iter().map(member).collect()),
+            (_, scalar) => scalar.clone(),
+        };
+        Node { value, ..*self }
+    }
 }

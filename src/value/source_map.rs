@@ -31,6 +31,18 @@ impl Node {
                 .map(|part| Span::new(base + part.start, base + part.end))
                 .collect();
         }
+        if self.quoting == Quoting::Verbatim {
+            // Where the text has a line feed for a CRLF.
+            let endings = written.match_indices("\r\n").enumerate();
+            let endings: Vec<_> = endings.map(|(nth, (at, _))| at - nth).collect();
+            if decoded.len() + endings.len() == written.len() {
+                let place = |at: usize| base + at + endings.partition_point(|&ending| ending < at);
+                return parts
+                    .iter()
+                    .map(|part| Span::new(place(part.start), place(part.end)))
+                    .collect();
+            }
+        }
         // Folding and indentation change white space alone, so the other characters pair up.
         let mut pairs = (decoded.char_indices().filter(|&(_, c)| !is_blank(c)))
             .zip(CharRanges { written, at: 0, quoting: self.quoting })

@@ -12,7 +12,7 @@ use super::view::Vfs;
 use crate::paths;
 
 /// Names that stand for the files of a folder that is not read.
-const SAMPLE_NAMES: [&str; 3] = ["a.md", "a.json", "memory/a.md"];
+pub const SAMPLE_NAMES: [&str; 4] = ["a.md", "a.json", "memory/a.md", "memories/a.md"];
 
 impl Vfs {
     /// If `link` leads to a folder, queues it and returns true.

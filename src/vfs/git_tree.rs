@@ -75,6 +75,7 @@ impl GitTree {
                     path: path.clone(),
                     old: old.cloned(),
                     new: new.cloned(),
+                    renamed_from: None,
                 });
             }
         }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::error::ReadError;
 use super::file::File;
+use super::folder_links::SAMPLE_NAMES;
 use super::git_tree::FileType;
 use super::listing::{FileFilter, ListedFile, Listing, Origin};
 use super::store::{Store, not_a_file};
-use super::view::Vfs;
+use super::view::{IgnoredFiles, Vfs};
 use super::walk;
 use crate::paths;
 
@@ -15,7 +16,7 @@ impl Vfs {
     /// The targets that are files, and the wanted files below those that are folders.
     pub fn list(&self, filter: &dyn FileFilter) -> Listing {
         let mut listing = Listing::default();
-        for target in &self.targets {
+        for target in if self.is_home { &[] } else { &self.targets[..] } {
             match self.overlay.file_type(&self.store, target) {
                 Ok(FileType::File) => self.add_named(target, filter, &mut listing),
                 Ok(FileType::Folder) => self.add_folder(target, usize::MAX, filter, &mut listing),
@@ -25,7 +26,11 @@ impl Vfs {
                 Err(error) => listing.errors.push(ReadError::Missing(target.clone(), error)),
             }
         }
-        self.add_named_links(Origin::Named, filter, &mut listing);
+        self.add_named_links(
+            if self.is_home { Origin::Found } else { Origin::Named },
+            filter,
+            &mut listing,
+        );
         self.follow_folder_links(filter, &mut listing);
         self.deduplicate(&mut listing);
         self.mark_filtered(filter, &mut listing);
@@ -40,6 +45,28 @@ impl Vfs {
         self.add_named_links(Origin::Found, filter, &mut listing);
         self.deduplicate(&mut listing);
         listing
+    }
+
+    /// What the walk of a named folder left out because git ignores it, although a kind claims it.
+    pub fn claimed_but_ignored<'l>(
+        &self,
+        listing: &'l Listing,
+        filter: &dyn FileFilter,
+    ) -> Vec<&'l PathBuf> {
+        if self.ignored_files != IgnoredFiles::SkipAndTell {
+            return Vec::new();
+        }
+        let is_claimed = |path: &Path| {
+            let file = File::at(&self.root, path);
+            filter.claims(&file) && !filter.refuses(&file)
+        };
+        let holds_claimed = |path: &&PathBuf| match path.is_dir() {
+            true => SAMPLE_NAMES.iter().any(|name| is_claimed(&path.join(name))),
+            false => is_claimed(path),
+        };
+        let mut claimed: Vec<_> = listing.ignored.iter().filter(holds_claimed).collect();
+        claimed.sort_unstable();
+        claimed
     }
 
     /// The other files directly in `folder`.

@@ -18,4 +18,4 @@ pub use self::git_tree::{FileType, GitTree};
 pub use self::listing::{FileFilter, FolderLink, ListedFile, Listing, Origin};
 pub use self::overlay::Overlay;
 pub use self::store::Store;
-pub use self::view::Vfs;
+pub use self::view::{IgnoredFiles, Vfs};

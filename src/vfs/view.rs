@@ -1,5 +1,6 @@
 //! The files of one project, as one check sees them.
 
+use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,7 +11,17 @@ use super::git_tree::FileType;
 use super::overlay::Overlay;
 use super::store::Store;
 use crate::formats::{Format, Pieces};
-use crate::git::Blob;
+use crate::git::{Blob, Writes};
+use crate::paths;
+
+/// What a walk does with the untracked files that git ignores.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IgnoredFiles {
+    Skip,
+    /// For folders that the user named, and may expect to be checked in full.
+    SkipAndTell,
+    Check,
+}
 
 #[derive(Clone)]
 pub struct Vfs {
@@ -20,7 +31,12 @@ pub struct Vfs {
     pub targets: Vec<PathBuf>,
     /// Each target that was named through a link: that path, and the target.
     pub named_links: Vec<(PathBuf, PathBuf)>,
+    /// Set for the home folder, of which just the `named_links` are listed.
+    pub is_home: bool,
+    pub ignored_files: IgnoredFiles,
     pub overlay: Overlay,
+    /// For an example: what each commit writes or deletes, oldest first.
+    pub given_history: Option<Arc<[Writes]>>,
 }
 
 impl Vfs {
@@ -30,7 +46,10 @@ impl Vfs {
             store,
             targets,
             named_links: Vec::new(),
+            is_home: false,
+            ignored_files: IgnoredFiles::Skip,
             overlay: Overlay::default(),
+            given_history: None,
         }
     }
 
@@ -118,6 +137,18 @@ impl Vfs {
             Store::Disk | Store::Empty => File::at(&self.root, Path::new(path)),
         };
         File { storage: Storage::Blob(Arc::clone(&blob.oid)), ..file }
+    }
+
+    /// The paths from `folder` of the files below it, in order. None for a folder outside the project.
+    pub fn names_below(&self, folder: &Path) -> Vec<String> {
+        let is_inside = self.file_type_inside(folder).is_some();
+        let real = is_inside.then(|| self.store.resolve(folder)).flatten();
+        let stored = real.iter().flat_map(|real| {
+            let files = self.store.files_below(real).unwrap_or_default();
+            files.into_iter().map(move |path| paths::relative(real, &path))
+        });
+        let unsaved = self.overlay.below(folder).map(|path| paths::relative(folder, path));
+        stored.chain(unsaved).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Whether a file is one of the targets, or lies in one.

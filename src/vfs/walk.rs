@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::error::ReadError;
 use super::file::File;
 use super::listing::{FileFilter, Listing, Origin};
-use super::view::Vfs;
+use super::view::{IgnoredFiles, Vfs};
 use crate::{git, paths};
 
 pub fn below(
@@ -25,14 +25,23 @@ pub fn below(
     if vfs.targets.iter().any(|it| it == folder)
         || !vfs.targets.iter().any(|it| folder.starts_with(it))
     {
-        let own = git::find_root(folder).map(|root| ignored(&root, folder, false, listing));
+        let own = git::find_root(folder).map(|root| ignored(vfs, &root, folder, false, listing));
         Arc::make_mut(&mut listing.ignored).extend(own.unwrap_or_default());
     }
     let ignored = Arc::clone(&listing.ignored);
     listing.extend(Walk { vfs, filter, start: folder, ignored: &ignored }.folder(folder, depth));
 }
 
-fn ignored(root: &Path, below: &Path, nested: bool, listing: &mut Listing) -> HashSet<PathBuf> {
+fn ignored(
+    vfs: &Vfs,
+    root: &Path,
+    below: &Path,
+    nested: bool,
+    listing: &mut Listing,
+) -> HashSet<PathBuf> {
+    if vfs.ignored_files == IgnoredFiles::Check {
+        return HashSet::new();
+    }
     let paths = git::ignored(root, below, nested)
         .map_err(|error| listing.ignore_error = Some(error.into()));
     paths.unwrap_or_default().into_iter().collect()
@@ -64,7 +73,7 @@ impl Walk<'_> {
         let has_git = entries.extract_if(.., |entry| entry.file_name() == ".git").count() > 0;
         let is_nested =
             has_git && folder != self.start && git::find_root(folder).as_deref() == Some(folder);
-        let own = is_nested.then(|| ignored(folder, folder, true, &mut listing));
+        let own = is_nested.then(|| ignored(self.vfs, folder, folder, true, &mut listing));
         let walk = Walk { ignored: own.as_ref().unwrap_or(self.ignored), ..self };
         entries.retain(|entry| walk.ignored.is_empty() || !walk.ignored.contains(entry.path()));
 

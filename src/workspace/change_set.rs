@@ -1,15 +1,15 @@
 //! The changes that a git mode checks in one project.
 
-use std::collections::HashSet;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use super::error::Error;
 use super::policy_sources::cannot_read;
 use super::project::Project;
 use super::revisions::{Mode, Revisions};
 use super::tree_diff::{DiffBuilder, TreeDiff};
-use crate::git::{self, Commit, FileChange, Oid, Signatures};
+use crate::git::{self, Commit, CommitGraph, FileChange, Oid, Signatures};
 use crate::paths;
 use crate::policy::Need;
 use crate::vfs::{GitTree, Store, Vfs};
@@ -18,16 +18,36 @@ use crate::vfs::{GitTree, Store, Vfs};
 pub struct ChangeSet {
     /// Each commit, parents before children, and then the net change.
     pub diffs: Vec<TreeDiff>,
-    /// The commits whose ancestors hold the records' history. With none, `diffs` hold all of it.
+    /// The commits whose ancestors hold the records' history. With none, `diffs` are one line of it.
     pub history_tips: Vec<Oid>,
+    /// Whether `diffs` reach back to the first commit.
+    pub is_whole_history: bool,
+    /// Read when a rule first asks.
+    pub graph: OnceLock<CommitGraph>,
     /// Set if signatures are checked.
     pub signatures: Option<Signatures>,
     /// Blobs at the merge base. Their secrets are not reported against the branch.
     pub base_blobs: HashSet<Oid>,
     /// The absolute paths of deleted files.
     pub removed: Vec<PathBuf>,
-    /// With `--changed-only`, the paths that changed.
-    pub changed_only: Option<HashSet<Box<str>>>,
+    pub changed_only: Option<ChangedOnly>,
+}
+
+/// What `--changed-only` reports on.
+pub struct ChangedOnly {
+    /// The files that changed, from the project's root.
+    pub paths: HashSet<Box<str>>,
+    /// The commits of the range.
+    pub commits: HashSet<Oid>,
+    /// The absolute paths of deleted files.
+    removed: BTreeSet<PathBuf>,
+}
+
+impl ChangedOnly {
+    /// Whether the change deletes this file, or one in this folder.
+    pub fn removes(&self, path: &Path) -> bool {
+        self.removed.range(path.to_owned()..).next().is_some_and(|next| next.starts_with(path))
+    }
 }
 
 impl ChangeSet {
@@ -58,17 +78,24 @@ impl ChangeSet {
             || revisions.changes.iter().chain(commits.iter().flat_map(|commit| &commit.changes));
         let absolute = |change: &FileChange| checked.repository.root().join(&change.path);
         let from_root = |change| paths::relative(&project.root, &absolute(change)).into();
+        let removed = || changes().filter(|change| change.new.is_none()).map(absolute);
         let linked = diffs.iter().flat_map(|diff| &diff.news).map(|file| file.path.clone());
         Ok(Some(Self {
             history_tips: revisions.tips.clone(),
+            is_whole_history: *mode == Mode::History,
+            graph: OnceLock::new(),
             signatures: if *mode == Mode::Staged {
                 None
             } else {
                 signatures(revisions, project, checked)?
             },
             base_blobs: base_files.map(|(_, blob)| Arc::clone(&blob.oid)).collect(),
-            removed: changes().filter(|change| change.new.is_none()).map(absolute).collect(),
-            changed_only: changed_only.then(|| changes().map(from_root).chain(linked).collect()),
+            removed: removed().collect(),
+            changed_only: changed_only.then(|| ChangedOnly {
+                paths: changes().map(from_root).chain(linked).collect(),
+                commits: commits.iter().map(|commit| Arc::clone(&commit.id)).collect(),
+                removed: removed().collect(),
+            }),
             diffs,
         }))
     }
@@ -87,16 +114,20 @@ impl ChangeSet {
     ) -> Result<Vec<TreeDiff>, git::Error> {
         let in_range = self.diffs.iter().filter(|diff| diff.commit.is_some());
         let mut diffs: Vec<_> = match &vfs.store {
-            Store::Git(tree) if !self.history_tips.is_empty() => {
+            Store::Git(tree) if !self.history_tips.is_empty() && !self.is_whole_history => {
                 let (builder, top) = (DiffBuilder::new(vfs, project), tree.repository.root());
                 let real = |path: &&str| vfs.store.resolve(&vfs.root.join(path));
                 let from_top: Vec<_> =
                     paths.iter().filter_map(real).map(|it| paths::relative(top, &it)).collect();
                 let range: HashSet<_> = in_range.filter_map(TreeDiff::commit_id).collect();
-                let commits = tree.repository.log_of_paths(&self.history_tips, &from_top)?;
-                commits
-                    .iter()
-                    .map(|it| builder.of_commit(it, range.contains(&it.id)).only(paths))
+                // A signed approval could come back from a path that the record has long since left.
+                let is_whole = self.signatures.is_some();
+                let commits = tree
+                    .repository
+                    .log_of_paths(&self.history_tips, if is_whole { &[] } else { &from_top })?;
+                let diffs = commits.iter().map(|it| builder.of_commit(it, range.contains(&it.id)));
+                diffs
+                    .map(|diff| if is_whole { diff.of_data_files(paths) } else { diff.only(paths) })
                     .collect()
             }
             _ => in_range.map(|diff| diff.only(paths)).collect(),
@@ -106,6 +137,27 @@ impl ChangeSet {
             signatures.add_commits(diffs.iter().filter_map(TreeDiff::commit_id))?;
         }
         Ok(diffs)
+    }
+
+    pub fn is_ancestor(&self, vfs: &Vfs, ancestor: &str, commit: &str) -> Result<bool, git::Error> {
+        if self.graph.get().is_none() {
+            let graph = match &vfs.store {
+                Store::Git(tree) if !self.history_tips.is_empty() => {
+                    tree.repository.graph(&self.history_tips)?
+                }
+                _ => {
+                    let ids: Vec<_> =
+                        self.diffs.iter().filter_map(TreeDiff::commit_id).cloned().collect();
+                    CommitGraph::new(
+                        ids.iter()
+                            .enumerate()
+                            .map(|(nth, id)| (id, &ids[nth.saturating_sub(1)..nth])),
+                    )
+                }
+            };
+            self.graph.get_or_init(|| graph);
+        }
+        Ok(self.graph.get().is_some_and(|graph| graph.is_ancestor(ancestor, commit)))
     }
 
     /// The verified signers of a commit that [`Self::history_of`] gave.

@@ -1,10 +1,14 @@
 //! What a file's path says about it: its format, its kinds, and whether it is read at all.
 
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
 use super::project::Project;
 use crate::formats::Format;
 use crate::globs::GlobPath;
-use crate::policy::Kinds;
-use crate::vfs::{File, FileFilter};
+use crate::policy::{ConditionalFiles, Kinds};
+use crate::vfs::{File, FileFilter, Vfs};
 use crate::{config, paths};
 
 /// The folders whose data files must hold records, unless `expect` names others.
@@ -17,56 +21,108 @@ pub struct PathClaim {
     pub is_expected: bool,
 }
 
-impl Project {
-    pub fn claim(&self, file: &File, is_named: bool) -> PathClaim {
-        let format = Format::of(&file.path);
-        let full = (!self.has_own_root || self.is_in_hidden_folder).then(|| file.full_path());
+/// Decides the claims on the files of one check.
+pub struct PathClaims<'a> {
+    project: &'a Project,
+    vfs: &'a Vfs,
+    /// Whether each path exists that a `files_if` has asked about.
+    exists: Mutex<HashMap<PathBuf, bool>>,
+}
+
+impl<'a> PathClaims<'a> {
+    pub fn new(project: &'a Project, vfs: &'a Vfs) -> Self {
+        Self { project, vfs, exists: Mutex::default() }
+    }
+
+    pub fn of(&self, file: &File, is_named: bool) -> PathClaim {
+        let Project { policy, has_own_root, is_in_hidden_folder, forced_kind, expect, .. } =
+            self.project;
+        let by_extension = Format::of(&file.path);
+        let full = (!has_own_root || *is_in_hidden_folder).then(|| file.full_path());
         let full = full.as_deref().unwrap_or(&file.path);
-        let floating = if self.has_own_root { &file.path } else { full };
-        let mut kinds =
-            self.policy.claims_by_path(GlobPath { from_root: &file.path, floating, full });
-        if let Some(forced) = self.forced_kind {
-            let fits = if self.policy.kind(forced).is_markdown() {
-                format == Format::Markdown
-            } else {
-                format.is_data()
-            };
-            if is_named || fits {
-                self.policy.force_claim(forced, &mut kinds);
+        let floating = if *has_own_root { &file.path } else { full };
+        let path = GlobPath { from_root: &file.path, floating, full };
+        let mut kinds = policy.claims_by_path(path, |conditions| self.meets(file, conditions));
+        if let Some(forced) = *forced_kind {
+            let is_markdown = policy.kind(forced).is_markdown();
+            if is_named
+                || if is_markdown {
+                    by_extension == Format::Markdown
+                } else {
+                    by_extension.is_data()
+                }
+            {
+                policy.force_claim(forced, &mut kinds);
             }
         }
-        let is_expected = match &self.expect {
-            Some(globs) => format != Format::Unknown && globs.covers(&file.path),
+        let is_expected = match expect {
+            Some(globs) => by_extension != Format::Unknown && globs.covers(&file.path),
             None => {
-                let folder = paths::file_name(paths::parent(floating));
-                format.is_data() && EXPECTED_FOLDERS.contains(&folder)
+                by_extension.is_data()
+                    && EXPECTED_FOLDERS.contains(&paths::file_name(paths::parent(floating)))
             }
         };
-        PathClaim { format, kinds, is_expected: is_named || is_expected }
+        // The owner's kinds come last, and have the last word.
+        let format = kinds.iter().rev().find_map(|&kind| policy.kind(kind).format(&file.path));
+        PathClaim {
+            format: format.unwrap_or(by_extension),
+            kinds,
+            is_expected: is_named || is_expected,
+        }
+    }
+
+    fn meets(
+        &self,
+        file: &File,
+        ConditionalFiles { beside, below, containing, .. }: &ConditionalFiles,
+    ) -> bool {
+        let path = file.absolute();
+        let folder = path.parent().unwrap_or(&path);
+        let is_inner =
+            |it: &&Path| it.starts_with(&self.project.root) && **it != *self.project.root;
+        let holds = |text: &String| {
+            let bytes = self.vfs.read_neighbour(&path, self.project.has_own_root).ok().flatten();
+            bytes.is_some_and(|bytes| memchr::memmem::find(&bytes, text.as_bytes()).is_some())
+        };
+        (beside.is_empty()
+            || beside.iter().any(|it| self.exists(paths::normalize(&folder.join(it)))))
+            && below.as_ref().is_none_or(|name| {
+                folder.ancestors().take_while(is_inner).any(|it| self.exists(it.join(name)))
+            })
+            && containing.as_ref().is_none_or(holds)
+    }
+
+    fn exists(&self, path: PathBuf) -> bool {
+        let mut known = self.exists.lock().unwrap_or_else(PoisonError::into_inner);
+        *known
+            .entry(path)
+            .or_insert_with_key(|path| self.vfs.overlay.file_type(&self.vfs.store, path).is_ok())
     }
 }
 
-impl FileFilter for Project {
+impl FileFilter for PathClaims<'_> {
     fn wants(&self, file: &File) -> bool {
         (Format::of(&file.path).is_data() || self.claims(file)) && !self.refuses(file)
     }
 
     fn claims(&self, file: &File) -> bool {
-        let claim = self.claim(file, false);
+        let claim = self.of(file, false);
         claim.is_expected || !claim.kinds.is_empty()
     }
 
     fn refuses(&self, file: &File) -> bool {
-        self.exclude.covers(&file.path)
-            || paths::file_name(&file.path) == config::FILE_NAME
-            || self.policy_files.contains(&*file.path)
+        self.project.exclude.covers(&file.path)
+            // Where records are expected, one must not hide under the name of a configuration.
+            || paths::file_name(&file.path) == config::FILE_NAME && !self.of(file, false).is_expected
+            || self.project.policy_files.contains(&*file.path)
     }
 
     fn enters(&self, folder: &str) -> bool {
-        !self.exclude.covers_all_below(folder)
+        !self.project.exclude.covers_all_below(folder)
     }
 
     fn is_config(&self, file: &File) -> bool {
-        paths::file_name(&file.path) == config::FILE_NAME && !self.exclude.covers(&file.path)
+        paths::file_name(&file.path) == config::FILE_NAME
+            && !self.project.exclude.covers(&file.path)
     }
 }

@@ -3,6 +3,7 @@
 mod change_set;
 mod claim;
 mod error;
+mod home;
 mod levels;
 mod options;
 mod policy_cache;
@@ -13,9 +14,10 @@ mod revisions;
 mod rule_selection;
 mod tree_diff;
 
-pub use self::change_set::ChangeSet;
-pub use self::claim::PathClaim;
+pub use self::change_set::{ChangeSet, ChangedOnly};
+pub use self::claim::{PathClaim, PathClaims};
 pub use self::error::{Error, redact, redact_path};
+pub use self::home::{home_folder, user_files};
 pub use self::levels::{FileLevels, Levels};
 pub use self::options::Options;
 pub use self::policy_resolver::{PolicyResolver, ProjectRoot};

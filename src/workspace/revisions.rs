@@ -99,6 +99,7 @@ impl Revisions {
             }
             Mode::History => {
                 let head = repository.head()?;
+                tips.extend(head.clone());
                 let commits = head.as_ref().map(|head| repository.log(None, head)).transpose()?;
                 let checked = tree("HEAD", head.as_ref())?;
                 (Arc::clone(&checked), checked, None, commits.unwrap_or_default())

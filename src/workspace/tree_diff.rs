@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::claim::PathClaims;
 use super::project::Project;
 use crate::formats::Format;
 use crate::git::{Blob, Commit, FileChange, Oid};
@@ -22,8 +23,6 @@ pub struct TreeDiff {
 pub struct CommitInfo {
     pub id: Oid,
     pub is_merge: bool,
-    /// Sorts commits by time, but never before a parent.
-    pub order: i64,
     /// Whether it is among the commits that are checked.
     pub is_in_range: bool,
 }
@@ -43,8 +42,17 @@ impl TreeDiff {
 
     /// The part of this diff that lies at these paths.
     pub fn only(&self, paths: &HashSet<&str>) -> Self {
+        self.filtered(|path| paths.contains(path))
+    }
+
+    /// The same, with every file that can hold a record wherever it lies.
+    pub fn of_data_files(&self, paths: &HashSet<&str>) -> Self {
+        self.filtered(|path| paths.contains(path) || Format::of(path).is_data())
+    }
+
+    fn filtered(&self, keeps: impl Fn(&str) -> bool) -> Self {
         let kept =
-            |files: &[File]| files.iter().filter(|it| paths.contains(&*it.path)).cloned().collect();
+            |files: &[File]| files.iter().filter(|file| keeps(&file.path)).cloned().collect();
         Self {
             commit: self.commit.clone(),
             olds: kept(&self.olds),
@@ -57,19 +65,20 @@ impl TreeDiff {
 /// Chooses the versions of files that may hold records.
 pub(super) struct DiffBuilder<'a> {
     vfs: &'a Vfs,
-    project: &'a Project,
+    claims: PathClaims<'a>,
     /// Those of the checked tree.
     folder_links: Vec<FolderLink>,
 }
 
 impl<'a> DiffBuilder<'a> {
     pub fn new(vfs: &'a Vfs, project: &'a Project) -> Self {
-        Self { vfs, project, folder_links: vfs.folder_links(project) }
+        let claims = PathClaims::new(project, vfs);
+        Self { vfs, folder_links: vfs.folder_links(&claims), claims }
     }
 
     pub fn of_commit(&self, commit: &Commit, is_in_range: bool) -> TreeDiff {
-        let Commit { is_merge, order, .. } = *commit;
-        let info = CommitInfo { id: Arc::clone(&commit.id), is_merge, order, is_in_range };
+        let is_merge = commit.parents.len() > 1;
+        let info = CommitInfo { id: Arc::clone(&commit.id), is_merge, is_in_range };
         TreeDiff { commit: Some(info), ..self.of_changes(&commit.changes) }
     }
 
@@ -129,12 +138,12 @@ impl<'a> DiffBuilder<'a> {
     fn wanted(&self, path: &str, blob: &Blob) -> Option<File> {
         let file = self.vfs.version(path, blob);
         let is_inside = !file.path.starts_with("..") || self.vfs.is_target(&file);
-        if !is_inside || self.project.wants(&file) {
+        if !is_inside || self.claims.wants(&file) {
             return is_inside.then_some(file);
         }
         let aliases = self.folder_links.iter().filter_map(|link| link.alias(&file.absolute()));
         let mut aliases =
             aliases.map(|it| File { storage: file.storage.clone(), ..File::at(&file.root, &it) });
-        aliases.find(|alias| self.project.wants(alias) && !self.project.refuses(&file))
+        aliases.find(|alias| self.claims.wants(alias) && !self.claims.refuses(&file))
     }
 }

@@ -72,13 +72,19 @@ fn model(versions: &[(State, bool)], old: usize, new: usize) -> BTreeSet<&'stati
         if is_touched && now.covered() != first && !is_undone {
             broken.insert(STALE);
         }
-        let turned_on =
-            |range: std::ops::Range<usize>| range.filter(|&nth| carries(nth) && !carries(nth - 1));
-        let is_signed = |nth: usize| versions[nth].1 && state(nth).covered() == first;
-        let last = turned_on(old + 1..new + 1).next_back();
-        if last.is_some_and(|nth| !is_signed(nth))
-            && !turned_on(new + 1..versions.len()).any(is_signed)
-        {
+        let goes_live = |nth: usize| state(nth).is_live() && !state(nth - 1).is_live();
+        let grants = |nth: usize| carries(nth) && (!carries(nth - 1) || goes_live(nth));
+        let withdraws = |nth: usize| {
+            let (was, is) = (state(nth - 1), state(nth));
+            let ends = was.is_live() || ["rejected", "blocked_by_policy"].contains(&is.status);
+            let is_taken_out = versions[nth].1 && is.status != was.status && !is.is_live() && ends;
+            carries(nth - 1) && (!carries(nth) || now.is_live() && is_taken_out)
+        };
+        let counts = |nth: usize| {
+            nth <= old && carries(old) || versions[nth].1 && state(nth).covered() == first
+        };
+        let withdrawn = (1..=new).rev().find(|&nth| withdraws(nth)).unwrap_or(0);
+        if !(withdrawn + 1..versions.len()).any(|nth| grants(nth) && counts(nth)) {
             broken.insert(UNSIGNED);
         }
     } else if !now.asks {
@@ -204,6 +210,38 @@ fn a_signed_approval_survives_a_merge_and_a_merge_cannot_undo_a_withdrawal() {
             assert_eq!(project.lint(&["--base", base]).rules(), [UNSIGNED]);
         }
     }
+}
+
+#[test]
+fn a_squashed_approval_cannot_be_merged_again_after_its_withdrawal() {
+    let (project, _) = started();
+    project.git(&["switch", "-c", "topic"]);
+    commit(&project, LIVE, true);
+    project.git(&["switch", "main"]);
+    commit(&project, LIVE, false);
+    project.git(&["mv", "a.json", "b.json"]);
+    project.commit();
+    project.json("b.json", &START.json()).commit_signed(KEY);
+    project.git(&["switch", "topic"]);
+    assert_eq!(project.lint(&["--base", "main"]).rules(), [UNSIGNED]);
+}
+
+#[test]
+fn a_signed_approval_survives_renames_and_a_signed_merge_approves_nothing() {
+    let (project, base) = started();
+    commit(&project, LIVE, true);
+    for [from, to] in [["a.json", "b.json"], ["b.json", "c.json"]] {
+        project.git(&["mv", from, to]);
+        project.commit();
+    }
+    project.lint(&["--base", &base]).assert_clean();
+
+    project.git(&["switch", "-c", "forged", &base]);
+    commit(&project, LIVE, false);
+    project.git(&["switch", "-c", "topic", &base]);
+    project.git(&["merge", "--no-ff", "--no-commit", "forged"]);
+    project.commit_signed(KEY);
+    assert_eq!(project.lint(&["--base", &base]).rules(), [UNSIGNED]);
 }
 
 #[test]

@@ -40,6 +40,14 @@ fn records_are_found_at_any_depth_and_behind_escapes_in_a_large_file() {
 }
 
 #[test]
+fn a_record_cannot_hide_in_another_or_under_the_name_of_a_configuration() {
+    let project = Project::new();
+    project.json("a.json", &memory(json!({"candidate_id": "a", "more": [bad("b")]})));
+    project.json("candidates/candlint.yaml", &bad("c"));
+    assert_eq!(project.lint(&[]).rules(), [ROUTER; 2]);
+}
+
+#[test]
 fn a_word_list_is_no_record_but_a_draft_with_two_faults_is() {
     let project = Project::new();
     let entry = json!({"rank": 1});

@@ -17,4 +17,6 @@ mod limits;
 mod reports;
 mod rules;
 mod secrets;
+mod stale;
+mod steering;
 mod support;

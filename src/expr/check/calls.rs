@@ -7,6 +7,7 @@ use crate::expr::functions::{Function, HostFn, OptionalFn, StringFn};
 use crate::expr::syntax::{Call, Expr};
 use crate::expr::type_set::*;
 use crate::expr::{pattern, time};
+use crate::formats::Format;
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Type {
@@ -30,7 +31,11 @@ impl Checker<'_> {
         }
         match (signature.function, &types[..]) {
             (Function::Distinct, [list]) => Type::list(list.element()),
-            (Function::Text(StringFn::Split), _) => Type::list(Type::string()),
+            (
+                Function::Text(StringFn::Split) | Function::FindAll | Function::Host(HostFn::List),
+                _,
+            ) => Type::list(Type::string()),
+            (Function::Host(HostFn::Text), _) => Type::optional(Type::string()),
             (Function::Text(StringFn::Join), [list, ..]) if !list.element().may_be(STRING) => {
                 let message =
                     format!("`join` needs strings, but each element is {}", list.element().set);
@@ -44,12 +49,17 @@ impl Checker<'_> {
 
     /// Validates literal arguments: patterns, times, time zones and paths.
     fn literal_arguments(&mut self, call: &Call) {
-        let Some(last) = call.arguments.last() else { return };
+        let argument = match call.signature.function {
+            Function::FindAll => call.arguments.get(1),
+            Function::Host(HostFn::Offset) => call.arguments.first(),
+            _ => call.arguments.last(),
+        };
+        let Some(last) = argument else { return };
         let mut report = |Expr { span, .. }: &Expr, message: &str, help: Option<&str>| {
             self.report(span, message.to_owned(), help.map(str::to_owned));
         };
         match (call.signature.function, call.signature.returns, last.literal_text()) {
-            (Function::Matches, _, Some(text)) => {
+            (Function::Matches | Function::Find | Function::FindAll, _, Some(text)) => {
                 if let Some(reason) = pattern::syntax_error(text) {
                     report(last, &format!("this is not a valid pattern: {reason}"), None);
                 }
@@ -57,6 +67,15 @@ impl Checker<'_> {
             (Function::Convert, TIMESTAMP, Some(text)) if time::parse_timestamp(text).is_none() => {
                 let help = "Write it as RFC 3339 does: '2026-01-31T09:00:00Z'.";
                 report(last, "this is not a valid timestamp", Some(help));
+            }
+            (Function::Date, _, Some(text)) if time::parse_date(text).is_none() => {
+                report(last, "this is not a valid date", Some("Write it as '2026-01-31'."));
+            }
+            (Function::Host(HostFn::Read), _, Some(path))
+                if Format::of(path) == Format::Unknown =>
+            {
+                let help = "`file.read` parses JSON, JSON Lines, YAML and Markdown. Use `file.text` for other files.";
+                report(last, "the extension does not say what format this file is in", Some(help));
             }
             (Function::Convert, DURATION, Some(text)) if time::parse_duration(text).is_none() => {
                 let help = "The units are h, m, s, ms, us and ns, so a week is '168h'.";
@@ -72,9 +91,10 @@ impl Checker<'_> {
                 let help = "A record must not choose which file is read.";
                 report(last, "`file.read` takes a literal path", Some(help));
             }
-            (Function::Host(HostFn::Source | HostFn::Line | HostFn::Offset), ..)
-                if last.literal().is_some() =>
-            {
+            (
+                Function::Host(HostFn::Source | HostFn::Line | HostFn::Offset | HostFn::InCode),
+                ..,
+            ) if last.literal().is_some() => {
                 report(last, "expected a field, such as `self.name`", None);
             }
             _ => {}

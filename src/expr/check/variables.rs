@@ -55,7 +55,24 @@ impl Types {
             Variable::Body => Ok(Type::record([
                 ("text", Type::string()),
                 ("lines", strings()),
+                ("front_matter", Type::string()),
                 ("links", Type::list(DATA.into())),
+                (
+                    "headings",
+                    Type::list(Type::record([("level", INT.into()), ("text", Type::string())])),
+                ),
+                (
+                    "blocks",
+                    Type::list(Type::record([
+                        ("language", Type::string()),
+                        ("text", Type::string()),
+                        ("closed", BOOL.into()),
+                    ])),
+                ),
+                ("code", strings()),
+                ("paragraphs", strings()),
+                ("urls", strings()),
+                ("wiki_links", strings()),
             ])),
             Variable::Found => Ok(Type::string()),
         }

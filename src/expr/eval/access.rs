@@ -12,6 +12,12 @@ use crate::value::{self, Value};
 
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn select(&mut self, select: &'a Select) -> EvalResult<'a, Val<'a>> {
+        // One part of `body` is computed without the others.
+        if let (ExprKind::Variable(Variable::Body), false) = (&select.operand.kind, select.optional)
+            && let Ok(part) = self.env.host.body(Some(&select.field))
+        {
+            return Ok(Val::input(part));
+        }
         if let Some((map, chained)) = self.record_map(&select.operand) {
             match (map.get(&select.field), chained || select.optional) {
                 (Some(node), false) => return Ok(Val::input(node)),

@@ -150,6 +150,16 @@ impl<'a> Blame<'_, 'a> {
                 let element = self.value(expr)?.and_then(|element| element.origin);
                 if element.is_some() { self.add(element) } else { self.visit(list) }
             }
+            (Function::Find, arguments) => match self.value(expr)?.and_then(|found| found.origin) {
+                None => self.each(arguments),
+                found => self.add(found),
+            },
+            (Function::FindAll, arguments) => match self.value(expr)?.map(|found| found.data) {
+                Some(Data::List(all)) if all.len() > 0 => {
+                    all.iter().try_for_each(|it| self.add(it.origin))
+                }
+                _ => self.each(arguments),
+            },
             (Function::Host(HostFn::SameExceptSecrets), [old, new]) => {
                 let values = self.value(old)?.zip(self.value(new)?);
                 if let Some((old, new)) = values

@@ -6,19 +6,19 @@ use chrono::{Datelike, NaiveDateTime, Timelike};
 use regex::Regex;
 
 use super::arguments::Arguments;
-use super::convert::{convert, to_node};
+use super::convert::convert;
 use super::error::{EvalResult, expected, operand_error};
 use super::evaluator::Evaluator;
-use super::val::{Data, ExternalNode, ListVal, OptionalVal, Val};
+use super::val::{Data, ListVal, OptionalVal, Val};
 use super::{compare, strings};
-use crate::expr::functions::{Function, HostFn, OptionalFn, Signature, TimeField};
+use crate::expr::functions::{Function, OptionalFn, Signature, TimeField};
 use crate::expr::syntax::Call;
 use crate::expr::time::{self, SECOND};
 use crate::expr::{pattern, type_set};
 
 const STEPS_PER_PATTERN: usize = 20_000;
-/// The host may have to ask the disk or git.
-const STEPS_PER_FILE: usize = 100;
+/// More matches than these would spend the whole budget.
+const MOST_MATCHES: usize = 2_000_000;
 const STEPS_PER_CONVERSION: usize = 8;
 
 impl<'a> Evaluator<'_, 'a> {
@@ -65,11 +65,23 @@ impl<'a> Evaluator<'_, 'a> {
                 self.budget.text(text.len())?;
                 Ok(time::parse_timestamp(text).is_some().into())
             }
-            (Function::Matches, [Data::Str(text), Data::Str(pattern)]) => {
-                let found = self.matches(call, text, pattern)?;
-                let error =
-                    || operand_error("the pattern is not valid, or is too large", &values[1..]);
-                found.map(Val::from).ok_or_else(error)
+            (Function::Matches, [Data::Str(_), Data::Str(_)]) => {
+                self.with_pattern(call, values, Regex::is_match).map(Val::from)
+            }
+            (Function::Find, [Data::Str(_), Data::Str(_)]) => {
+                Ok(self.find(call, values, 1)?.pop().unwrap_or_else(|| "".into()))
+            }
+            (Function::FindAll, [Data::Str(_), Data::Str(_)]) => {
+                ListVal::build(self.find(call, values, usize::MAX)?)
+            }
+            (Function::FindAll, [Data::Str(_), Data::Str(_), Data::Int(most)]) => ListVal::build(
+                self.find(call, values, usize::try_from(*most).unwrap_or(usize::MAX))?,
+            ),
+            (Function::Date, [Data::Timestamp(_)]) => Ok(values[0].clone()),
+            (Function::Date, [Data::Str(text)]) => {
+                self.budget.text(text.len())?;
+                let error = || operand_error("the value is no date such as 2026-03-02", values);
+                time::parse_date(text).map(|at| Data::Timestamp(at).into()).ok_or_else(error)
             }
             (Function::Text(function), _) => strings::apply(function, arguments, &mut self.budget),
             (Function::TimeField(part), _) => {
@@ -101,15 +113,51 @@ impl<'a> Evaluator<'_, 'a> {
         convert(value, *returns).map(Val::from).ok_or_else(error)
     }
 
-    /// Whether `text` matches. `None` if the pattern does not compile.
-    fn matches(&mut self, call: &Call, text: &str, pattern: &str) -> EvalResult<'a, Option<bool>> {
+    /// Calls `work` with the call's pattern, which is its second argument.
+    fn with_pattern<T>(
+        &mut self,
+        call: &Call,
+        values: &[Val<'a>],
+        work: impl FnOnce(&Regex, &str) -> T,
+    ) -> EvalResult<'a, T> {
+        let (text, pattern) =
+            (values[0].as_str().unwrap_or_default(), values[1].as_str().unwrap_or_default());
         self.budget.text(text.len())?;
-        if call.arguments[1].literal().is_some() {
-            return Ok(call.pattern.get(pattern).map(|regex| regex.is_match(text)));
-        }
-        // At worst, matching takes the length of the text times that of the pattern.
-        self.budget.scan(text.len().saturating_mul(pattern.len()))?;
-        Ok(self.computed_pattern(pattern)?.map(|regex| regex.is_match(text)))
+        let result = if call.arguments[1].literal().is_some() {
+            call.pattern.get(pattern).map(|regex| work(regex, text))
+        } else {
+            // At worst, matching takes the length of the text times that of the pattern.
+            self.budget.scan(text.len().saturating_mul(pattern.len()))?;
+            self.computed_pattern(pattern)?.map(|regex| work(&regex, text))
+        };
+        result.ok_or_else(|| {
+            operand_error("the pattern is not valid, or is too large", &values[1..2])
+        })
+    }
+
+    /// Up to `most` matches. Those in a field become nodes, so that they can be underlined.
+    fn find(
+        &mut self,
+        call: &Call,
+        values: &[Val<'a>],
+        most: usize,
+    ) -> EvalResult<'a, Vec<Val<'a>>> {
+        let most = most.min(MOST_MATCHES);
+        let find = |regex: &Regex, text: &str| {
+            regex.find_iter(text).take(most).map(|it| it.range()).collect()
+        };
+        let ranges: Vec<_> = self.with_pattern(call, values, find)?;
+        self.budget.elements(4 * ranges.len())?;
+        let (text, host) = (values[0].as_str().unwrap_or_default(), self.env.host);
+        let field =
+            values[0].origin.filter(|field| !ranges.is_empty() && field.as_str() == Some(text));
+        Ok(match field.and_then(|field| host.substrings(field, &ranges)) {
+            Some(nodes) => nodes.iter().map(Val::input).collect(),
+            None => ranges
+                .into_iter()
+                .map(|it| Val::from(text[it].to_owned()).or_origin(values[0].origin))
+                .collect(),
+        })
     }
 
     fn computed_pattern(&mut self, pattern: &str) -> EvalResult<'a, Option<Rc<Regex>>> {
@@ -152,62 +200,6 @@ impl<'a> Evaluator<'_, 'a> {
             _ => Err(arguments.mismatch()),
         }
     }
-
-    fn call_host(
-        &mut self,
-        function: HostFn,
-        arguments: Arguments<'_, 'a>,
-    ) -> EvalResult<'a, Val<'a>> {
-        let (host, values) = (self.env.host, arguments.values);
-        let name = || host.path().map(|path| path.rsplit('/').next().unwrap_or(path));
-        let field = || {
-            let field = values.iter().find_map(|value| value.origin);
-            field.ok_or_else(|| arguments.error("takes a field of the record"))
-        };
-        let answer = match (function, arguments.data()[0]) {
-            (HostFn::Now, _) => Ok(Data::Timestamp(host.now()).into()),
-            (HostFn::Path, _) => host.path().map(Val::from),
-            (HostFn::Name, _) => name().map(Val::from),
-            (HostFn::Stem, _) => name().map(stem).map(Val::from),
-            (HostFn::Folder, _) => host.folder().map(Val::from),
-            (HostFn::Records, _) => host.records().map(Val::from),
-            (HostFn::Read, Data::Str(path)) => {
-                self.budget.spend(STEPS_PER_FILE + path.len())?;
-                let root = host.read(path).map_err(|message| operand_error(message, values))?;
-                return Val::optional(root.map(ExternalNode::root));
-            }
-            (HostFn::Exists, Data::Str(path)) => {
-                self.budget.spend(STEPS_PER_FILE + path.len() / 8)?;
-                host.exists(path).map(Val::from)
-            }
-            (HostFn::History, _) => host.history().map(ExternalNode::root),
-            (HostFn::Commit, _) => host.commit().map(|id| id.map_or(Val::NULL, Val::from)),
-            (HostFn::SignedBy, Data::Null) => Ok(false.into()),
-            (HostFn::SignedBy, Data::Str(commit)) => {
-                let name = values[1].as_str().ok_or_else(|| arguments.mismatch())?;
-                self.budget.spend(STEPS_PER_FILE)?;
-                host.signed_by(commit, name).map(Val::from)
-            }
-            (HostFn::Source, _) => host.source(field()?).map(Val::from),
-            (HostFn::Line, _) => host.place(field()?).map(|(line, _)| line.into()),
-            (HostFn::Offset, _) => host.place(field()?).map(|(_, offset)| offset.into()),
-            (HostFn::Redact, Data::Str(text)) => {
-                self.budget.spend(STEPS_PER_CONVERSION + text.len() / 4)?;
-                Ok(host.redact(text).into())
-            }
-            (HostFn::SameExceptSecrets, _) => {
-                let old = to_node(&values[0], &mut self.budget)?;
-                let new = to_node(&values[1], &mut self.budget)?;
-                Ok(host.same_except_secrets(&old, &new).into())
-            }
-            _ => return Err(arguments.mismatch()),
-        };
-        answer.map_err(|message| operand_error(message, values))
-    }
-}
-
-fn stem(name: &str) -> &str {
-    name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
 }
 
 fn is_zero(data: &Data<'_>) -> bool {

@@ -13,8 +13,6 @@ pub struct Env<'a> {
     pub item: Option<&'a Item<'a>>,
     pub group: &'a [&'a Node],
     pub params: Option<&'a Node>,
-    /// A map of `text`, `lines` and `links`. Only a Markdown file has one.
-    pub body: Option<&'a Node>,
     pub found: &'a str,
     /// Set when several evaluations draw on one budget.
     pub budget: Option<&'a SharedBudget>,
@@ -30,7 +28,6 @@ impl<'a> Env<'a> {
             group: &[],
             budget: None,
             params: None,
-            body: None,
             found: "",
             host,
         }

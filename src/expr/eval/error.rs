@@ -17,6 +17,8 @@ pub struct EvalError<'a> {
 #[derive(Debug)]
 pub enum Cause<'a> {
     Budget,
+    /// Git lacks the history to answer.
+    NoHistory,
     Missing {
         parent: &'a Node,
         key: String,

@@ -130,9 +130,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             Variable::Item => {
                 env.item.map(|item| item.0.clone()).ok_or_else(|| lacking("`item` needs `each`"))
             }
-            Variable::Body => {
-                env.body.map(Val::input).ok_or_else(|| lacking("only a Markdown file has a `body`"))
-            }
+            Variable::Body => env.host.body(None).map(Val::input).map_err(|why| lacking(&why)),
         }
     }
 

@@ -12,6 +12,7 @@ mod env;
 mod error;
 mod evaluator;
 mod format;
+mod host_calls;
 mod loops;
 mod strings;
 mod val;

@@ -284,7 +284,9 @@ impl<'p> Lowering<'p> {
             Parsed::RootIdent(name) => name,
             _ => return None,
         };
-        (name != "now" && BUILT_IN_NAMES.contains(&name.as_str())).then_some(name)
+        // `git` is no reserved word, so a policy's own `let` of that name comes first.
+        let is_git = name == "git" && !self.lets.iter().any(|(own, _)| **own == **name);
+        (is_git || name != "now" && BUILT_IN_NAMES.contains(&name.as_str())).then_some(name)
     }
 }
 

@@ -70,7 +70,7 @@ fn valid_rules_pass() {
         "old == null || self == null || versions.exists(v, v.signer == null && v.record == self)",
         "self.title in params.owners || self.status in params.names || params.by.b == 1",
         "{'a': ['draft'], 'b': ['other']}['a'].exists(s, s == self.status)",
-        "now - timestamp(self.title) < duration('24h') && file.read('a').?x.orValue(true)",
+        "now - timestamp(self.title) < duration('24h') && file.read('a.json').?x.orValue(true)",
         "[].all(x, x.a + 1 > 0) && dyn(self.title) == 1 && type(self.note) == string",
         "body.lines.all(l, line(l) < 9) && self.owner.name.matches(r'^\\w+$')",
         "self.?status == optional.of('draft') && optional.none().orValue(true)",

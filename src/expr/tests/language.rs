@@ -105,7 +105,7 @@ fn variables_and_the_host() {
         versions.map(v, v.signer) == ['ann', null] && versions[0] == {'record': old, 'signer': 'ann'}
         [file.path, file.name, file.stem, file.folder, file.records] == ['notes/a.b.json', 'a.b.json', 'a.b', 'notes', 2]
         file.read('m.json').hosts.value() == [{'name': 'a'}, 'b'] && !file.read('x').hasValue()
-        file.exists('m.json') && source(self.s) == 'text # cut' && [line(self.n), offset(self.n)] == [3, 40]
+        file.exists('m.json') && source(self.s) == 'text # cut' && [line(self.n), offset(self.n)] == [1, 0]
         redact(self.s) == old.s && sameExceptSecrets({'s': self.s}, old) && !sameExceptSecrets(self, old)
         ",
     );
@@ -136,7 +136,7 @@ fn an_error_names_its_operands_and_none_of_their_data() {
         ("now.getDate(self.s) > 0", "unknown time zone", "/s"),
         ("{self.s: 1, self.s: 2} == {}", "the map would have a key twice", "/s"),
         ("file.read('broken.json').hasValue()", "it does not parse", ""),
-        ("body.text == ''", "only a Markdown file has a `body`", ""),
+        ("body.text == ''", "only a Markdown or text file has a `body`", ""),
         ("nope(1)", "unknown function `nope`", ""),
     ] {
         let program = compile(text);

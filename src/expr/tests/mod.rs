@@ -6,12 +6,14 @@ mod language;
 mod limits;
 mod messages;
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
 
 use chrono::{DateTime, Utc};
 use serde_json::{Value as Json, json};
 
 use super::*;
+use crate::source::Source;
 use crate::value::{Node, Pointers};
 
 /// A host to which `hunter2` is the only secret.
@@ -50,8 +52,37 @@ impl Host for TestHost {
         Ok(if field.as_str().is_some() { "text # cut" } else { "other" })
     }
 
-    fn place(&self, _: &Node) -> Result<(usize, usize), String> {
-        Ok((3, 40))
+    fn file_source(&self) -> Result<&Source, String> {
+        static SOURCE: LazyLock<Source> = LazyLock::new(|| Source::new(String::new()));
+        Ok(&SOURCE)
+    }
+
+    fn full_path(&self) -> Result<&str, String> {
+        Ok("/notes/a.b.json")
+    }
+
+    fn is_personal(&self) -> bool {
+        false
+    }
+
+    fn body(&self, _: Option<&str>) -> Result<&Node, String> {
+        Err("only a Markdown or text file has a `body`".to_owned())
+    }
+
+    fn substrings(&self, _: &Node, _: &[Range<usize>]) -> Option<&[Node]> {
+        None
+    }
+
+    fn is_code(&self, _: &Node) -> Result<bool, String> {
+        Ok(false)
+    }
+
+    fn text(&self, _: &str) -> Result<Option<Arc<Node>>, String> {
+        Ok(None)
+    }
+
+    fn list(&self, _: &str) -> Result<Arc<Node>, String> {
+        Ok(Arc::new(node(json!([]))))
     }
 
     fn versions(&self) -> Result<Arc<Node>, String> {
@@ -67,8 +98,28 @@ impl Host for TestHost {
         Ok(None)
     }
 
+    fn is_ancestor(&self, _: &str, _: &str) -> Result<bool, String> {
+        Ok(false)
+    }
+
     fn signed_by(&self, _: &str, name: &str) -> Result<bool, String> {
         Ok(name == "ann")
+    }
+
+    fn git_find(&self, _: &str) -> Result<Node, String> {
+        Err("no git".to_owned())
+    }
+
+    fn git_ignores(&self, _: &str) -> Result<bool, String> {
+        Ok(false)
+    }
+
+    fn git_trace(&self, _: &Node, _: &str, _: Option<usize>) -> Result<Option<Node>, String> {
+        Ok(None)
+    }
+
+    fn take_saw_change(&self) -> bool {
+        false
     }
 
     fn redact(&self, text: &str) -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::{Fix, FixKind};
-use crate::formats::{Decoded, Document, Format, Pieces};
+use crate::formats::{Decoded, Document, Encoding, Format, Pieces};
 use crate::source::{Source, Span, spliced};
 
 pub struct EditedFile {
@@ -18,6 +18,9 @@ pub fn apply_fixes(format: Format, bytes: &[u8], fixes: &[&Fix]) -> Option<Edite
     let (source, syntax_errors_before) = (Source::new(text), syntax_errors(format, bytes));
     let attempt = |fixes: &[&Fix]| {
         let (text, kinds) = edited(&source, fixes);
+        let drops_mark =
+            kinds.contains(&FixKind::ByteOrderMark) && encoding == Encoding::Utf8WithMark;
+        let encoding = if drops_mark { Encoding::Utf8 } else { encoding };
         let bytes = encoding.encode(&text).filter(|new| new != bytes)?;
         (syntax_errors(format, &bytes) <= syntax_errors_before)
             .then_some(EditedFile { bytes, kinds })

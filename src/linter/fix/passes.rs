@@ -12,12 +12,12 @@ use super::apply::apply_fixes;
 use crate::atomic;
 use crate::detect::{Masked, Secrets};
 use crate::diagnostic::{Fix, FixKind};
-use crate::formats::Document;
+use crate::formats::{Document, Format};
 use crate::linter::context::Progress;
 use crate::linter::pipeline::Outcome;
 use crate::linter::run::Run;
 use crate::vfs::File;
-use crate::workspace::{Error, Project};
+use crate::workspace::{Error, PathClaims, Project};
 
 /// One fix can uncover another. Two rules that undo each other must still come to an end.
 const MOST_PASSES: usize = 10;
@@ -33,6 +33,7 @@ pub struct FixedFiles {
 
 pub struct FixedFile {
     pub file: Arc<File>,
+    format: Format,
     old: Vec<u8>,
     new: Arc<[u8]>,
     /// One for each fix that was applied.
@@ -111,10 +112,11 @@ impl Run {
             let Some(job) = self.jobs.iter_mut().find(|job| job.owns(file)) else { continue };
             let vfs = &mut job.request.vfs;
             let old = vfs.content(file).map_err(|error| Error::of_read(&error, &self.cwd))?;
-            let format = job.linter.project.claim(file, false).format;
+            let format = PathClaims::new(&job.linter.project, vfs).of(file, false).format;
             let Some(edited) = apply_fixes(format, &old, &fixes) else { continue };
             let unfixed = || FixedFile {
                 file: Arc::clone(file),
+                format,
                 old,
                 new: Arc::default(),
                 kinds: Vec::new(),
@@ -132,8 +134,7 @@ impl Run {
 impl FixedFile {
     /// A unified diff. It masks the secrets of either version, and those found `elsewhere`.
     pub fn diff(&self, project: &Project, name: &str, elsewhere: &Secrets) -> String {
-        let (detectors, format) =
-            (&project.policy.detectors, project.claim(&self.file, false).format);
+        let (detectors, format) = (&project.policy.detectors, self.format);
         let [old, new] = [&self.old[..], &self.new].map(|it| Document::read(format, it.to_vec()));
         let old_secrets = detectors.secrets_of(&old);
         let new_secrets = detectors.secrets_of(&new);

@@ -38,7 +38,7 @@ pub fn check(
         let Some(active) = levels.max_by_key(|active| active.severity) else { continue };
         let RuleBody::Change { condition, events } = &active.rule.body else { continue };
         let run = (active.id, std::ptr::from_ref(record.node()).addr());
-        if events.contains(&pair.event) && checked.insert(run) {
+        if pair.event.is_some_and(|event| events.contains(&event)) && checked.insert(run) {
             ChangeCheck { pair, record, active, condition, history }.run(&mut findings);
         }
     }

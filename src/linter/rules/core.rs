@@ -99,5 +99,5 @@ fn severity(document: &DocumentContext<'_>, rule: CoreRule, here: &[KindId]) -> 
     let first = document.records.first().into_iter().flat_map(|record| &record.kinds);
     let kinds = document.file_kinds.iter().chain(first).chain(here);
     let strictest = kinds.map(|&kind| document.policy.kind(kind).syntax()).max();
-    document.levels.or_default(rule, strictest.unwrap_or(Severity::Error))
+    document.levels.or_default(rule, strictest.unwrap_or(Some(Severity::Error))?)
 }

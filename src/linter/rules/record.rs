@@ -19,7 +19,11 @@ pub fn check(record: RecordContext<'_, '_>, invalid: &InvalidFields, findings: &
             Ok(violation)
                 if violation.blamed.iter().any(|it| invalid.mistyped.contains(&it.span)) => {}
             Ok(violation) => {
-                found.push((violation.nth, record.violation_finding(&violation)));
+                found.push((
+                    violation.nth,
+                    violation.is_caused_by_change,
+                    record.violation_finding(&violation),
+                ));
                 fixes.push(FixCandidate::new(record, condition, &violation));
             }
             Err(error) => findings.extend(record.eval_error(id, invalid, &error)),
@@ -29,10 +33,12 @@ pub fn check(record: RecordContext<'_, '_>, invalid: &InvalidFields, findings: &
         }
         FixCandidate::keep_working(record, rule, condition, &mut fixes);
         MessageRenderer::with(rule, &env, &document.host, document.env_secrets(), |renderer| {
-            for ((nth, finding), fix) in found.into_iter().zip(fixes) {
-                let edits = fix.map(|fix| fix.edits).unwrap_or_default();
-                let finding = finding.fix(FixKind::Rule, edits, &document.document.source);
-                findings.extend(document.report(id, severity, renderer.render(finding, nth, "")));
+            for ((nth, is_caused_by_change, finding), fix) in found.into_iter().zip(fixes) {
+                let (kind, edits) =
+                    fix.map_or((FixKind::Rule, Vec::new()), |fix| (fix.kind, fix.edits));
+                let finding = finding.fix(kind, edits, &document.document.source);
+                let finding = document.report(id, severity, renderer.render(finding, nth, ""));
+                findings.extend(finding.map(|finding| Finding { is_caused_by_change, ..finding }));
             }
         });
     }

@@ -1,0 +1,84 @@
+# Citations that the repository has since made false.
+version: 1
+pack: memory
+
+rules:
+  - id: stale-path
+    summary: A cited path has not been deleted or renamed since the line was written
+    kind: &citing [note, index, instructions/file, instructions/rule, skill/skill, skill/subagent, skill/command]
+    severity: warning
+    let:
+      # A record of what happened then stays true when the code moves on.
+      is_log: &is_log >-
+        file.path.matches(r'(?i)20\d\d[-_]?[01]\d[-_]?[0-3]\d|(^|[/_.-])(archived?|changelog|history|journal|sessions?|logs?|progress)([/_.-]|$)')
+      # A deletion often leaves an empty folder behind, so git is asked about folders.
+      resolves(path): "!path.endsWith('/') && (file.exists(path) || file.exists('/' + path)) || size(git.find(path)) > 0"
+      speaks_of_removal(path): >-
+        body.lines[line(path) - line(body.text)].replace(path, '').matches(
+          r'(?i)\b(remov|delet|deprecat|renam|replac|retir|dropp|obsolet|supersed|migrat|moved\b|no longer|former|previously|used to|was\b|were\b|gone\b|instead of|merged into|split into|extracted|consolidat|archived|abandon|never)|^\W*20\d\d-\d\d-\d\d|~~|→|删|刪|削除|退役|迁|廃止|废弃|삭제')
+    when: body.text.contains('`') && !file.personal
+    each: >-
+      body.code.filter(code, !code.contains(' ') && (code.contains('.') || code.endsWith('/')))
+        .map(code, code.find(r'^[\w.@][\w./@+()\[\]-]*(/|\.[A-Za-z][A-Za-z0-9]{0,6})($|[:#])').find('^[^:#]+'))
+        .filter(path, path != '')
+    require: >-
+      resolves(item) || is_log || speaks_of_removal(item) || !item.contains('/') && !item.matches(params.file_names)
+      || git.ignores(item) || !git.trace(item, item).hasValue()
+    at: item
+    fix: string(git.trace(item, item).value().new_path)
+    message: >-
+      {{ cel.bind(now, git.trace(item, item).value(), item + ' was '
+      + (now.new_path == null ? 'deleted' : 'renamed to ' + now.new_path)
+      + (now.commit == null ? ' by this change' : ' in ' + now.commit.substring(0, 10) + ' on ' + now.date)) }}
+    help: Correct the path, or remove what the file says of it.
+    reason: >-
+      Every later agent is sent to a file that is not there. A path that never existed, a dated log and a
+      line that speaks of a removal are left alone.
+    basis: inferred
+    examples:
+      pass:
+        - {$path: memory-bank/a.md, $text: "Start at `src/main.py`.\n", $history: [{src/main.py: a}]}
+        - {$path: memory-bank/a.md, $text: "We could add `src/disk.py`.\n", $history: [{src/main.py: a}]}
+        - {$path: memory-bank/a.md, $text: "`src/a.py` is to be deleted.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
+        - {$path: memory-bank/2026-03-02.md, $text: "Worked on `src/a.py`.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
+      fail:
+        - {$path: memory-bank/a.md, $text: "Caching is in `src/a.py`.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
+        - {$path: memory-bank/a.md, $text: "Caching is in `a.py:3`.\n", $history: [{src/a.py: a}, {src/a.py: null, src/b.py: a}]}
+        - {$path: memory-bank/a.md, $text: "`src/tiles/` holds the cache.\n", $history: [{src/tiles/a.py: a}, {src/tiles/a.py: null}]}
+
+  - id: stale-line
+    summary: A cited line has not changed or moved since the citation was written
+    kind: *citing
+    severity: warning
+    let:
+      is_log: *is_log
+      path_in(citation): citation.find(r'^[^`:#]+')
+      numbers_in(citation): citation.find(r'\d+([-,]L?\d+)*$')
+      traces(citation): numbers_in(citation).findAll(r'\d+').map(number, git.trace(citation, path_in(citation), int(number)))
+    when: body.text.contains('.') && !file.personal
+    # `a.py:7`, `a.py:7-9`, `a.py#L7` and `a.py` lines 7-9, with or without backticks. A web address is matched to be left out.
+    each: >-
+      body.text.findAll(r'(?-u)(https?://[!-~]+|[\w./@+-]+\.[A-Za-z][A-Za-z0-9]{0,6}(:L?|#L|`,? \(?lines? ~?)[1-9]\d{0,5}([-,]L?\d{1,6})*\b)')
+        .filter(found, !found.contains('://'))
+    # Line 1 stands for the whole file, and a path that is gone is for stale-path to report.
+    require: >-
+      numbers_in(item).find(r'\d+') == '1' || is_log
+      || cel.bind(path, path_in(item), !file.exists(path) && !file.exists('/' + path) && size(git.find(path)) == 0)
+      || traces(item)[0].optMap(now, !now.changed || now.new_path == null).orValue(true)
+    at: item
+    fix: >-
+      cel.bind(old, numbers_in(item), cel.bind(between, old.findAll(r'\D+') + [''], item.substring(0, size(item) - size(old))
+        + traces(item).transformList(nth, now, string(now.value().new_line) + between[nth]).join()))
+    message: >-
+      {{ cel.bind(now, traces(item)[0].value(), 'line ' + numbers_in(item).find(r'\d+') + ' of ' + path_in(item)
+      + (now.new_line == null ? ' has changed' : ' is now line ' + string(now.new_line))
+      + (now.commit == null ? ', with this change' : ', since ' + now.commit.substring(0, 10) + ' on ' + now.date)) }}
+    help: Correct the number, or cite a function's name, which survives edits.
+    reason: The agent opens the file at that line, and reads other code than the note is about.
+    basis: inferred
+    examples:
+      pass:
+        - {$path: memory-bank/a.md, $text: "See `a.py:2`.\n", $history: [{a.py: "one\ntwo\n"}, {a.py: "one\ntwo\nthree\n"}]}
+      fail:
+        - {$path: memory-bank/a.md, $text: "See `a.py:2`.\n", $history: [{a.py: "one\ntwo\n"}, {a.py: "zero\none\ntwo\n"}]}
+        - {$path: memory-bank/a.md, $text: "See `a.py:2`.\n", $history: [{a.py: "one\ntwo\n"}, {a.py: "one\n2\n"}]}

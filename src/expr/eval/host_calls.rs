@@ -1,0 +1,121 @@
+//! Calls a function that the host answers.
+
+use std::sync::Arc;
+
+use super::arguments::Arguments;
+use super::convert::to_node;
+use super::error::{Cause, EvalError, EvalResult, operand_error};
+use super::evaluator::Evaluator;
+use super::val::{Data, ExternalNode, Val};
+use crate::expr::functions::HostFn;
+
+/// The host may have to ask the disk or git.
+const STEPS_PER_FILE: usize = 100;
+const STEPS_PER_REDACTION: usize = 8;
+
+impl<'a> Evaluator<'_, 'a> {
+    pub(super) fn call_host(
+        &mut self,
+        function: HostFn,
+        arguments: Arguments<'_, 'a>,
+    ) -> EvalResult<'a, Val<'a>> {
+        let (host, values) = (self.env.host, arguments.values);
+        let name = || host.path().map(|path| path.rsplit('/').next().unwrap_or(path));
+        let field = || {
+            let field = values.iter().find_map(|value| value.origin);
+            field.ok_or_else(|| arguments.error("takes a field of the record"))
+        };
+        let answer = match (function, arguments.data()[0]) {
+            (HostFn::Now, _) => Ok(Data::Timestamp(host.now()).into()),
+            (HostFn::Path, _) => host.path().map(Val::from),
+            (HostFn::Name, _) => name().map(Val::from),
+            (HostFn::Stem, _) => name().map(stem).map(Val::from),
+            (HostFn::Folder, _) => host.folder().map(Val::from),
+            (HostFn::Records, _) => host.records().map(Val::from),
+            (HostFn::FullPath, _) => host.full_path().map(Val::from),
+            (HostFn::Personal, _) => Ok(host.is_personal().into()),
+            (HostFn::Read | HostFn::Text, Data::Str(path)) => {
+                self.budget.spend(STEPS_PER_FILE + path.len())?;
+                let root = if function == HostFn::Read { host.read(path) } else { host.text(path) };
+                let root = root.map_err(|message| operand_error(message, values))?;
+                return Val::optional(root.map(ExternalNode::root));
+            }
+            (HostFn::List, Data::Str(path)) => {
+                self.budget.spend(STEPS_PER_FILE + path.len())?;
+                host.list(path).map(ExternalNode::root)
+            }
+            (HostFn::Exists, Data::Str(path)) => {
+                self.budget.spend(STEPS_PER_FILE + path.len() / 8)?;
+                host.exists(path).map(Val::from)
+            }
+            (HostFn::History, _) => host.history().map(ExternalNode::root),
+            (HostFn::Commit, _) => host.commit().map(|id| id.map_or(Val::NULL, Val::from)),
+            (HostFn::IsAncestor, _) => match values[0].as_str().zip(values[1].as_str()) {
+                Some((ancestor, commit)) => {
+                    self.budget.spend(STEPS_PER_FILE)?;
+                    host.is_ancestor(ancestor, commit).map(Val::from)
+                }
+                None => Ok(false.into()),
+            },
+            (HostFn::SignedBy, Data::Null) => Ok(false.into()),
+            (HostFn::SignedBy, Data::Str(commit)) => {
+                let name = values[1].as_str().ok_or_else(|| arguments.mismatch())?;
+                self.budget.spend(STEPS_PER_FILE)?;
+                host.signed_by(commit, name).map(Val::from)
+            }
+            (HostFn::GitFind, Data::Str(path)) => {
+                self.budget.spend(STEPS_PER_FILE + path.len())?;
+                host.git_find(path).map(|found| ExternalNode::root(Arc::new(found)))
+            }
+            (HostFn::GitIgnores, Data::Str(path)) => {
+                self.budget.spend(STEPS_PER_FILE + path.len())?;
+                host.git_ignores(path).map(Val::from)
+            }
+            (HostFn::GitTrace, _) => {
+                let (path, line) = match &arguments.data()[1..values.len()] {
+                    [Data::Str(path)] => (path, None),
+                    [Data::Str(path), Data::Int(line)] => {
+                        (path, Some(usize::try_from(*line).unwrap_or(0)))
+                    }
+                    _ => return Err(arguments.mismatch()),
+                };
+                self.budget.spend(STEPS_PER_FILE + path.len())?;
+                let trace = host.git_trace(field()?, path, line);
+                let trace =
+                    trace.map_err(|message| EvalError { message, cause: Cause::NoHistory })?;
+                return Val::optional(trace.map(|trace| ExternalNode::root(Arc::new(trace))));
+            }
+            (HostFn::Source, _) => host.source(field()?).map(Val::from),
+            (HostFn::InCode, _) => host.is_code(field()?).map(Val::from),
+            (HostFn::Line, _) => {
+                let start = field()?.span.start();
+                host.file_source().map(|source| (source.position(start).line as usize).into())
+            }
+            (HostFn::Offset, _) => {
+                let start = field()?.span.start();
+                let units = || host.file_source().map(|source| source.units_before(start));
+                match values.get(1).map(Val::as_str) {
+                    None | Some(Some("bytes")) => host.file_source().map(|_| start.into()),
+                    Some(Some("chars")) => units().map(|(chars, _)| chars.into()),
+                    Some(Some("utf16")) => units().map(|(_, utf16)| utf16.into()),
+                    _ => return Err(arguments.error("counts 'bytes', 'chars' or 'utf16'")),
+                }
+            }
+            (HostFn::Redact, Data::Str(text)) => {
+                self.budget.spend(STEPS_PER_REDACTION + text.len() / 4)?;
+                Ok(host.redact(text).into())
+            }
+            (HostFn::SameExceptSecrets, _) => {
+                let old = to_node(&values[0], &mut self.budget)?;
+                let new = to_node(&values[1], &mut self.budget)?;
+                Ok(host.same_except_secrets(&old, &new).into())
+            }
+            _ => return Err(arguments.mismatch()),
+        };
+        answer.map_err(|message| operand_error(message, values))
+    }
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
+}

@@ -1,0 +1,227 @@
+//! Where a Markdown text has its headings, paragraphs, code and links.
+
+use std::borrow::Cow;
+
+use memchr::memmem;
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+
+use crate::source::{self, Span};
+use crate::value::{Member, Node, Value};
+
+/// Every list is in the order of the text.
+#[derive(Debug, Default)]
+pub struct Structure {
+    /// The level, the plain text, and where that is written.
+    headings: Vec<(i64, String, Span)>,
+    paragraphs: Vec<Span>,
+    /// With their fences.
+    fenced_blocks: Vec<Span>,
+    /// With their backticks.
+    code_spans: Vec<Span>,
+    /// Those two, and indented code.
+    all_code: Vec<Span>,
+    /// The destination, and the whole link.
+    links: Vec<(String, Span)>,
+}
+
+/// The text under `span`, with LF for every line ending so that rules see the same on each platform.
+pub fn string(text: &str, span: Span) -> Node {
+    let written = span.of(text);
+    let value = match memchr::memchr(b'\r', written.as_bytes()) {
+        Some(_) => written.replace("\r\n", "\n").replace('\r', "\n").into(),
+        None => written.into(),
+    };
+    Node::new(Value::String(value), span)
+}
+
+impl Structure {
+    pub fn parse(text: &str, body: Span) -> Self {
+        let written = body.of(text);
+        // The parser does not take a lone CR for a line ending. This keeps every offset.
+        let written = if written.contains('\n') {
+            Cow::from(written)
+        } else {
+            written.replace('\r', "\n").into()
+        };
+        let options =
+            Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_TASKLISTS;
+        let (mut found, mut heading) = (Self::default(), None);
+        // The inline content since the last block began or ended, and whether it is a paragraph's.
+        let (mut inline, mut is_prose) = (None::<Span>, false);
+        for (event, range) in Parser::new_ext(&written, options).into_offset_iter() {
+            let span = Span::new(body.start() + range.start, body.start() + range.end);
+            if is_block_boundary(&event) {
+                match (heading.take(), inline.take()) {
+                    (Some((level, words)), at) => {
+                        found.headings.push((level, words, at.unwrap_or(span)))
+                    }
+                    (None, Some(at)) if is_prose => found.paragraphs.push(at),
+                    _ => {}
+                }
+                is_prose = !matches!(
+                    event,
+                    Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock | Tag::TableCell)
+                );
+            } else {
+                inline = Some(inline.map_or(span, |so_far| {
+                    Span::new(so_far.start(), span.end().max(so_far.end()))
+                }));
+            }
+            if let (Event::Text(words) | Event::Code(words), Some((_, all))) =
+                (&event, &mut heading)
+            {
+                *all += &**words;
+            }
+            match event {
+                Event::Start(Tag::Heading { level, .. }) => {
+                    heading = Some((level as i64, String::new()))
+                }
+                Event::Start(Tag::CodeBlock(kind)) => {
+                    found
+                        .fenced_blocks
+                        .extend(matches!(kind, CodeBlockKind::Fenced(_)).then_some(span));
+                    found.all_code.push(span);
+                }
+                Event::Code(_) => {
+                    found.code_spans.push(span);
+                    found.all_code.push(span);
+                }
+                Event::Start(
+                    Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
+                ) => {
+                    let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
+                    found.links.push((format!("{scheme}{dest_url}"), span));
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
+    pub fn is_code(&self, offset: usize) -> bool {
+        let next = self.all_code.partition_point(|code| code.end() <= offset);
+        self.all_code.get(next).is_some_and(|code| code.start() <= offset)
+    }
+
+    pub fn headings(&self) -> Vec<Node> {
+        let heading = |(level, words, span): &(i64, String, Span)| {
+            let fields = [("level", Value::Int(*level)), ("text", Value::String(words.into()))];
+            map(fields.map(|(key, value)| (key, Node::new(value, *span))), *span)
+        };
+        self.headings.iter().map(heading).collect()
+    }
+
+    pub fn paragraphs(&self, text: &str) -> Vec<Node> {
+        self.paragraphs.iter().map(|&span| string(text, span)).collect()
+    }
+
+    pub fn code(&self, text: &str) -> Vec<Node> {
+        self.code_spans
+            .iter()
+            .map(|&span| string(text, trimmed(text, trimmed(text, span, '`'), ' ')))
+            .collect()
+    }
+
+    pub fn blocks(&self, text: &str) -> Vec<Node> {
+        self.fenced_blocks.iter().map(|&span| block(text, span)).collect()
+    }
+
+    /// The destination of each link and image, placed where it is written.
+    pub fn links(&self, text: &str) -> Vec<Node> {
+        let link = |(destination, whole): &(String, Span)| {
+            let after_label = whole.of(text).rfind("](").unwrap_or(0);
+            let rest = &whole.of(text)[after_label..];
+            let find = |it: &str| Some((whole.start() + after_label + rest.find(it)?, it.len()));
+            let written = find(destination).or_else(|| find(destination.strip_prefix("mailto:")?));
+            let span = written
+                .filter(|(_, length)| *length > 0)
+                .map(|(at, length)| Span::new(at, at + length));
+            Node::new(Value::String(destination.into()), span.unwrap_or(*whole))
+        };
+        self.links.iter().map(link).collect()
+    }
+
+    /// Each web address outside code, whether it is linked or bare.
+    pub fn urls(&self, text: &str, body: Span) -> Vec<Node> {
+        let (mut urls, mut done) = (Vec::new(), 0);
+        for at in memmem::find_iter(body.of(text).as_bytes(), "http").map(|at| body.start() + at) {
+            let rest = &text[at..];
+            if at < done
+                || !["http://", "https://"].iter().any(|it| rest.starts_with(it))
+                || self.is_code(at)
+            {
+                continue;
+            }
+            let mut depth = 0;
+            let ends = |c: char| {
+                depth += i32::from(c == '(') - i32::from(c == ')');
+                depth < 0 || c.is_whitespace() || "<>\"`]|".contains(c)
+            };
+            let url = rest[..rest.find(ends).unwrap_or(rest.len())]
+                .trim_end_matches(['.', ',', ';', ':', '!', '?', '*', '\'']);
+            done = at + url.len();
+            urls.push(string(text, Span::new(at, done)));
+        }
+        urls
+    }
+
+    /// The target of each `[[target#heading|label]]` outside code.
+    pub fn wiki_links(&self, text: &str, body: Span) -> Vec<Node> {
+        let link = |open: usize| {
+            let rest = &text[open + 2..];
+            let (inner, after) = rest.split_at(rest.find(['[', ']', '\n', '\r'])?);
+            let length = inner.split(['|', '#']).next()?.trim_end_matches('\\').len();
+            let target = trimmed(text, Span::new(open + 2, open + 2 + length), ' ');
+            let is_link =
+                after.starts_with("]]") && !after.starts_with("]](") && !target.range().is_empty();
+            (is_link && !self.is_code(open)).then(|| string(text, target))
+        };
+        memmem::find_iter(body.of(text).as_bytes(), "[[")
+            .filter_map(|at| link(body.start() + at))
+            .collect()
+    }
+}
+
+fn is_block_boundary(event: &Event<'_>) -> bool {
+    let is_inline =
+        |tag| matches!(tag, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image);
+    match event {
+        Event::Start(tag) => !is_inline(tag.to_end()),
+        Event::End(tag) => !is_inline(*tag),
+        Event::Rule | Event::TaskListMarker(_) => true,
+        _ => false,
+    }
+}
+
+/// `{language, text, closed}`. The first and the last are placed on the opening fence.
+fn block(text: &str, span: Span) -> Node {
+    let placed = |line: Span| Span::new(span.start() + line.start(), span.start() + line.end());
+    let mut lines = source::lines(span.of(text)).map(placed).peekable();
+    let opening = lines.next().unwrap_or(span);
+    let info = opening.of(text).trim_start_matches(['`', '~']);
+    let fence = &opening.of(text)[..opening.of(text).len() - info.len()];
+    let start = lines.peek().map_or(span.end(), |line| line.start());
+    let closing = lines.last().filter(|line| {
+        let line = line.of(text).trim_matches([' ', '\t', '>']);
+        line.starts_with(fence) && line.trim_matches(['`', '~']).is_empty()
+    });
+    let language = Value::String(
+        info.split([' ', '\t', ',', '{']).find(|it| !it.is_empty()).unwrap_or_default().into(),
+    );
+    let fields = [
+        ("language", Node::new(language, opening)),
+        ("text", string(text, Span::new(start, closing.map_or(span.end(), Span::start)))),
+        ("closed", Node::new(Value::Bool(closing.is_some()), opening)),
+    ];
+    map(fields, span)
+}
+
+fn map<const N: usize>(fields: [(&str, Node); N], span: Span) -> Node {
+    Node::new(Value::Map(fields.into_iter().map(|(key, it)| Member::new(key, it)).collect()), span)
+}
+
+/// `span` without `edge` at its two ends.
+fn trimmed(text: &str, span: Span, edge: char) -> Span {
+    let start = span.end() - span.of(text).trim_start_matches(edge).len();
+    Span::new(start, start + span.of(text).trim_matches(edge).len())
+}

@@ -1,0 +1,59 @@
+//! The repositories that rules have asked about, and when they must be read again.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use super::checkout::{Checkout, lock};
+use super::citation::Citation;
+use crate::git::{self, HeadStamp};
+use crate::vfs::{File, Store, Vfs};
+
+/// A clone shares the cache.
+#[derive(Clone, Default)]
+pub struct GitCache(Arc<Mutex<Checkouts>>);
+
+#[derive(Default)]
+struct Checkouts {
+    /// The top of the working tree that a folder lies in.
+    tops: HashMap<PathBuf, Option<PathBuf>>,
+    by_top: HashMap<PathBuf, (HeadStamp, Arc<Checkout>)>,
+}
+
+impl GitCache {
+    /// The repository of a file, and a path that the file writes. `None` outside a repository.
+    pub fn cite(&self, vfs: &Vfs, file: &File, path: &str) -> Option<(Arc<Checkout>, Citation)> {
+        let absolute = file.absolute();
+        let real = vfs.store.resolve(&absolute).unwrap_or(absolute);
+        let checkout = self.checkout(vfs, real.parent()?)?;
+        let citation = Citation::new(&checkout.top, &vfs.root, &real, path);
+        Some((checkout, citation))
+    }
+
+    fn checkout(&self, vfs: &Vfs, folder: &Path) -> Option<Arc<Checkout>> {
+        let mut all = lock(&self.0);
+        let top = match &vfs.store {
+            Store::Git(tree) => tree.repository.root().to_owned(),
+            Store::Empty => vfs.root.to_path_buf(),
+            Store::Disk => all
+                .tops
+                .entry(folder.to_owned())
+                .or_insert_with(|| git::find_root(folder))
+                .clone()?,
+        };
+        let open = |top: &PathBuf| (HeadStamp::of(top), Arc::new(Checkout::new(top)));
+        Some(Arc::clone(&all.by_top.entry(top).or_insert_with_key(open).1))
+    }
+
+    /// Forgets each repository that has another commit checked out, and says whether there was one.
+    pub fn refresh(&self) -> bool {
+        lock(&self.0).by_top.extract_if(|top, (stamp, _)| *stamp != HeadStamp::of(top)).count() > 0
+    }
+
+    /// Says that files may have come, gone or changed. The history is kept.
+    pub fn forget_files(&self) {
+        let mut all = lock(&self.0);
+        all.tops.clear();
+        all.by_top.values().for_each(|(_, checkout)| checkout.forget_files());
+    }
+}

@@ -1,0 +1,156 @@
+//! A path as a file writes it, and the paths of a repository that it may mean.
+
+use std::path::Path;
+
+use crate::paths;
+
+/// All of its paths start at the top of the repository.
+pub struct Citation {
+    /// The citing file.
+    pub file: String,
+    /// The project's root, with a closing slash unless it is the top.
+    project: String,
+    /// As written, without a closing slash.
+    written: String,
+    is_folder: bool,
+}
+
+/// Where a written path starts, the likeliest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Base {
+    OwnFolder,
+    Root,
+    /// It is the end of a longer path.
+    Anywhere,
+}
+
+impl Citation {
+    /// The other paths are absolute.
+    pub fn new(top: &Path, root: &Path, file: &Path, written: &str) -> Self {
+        let project =
+            if root.starts_with(top) { paths::relative(top, root) } else { String::new() };
+        Self {
+            file: paths::relative(top, file),
+            project: if project.is_empty() { project } else { project + "/" },
+            written: written.trim_end_matches('/').to_owned(),
+            is_folder: written.ends_with('/'),
+        }
+    }
+
+    /// The last part, which every path that it means has too.
+    pub fn name(&self) -> &str {
+        paths::file_name(&self.written)
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.is_folder
+    }
+
+    /// What it means from the file's folder and from the root, if that lies in the project.
+    pub fn direct_targets(&self) -> impl Iterator<Item = (Base, String)> {
+        let own =
+            (!self.written.starts_with('/')).then(|| (Base::OwnFolder, paths::parent(&self.file)));
+        own.into_iter().chain([(Base::Root, &*self.project)]).filter_map(|(base, folder)| {
+            let mut steps: Vec<_> = folder.split('/').filter(|step| !step.is_empty()).collect();
+            for step in self.written.split('/') {
+                match step {
+                    "" | "." => {}
+                    ".." => _ = steps.pop()?,
+                    _ => steps.push(step),
+                }
+            }
+            Some((base, steps.join("/")))
+                .filter(|(_, path)| !path.is_empty() && self.is_inside(path))
+        })
+    }
+
+    /// If it may mean the file at `path` or a folder above it: how, and that file or folder.
+    pub fn target_in<'p>(&self, path: &'p str) -> Option<(Base, &'p str)> {
+        let ends = path.match_indices('/').map(|(end, _)| end);
+        let targets = ends.map(|end| &path[..end]).chain((!self.is_folder).then_some(path));
+        let named = targets.filter(|it| paths::file_name(it) == self.name() && self.is_inside(it));
+        named.filter_map(|target| Some((self.base_of(target)?, target))).min()
+    }
+
+    fn base_of(&self, target: &str) -> Option<Base> {
+        let direct = self.direct_targets().find(|(_, path)| path == target).map(|(base, _)| base);
+        let start = target.strip_suffix(self.written.strip_prefix("./").unwrap_or(&self.written));
+        direct.or(start.filter(|start| start.ends_with('/')).map(|_| Base::Anywhere))
+    }
+
+    /// `path` in the form that this citation has. `None` if it lies outside the project.
+    pub fn form_of(&self, base: Base, path: &str) -> Option<String> {
+        let from_root = self.in_project(path)?;
+        let folder = paths::parent(&self.file);
+        let start = if self.written.starts_with("./") {
+            "./"
+        } else if self.written.starts_with('/') {
+            "/"
+        } else {
+            ""
+        };
+        let body = match base {
+            Base::OwnFolder => {
+                let relative =
+                    paths::relative(&Path::new("/").join(folder), &Path::new("/").join(path));
+                if relative.starts_with("../") && !self.written.starts_with('.') {
+                    from_root.to_owned()
+                } else {
+                    relative
+                }
+            }
+            Base::Root => from_root.to_owned(),
+            Base::Anywhere => {
+                let parts = self.written.trim_start_matches("./").split('/').count();
+                let slash = from_root.rmatch_indices('/').nth(parts - 1);
+                from_root[slash.map_or(0, |(at, _)| at + 1)..].to_owned()
+            }
+        };
+        let start = if body.starts_with("../") { "" } else { start };
+        Some(format!("{start}{body}{}", if self.is_folder { "/" } else { "" }))
+    }
+
+    /// `path` from the project's root, if it lies there.
+    pub fn in_project<'p>(&self, path: &'p str) -> Option<&'p str> {
+        path.strip_prefix(&self.project)
+    }
+
+    fn is_inside(&self, path: &str) -> bool {
+        self.in_project(path).is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cite(written: &str) -> Citation {
+        Citation::new(Path::new("/r"), Path::new("/r/app"), Path::new("/r/app/docs/a.md"), written)
+    }
+
+    #[test]
+    fn a_path_means_nothing_outside_the_project() {
+        assert!(cite("x.py").target_in("other/x.py").is_none());
+        assert!(cite("../../other/x.py").target_in("other/x.py").is_none());
+        assert_eq!(cite("../../../etc/passwd").direct_targets().count(), 0);
+        assert!(cite("x.py").target_in("app/ax.py").is_none());
+        assert!(cite("x/").target_in("app/x").is_none());
+    }
+
+    #[test]
+    fn a_new_path_keeps_the_written_form() {
+        for (written, old, new, expected) in [
+            ("src/a.py", "app/src/a.py", "app/lib/deep/b.py", "lib/deep/b.py"),
+            ("a.py", "app/src/a.py", "app/lib/deep/b.py", "b.py"),
+            ("t/a.py", "app/src/t/a.py", "app/lib/deep/b.py", "deep/b.py"),
+            ("./a.py", "app/docs/a.py", "app/docs/x/b.py", "./x/b.py"),
+            ("../src/a.py", "app/src/a.py", "app/lib/b.py", "../lib/b.py"),
+            ("x/a.py", "app/docs/x/a.py", "app/lib/b.py", "lib/b.py"),
+            ("src/t/", "app/src/t/a.py", "app/lib", "lib/"),
+        ] {
+            let citation = cite(written);
+            let (base, _) = citation.target_in(old).unwrap();
+            assert_eq!(citation.form_of(base, new).unwrap(), expected, "{written}");
+        }
+    }
+}

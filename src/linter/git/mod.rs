@@ -1,0 +1,10 @@
+//! Answers `git.find`, `git.ignores` and `git.trace`. Git is started only when a rule asks.
+
+mod cache;
+mod checkout;
+mod citation;
+mod line_commits;
+mod line_numbers;
+mod trace;
+
+pub use self::cache::GitCache;
