@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a panic is how a target reports")]
 
 use std::cell::RefCell;
+use std::convert::Infallible;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -12,6 +13,7 @@ use crate::config::{self, Baseline, Config, ConfigError, ConfigFile};
 use crate::diagnostic::{Level, Severity};
 use crate::expr::{self, Env, Expect, Lets, Program, Reads, Template, Type, Types};
 use crate::formats::{Document, Format, MAX_BYTES, Pieces};
+use crate::hook;
 use crate::linter::{Progress, Run, RunOptions};
 use crate::policy::{Builtins, Loader};
 use crate::report::{self, ReportContext, RuleInfo, Style};
@@ -104,6 +106,24 @@ pub fn loader(input: &[u8]) {
     let (policy, errors) = Loader::new(&[file], &read, Builtins::On).finish();
     errors.iter().for_each(assert_placed);
     show_failure(&Error::of_config(&errors, &policy.detectors, &ROOT));
+}
+
+/// Answers the input as an agent's event. It reads the files that the event names, and writes none.
+pub fn payload(input: &[u8]) {
+    if let Ok(answer) = hook::answer(input.to_vec(), None) {
+        let answer = answer.to_string();
+        assert!(!answer.contains("\"allow\"") && answer.chars().count() < 9000, "{answer}");
+    }
+}
+
+/// Replays the input as a patch. What follows a NUL is the text of every file.
+pub fn patch(input: &[u8]) {
+    let mut parts = input.splitn(2, |&byte| byte == 0);
+    let (patch, text) = (String::from_utf8_lossy(parts.next().unwrap_or_default()), parts.next());
+    let operations = hook::parse_patch(&patch);
+    let Ok(writes) = hook::replay(&operations, &|_| Ok::<_, Infallible>(text.map(Arc::from)));
+    let is_named = |path| operations.iter().flat_map(hook::Operation::paths).any(|it| it == path);
+    assert!(writes.iter().all(|write| is_named(&write.path)));
 }
 
 fn configuration(text: &[u8]) {
@@ -293,6 +313,8 @@ mod tests {
         readers(RECORD.as_bytes());
         loader(include_bytes!("../fixtures/own-policy/policy/support.yaml"));
         loader(b"pack: a\nkinds: {b: {schema: schema.json}}\nrule: 1\0{\"type\": 1}");
+        payload(br#"{"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": {"path": "/a/CLAUDE.md", "content": "a"}}"#);
+        patch(b"*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@\n-a\n+b\n*** End Patch\0a");
         loader(b"#\nrules: {nope: off}");
         for text in ["x.all(t, t != self.name)", "{{ x }} {{ 1 + }}\0body.links", "é"] {
             evaluator(text.as_bytes());

@@ -27,6 +27,7 @@ mod formats;
 pub mod fuzz;
 mod git;
 mod globs;
+mod hook;
 mod linter;
 mod lsp;
 mod paths;

@@ -65,3 +65,23 @@ rules:
       fail:
         - old: {status: approved}
           new: {status: in_development, agent_details: {name: Trader, role: Trades, responsibilities: [Sell loans]}}
+
+  - id: agent-approves
+    summary: An agent's own write grants no approval
+    kind: proposal
+    event: [add, modify]
+    needs: agent
+    when: approved
+    require: old.?status.orValue('') in ['approved', 'in_development', 'deployed']
+    at: self.status
+    message: "this write makes the proposal {{ self.status }}, which only a reviewer may"
+    help: Leave the status `pending_review`, and ask for a review.
+    reason: An agent that approves its own proposal has had no review. Only its hook knows that the writer is an agent.
+    basis: inferred
+    examples:
+      pass:
+        - {new: {status: pending_review}}
+        - {old: {status: approved}, new: {status: in_development}}
+      fail:
+        - {new: {status: approved}}
+        - {old: {status: pending_review}, new: {status: approved}}

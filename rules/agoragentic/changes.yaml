@@ -211,3 +211,29 @@ rules:
         - {old: {status: rolled_back}}
       fail:
         - {old: {status: merged}}
+
+  - id: agent-approves
+    summary: An agent's own write grants no approval
+    kind: memory-candidate
+    event: [add, modify]
+    needs: agent
+    when: approved
+    # To bring a closed memory back is to approve it again.
+    require: >-
+      has_approval(old) && (closed || !(old.?status.orValue('') in ['rejected', 'expired', 'rolled_back', 'blocked_by_policy']))
+    at: self.owner_approved
+    message: this write approves the memory in its owner's name
+    help: Leave `owner_approved` false and the status `pending_owner_review`, and ask the owner.
+    reason: An approval is the owner's word, and the agent can write any field. Only its hook knows that the writer is an agent.
+    basis: inferred
+    examples:
+      pass:
+        - {new: {status: pending_owner_review}}
+        - old: {owner_approved: true, approved_by: maya, approval_id: apr_7, status: approved}
+          new: {owner_approved: true, approved_by: maya, approval_id: apr_7, status: merged}
+      fail:
+        - {old: {}, new: {owner_approved: true, approved_by: maya, approval_id: apr_7}}
+        - old: {owner_approved: true, approved_by: maya, approval_id: apr_7}
+          new: {owner_approved: true, approved_by: maya, approval_id: apr_8}
+        - old: {owner_approved: true, approved_by: maya, approval_id: apr_7, status: rolled_back}
+          new: {owner_approved: true, approved_by: maya, approval_id: apr_7, status: approved}

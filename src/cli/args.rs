@@ -3,9 +3,11 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 
 use crate::diagnostic::Severity;
+use crate::hook::{HOSTS, Host};
 use crate::policy::Builtins;
 use crate::report::ReportFormat;
 use crate::workspace::{Error, Options};
@@ -68,6 +70,8 @@ pub enum Command {
     },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+    /// Check a coding agent's write, from the event on standard input
+    Hook(HookArgs),
     /// Run the language server on standard input and output
     Lsp {
         /// Accepted because editors pass it; there is no other transport
@@ -160,6 +164,40 @@ pub struct CheckArgs {
     /// Accept the present findings, so that only new ones are reported
     #[arg(long, conflicts_with_all = ["changed_only", "stdin_filename"], help_heading = "Changing files")]
     pub write_baseline: bool,
+}
+
+#[derive(Args)]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct HookArgs {
+    #[command(subcommand)]
+    pub command: Option<HookCommand>,
+    /// The agent that sent the event [default: told from the event]
+    #[arg(long, value_name = "NAME", value_parser = agents())]
+    pub agent: Option<&'static Host>,
+}
+
+#[derive(Subcommand)]
+pub enum HookCommand {
+    /// Add the hook to an agent's settings
+    Install(HookSettings),
+    /// Take the hook out of an agent's settings
+    Uninstall(HookSettings),
+}
+
+#[derive(Args)]
+pub struct HookSettings {
+    /// The agent whose settings to change
+    #[arg(long, value_name = "NAME", value_parser = agents())]
+    pub agent: &'static Host,
+    /// Change the settings under the home folder, instead of the project's
+    #[arg(long)]
+    pub user: bool,
+}
+
+fn agents() -> impl TypedValueParser<Value = &'static Host> {
+    let named =
+        |name: String| HOSTS.into_iter().find(|host| host.name == name).ok_or("no such agent");
+    PossibleValuesParser::new(HOSTS.map(|host| host.name).into_iter().rev()).try_map(named)
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

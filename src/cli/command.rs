@@ -6,7 +6,7 @@ use clap::{CommandFactory, Parser};
 
 use super::args::{Cli, Command, SchemaOf};
 use super::console::{Console, Status};
-use super::{check, eval, init, rules, test};
+use super::{check, eval, hook, init, rules, test};
 use crate::config::{ConfigSpec, json_schema};
 use crate::policy::PolicySpec;
 use crate::workspace::Error;
@@ -30,6 +30,7 @@ fn dispatch(command: Command, console: Console) -> Result<Status, Error> {
         Command::Explain { rule, policy } => rules::explain(&policy.options()?, &rule, console),
         Command::Test { paths, policy } => test::run(&policy.options()?, &paths, console),
         Command::Eval { expression, file } => eval::run(&expression, file.as_deref(), console),
+        Command::Hook(args) => hook::run(&args, console),
         Command::Init => init::run(console),
         Command::Schema { of: SchemaOf::Policy } => {
             console.print(|out| writeln!(out, "{:#}", json_schema::<PolicySpec>()))

@@ -6,6 +6,7 @@ mod command;
 mod console;
 mod eval;
 mod fix;
+mod hook;
 mod init;
 mod progress;
 mod rules;

@@ -109,6 +109,7 @@ impl<'a> FindingBuilder<'a> {
                 &subject.pointer,
                 &subject.content,
             ),
+            subject: Fingerprint::new(rule, &subject.record, "", &subject.content),
             digest: baseline_key.map(|key| Fingerprint::digest(&key)),
             fix,
         }

@@ -18,6 +18,8 @@ pub struct Finding {
     pub location: Location,
     pub related: Vec<Location>,
     pub fingerprint: Fingerprint,
+    /// Like the fingerprint, but the same wherever it lies in its record.
+    pub subject: Fingerprint,
     /// A hash of the rule's `baseline_key`, if it has one.
     pub digest: Option<Fingerprint>,
     pub fix: Option<Fix>,

@@ -61,6 +61,11 @@ impl GitCommand {
         self
     }
 
+    pub fn env(mut self, name: &str, value: &str) -> Self {
+        self.command.env(name, value);
+        self
+    }
+
     /// The standard output of a call that must succeed.
     pub fn run(self) -> Result<Vec<u8>, Error> {
         self.run_with_input(&[])

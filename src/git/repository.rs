@@ -1,6 +1,6 @@
 //! The index, trees and history of one repository.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -213,6 +213,22 @@ impl Repository {
             })
         };
         Ok(list.run()?.split(|&byte| byte == 0).filter_map(file).collect())
+    }
+
+    /// The files that may differ from `HEAD` on disk, and those that git would add.
+    pub fn uncommitted_paths(&self) -> Result<BTreeSet<String>, Error> {
+        let head = self.head()?;
+        // With no attributes, git starts no filter to compare a file.
+        let changed = self.git("diff-index").env("GIT_ATTR_SOURCE", self.empty_tree).args([
+            "-z",
+            "--name-only",
+            "--no-renames",
+            "--ignore-submodules",
+        ]);
+        let mut names = changed.args([head.as_deref().unwrap_or(self.empty_tree), "--"]).run()?;
+        names.extend(self.git("ls-files").args(["-z", "--others", "--exclude-standard"]).run()?);
+        let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+        Ok(names.map(|name| paths::text(name, HexCase::Lower)).collect())
     }
 
     /// The content of a blob that is named by its id, or as `commit:path`.

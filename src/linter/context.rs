@@ -26,6 +26,8 @@ pub struct LintContext<'a> {
     pub neighbours: NeighbourCache,
     pub git: GitCache,
     pub changed_only: Option<&'a ChangedOnly>,
+    /// Whether the rules with `needs: agent` run.
+    pub is_by_agent: bool,
     /// The rules that needed history which git lacks, by the reason.
     pub lacking_history: Mutex<BTreeMap<String, BTreeSet<Arc<str>>>>,
 }
@@ -43,6 +45,7 @@ impl<'a> LintContext<'a> {
             neighbours,
             git: GitCache::default(),
             changed_only: None,
+            is_by_agent: false,
             lacking_history: Mutex::default(),
         }
     }

@@ -31,9 +31,11 @@ mod suppress;
 mod tests;
 mod walk_diffs;
 mod write_baseline;
+mod writes;
 
 pub use self::context::Progress;
 pub use self::fix::{FixedFiles, apply_fixes};
 pub use self::incremental::Cache;
 pub use self::pipeline::{Linter, Outcome, Request};
 pub use self::run::{Run, RunOptions, show_paths_from};
+pub use self::writes::{Content, FileWrite, Part, Writer};

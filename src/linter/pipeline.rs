@@ -91,6 +91,7 @@ impl Linter {
         if let Some(cache) = &cache {
             (context.neighbours, context.git) = (cache.neighbours.clone(), cache.git.clone());
         }
+        context.is_by_agent = changes.as_ref().is_some_and(|it| it.is_by_agent);
         context.changed_only = changes.as_ref().and_then(|it| it.changed_only.as_ref());
         let mut listing = match paths {
             Some(paths) => vfs.list_only(paths, &context.claims),

@@ -9,6 +9,7 @@ use super::pipeline::{Linter, Outcome, Request};
 use crate::detect::{Masked, Redacted, Secrets};
 use crate::diagnostic::Finding;
 use crate::paths;
+use crate::policy::Form;
 use crate::source::Region;
 use crate::vfs::{File, IgnoredFiles, Vfs};
 use crate::workspace::{
@@ -97,10 +98,17 @@ impl Run {
             let changes = ChangeSet::of(&revisions, &project, &vfs, run.changed_only)?;
             notes.extend(revisions.unapplied_note(&project));
             for id in &options.select {
-                if changes.is_none() && project.is_change_rule(id) {
-                    let note = format!("{id} did not run: it needs --staged, --base or --history");
-                    notes.push(workspace::redact(&note));
-                }
+                let lacks_changes = changes.is_none() && project.form_of(id) == Some(Form::Change);
+                let need = if project.needs_agent(id) {
+                    Some("`candlint hook`")
+                } else {
+                    lacks_changes.then_some("--staged, --base or --history")
+                };
+                notes.extend(
+                    need.map(|need| {
+                        workspace::redact(&format!("{id} did not run: it needs {need}"))
+                    }),
+                );
             }
             jobs.push(Job { linter: Linter::new(project), request: Request { vfs, changes } });
         }

@@ -11,7 +11,7 @@ use crate::diagnostic::{
     Finding, FindingBuilder, Fingerprint, Location, Report, Subject, number_repeats,
 };
 use crate::paths;
-use crate::policy::{CoreRule, Form, Rule, RuleId};
+use crate::policy::{CoreRule, Form, Need, Rule, RuleId};
 use crate::vfs::ListedFile;
 use crate::workspace::Project;
 
@@ -136,6 +136,7 @@ fn unused_allow(
 fn could_have_matched(project: &Project, allow: &Allow, coverage: &Coverage<'_>) -> bool {
     let is_partial = coverage.is_partial;
     let could_fire = |rule: &Rule| match rule.policy_rule().map(|written| written.spec.form()) {
+        _ if rule.needs() == Some(Need::Agent) => false,
         Some(Form::Change) => coverage.has_changes,
         Some(Form::Set) => !is_partial,
         _ => true,

@@ -7,6 +7,7 @@ use super::run::Job;
 use crate::config::{Baseline, BaselineEntry, ConfigFile};
 use crate::diagnostic::Finding;
 use crate::policy::CoreRule;
+use crate::policy::Form;
 use crate::vfs::{File, Store};
 use crate::workspace::{Error, Project};
 use crate::{atomic, paths};
@@ -40,7 +41,8 @@ impl Job {
         let Project { policy, levels, root, .. } = &self.linter.project;
         let runs = |id| {
             !levels.is_dropped(id)
-                && (self.request.changes.is_some() || !self.linter.project.is_change_rule(rule))
+                && (self.request.changes.is_some()
+                    || !(self.linter.project.form_of(rule) == Some(Form::Change)))
         };
         self.request.vfs.is_target(&File::at(root, &paths::normalize(&root.join(path))))
             && policy.rule_named(rule).is_none_or(runs)

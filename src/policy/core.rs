@@ -16,6 +16,7 @@ pub enum CoreRule {
     Limit,
     RuleError,
     UnusedAllow,
+    PolicyEdit,
 }
 
 pub struct CoreRuleInfo {
@@ -29,7 +30,7 @@ pub struct CoreRuleInfo {
 }
 
 impl CoreRule {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Syntax,
         Self::DuplicateKey,
         Self::Schema,
@@ -40,6 +41,7 @@ impl CoreRule {
         Self::Limit,
         Self::RuleError,
         Self::UnusedAllow,
+        Self::PolicyEdit,
     ];
 
     pub fn id(self) -> RuleId {
@@ -132,6 +134,14 @@ impl CoreRule {
                 help: "Remove the entry.",
                 reason: "An exception that outlives its cause lets the next finding through unseen.",
                 example: "allow: [{rule: content/secret, path: a.json, reason: revoked, until: 2020-01-01}]",
+            },
+            Self::PolicyEdit => CoreRuleInfo {
+                id: "core/policy-edit",
+                level: Level::Error,
+                summary: "An agent's own write changes the configuration, a policy, the baseline, the signers or the hook",
+                help: "Leave this file to the user, and tell them what you would change.",
+                reason: "An agent that can change its policy is bound by none. Only `candlint hook` knows that an agent writes.",
+                example: "an agent's edit of candlint.yaml",
             },
         }
     }

@@ -52,7 +52,10 @@ impl Rule {
     }
 
     pub fn needs(&self) -> Option<Need> {
-        self.policy_rule()?.spec.needs
+        match &self.definition {
+            Definition::Core(core) => (*core == CoreRule::PolicyEdit).then_some(Need::Agent),
+            Definition::Policy(rule) => rule.spec.needs,
+        }
     }
 
     pub fn pack(&self) -> &str {

@@ -149,7 +149,7 @@ pub struct RuleSpec {
     pub within: Option<Within>,
     /// The changes that the rule checks, with the record before as `old`. Needs a git mode.
     pub event: Option<OneOrMany<Event>>,
-    /// Runs a change rule only when commit signatures are checked.
+    /// Runs the rule only when commit signatures are checked, or only on an agent's own write.
     pub needs: Option<Need>,
     /// The set of detectors that must find nothing, such as `secrets`.
     pub forbid: Option<String>,
@@ -198,11 +198,14 @@ pub enum Event {
     Restore,
 }
 
-/// `signers`: `candlint.yaml` names a signers file, and the run is `--base` or `--history`.
+/// What a rule cannot run without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Need {
+    /// For a change rule: `candlint.yaml` names a signers file, and the run is `--base` or `--history`.
     Signers,
+    /// `candlint hook` is checking an agent's own write.
+    Agent,
 }
 
 /// `spec` if the format's owner states the rule, `inferred` if it is a reading of the format.
@@ -298,7 +301,7 @@ impl RuleSpec {
             ("group_by", self.group_by.is_some(), &[Set]),
             ("within", self.within.is_some(), &[Set]),
             ("event", self.event.is_some(), &[Change]),
-            ("needs", self.needs.is_some(), &[Change]),
+            ("needs", self.needs == Some(Need::Signers), &[Change]),
             ("in", self.fields.is_some(), &[Text]),
         ];
         let form = self.form();

@@ -11,7 +11,7 @@ use crate::detect::made_up;
 use crate::formats::Format;
 use crate::git::{Signatures, Writes};
 use crate::linter::Request;
-use crate::policy::{Form, KindId, Policy, PolicyRule, Rule};
+use crate::policy::{Form, KindId, Need, Policy, PolicyRule, Rule};
 use crate::vfs::{File, Storage, Store, Vfs};
 use crate::workspace::{ChangeSet, CommitInfo, TreeDiff};
 use crate::{paths, suggest};
@@ -64,6 +64,9 @@ impl Fixture {
             }
             (Form::Change, change) => builder.change(fields(change)?)?,
             (Form::Record | Form::Text, record) => builder.records(std::slice::from_ref(record))?,
+        }
+        if rule.needs() == Some(Need::Agent) {
+            builder.fixture.request.changes.get_or_insert_default().is_by_agent = true;
         }
         builder.kinds.dedup();
         let kind = match builder.kinds[..] {

@@ -23,6 +23,8 @@ pub enum Storage {
     /// Behind a link, or under a name that is not UTF-8.
     Elsewhere(Box<Path>),
     Blob(Arc<str>),
+    /// A version that is stored nowhere.
+    Bytes(Arc<[u8]>),
 }
 
 impl File {
@@ -57,7 +59,7 @@ impl File {
     pub fn on_disk(&self) -> PathBuf {
         match &self.storage {
             Storage::Elsewhere(path) => path.to_path_buf(),
-            Storage::AtPath | Storage::Blob(_) => self.absolute(),
+            Storage::AtPath | Storage::Blob(_) | Storage::Bytes(_) => self.absolute(),
         }
     }
 }

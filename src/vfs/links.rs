@@ -40,6 +40,10 @@ impl Vfs {
             files.sort_by(|a, b| order(a).cmp(&order(b)));
             files.dedup_by(|later, earlier| later.file.path == earlier.file.path);
         };
+        if self.overlay.has_deletions() {
+            files.retain(|listed| !self.overlay.is_deleted(&listed.file.on_disk()));
+            links.retain(|(_, real)| !self.overlay.is_deleted(real));
+        }
         sort(files);
         if links.is_empty() {
             return;

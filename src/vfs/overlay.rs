@@ -1,6 +1,7 @@
-//! Unsaved text, which stands in for a file's: an editor's buffer, standard input, or a trial fix.
+//! Unsaved text, which stands in for a file's: an editor's buffer, standard input, a trial fix, or what an
+//! agent is about to write.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,11 +11,14 @@ use super::store::Store;
 
 /// Contents by absolute path. A clone copies the map, but not the contents.
 #[derive(Clone, Default)]
-pub struct Overlay(BTreeMap<PathBuf, Arc<[u8]>>);
+pub struct Overlay {
+    texts: BTreeMap<PathBuf, Arc<[u8]>>,
+    deleted: BTreeSet<PathBuf>,
+}
 
 impl Overlay {
     pub fn get(&self, path: &Path) -> Option<&Arc<[u8]>> {
-        self.0.get(path)
+        self.texts.get(path)
     }
 
     /// The unsaved text of `path`, or else what `store` holds there.
@@ -27,29 +31,43 @@ impl Overlay {
         match self.below(path).next() {
             Some(first) if first == path => Ok(FileType::File),
             Some(_) => Ok(FileType::Folder),
+            None if self.is_deleted(path) => Err(io::ErrorKind::NotFound.into()),
             None => store.file_type(path),
         }
     }
 
     pub fn contains(&self, path: &Path) -> bool {
-        self.0.contains_key(path)
+        self.texts.contains_key(path)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.texts.is_empty()
     }
 
     pub fn insert(&mut self, path: PathBuf, content: impl Into<Arc<[u8]>>) {
-        self.0.insert(path, content.into());
+        self.texts.insert(path, content.into());
+    }
+
+    /// Hides the stored file at `path`.
+    pub fn delete(&mut self, path: PathBuf) {
+        self.deleted.insert(path);
+    }
+
+    pub fn is_deleted(&self, path: &Path) -> bool {
+        self.deleted.contains(path)
+    }
+
+    pub fn has_deletions(&self) -> bool {
+        !self.deleted.is_empty()
     }
 
     pub fn remove(&mut self, path: &Path) {
-        self.0.remove(path);
+        self.texts.remove(path);
     }
 
     /// The paths that are `folder`, or lie below it.
     pub fn below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
-        let paths = self.0.range(folder.to_owned()..).map(|(path, _)| path);
+        let paths = self.texts.range(folder.to_owned()..).map(|(path, _)| path);
         paths.take_while(move |path| path.starts_with(folder))
     }
 }

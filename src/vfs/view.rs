@@ -145,7 +145,10 @@ impl Vfs {
         let real = is_inside.then(|| self.store.resolve(folder)).flatten();
         let stored = real.iter().flat_map(|real| {
             let files = self.store.files_below(real).unwrap_or_default();
-            files.into_iter().map(move |path| paths::relative(real, &path))
+            files
+                .into_iter()
+                .filter(|path| !self.overlay.is_deleted(path))
+                .map(move |path| paths::relative(real, &path))
         });
         let unsaved = self.overlay.below(folder).map(|path| paths::relative(folder, path));
         stored.chain(unsaved).collect::<BTreeSet<_>>().into_iter().collect()
@@ -160,7 +163,8 @@ impl Vfs {
     }
 
     fn file_type_inside(&self, path: &Path) -> Option<FileType> {
-        let real = self.is_inside(path).then(|| self.store.resolve(path))??;
+        let real = (self.is_inside(path) && !self.overlay.is_deleted(path))
+            .then(|| self.store.resolve(path))??;
         self.is_inside(&real).then(|| self.store.file_type(&real).ok())?
     }
 
@@ -168,7 +172,10 @@ impl Vfs {
         path.starts_with(&self.root) || self.targets.iter().any(|target| path.starts_with(target))
     }
 
-    fn overlaid(&self, file: &File) -> Option<&Arc<[u8]>> {
-        (!self.overlay.is_empty()).then(|| self.overlay.get(&file.on_disk()))?
+    fn overlaid<'a>(&'a self, file: &'a File) -> Option<&'a Arc<[u8]>> {
+        match &file.storage {
+            Storage::Bytes(content) => Some(content),
+            _ => (!self.overlay.is_empty()).then(|| self.overlay.get(&file.on_disk()))?,
+        }
     }
 }

@@ -31,6 +31,8 @@ pub struct ChangeSet {
     /// The absolute paths of deleted files.
     pub removed: Vec<PathBuf>,
     pub changed_only: Option<ChangedOnly>,
+    /// Whether an agent is known to make the change.
+    pub is_by_agent: bool,
 }
 
 /// What `--changed-only` reports on.
@@ -97,12 +99,16 @@ impl ChangeSet {
                 removed: removed().collect(),
             }),
             diffs,
+            is_by_agent: false,
         }))
     }
 
     /// Whether a rule with this `needs` can run.
     pub fn offers(&self, need: Option<Need>) -> bool {
-        need.is_none_or(|Need::Signers| self.signatures.is_some())
+        need.is_none_or(|need| match need {
+            Need::Signers => self.signatures.is_some(),
+            Need::Agent => self.is_by_agent,
+        })
     }
 
     /// What each commit, in the range or before it, did to the files at these paths from the root.

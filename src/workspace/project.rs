@@ -11,9 +11,10 @@ use super::policy_resolver::{PolicyResolver, ProjectRoot, file_in};
 use super::policy_sources::{PolicySources, cannot_read};
 use super::rule_selection;
 use crate::config::{self, Accepted, Baseline, Config, Place};
+use crate::formats::Format;
 use crate::globs::Globs;
 use crate::paths;
-use crate::policy::{Form, KindId, Loader, Policy};
+use crate::policy::{Form, KindId, Loader, Need, Policy};
 use crate::vfs::{File, Store};
 
 pub struct Project {
@@ -146,9 +147,29 @@ impl Project {
         Self::load(&resolver.root_of(target, &options), &options, &resolver)
     }
 
-    pub fn is_change_rule(&self, id: &str) -> bool {
-        let written = self.policy.rule_named(id).and_then(|id| self.policy.rule(id).policy_rule());
-        written.is_some_and(|written| written.spec.form() == Form::Change)
+    /// `None` for a rule of `core`, and for a pack.
+    pub fn form_of(&self, id: &str) -> Option<Form> {
+        Some(self.policy.rule(self.policy.rule_named(id)?).policy_rule()?.spec.form())
+    }
+
+    pub fn needs_agent(&self, id: &str) -> bool {
+        self.policy
+            .rule_named(id)
+            .is_some_and(|id| self.policy.rule(id).needs() == Some(Need::Agent))
+    }
+
+    /// Whether this is one of the owner's files, or would become one.
+    pub fn is_policy_file(&self, path: &Path) -> bool {
+        let is_in_folder =
+            |policy: &PathBuf| Format::of_path(path) == Format::Yaml && path.starts_with(policy);
+        let is_behind_link = |policy: &PathBuf| {
+            paths::canonical(policy).is_ok_and(|real| real == path || is_in_folder(&real))
+        };
+        path.ends_with(config::FILE_NAME)
+            || self
+                .policy_paths
+                .iter()
+                .any(|it| it == path || is_in_folder(it) || is_behind_link(it))
     }
 
     /// Whether a change to this file or folder could change what the project's rules are.

@@ -11,6 +11,7 @@ mod fixes;
 mod fixtures;
 mod gate;
 mod git;
+mod hook;
 mod inputs;
 mod layers;
 mod limits;

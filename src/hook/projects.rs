@@ -1,0 +1,178 @@
+//! The projects that an agent's writes fall in, each loaded once.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::settings;
+use crate::linter::{FileWrite, Linter, Outcome, Writer};
+use crate::paths;
+use crate::vfs::{File, FileFilter, Store, Vfs};
+use crate::workspace::{Error, Options, PathClaims, PolicyResolver, Project, ProjectRoot};
+
+pub struct Projects {
+    /// Its `cwd` is the agent's folder.
+    options: Options,
+    resolver: PolicyResolver,
+    own_root: ProjectRoot,
+    by_root: BTreeMap<ProjectRoot, Loaded>,
+}
+
+struct Loaded {
+    /// With the built-in packs alone, if the project's own policy has this error.
+    linter: Linter,
+    error: Option<Error>,
+    vfs: Vfs,
+}
+
+/// What the writes introduce, in all their projects.
+#[derive(Default)]
+pub struct Checked {
+    pub outcomes: Vec<(Outcome, Linter)>,
+    /// Why a project's files could not be checked.
+    pub errors: Vec<Error>,
+}
+
+impl Projects {
+    pub fn new(folder: &Path) -> Self {
+        let (options, resolver) =
+            (Options { cwd: real(folder), ..Options::default() }, PolicyResolver::default());
+        Self {
+            own_root: resolver.root_of(&options.cwd, &options),
+            options,
+            resolver,
+            by_root: BTreeMap::new(),
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.options.cwd
+    }
+
+    /// Whether a write to this absolute path is any of candlint's business.
+    pub fn is_concerned(&mut self, path: &Path) -> Result<bool, Error> {
+        for (root, named) in self.roots(path) {
+            let Loaded { linter, vfs, .. } = self.load(&root)?;
+            if linter.is_concerned(vfs, &named) || settings::may_hold_hook(&named) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether its path alone says that a file must be checked.
+    pub fn is_claimed(&mut self, path: &Path) -> Result<bool, Error> {
+        let Loaded { linter, vfs, .. } = self.load(&self.root_of(path))?;
+        Ok(PathClaims::new(&linter.project, vfs).claims(&File::at(&vfs.root, path)))
+    }
+
+    /// The files that the agent's own project checks, whose paths end in this one.
+    pub fn files_ending_in(&mut self, end: &Path) -> Result<Vec<PathBuf>, Error> {
+        let targets = vec![self.options.cwd.clone()];
+        let Loaded { linter, vfs, .. } = self.load(&self.own_root.clone())?;
+        let vfs = Vfs { targets, ..vfs.clone() };
+        let files = vfs.list(&PathClaims::new(&linter.project, &vfs)).files;
+        Ok(files.iter().map(|it| it.file.absolute()).filter(|path| path.ends_with(end)).collect())
+    }
+
+    /// The writes have their paths as they were named.
+    pub fn check(mut self, writes: &[FileWrite], writer: Writer) -> Result<Checked, Error> {
+        let mut by_root: BTreeMap<ProjectRoot, Vec<FileWrite>> = BTreeMap::new();
+        for write in writes {
+            let (path, changes_hook) = (real(&write.path), settings::changes_hook(write));
+            for (root, named) in self.roots(&write.path) {
+                let (link, moved_from) =
+                    (Some(named).filter(|it| *it != path), write.moved_from.as_deref().map(real));
+                let write = FileWrite {
+                    path: path.clone(),
+                    link,
+                    moved_from,
+                    changes_hook,
+                    ..write.clone()
+                };
+                let all = by_root.entry(root).or_default();
+                if !all.iter().any(|other| {
+                    other.path == path && other.after == write.after && other.link.is_some()
+                }) {
+                    all.push(write);
+                }
+            }
+        }
+        let mut checked = Checked::default();
+        for (root, writes) in by_root {
+            self.load(&root)?;
+            let Some(Loaded { linter, error, mut vfs }) = self.by_root.remove(&root) else {
+                continue;
+            };
+            vfs.targets.extend(
+                writes
+                    .iter()
+                    .map(|it| it.path.clone())
+                    .filter(|it| !root.is_marked || !it.starts_with(&root.folder)),
+            );
+            let outcome = linter.check_writes(&vfs, &writes, writer);
+            match error {
+                Some(error) if outcome.report.summary.files > 0 => checked.errors.push(error),
+                _ => checked.outcomes.push((outcome, linter)),
+            }
+        }
+        Ok(checked)
+    }
+
+    /// The project of the path as it was named, and of where its links lead, each with its own path.
+    fn roots(&self, path: &Path) -> Vec<(ProjectRoot, PathBuf)> {
+        let root = self.resolver.root_of(path, &self.options);
+        let below_root =
+            path.strip_prefix(&root.folder).ok().map(|below| real(&root.folder).join(below));
+        let mut paths = vec![below_root.unwrap_or_else(|| path.to_owned()), real(path)];
+        paths.dedup();
+        let mut roots: Vec<_> = paths.into_iter().map(|path| (self.root_of(&path), path)).collect();
+        // The agent's own project may keep its policy in another.
+        if self.own_root.config.is_some() && roots.iter().all(|(root, _)| *root != self.own_root) {
+            let is_its_policy = |project: Project| project.is_policy_file(&real(path));
+            if Project::load(&self.own_root, &self.options, &self.resolver).is_ok_and(is_its_policy)
+            {
+                roots = vec![(self.own_root.clone(), real(path))];
+            }
+        }
+        roots
+    }
+
+    /// A file outside any project, such as one in the home folder, takes the agent's configuration.
+    fn root_of(&self, path: &Path) -> ProjectRoot {
+        let root = self.resolver.root_of(path, &self.options);
+        if root.is_marked || path.starts_with(&root.folder) && root.folder.parent().is_some() {
+            return root;
+        }
+        let folder = path.parent().unwrap_or(path).to_owned();
+        ProjectRoot { folder, config: self.own_root.config.clone(), is_marked: false }
+    }
+
+    fn load(&mut self, root: &ProjectRoot) -> Result<&Loaded, Error> {
+        if !self.by_root.contains_key(root) {
+            let load = |root| Project::load(root, &self.options, &self.resolver);
+            let built_in = ProjectRoot { config: None, ..root.clone() };
+            let (project, error) = match load(root) {
+                Ok(project) => (project, None),
+                Err(error) => (load(&built_in)?, Some(error)),
+            };
+            let home = std::env::home_dir().map(|home| real(&home));
+            // Set rules see the whole project, unless that is a folder which may be huge.
+            let is_walked = root.is_marked && Some(&root.folder) != home.as_ref();
+            let targets = is_walked.then(|| root.folder.clone()).into_iter().collect();
+            let is_home = !is_walked && home.is_some_and(|home| root.folder.starts_with(home));
+            let vfs = Vfs { is_home, ..Vfs::new(&project.root, Store::Disk, targets) };
+            self.by_root.insert(root.clone(), Loaded { linter: Linter::new(project), error, vfs });
+        }
+        Ok(&self.by_root[root])
+    }
+}
+
+/// An absolute path without links, as far as it exists. A link to a file that is yet to be made is followed too.
+fn real(path: &Path) -> PathBuf {
+    let target = std::fs::read_link(path).ok().map(|target| path.with_file_name("").join(target));
+    let path = target.as_deref().unwrap_or(path);
+    let resolved = path
+        .ancestors()
+        .find_map(|start| Some(paths::canonical(start).ok()?.join(path.strip_prefix(start).ok()?)));
+    paths::normalize(resolved.as_deref().unwrap_or(path))
+}

@@ -1,0 +1,40 @@
+//! What a tool call does to one file.
+
+use std::path::PathBuf;
+
+use super::replace::Replacement;
+use crate::linter::Part;
+
+pub struct Operation {
+    pub path: PathBuf,
+    pub action: Action,
+}
+
+pub enum Action {
+    Write(String),
+    Delete,
+    /// One after another.
+    Replace(Vec<Replacement>),
+    /// Puts text after this many lines.
+    Insert(usize, String),
+    /// The chunks of a patch, and the path that the file moves to.
+    Update(Vec<Chunk>, Option<PathBuf>),
+    /// Text for a store whose file the call does not name. The path is one of the same kind.
+    Remember(Part, String),
+}
+
+#[derive(Default)]
+pub struct Chunk {
+    /// A line that comes before it.
+    pub anchor: Option<String>,
+    pub old: Vec<String>,
+    pub new: Vec<String>,
+    pub is_at_end: bool,
+}
+
+impl Operation {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let destination = if let Action::Update(_, to) = &self.action { to.as_ref() } else { None };
+        [&self.path].into_iter().chain(destination)
+    }
+}

@@ -1,0 +1,129 @@
+//! The tools that write, by their names and arguments. Hosts run each other's hooks, so all share this.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value as Json, json};
+
+use super::event::{Payload, is_true, text};
+use super::replay::{Action, Operation, Pattern, Replacement, parse_patch};
+use crate::git;
+use crate::linter::Part;
+use crate::value::Node;
+
+/// The ends of the names of memory tools, as a pattern. Users choose what comes before them.
+pub const MEMORY_TOOLS: &str = ".*(_memory|create_entities|create_relations|add_observations)";
+/// Files of the kinds that a store's text is checked as.
+const GRAPH: &str = "memory.jsonl";
+const NOTE: &str = "MEMORY.md";
+
+/// None for a tool that writes no file. A path may be relative to `folder`.
+pub fn operations(payload: &Payload, folder: &Path) -> Vec<Operation> {
+    let (name, arguments) = (payload.tool_name(), payload.arguments());
+    let patch = arguments.as_str().or_else(|| text(&arguments, &["command", "input", "patch"]));
+    let operation = match (name, patch.filter(|it| it.contains("*** Begin Patch"))) {
+        ("apply_patch" | "Edit", Some(patch)) => return parse_patch(patch),
+        (
+            "Write" | "Edit" | "MultiEdit" | "Delete" | "write_file" | "replace" | "create"
+            | "edit" | "str_replace_editor" | "",
+            _,
+        ) => file_tool(name, &arguments),
+        _ => serena_tool(name, &arguments, folder).or_else(|| store_tool(name, &arguments)),
+    };
+    operation.into_iter().collect()
+}
+
+fn file_tool(name: &str, arguments: &Node) -> Option<Operation> {
+    let replacement = |edit: &Node| {
+        Some(Replacement {
+            old: text(edit, &["old_string", "old_str"])?.to_owned(),
+            new: text(edit, &["new_string", "new_str"]).unwrap_or_default().to_owned(),
+            pattern: Pattern::Literal,
+            is_everywhere: is_true(edit, &["replace_all", "allow_multiple"]),
+        })
+    };
+    let action = if name == "Delete" {
+        Action::Delete
+    } else if let Some(content) = text(arguments, &["content", "file_text"]) {
+        Action::Write(content.to_owned())
+    } else if let Some(line) = arguments.get("insert_line").and_then(|it| it.to_json().as_u64()) {
+        Action::Insert(
+            usize::try_from(line).ok()?,
+            text(arguments, &["insert_text", "new_str"])?.to_owned(),
+        )
+    } else {
+        let edits = arguments.get("edits").map_or(std::slice::from_ref(arguments), Node::elements);
+        Action::Replace(edits.iter().filter_map(replacement).collect())
+    };
+    Some(Operation { path: text(arguments, &["file_path", "path"])?.into(), action })
+}
+
+fn serena_tool(name: &str, arguments: &Node, folder: &Path) -> Option<Operation> {
+    let path = |keys: &[&str]| serena_file(text(arguments, keys)?, folder);
+    let action = match name.strip_suffix("_memory")?.rsplit(['_', '-', ':', '.', '/']).next()? {
+        "write" => Action::Write(text(arguments, &["content"])?.to_owned()),
+        "delete" => Action::Delete,
+        "rename" => Action::Update(Vec::new(), Some(path(&["new_name"])?)),
+        "edit" => Action::Replace(vec![Replacement {
+            old: text(arguments, &["needle"])?.to_owned(),
+            new: text(arguments, &["repl"])?.to_owned(),
+            pattern: if text(arguments, &["mode"]) == Some("regex") {
+                Pattern::Regex
+            } else {
+                Pattern::Literal
+            },
+            is_everywhere: is_true(arguments, &["allow_multiple_occurrences"]),
+        }]),
+        _ => return None,
+    };
+    Some(Operation { path: path(&["memory_name", "memory_file_name", "old_name"])?, action })
+}
+
+fn serena_file(name: &str, folder: &Path) -> Option<PathBuf> {
+    let name = name.trim_start_matches("mem:").trim_end_matches(".md").trim_start_matches('/');
+    let home = std::env::home_dir();
+    let root = if name.starts_with("global/") {
+        home?
+    } else {
+        let own = folder
+            .ancestors()
+            .find(|it| Some(*it) != home.as_deref() && it.join(".serena").is_dir());
+        own.map(Path::to_owned)
+            .or_else(|| git::find_root(folder))
+            .unwrap_or_else(|| folder.to_owned())
+    };
+    Some(root.join(format!(".serena/memories/{name}.md")))
+}
+
+/// The MCP memory server's tools, and those that keep a fact in a host's own store.
+fn store_tool(name: &str, arguments: &Node) -> Option<Operation> {
+    let lines = |key: &str, line: fn(Json) -> Json| {
+        let entries = arguments.get(key)?.elements().iter();
+        Some(entries.map(|entry| format!("{}\n", line(entry.to_json()))).collect())
+    };
+    let (path, part, text) = if name.ends_with("create_entities") {
+        (GRAPH, Part::Records, lines("entities", |entity| typed("entity", entity))?)
+    } else if name.ends_with("create_relations") {
+        (GRAPH, Part::Records, lines("relations", |relation| typed("relation", relation))?)
+    } else if name.ends_with("add_observations") {
+        let line = |it: Json| json!({"type": "entity", "name": it["entityName"], "observations": it["contents"]});
+        (GRAPH, Part::Text, lines("observations", line)?)
+    } else if matches!(name, "save_memory" | "store_memory") {
+        let fields = arguments.descendants();
+        (
+            NOTE,
+            Part::Text,
+            fields.iter().filter_map(|it| it.as_str()).flat_map(|it| [it, "\n"]).collect(),
+        )
+    } else {
+        return None;
+    };
+    Some(Operation { path: path.into(), action: Action::Remember(part, text) })
+}
+
+fn typed(name: &str, mut entry: Json) -> Json {
+    entry
+        .as_object_mut()
+        .into_iter()
+        .for_each(|fields| _ = fields.insert("type".to_owned(), name.into()));
+    entry
+}

@@ -1,0 +1,59 @@
+//! A file as it is on disk and in `HEAD`, and the files in which those differ.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use super::projects::Projects;
+use crate::git::{self, Repository};
+use crate::linter::{Content, FileWrite};
+use crate::paths;
+use crate::vfs::Store;
+use crate::workspace::Error;
+
+/// An error shows the path from `folder`.
+pub fn on_disk(path: &Path, folder: &Path) -> Result<Content, Error> {
+    match Store::Disk.read(path) {
+        Ok(bytes) => Ok(Some(bytes.into())),
+        Err(error)
+            if matches!(
+                error.kind(),
+                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
+            ) =>
+        {
+            Ok(None)
+        }
+        Err(error) => Err(Error::of_io("read", path, folder, &error)),
+    }
+}
+
+/// Nothing, too, where git cannot tell.
+pub fn committed(path: &Path) -> Content {
+    let repository = Repository::open(&git::find_root(path)?).ok()?;
+    let name = format!("HEAD:{}", paths::relative(repository.root(), path));
+    repository.find_blob(&name).ok()?.map(Into::into)
+}
+
+/// What differs from `HEAD` in the agent's repository, with untracked files. Nothing outside one.
+pub fn uncommitted(projects: &mut Projects) -> Result<Vec<FileWrite>, Error> {
+    let Some(top) = git::find_root(projects.folder()) else { return Ok(Vec::new()) };
+    let (repository, mut writes) = (Repository::open(&top)?, Vec::new());
+    for name in repository.uncommitted_paths()? {
+        let path = repository.root().join(&name);
+        // A link is stored as its target's name, and that file has its own entry.
+        if !path.is_symlink() && projects.is_concerned(&path)? {
+            let before = repository.find_blob(&format!("HEAD:{name}"))?.map(Into::into);
+            let after = match on_disk(&path, projects.folder()) {
+                Err(_) if !projects.is_claimed(&path)? => continue,
+                read => read?,
+            };
+            writes.push(FileWrite { path, before, after, ..FileWrite::default() });
+        }
+    }
+    writes.retain(|write| write.before != write.after);
+    let mut deleted: Vec<_> = writes.iter().filter(|it| it.after.is_none()).cloned().collect();
+    for added in writes.iter_mut().filter(|it| it.before.is_none()) {
+        let same = deleted.iter().position(|gone| gone.before == added.after);
+        added.moved_from = same.map(|nth| deleted.swap_remove(nth).path);
+    }
+    Ok(writes)
+}

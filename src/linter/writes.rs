@@ -1,0 +1,221 @@
+//! Checks writes to some files, and keeps only the findings that they introduce.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::context::Progress;
+use super::incremental::Cache;
+use super::pipeline::{Linter, Outcome, Request};
+use crate::diagnostic::{Finding, FindingBuilder, Location, Subject};
+use crate::policy::{CoreRule, Form};
+use crate::source::Region;
+use crate::value::Pointer;
+use crate::vfs::{File, FileFilter, Storage, Vfs};
+use crate::workspace::{ChangeSet, CommitInfo, PathClaims, TreeDiff};
+
+pub type Content = Option<Arc<[u8]>>;
+
+/// One file, before and after. It has no content where it does not exist.
+#[derive(Clone, Default)]
+pub struct FileWrite {
+    /// Absolute, and without links.
+    pub path: PathBuf,
+    /// The path that was named, if it leads here through a link.
+    pub link: Option<PathBuf>,
+    pub before: Content,
+    pub after: Content,
+    /// The file that it was moved from, which has a write of its own.
+    pub moved_from: Option<PathBuf>,
+    pub part: Part,
+    /// It takes candlint's hook out of an agent's settings, or changes it.
+    pub changes_hook: bool,
+}
+
+/// How much of its file a write's content is.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Part {
+    #[default]
+    Whole,
+    /// Some of its records, so that no set or change rule can run.
+    Records,
+    /// Some of its text, so that only text rules can run.
+    Text,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Writer {
+    /// The rules with `needs: agent` run too.
+    Agent,
+    Unknown,
+}
+
+impl Linter {
+    /// Whether a rule could have something to say of a file, by its path.
+    pub fn is_concerned(&self, vfs: &Vfs, path: &Path) -> bool {
+        self.project.is_policy_file(path)
+            || PathClaims::new(&self.project, vfs).wants(&File::at(&vfs.root, path))
+    }
+
+    /// What `writes` introduce. The targets of `vfs` are what set rules see.
+    pub fn check_writes(&self, vfs: &Vfs, writes: &[FileWrite], writer: Writer) -> Outcome {
+        let (whole, parts): (Vec<_>, Vec<_>) = writes.iter().partition(|it| it.part == Part::Whole);
+        let links = writes.iter().filter_map(|it| Some((it.link.clone()?, it.path.clone())));
+        let vfs = Vfs { named_links: links.collect(), ..vfs.clone() };
+        let mut outcome = self.check_whole(&vfs, &whole, writer);
+        for write in parts {
+            let Outcome { mut report, mut errors, .. } = self.check_part(&vfs, write, writer);
+            outcome.report.findings.append(&mut report.findings);
+            outcome.errors.append(&mut errors);
+        }
+        if writer == Writer::Agent {
+            outcome.report.findings.extend(writes.iter().filter_map(|it| self.policy_edit(it)));
+        }
+        outcome
+    }
+
+    fn check_whole(&self, vfs: &Vfs, writes: &[&FileWrite], writer: Writer) -> Outcome {
+        let (paths, mut cache): (Vec<_>, _) =
+            (writes.iter().map(|it| it.path.clone()).collect(), Cache::default());
+        let after = with_contents(vfs, writes.iter().map(|it| (&it.path, &it.after)));
+        let changes = ChangeSet { diffs: self.diffs(&after, writes), ..written_by(writer) };
+        let mut outcome =
+            self.check_only(&Request { vfs: after, changes: Some(changes) }, &paths, &mut cache);
+        if outcome.report.findings.is_empty() || writes.iter().all(|it| it.before.is_none()) {
+            return outcome;
+        }
+        // A file that was checked where it came from brings its old findings along.
+        let claims = PathClaims::new(&self.project, vfs);
+        let mut contents: HashMap<_, _> = writes.iter().map(|it| (&it.path, &it.before)).collect();
+        for write in writes {
+            let from =
+                write.moved_from.as_ref().filter(|it| claims.wants(&File::at(&vfs.root, it)));
+            if let Some(content) = from.and_then(|from| contents.insert(from, &None)) {
+                contents.insert(&write.path, content);
+            }
+        }
+        paths.iter().for_each(|path| cache.file_replaced(path));
+        let before =
+            Request { vfs: with_contents(vfs, contents), changes: Some(written_by(writer)) };
+        keep_new(
+            &mut outcome.report.findings,
+            self.check_only(&before, &paths, &mut cache).report.findings,
+        );
+        outcome
+    }
+
+    /// A part is checked as a named file, since its text alone may not show its kind.
+    fn check_part(&self, vfs: &Vfs, write: &FileWrite, writer: Writer) -> Outcome {
+        let paths = std::slice::from_ref(&write.path);
+        let named = Vfs { targets: paths.to_vec(), ..vfs.clone() };
+        let claims = PathClaims::new(&self.project, vfs);
+        let is_claimed =
+            write.link.iter().chain(paths).any(|it| claims.claims(&File::at(&vfs.root, it)));
+        let request = |vfs| Request { vfs, changes: Some(written_by(writer)) };
+        if !is_claimed
+            && self
+                .check_only(&request(named.clone()), paths, &mut Cache::default())
+                .report
+                .summary
+                .files
+                == 0
+        {
+            return Outcome::default();
+        }
+        let check = |content| {
+            self.check(
+                &request(with_contents(&named, [(&write.path, content)])),
+                &Progress::default(),
+            )
+        };
+        let mut outcome = check(&write.after);
+        outcome.report.findings.retain(|finding| match self.project.form_of(&finding.rule) {
+            Some(Form::Text) => true,
+            Some(Form::Record) => write.part == Part::Records,
+            _ => [CoreRule::Limit, CoreRule::Unreadable]
+                .iter()
+                .any(|it| *finding.rule == *it.info().id),
+        });
+        if write.before.is_some() {
+            keep_new(&mut outcome.report.findings, check(&write.before).report.findings);
+        }
+        outcome
+    }
+
+    /// What was there stands in for the records' history, and then comes the change.
+    fn diffs(&self, vfs: &Vfs, writes: &[&FileWrite]) -> Vec<TreeDiff> {
+        let claims = PathClaims::new(&self.project, vfs);
+        let version = |write: &FileWrite, content: &Content| {
+            let mut files =
+                [&write.path].into_iter().chain(&write.link).map(|it| File::at(&vfs.root, it));
+            let file = files.find(|file| claims.wants(file))?;
+            Some(File { storage: Storage::Bytes(content.clone()?), ..file })
+        };
+        let olds: Vec<_> = writes.iter().filter_map(|it| version(it, &it.before)).collect();
+        let news = writes.iter().filter_map(|it| version(it, &it.after)).collect();
+        let commit = Some(CommitInfo { id: "before".into(), ..CommitInfo::default() });
+        let past = TreeDiff { commit, news: olds.clone(), ..TreeDiff::default() };
+        vec![past, TreeDiff { commit: None, olds, news, runs_rules: true }]
+    }
+
+    fn policy_edit(&self, write: &FileWrite) -> Option<Finding> {
+        let (project, rule) = (&self.project, CoreRule::PolicyEdit);
+        let message = if write.changes_hook {
+            "this changes candlint's hook"
+        } else if write.before != write.after
+            && write.link.iter().chain([&write.path]).any(|it| project.is_policy_file(it))
+        {
+            "this changes candlint's configuration or policy"
+        } else {
+            return None;
+        };
+        let (file, redactor) = (
+            Arc::new(File::at(&project.root, &write.path)),
+            project.policy.detectors.redactor(None),
+        );
+        let severity = project.levels.at(&file.path).of(rule.id())?;
+        let location = Location::new(redactor, &file, &Pointer::default(), Region::START, None);
+        let finding = FindingBuilder::new(redactor, location, Subject::default()).message(message);
+        Some(
+            finding
+                .help(Some(rule.info().help))
+                .build(&project.policy.rule(rule.id()).id, severity),
+        )
+    }
+}
+
+fn written_by(writer: Writer) -> ChangeSet {
+    ChangeSet { is_by_agent: writer == Writer::Agent, ..ChangeSet::default() }
+}
+
+fn with_contents<'a>(
+    vfs: &Vfs,
+    contents: impl IntoIterator<Item = (&'a PathBuf, &'a Content)>,
+) -> Vfs {
+    let mut vfs = vfs.clone();
+    for (path, content) in contents {
+        match content {
+            Some(content) => vfs.overlay.insert(path.clone(), Arc::clone(content)),
+            None => vfs.overlay.delete(path.clone()),
+        }
+    }
+    vfs
+}
+
+/// Takes out one finding for each old one: the very same, or else one that has only moved in its record.
+fn keep_new(findings: &mut Vec<Finding>, mut olds: Vec<Finding>) {
+    take_pairs(findings, &mut olds, |finding| finding.fingerprint);
+    take_pairs(findings, &mut olds, |finding| finding.subject);
+}
+
+fn take_pairs<K: Hash + Eq>(
+    news: &mut Vec<Finding>,
+    olds: &mut Vec<Finding>,
+    key: fn(&Finding) -> K,
+) {
+    let mut waiting: HashMap<K, Vec<Finding>> = HashMap::new();
+    olds.drain(..).for_each(|old| waiting.entry(key(&old)).or_default().push(old));
+    news.retain(|new| waiting.get_mut(&key(new)).and_then(Vec::pop).is_none());
+    olds.extend(waiting.into_values().flatten());
+}
