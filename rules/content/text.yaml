@@ -31,6 +31,25 @@ rules:
             # <<checksummed ghp_>>
             title: A comment is read too
 
+  - id: possible-secret
+    summary: Nothing that may be a secret goes unreviewed
+    kind: "*"
+    severity: warning
+    forbid: possible-secrets
+    message: "the file may hold {{ found }}"
+    help: If it is a secret, rotate it and take it out. If it is not, add an `allow` entry.
+    reason: >-
+      A value's form and the words around it can suggest a secret without settling it. Such a
+      value is redacted in every output, but it stops no commit and `--fix` leaves it alone.
+    basis: inferred
+    examples:
+      pass:
+        - {evidence: The password is unchanged}
+        - {evidence: "The password is <<password>>"}
+      fail:
+        - {evidence: The password is swordfish.}
+        - {evidence: sudo on the build host takes Fennick2208}
+
   - id: hidden-text
     summary: No text is hidden from a reviewer
     kind: "*"

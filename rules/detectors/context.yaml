@@ -1,4 +1,5 @@
-# Secrets that have no prefix, known by the key or the syntax round them.
+# Secrets that have no prefix, known by the key or the syntax around them. Where that is a guess, the detector has
+# `weights`, and its hits are scored as in cues.yaml.
 version: 1
 pack: content
 detectors:
@@ -8,9 +9,7 @@ detectors:
     generic: true
     keys: [password, passwords, passwd, passphrase, passcode, pwd, _pass, _pw, password_confirmation, mnemonic, seed_phrase, recovery_phrase]
     not_keys: &not-password [forgot_password, reset_password, has_password, requires_password, hashed_password, encrypted_password, oldpwd, first_pass, second_pass, last_pass, single_pass, render_pass, test_pass, tests_pass, must_pass, all_pass, checks_pass]
-    checks: [real]
-    # A path, a short number, or a sentence about the password.
-    except: '(?i)^(?:[~.]*/[\w./-]*|https?://[^\s@]*|.{1,3})$|(?:^|\s)(?:the|a|an|is|in|on|to|for|from|of|by|at|see|ask|must|not)\s'
+    weights: {label: 16, phrase: -1, technical-number: 1, identifier: 6, code: 6}
     examples:
       fail:
         - {key: password, value: swordfish}
@@ -28,10 +27,7 @@ detectors:
     name: a credential
     generic: true
     keys: [secret, secrets, api_key, api_keys, access_key, secret_key, private_key, signing_key, encryption_key, master_key, license_key, secret_key_base, secret_value, access_token, refresh_token, auth_token, api_token, session_token, bearer_token, id_token, bot_token, bearer]
-    checks: [real]
-    pattern: '^\S{6,}$'
-    # The name of a variable or a file.
-    except: '^(?:[A-Z]+(?:_[A-Z0-9]+)+|[~.]*/[a-z./_-][\w./-]*|https?://[^@]*|[a-z]+(?:[/_-][a-z]+)*/[a-z_-]+|[\w/-]+\.(?:pem|key|json|txt))$'
+    weights: {label: 13, uuid: 2, joined-words: -2, word: -2, number: -2}
     examples:
       fail:
         - {key: client_secret, value: <<alnum 20>>}
@@ -47,11 +43,7 @@ detectors:
     name: a credential
     generic: true
     keys: [token, tokens, _key, auth, credential, credentials, creds, jwt, pat, sessid, sessionkey, hmac]
-    not_keys: &not-token [page_token, next_token, continuation_token, pagination_token, cursor_token, sync_token, resume_token, cancellation_token, idempotency_token, request_token, sequence_token, update_token, forward_token, backward_token, client_token, lock_token, change_token, delta_token, public_token, public_key, public_key_token, pub_key, publishable_key, anon_key, site_key, idempotency_key, cache_key, primary_key, foreign_key, partition_key, sort_key, row_key, range_key, hash_key, object_key, s3_key, file_key, storage_key, dedup_key, dedupe_key, unique_key, lookup_key, issue_key, project_key, group_key, item_key, record_key, message_key, shard_key, host_key, gpg_key, verify_key, verification_key, correlation_key, trace_key, node_key, component_key, inchi_key, index_key, content_key, lock_key, map_key]
-    pattern: '^[\w.+/=~:|%$!@#*^&-]{12,}$'
-    checks: [random]
-    # An address on a chain, a path or a URL.
-    except: &not-a-token '^0x[0-9a-fA-F]{40}$|^(?:[~.]*/[a-z]+/|[a-z]+://|[a-z_-]{3,}/[a-z\d_-]+/)|\.[a-z]{2,4}$'
+    weights: &token {label: 11, random: 1, hex: 3, uuid: 3, scrambled: -1, word-number: -5, technical-number: -9, short-hex: -3, number: -9, word: -9, phrase: -9, joined-words: -9}
     examples:
       fail:
         - {key: token, value: <<hex 32>>}
@@ -104,7 +96,7 @@ detectors:
     shape: assignment
     keys: [password, passwd, passphrase, passcode, pwd, pw, _pass, psk, passwort, contrasena, senha, mot_de_passe]
     not_keys: *not-password
-    checks: [password]
+    weights: &password {label: 13, number: 1, word: -2, phrase: -1, technical-number: -1, uuid: 1}
     examples:
       fail:
         - Filled the form with password=<<password>> and went on.
@@ -152,8 +144,8 @@ detectors:
     keys: [secret, pass, secret_key, api_key, auth_token, access_token]
     not_keys: *not-password
     checks: [password]
-    except: '^(?:[a-z]+(?:[_.-][A-Za-z0-9]{1,8})*[_.-](?:[A-Za-z]\w{0,7}|\d\d?|20\d\d)|[a-z]{2,4}_\w{0,14}|[A-Z0-9_-]{0,11}|\d+|[a-z_-]+)$'
     not_after: 'arn:\S*$|://\w+:$'
+    weights: {label: 11, number: -9, word: -9, phrase: -9, joined-words: -3, technical-number: -9, short-hex: -3, word-number: -1}
     examples:
       fail:
         - user=ops pass=<<password>>
@@ -177,10 +169,9 @@ detectors:
     generic: true
     shape: assignment
     keys: [secret, api_key, access_key, secret_key, private_key, app_key, account_key, license_key, secret_key_base, secret_id, token, _key, auth, credential, credentials, jwt, _pat, bearer]
-    not_keys: *not-token
     checks: [random]
-    except: '^0x[0-9a-fA-F]{40}$|^(?:[~.]*/[a-z]+/|[a-z]+://|[a-z_-]{3,}/[a-z\d_-]+/)|\.[a-z]{2,4}$|[^\w.+/=~:|%$!@#*^&-]|::|^.{0,11}$'
     not_after: 'arn:\S*$|://\w+:$|X-Amz-Credential=$|\$$'
+    weights: *token
     examples:
       fail:
         - export BILLING_API_KEY=<<alnum 32>>
@@ -207,7 +198,7 @@ detectors:
     pattern: '(?i)(?:\bbearer|authorization(?:["''`*\]\\ ]{0,3}[:=,]\W{0,4}(?:[a-z-]{3,12} )?|(?: header| token)? ))[\s"''`]*([\w.+/~|:%-]{11,}[\w+/-]=*)'
     group: 1
     checks: [random]
-    except: *not-a-token
+    weights: *token
     examples:
       fail: ['Authorization: Bearer <<alnum 40>>', 'Authorization: Token <<hex 40>>', Sent bearer <<uuid>> along.]
       pass: ['Authorization: Bearer <token>', 'Authorization: Bearer $API_TOKEN', The API uses bearer tokens., Authorization hold <<alnum 16>> lapsed.]
@@ -216,6 +207,7 @@ detectors:
     set: secrets
     name: a Basic authorization credential
     keywords: ['basic ']
+    needs: token
     pattern: '(?i)\bbasic (?:auth\w* )?(?:header )?["''`]?([a-z0-9+/]{10,}=*)'
     group: 1
     checks: [basic-auth]
@@ -241,12 +233,12 @@ detectors:
     set: secrets
     name: a session cookie
     generic: true
-    keywords: [sess, sid=, remember, clearance]
+    keywords: [sess=, session=, sid=, sessionid=, session_id=, sess_id=, sesskey=, sessionkey=, session_key=, remember=, remember_, rememberme, clearance=]
     pattern: '(?i)(?:sess(?:ion)?_?(?:id|key)?|\bsid|_sid|remember_?\w*|cf_clearance)=([\w.%+/|:~-]{14,}[\w+/-]=*)'
     group: 1
     checks: [random]
     # Agents and checkouts name their sessions too, by a UUID or a prefixed id.
-    except: '^(?:[0-9a-f]{8}-[0-9a-f-]{27}$|(?:cs|sess|ses|session)_)'
+    except: '^(?:[0-9a-f]{8}-[0-9a-f-]{27}$|[a-z]{2,7}_)'
     examples:
       fail: [PHPSESSID=<<lower 26>>, connect.sid=s%3A<<alnum 32>>.<<alnum 43>>]
       pass: [Resume with session_id=<<uuid>>.]
@@ -261,7 +253,7 @@ detectors:
     pattern: '(?i)(?:(?:sess|sid\b|auth|token|csrf|remember)[\w.-]*(?:["''`]?[,\s]+(?:with |has |had )?(?:the )?["'']?value["'']?(?: is| was| ?[:=])?\s*|\t)|(?:(?:php|asp)sessid|jsessionid|connect\.sid)["''`]?(?: is| was|:)? )["''`]?([\w%+/-][\w.%+/|:~-]{14,}[\w+/-]=*)'
     group: 1
     checks: [random]
-    except: *not-a-token
+    weights: *token
     examples:
       fail:
         - '{"name":"sessionid","value":"<<lower 26>>","path":"/"}'
@@ -279,6 +271,7 @@ detectors:
     pattern: '://[^\s:/@"''`]*:([^\s/"''`]+)@[\w\[$<{]|\w:([^\s/"''`:]+)@tcp\(|:thin:\w+/(\S+)@'
     group: 1
     checks: [password]
+    weights: *password
     examples:
       fail: ['postgres://app:<<alnum 14>>@db.example.com:5432/shop', 'redis://:<<password>>@cache:6379', 'app:<<password>>@tcp(db:3306)/shop']
       pass:
@@ -286,23 +279,6 @@ detectors:
         - postgres://user:password@localhost:5432/db
         - 'postgres://app:[redacted]@host/db'
         - https://example.com:8443/@team
-
-  # A drawn password may happen to read like a name. Before a host's full name it can be little else.
-  - id: url-password-like-a-name
-    set: secrets
-    name: a password in a URL
-    generic: true
-    keywords: ['://']
-    near: ['@']
-    needs: value
-    pattern: '://[\w.%+-]*:([\w-]{12,})@[\w-]+\.\w'
-    group: 1
-    checks: [real]
-    # Words, however they are joined, and what tutorials write.
-    except: '^(?:[A-Z]?[a-z]+[_-]?|[A-Z]+[_-]){2,}[_-](?:[a-z]+|[A-Z]+|\d+)$|^[a-z]*(?:[A-Z][a-z]{2,})*\d*$|^[A-Z\d_-]+$|(?i)pass|pwd|secret|token|key|test|admin|123'
-    examples:
-      fail: ['postgres://app:tobrinKWelUPa@db.example.com/shop']
-      pass: ['postgres://app:shopDatabaseLogin@db.example.com/shop', 'postgres://app:shop_db_login@db.example.com/shop']
 
   # Pasted without percent encoding, which breaks the URL and leaks the password all the same.
   - id: url-password-with-slash
@@ -342,6 +318,7 @@ detectors:
     pattern: '(?i:\b(?:(?:sqlplus|sqlldr|sqlcl|expdp|impdp|rman target)(?: +-\w+)* +|userid=))["'']?[\w#$]+/\\?"?(?:([^\s/"''`\\]+)\\?"?@[\w/("'']|([^\s/"''`\\@]+) (?i:as sysdba))|(?i:\b(?:conn|connect|oracle(?: \w+){1,4}:?)) ["''`]?[\w#$]+/(?:([^\s/"''`]+)@(?://\w|[\w.-]+:\d+/|[A-Z\d_]*(?:DB|ORA|ORCL|XE|PRO?D))|([^\s/"''`@]+) (?i:as sysdba))'
     group: 1
     checks: [password]
+    weights: *password
     examples:
       fail:
         - sqlplus -S stock/<<password>>@//db:1521/shop
@@ -387,10 +364,11 @@ detectors:
     set: secrets
     name: a password on a command line
     generic: true
-    keywords: [-pass, -pw, -secret, 'pass:', storepass, keypass, identified, requirepass, masterauth, securestring, net user, openssl enc]
+    keywords: [' -pass', '--pass', '-password ', '-passwd ', '-passphrase ', '-pw ', '-pwd ', '--secret ', client-secret, app-secret, db-pass, storepass, keypass, identified by, identified with, requirepass, masterauth, securestring, net user, openssl enc]
     pattern: '(?:\s--?(?:[a-z]+-)*(?:pass(?:word|wd|phrase)?|pwd?|secret|storepass|keypass) +|-pass(?:in|out)? pass:|(?i:identified (?:with \w+ )?by|requirepass|masterauth|ConvertTo-SecureString(?: -String)?|\bnet user \S+|\bopenssl enc [^\n]*? -k) +)["'']?([^\s"''`]*[^\s"''`.,;)])'
     group: 1
     checks: [password]
+    weights: *password
     examples:
       fail: [deploy --password <<password>> now, "CREATE USER ops IDENTIFIED BY '<<password>>';", net user ops <<password>> /add]
       pass: [docker login --password-stdin, deploy --password $PASSWORD]
@@ -404,7 +382,7 @@ detectors:
     pattern: '(?:\s--?(?:(?:api|auth|access|secret|license|private|session|bearer|admin|deploy|bot|vault|registration|github|gh)-?)*(?:token|key|auth)|\b(?:_?auth[Tt]oken|add-authtoken|vault login|secret set \w+ (?:--body|-b))) +["'']?([\w+/][\w+/.~-]{14,}[\w+/-]=*)'
     group: 1
     checks: [random]
-    except: *not-a-token
+    weights: *token
     examples:
       fail: [deploy --token <<alnum 24>> --prod, sync --api-key <<uuid>>, gh secret set DEPLOY --body <<hex 32>>]
       pass: [list --page-token <<alnum 32>>, curl --key certs/client-2031.pem]
@@ -413,11 +391,12 @@ detectors:
     set: secrets
     name: a password on a command line
     generic: true
-    keywords: [mysql, mariadb, sshpass, mongo, login, redis-cli, sqlcmd, ldap, zip, 7z, mosquitto, htpasswd]
+    keywords: [mysql, mariadb, sshpass, mongo, login, redis-cli, sqlcmd, ldap, zip, '7z ', '7za ', '7zz ', mosquitto, htpasswd]
     near: [' -p', ' -a', ' -w', ' -b']
-    pattern: '(?:\b(?:mysql\w*|mariadb[\w-]*|7z)\b[^\n|;]*? -p|\b(?:sshpass|mongo\w*|login|mosquitto_\w+)\b[^\n|;]*? -p ?|\bredis-cli\b[^\n|;]*? -a |\b(?:sqlcmd|zip|unzip)\b[^\n|;]*? -P ?|\bldap\w+[^\n|;]*? -w |\bhtpasswd -\w*b\w* \S+ \S+ )["'']?([^\s"''`]*[^\s"''`.,;)])'
+    pattern: '(?:\b(?:mysql\w*|mariadb[\w-]*|7z)\b[^\n|;]*? -p|\b(?:sshpass|mongo\w*|login|mosquitto_\w+)\b[^\n|;]*? -p ?|\bredis-cli\b[^\n|;]*? -a |\b(?:sqlcmd|zip|unzip|mosquitto_\w+)\b[^\n|;]*? -P ?|\bldap\w+[^\n|;]*? -w |\bhtpasswd -\w*b\w* \S+ \S+ )["'']?([^\s"''`]*[^\s"''`.,;)])'
     group: 1
     checks: [password]
+    weights: *password
     examples:
       fail: [mysql -u ops -p<<password>> shop, sshpass -p '<<password>>' ssh ops@host, redis-cli -h cache -a <<alnum 16>>]
       pass: [mysql -u root -p shop2031, 'docker run --name mongo -p 27017:27017 mongo']
@@ -426,15 +405,27 @@ detectors:
     set: secrets
     name: a password on a command line
     generic: true
-    keywords: [' -u', '-user', ' -a ', '-auth']
-    near: [':', '%']
+    keywords: [' -u', '--user', '--proxy-user', ' -a ', '--auth']
+    near: [curl, http, smb, rpcclient]
     pattern: '\s(?:-u ?|-a |--(?:proxy-)?(?:user|auth)[ =])["'']?(?:[\w.@+-]+:([^\s"''`]*[^\s"''`.,;)])|([\w-]{20,}):)|\s-U [\w\\/.-]+%(\S+)'
     group: 1
     checks: [password]
     except: '^//'
+    weights: *password
     examples:
       fail: ['curl -u ops:<<password>> https://example.com', 'curl -u <<alnum 24>>: https://example.com']
       pass: ['curl -u user:pass https://example.com', 'docker run -u 1000:1000 app', 'crawl -u "https://shop.example/item?id=7"']
+
+  # A word with letters, digits and a symbol needs no cue, only a sentence that leads to it.
+  - id: password-by-form
+    set: secrets
+    name: a password
+    generic: true
+    shape: mixed-word
+    weights: {label: 1, introduced: 2, quoted: -1, mixed-case: -1}
+    examples:
+      fail: [The archive opens with Harbor@2031.]
+      pass: [Open shop-api#1829 and install Widgets@18., The totals are in Summary2031!B12.]
 
   - id: private-key
     set: secrets

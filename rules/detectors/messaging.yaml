@@ -120,7 +120,8 @@ detectors:
   - id: airtable-token
     set: secrets
     name: an Airtable access token
-    keywords: [pat]
+    shape: prefixed-token
+    near: [pat]
     pattern: '\bpat[A-Za-z0-9]{14}\.[0-9a-f]{64}'
     checks: [random]
     examples: {fail: ['pat<<alnum 14>>.<<hex 64>>']}
@@ -224,7 +225,7 @@ detectors:
   - id: discord-token
     set: secrets
     name: a Discord bot token
-    shape: long-token
+    shape: prefixed-token
     pattern: '\b[MNO][A-Za-z0-9]{23,27}\.[\w-]{6}\.[\w-]{27,}'
     checks: [random]
     examples: {fail: ['M<<alnum 25>>.<<alnum 6>>.<<urlsafe 38>>']}

@@ -147,3 +147,29 @@ detectors:
     pattern: 'suiprivkey1[a-z0-9]{58,}'
     checks: [random]
     examples: {fail: ['suiprivkey1<<lower 59>>']}
+
+  # Bitcoin's import format has a length and a start that no address or transaction id shares.
+  - id: wallet-import-key
+    set: secrets
+    name: a private key
+    keywords: [wallet, bitcoin, btc, electrum, importprivkey]
+    pattern: '(?:^|[^\w+/-])(5[HJK][1-9A-HJ-NP-Za-km-z]{49}|(?:K[w-z]|L[1-5])[1-9A-HJ-NP-Za-km-z]{50})(?:$|[^\w+/=-])'
+    group: 1
+    checks: [random]
+    examples:
+      fail: [The old bitcoin came out with L3<<base58 50>>.]
+      pass: [The wallet's address is 1<<base58 33>>.]
+
+  - id: key-as-bytes
+    set: secrets
+    name: a private key
+    keywords: [keypair, secretkey, secret key, secret_key, private key, privatekey, private_key, id.json]
+    near: ['[']
+    needs: value
+    pattern: '\[\s*((?:\d{1,3},\s*){63}\d{1,3})\s*\]'
+    group: 1
+    entropy: 2.8
+    examples:
+      fail:
+        - >-
+          The keypair is [<<digits 2>>,14,203,77,5,180,91,246,33,128,60,219,8,154,42,237,<<digits 2>>,111,3,198,75,160,29,244,86,137,50,212,19,173,64,229,<<digits 2>>,102,7,191,58,146,25,233,80,124,47,208,12,167,69,251,<<digits 2>>,118,1,185,53,141,36,226,94,133,40,201,16,178,62,255]

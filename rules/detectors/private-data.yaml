@@ -5,12 +5,8 @@ detectors:
   - id: email-address
     set: private-data
     name: an e-mail address
-    keywords: ['@']
-    needs: value
-    pattern: '([\w.%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})(?:$|[^\w:-]|:(?:$|\s))'
-    group: 1
+    shape: email-address
     except: '(?i)^(?:git|(?:do-?)?not?[-_.]?reply[\w.+-]*|you|your[\w.-]*|user(?:name)?|name|e?mail|someone|foo|test|first\.?last)@|[@.](?:example\.\w+|(?:your-?\w*|domain|company|email|test)\.com|noreply\.[\w.]+|example|test|invalid|localhost|png|jpe?g|svg|webp|gif|js|css|json|md|service)$'
-    not_after: '://[^\s/]*$'
     examples:
       fail: [Ask m.okafor@fastmail.com first., 'mailto:ines+bills@nordwind.de']
       pass:
@@ -35,7 +31,7 @@ detectors:
   - id: private-ipv6
     set: private-data
     name: a private IP address
-    keywords: [fd, 'fe80:']
+    keywords: [fd0, fd1, fd2, fd3, fd4, fd5, fd6, fd7, fd8, fd9, fda, fdb, fdc, fdd, fde, fdf, 'fe80:']
     near: ['::', ':0']
     needs: value
     pattern: '(?i)(?:^|[^\w:])((?:fd[0-9a-f]{2}|fe80)(?::[0-9a-f]{0,4}){1,6}:[0-9a-f]{1,4})\b'
@@ -84,14 +80,14 @@ detectors:
 
   - id: card-number
     set: private-data
-    name: a payment card number
-    shape: long-number
-    pattern: '(?:^|[^\w.-])((?:4\d{3}|5[1-5]\d\d|2[2-7]\d\d|6011|6[245]\d\d|35\d\d)(?:[ -]?\d{4}){3}|3[0678]\d\d[ -]?\d{6}[ -]?\d{4}|3[47]\d\d[ -]?\d{6}[ -]?\d{5})(?:$|[^\w-])'
+    name: &card-name a payment card number
+    shape: card-number
+    pattern: &card-pattern '(?:^|[^\w.-])((?:4\d{3}|5[1-5]\d\d|2[2-7]\d\d|6011|6[245]\d\d|35\d\d)(?:[ -]?\d{4}){3}|3[0678]\d\d[ -]?\d{6}[ -]?\d{4}|3[47]\d\d[ -]?\d{6}[ -]?\d{5})(?:$|[^\w-])'
     group: 1
     checks: [luhn]
     # Payment services' test numbers repeat a few digits.
     entropy: 1.9
-    except: '^(?:3782.?822463|3714.?496353|4000.?0[05]|2223.?0031)'
+    except: &test-cards '^(?:3782.?822463|3714.?496353|3787.?344936|4000.?0[05]|2223.?0031|4012.?8888|5105.?1051|5200.?8282|6011.?(?:1111|0009|9811)|3056.?9309|3852.?0000|3566.?0020|3530.?1113|6200.?0000|5555.?5555)|1234.?5678'
     examples:
       fail: [Paid with <<card>>.]
       pass: [Use 4242 4242 4242 4242 in test mode., 4111-1111-1111-1111 works too, Order 4929 1735 6028 4410 shipped.]

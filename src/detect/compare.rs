@@ -1,6 +1,7 @@
 //! Tells the removal of a secret from any other edit, so that cleaning up is never a forbidden change.
 
-use super::text::{Detectors, is_placeholder};
+use super::text::Detectors;
+use super::walk::keyed_items;
 use crate::source::Span;
 use crate::value::{Map, Node, Value};
 
@@ -28,10 +29,10 @@ impl Detectors {
 
     fn same_lists(&self, old: &[Node], new: &[Node], key: Option<&str>) -> bool {
         let mut new = new.iter().peekable();
-        let accounted_for = |old: &Node| {
+        let accounted_for = |(old, key)| {
             new.next_if(|new| self.same(old, new, key)).is_some() || self.is_only_a_secret(old, key)
         };
-        old.iter().all(accounted_for) && new.next().is_none()
+        keyed_items(old, key).all(accounted_for) && new.next().is_none()
     }
 
     fn same_maps(&self, old: &Map, new: &Map) -> bool {
@@ -81,7 +82,7 @@ impl Detectors {
                 let after = after.trim_start().strip_prefix(kept)?;
                 let is_allowed = replacement.is_empty()
                     || replacement == secret
-                    || is_short_placeholder(replacement);
+                    || (is_short(replacement) && self.is_placeholder(replacement));
                 (is_allowed && (next.is_some() || after.trim().is_empty())).then_some(after)
             };
             // Longest first: with nothing kept between two secrets, the empty replacement always fits.
@@ -106,9 +107,9 @@ fn ends_a_word(text: &str, length: usize) -> bool {
             .is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
 }
 
-/// Whether `text` is a placeholder of few words. A sentence is an edit, even
+/// Whether `text` has few enough words for a placeholder. A sentence is an edit, even
 /// in brackets or with the word "example" in it.
-fn is_short_placeholder(text: &str) -> bool {
+fn is_short(text: &str) -> bool {
     let opens_once = text.matches(['[', '<']).count() <= 1;
     let most_words =
         if text.starts_with(['[', '<', '(', '{']) && text.ends_with([']', '>', ')', '}']) {
@@ -116,5 +117,5 @@ fn is_short_placeholder(text: &str) -> bool {
         } else {
             1
         };
-    opens_once && text.split_whitespace().count() <= most_words && is_placeholder(text)
+    opens_once && text.split_whitespace().count() <= most_words
 }

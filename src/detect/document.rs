@@ -1,36 +1,51 @@
-//! What the detectors find in one document. Each set scans it at most once, when first asked.
+//! What the detectors find in one document. One walk serves all sets, and each set looks at what
+//! that walk found at most once, when first asked.
 
 use std::cell::OnceCell;
+use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::file::{Detection, LooseText, ScanInput};
+use super::detection::{Detection, located};
+use super::literals::Literals;
 use super::redact::{Redactor, Secrets};
-use super::text::{Detectors, SECRETS, SetId};
+use super::text::{Detectors, Hit, POSSIBLE_SECRETS, Places, SECRETS, SetId};
+use super::walk::{DocumentText, for_each_text};
 use crate::formats::Document;
+use crate::source::{Span, merged};
 
 pub struct DocumentScan<'a> {
     detectors: &'a Detectors,
     document: &'a Document,
+    /// The texts in which some detector has to look.
+    texts: OnceCell<Vec<(DocumentText<'a>, Places)>>,
     by_set: Vec<OnceCell<Vec<Detection<'a>>>>,
+    /// The certain secrets and the possible ones, which one scan finds.
+    by_level: OnceCell<[Vec<Detection<'a>>; 2]>,
     secrets: OnceCell<Option<Arc<Secrets>>>,
 }
 
 impl<'a> DocumentScan<'a> {
     pub fn new(detectors: &'a Detectors, document: &'a Document) -> Self {
         let by_set = detectors.set_names().map(|_| OnceCell::new()).collect();
-        Self { detectors, document, by_set, secrets: OnceCell::new() }
+        let (texts, by_level, secrets) = Default::default();
+        Self { detectors, document, texts, by_set, by_level, secrets }
     }
 
     /// In the order of the source.
     pub fn detections(&self, set: SetId) -> &[Detection<'a>] {
-        self.by_set[set.index()].get_or_init(|| self.detectors.scan_file(set, &self.input()))
+        match self.detectors.set_names().nth(set.index()) {
+            Some(SECRETS) => &self.by_level()[0],
+            Some(POSSIBLE_SECRETS) => &self.by_level()[1],
+            _ => self.by_set[set.index()].get_or_init(|| self.scan(set)),
+        }
     }
 
-    /// `None` if the document has none.
+    /// The secrets and possible secrets. `None` if the document has none.
     pub fn secrets(&self) -> Option<&Arc<Secrets>> {
         let find = || {
-            let found = self.detections(self.detectors.set(SECRETS)?);
-            (!found.is_empty()).then(|| Arc::new(Secrets::new(found, self.document.text())))
+            let found: Vec<_> = self.by_level().iter().flatten().collect();
+            (!found.is_empty()).then(|| Arc::new(Secrets::new(&found, self.document.text())))
         };
         self.secrets.get_or_init(find).as_ref()
     }
@@ -44,16 +59,78 @@ impl<'a> DocumentScan<'a> {
         self.detectors.redactor(self.secrets().map(Arc::as_ref))
     }
 
-    fn input(&self) -> ScanInput<'a> {
-        let (document, tree) = (self.document, &self.document.tree);
-        let loose = match (tree.has_unparsed_text, tree.has_loose_text) {
-            (true, _) => LooseText::Unparsed,
-            (false, true) => LooseText::Prose,
-            (false, false) => LooseText::Nothing,
-        };
-        let lost = document.lost_members().collect();
-        ScanInput { source: document.text(), values: &tree.values, lost, loose }
+    fn scan(&self, set: SetId) -> Vec<Detection<'a>> {
+        let texts = self.texts.get_or_init(|| {
+            let mut texts = Vec::new();
+            for_each_text(self.document, |text| {
+                if let Some(places) = self.detectors.places(text.as_str(), text.key) {
+                    texts.push((text, places));
+                }
+            });
+            texts
+        });
+        let mut found = Vec::new();
+        for (text, places) in texts {
+            let hits = self.detectors.scan_places(set, text.as_str(), text.key, places);
+            if !hits.is_empty() {
+                found.extend(located(hits, text, self.document.text()));
+            }
+        }
+        outermost(found)
     }
+
+    fn by_level(&self) -> &[Vec<Detection<'a>>; 2] {
+        self.by_level.get_or_init(|| {
+            let found = self.detectors.set(SECRETS).map(|set| self.scan(set)).unwrap_or_default();
+            let (mut doubtful, mut certain): (Vec<_>, Vec<_>) =
+                found.into_iter().partition(|found| found.is_doubtful);
+            if !certain.is_empty() {
+                certain.extend(self.copies(&certain));
+                certain.sort_by_key(|found| found.span);
+                doubtful.retain(|found| is_apart(&certain, found.span));
+            }
+            [certain, doubtful]
+        })
+    }
+
+    /// The other places where `secrets` stand. Away from its key or sentence, no detector
+    /// recognises a password.
+    fn copies(&self, secrets: &[Detection<'a>]) -> Vec<Detection<'a>> {
+        let known = Literals::distinctive(secrets.iter().flat_map(Detection::spellings));
+        let mut copies = Vec::new();
+        for_each_text(self.document, |text| {
+            copies.extend(located(copies_in(text.as_str(), &known), &text, self.document.text()));
+        });
+        copies.retain(|copy| is_apart(secrets, copy.span));
+        outermost(copies)
+    }
+}
+
+fn copies_in(text: &str, known: &Literals) -> Vec<Hit<'static>> {
+    let stands_alone = |range: &Range<usize>| {
+        !text[..range.start].ends_with(char::is_alphanumeric)
+            && !text[range.end..].starts_with(char::is_alphanumeric)
+    };
+    let copies = known.occurrences(text).into_iter().filter(stands_alone).map(Span::from);
+    let name = "a second copy of a secret";
+    let hit =
+        |span: Span| Hit { range: span.range(), name, decoded: Vec::new(), is_doubtful: false };
+    merged(copies.collect()).into_iter().map(hit).collect()
+}
+
+/// In the order of the source, without those that lie within another of their level.
+fn outermost(mut found: Vec<Detection<'_>>) -> Vec<Detection<'_>> {
+    found.sort_by_key(|it| (it.span.start(), it.is_doubtful, Reverse(it.span.end())));
+    found.dedup_by(|later, earlier| {
+        earlier.span.contains(later.span) && earlier.is_doubtful <= later.is_doubtful
+    });
+    found
+}
+
+/// Whether `span` overlaps none of `found`, which are in order.
+fn is_apart(found: &[Detection<'_>], span: Span) -> bool {
+    let next = found.partition_point(|found| found.span.end() <= span.start());
+    found.get(next).is_none_or(|found| span.end() <= found.span.start())
 }
 
 impl Detectors {

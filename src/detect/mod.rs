@@ -1,13 +1,14 @@
 //! Text detectors and redaction.
 
 mod compare;
+mod detection;
 mod document;
-mod file;
 mod literals;
 mod redact;
 mod text;
+mod walk;
 
+pub use self::detection::Detection;
 pub use self::document::DocumentScan;
-pub use self::file::Detection;
 pub use self::redact::{Masked, REDACTED, Redacted, Redactor, Secrets};
 pub use self::text::{DetectorSpec, Detectors, SECRETS, SetId, made_up};

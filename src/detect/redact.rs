@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::file::Detection;
+use super::detection::Detection;
 use super::literals::Literals;
 use super::text::{Detectors, SECRETS};
+use super::walk::keyed_items;
 use crate::source::{Source, Span, merged, spliced};
 use crate::value::{Member, Node, Pointer, Value};
 
@@ -62,11 +63,12 @@ impl fmt::Debug for Secrets {
 }
 
 impl Secrets {
-    pub fn new(found: &[Detection<'_>], source: &str) -> Self {
+    pub fn new(found: &[&Detection<'_>], source: &str) -> Self {
         let written = found.iter().map(|found| found.span.of(source).to_owned());
         // A form's data has `+` for a space.
         let in_form = found.iter().map(|found| found.text.replace(' ', "+"));
-        let spellings = found.iter().flat_map(Detection::spellings).chain(written).chain(in_form);
+        let spellings =
+            found.iter().flat_map(|found| found.spellings()).chain(written).chain(in_form);
         let lines = found.iter().flat_map(|found| found.text.split_whitespace());
         let texts = (spellings.filter(|text| text.len() >= SHORTEST_TRACED))
             .chain(lines.filter(|line| line.len() >= SHORTEST_TRACED_LINE).map(str::to_owned));
@@ -107,6 +109,7 @@ impl Detectors {
         self.redactor(None).text(text)
     }
 
+    /// The secrets and possible secrets in `text`.
     pub(super) fn secrets_in(&self, text: &str, key: Option<&str>) -> Vec<Range<usize>> {
         let hits = self.set(SECRETS).map(|set| self.scan(set, text, key)).unwrap_or_default();
         hits.into_iter().map(|hit| hit.range).collect()
@@ -158,9 +161,9 @@ impl Redactor<'_> {
             )
         };
         let value = match &node.value {
-            Value::List(items) => {
-                Some(Value::List(items.iter().map(|item| self.tree_under(item, key)).collect()))
-            }
+            Value::List(items) => Some(Value::List(
+                keyed_items(items, key).map(|(item, key)| self.tree_under(item, key)).collect(),
+            )),
             Value::Map(map) => Some(Value::Map(map.members().iter().map(member).collect())),
             Value::String(text) => scalar(text),
             Value::Int(_) | Value::UInt(_) | Value::Float(_) => scalar(&node.canonical()),

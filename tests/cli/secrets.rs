@@ -145,7 +145,7 @@ fn what_one_file_or_version_gives_away_is_hidden_in_all() {
 
     let project = Project::with_rules(&[json!({"event": "modify", "require": "old.a == self.a"})]);
     project.json("data/a.json", &json!({"a": format!("The password is {PASSWORD}")})).commit();
-    project.json("data/a.json", &json!({"a": format!("Use {PASSWORD}")})).stage();
+    project.json("data/a.json", &json!({"a": format!("See /{PASSWORD}/")})).stage();
     assert_eq!(project.lint(&["--staged"]).rules(), ["t/r0"]);
     assert_unprinted(&project, &["check", "--staged"], PASSWORD);
 }
@@ -179,4 +179,32 @@ fn a_copy_stays_masked_in_any_encoding() {
             assert!(shown.contains("/home/ines") && !leaks, "{found}, {copy}:\n{shown}");
         }
     }
+}
+
+#[test]
+fn a_possible_secret_is_a_warning_that_is_masked_but_not_fixed_or_spread() {
+    let (project, note) = (Project::new(), "sudo on the build host takes Fennick2208\n");
+    let text = format!("{note}\n# Other\n\nSee /home/ines/Fennick2208 too.\n");
+    let linted = project.write("memory-bank/a.md", &text).lint(&["--fix"]);
+    assert_eq!(linted.rules(), ["content/possible-secret", "memory/home-path"]);
+    assert_eq!(linted.each("severity"), ["warning"; 2]);
+    assert_eq!(project.read("memory-bank/a.md"), text);
+    for format in FORMATS {
+        assert_unprinted(&project, &["check", "--format", format], "Fennick2208");
+    }
+    assert_unprinted(&project, &["check", "--ignore=content/possible-secret"], "Fennick2208");
+}
+
+#[test]
+fn a_doubtful_copy_of_a_secret_is_one_error() {
+    let project = Project::new();
+    project.write("memory-bank/a.md", "sudo takes Fennick2208\n\nThe password is Fennick2208\n");
+    assert_eq!(project.lint(&[]).rules(), ["content/secret"; 2]);
+}
+
+#[test]
+fn an_option_in_a_list_labels_the_next_item() {
+    let project = Project::with_rules(&[]);
+    project.json("data/a.json", &json!({"args": ["--password", PASSWORD, "--port", "5432"]}));
+    assert_eq!(project.lint(&[]).each("pointer"), ["/args/1"]);
 }

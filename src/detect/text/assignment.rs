@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::keys::Key;
+use super::lexicon::{Lexicon, List};
 
 /// How far before its `=` a key may begin.
 const LONGEST_KEY: usize = 80;
@@ -10,12 +11,14 @@ const LONGEST_KEY: usize = 80;
 const LONGEST_TAG: usize = 240;
 /// A longer value is not searched for assignments of its own, which keeps the time linear.
 const LONGEST_NEST: usize = 200;
-/// XML elements whose text is the value of what their `key` or `name` says.
-const SETTINGS: &[&str] =
-    &["entry", "item", "param", "parameter", "prop", "property", "setting", "string", "variable"];
 
 /// Calls `found` with the key and the value's range of each assignment whose key is `wanted`.
-pub fn find(text: &str, wanted: impl Fn(Key) -> bool, mut found: impl FnMut(Key, Range<usize>)) {
+pub fn find(
+    text: &str,
+    lexicon: &Lexicon,
+    wanted: impl Fn(Key) -> bool,
+    mut found: impl FnMut(Key, Range<usize>),
+) {
     let bytes = text.as_bytes();
     let plain_key = |sign| key_before(bytes, sign).filter(|&key| wanted(key));
     let mut done = 0;
@@ -24,9 +27,9 @@ pub fn find(text: &str, wanted: impl Fn(Key) -> bool, mut found: impl FnMut(Key,
             continue;
         }
         let key = match bytes[sign] {
-            b'>' => key_in_tag(bytes, sign, &wanted),
+            b'>' => key_in_tag(bytes, sign, lexicon, &wanted),
             b'=' if ends_in_name(&bytes[..sign], b"value") => {
-                key_in_tag(bytes, sign, &wanted).or_else(|| plain_key(sign))
+                key_in_tag(bytes, sign, lexicon, &wanted).or_else(|| plain_key(sign))
             }
             _ => plain_key(sign),
         };
@@ -46,7 +49,12 @@ fn key_before(text: &[u8], sign: usize) -> Option<Key<'_>> {
 }
 
 /// The key that XML gives to what follows `sign`: an element's name, or its `key` or `name`.
-fn key_in_tag(text: &[u8], sign: usize, wanted: impl Fn(Key) -> bool) -> Option<Key<'_>> {
+fn key_in_tag<'t>(
+    text: &'t [u8],
+    sign: usize,
+    lexicon: &Lexicon,
+    wanted: impl Fn(Key) -> bool,
+) -> Option<Key<'t>> {
     let key = |name| Key::new(name).filter(|&key| wanted(key));
     let (outer, mut tag) = open_tag(&text[sign.saturating_sub(LONGEST_TAG)..sign])?;
     let is_nested = tag.eq_ignore_ascii_case(b"value");
@@ -58,7 +66,7 @@ fn key_in_tag(text: &[u8], sign: usize, wanted: impl Fn(Key) -> bool) -> Option<
     // The text after `<input name="password">` is not its value.
     let holds_value = is_nested
         || text[sign] == b'='
-        || SETTINGS.iter().any(|it| ends_in_name(element, it.as_bytes()));
+        || lexicon.texts(List::XmlSetting).any(|it| ends_in_name(element, it.as_bytes()));
     key(element).or_else(|| {
         let name = words.find_map(|word| {
             let (attribute, name) = word.split_at(memchr::memchr(b'=', word)?);

@@ -6,9 +6,12 @@ use base64::Engine;
 use base64::alphabet::{STANDARD, URL_SAFE};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use super::shapes::{is_invisible, is_token_byte, runs};
+use super::bytes::{TOKEN_BYTES, is_capital, is_letter, pairs, runs_at};
+use super::shapes::is_invisible;
 
 const SHORTEST_BASE64: usize = 20;
+/// How far before a value an escape can change what labels it.
+const LABEL_LENGTH: usize = 32;
 /// The widths at which tools wrap base64.
 const WRAP_WIDTHS: [usize; 3] = [60, 64, 76];
 
@@ -37,9 +40,18 @@ pub fn base64_text(encoded: &str) -> Option<String> {
 
 /// Each run of base64 that stands for text, with that text. A run may be wrapped over lines.
 pub fn base64_runs(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
+    let capitals = pairs(text.as_bytes(), |a, b| is_letter(a) & is_capital(b));
+    base64_among(text, runs_at(text.as_bytes(), capitals, &TOKEN_BYTES))
+}
+
+/// The same, of `tokens` alone.
+pub fn base64_among(
+    text: &str,
+    tokens: impl Iterator<Item = Range<usize>>,
+) -> impl Iterator<Item = (Range<usize>, String)> {
     let mut done = 0;
-    runs(text.as_bytes(), SHORTEST_BASE64, is_token_byte).filter_map(move |mut run| {
-        if run.start < done {
+    tokens.filter_map(move |mut run| {
+        if run.start < done || run.len() < SHORTEST_BASE64 {
             return None;
         }
         // In a URL, the encoded part may be the last step of the path.
@@ -51,7 +63,8 @@ pub fn base64_runs(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
         while WRAP_WIDTHS.contains(&line.len()) {
             let rest = text[line.end..].trim_ascii_start();
             let start = text.len() - rest.len();
-            line = start..start + rest.bytes().take_while(|&byte| is_token_byte(byte)).count();
+            line = start
+                ..start + rest.bytes().take_while(|&byte| TOKEN_BYTES[usize::from(byte)]).count();
             let Some(more) = base64_text(&text[line.clone()]).filter(|it| !it.is_empty()) else {
                 break;
             };
@@ -62,6 +75,12 @@ pub fn base64_runs(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
         done = run.end;
         Some((run, decoded))
     })
+}
+
+/// The offsets of the percent and backslash escapes of ASCII.
+pub fn escapes(text: &str) -> impl Iterator<Item = usize> {
+    let starts = memchr::memchr2_iter(b'%', b'\\', text.as_bytes());
+    starts.filter(|&at| escape(&text[at..]).is_some_and(|(c, _)| c.is_ascii()))
 }
 
 /// A text with its escapes decoded.
@@ -125,6 +144,12 @@ impl Unescaped {
         let earlier = self.shifts.partition_point(|&(end, _)| end <= offset);
         let (end, written_end) = self.shifts[..earlier].last().copied().unwrap_or_default();
         written_end + (offset - end)
+    }
+
+    /// Whether an escape was in a range of `self.text`, or shortly before or just after it.
+    pub fn has_escape_near(&self, range: Range<usize>) -> bool {
+        let next = self.shifts.partition_point(|&(end, _)| end + LABEL_LENGTH < range.start);
+        self.shifts.get(next).is_some_and(|&(end, _)| end <= range.end + 1)
     }
 
     /// Where a range of `self.text` is in `written`.

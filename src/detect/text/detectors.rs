@@ -1,20 +1,30 @@
-//! All detectors of a run, and the entry point for scanning one string.
+//! All detectors of a run, and the entry points for scanning one string.
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::lexicon::Lexicon;
 use super::made_up::made_up;
-use super::set::{RawHit, Set};
-use super::spec::{DetectorSpec, Example};
+use super::prefilter::{Places, Prefilter, Tables};
+use super::score::Model;
+use super::search::{Hit, RawHit, Search, merge_overlaps};
+use super::spec::{DetectorSpec, Example, POSSIBLE_SECRETS, SECRETS, Start};
 use crate::value::Pointer;
-
-/// The set whose hits are never printed.
-pub const SECRETS: &str = "secrets";
 
 /// All detectors of a run, by set.
 pub struct Detectors {
     pub(super) specs: Vec<DetectorSpec>,
-    sets: Vec<(String, OnceLock<Set>)>,
+    sets: Vec<String>,
+    built: OnceLock<Built>,
+    look_alikes: OnceLock<Prefilter>,
+}
+
+/// What is built when the first text is scanned.
+struct Built {
+    lexicon: Lexicon,
+    prefilter: Prefilter,
+    model: Model,
+    /// For each set, whether each detector takes part in its scan.
+    members: Vec<Vec<bool>>,
 }
 
 /// One set of the [`Detectors`] that gave it.
@@ -28,26 +38,23 @@ impl SetId {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Hit<'d> {
-    /// Just the secret; for an encoded one, the part of the text that encodes it.
-    pub range: Range<usize>,
-    /// Completes the sentence "… holds {name}".
-    pub name: &'d str,
-    /// What was found inside, if the range is base64.
-    pub decoded: Vec<String>,
-}
-
 impl Detectors {
+    /// Where two of `specs` have the same cue, the earlier one counts.
     pub fn new(mut specs: Vec<DetectorSpec>) -> Self {
-        let mut sets: Vec<(String, OnceLock<Set>)> = Vec::new();
+        let mut sets: Vec<String> = Vec::new();
         for spec in &mut specs {
             spec.name.get_or_insert_with(|| format!("a match of the detector {}", spec.id));
-            if !sets.iter().any(|(name, _)| *name == spec.set) {
-                sets.push((spec.set.clone(), OnceLock::new()));
+            spec.near.iter_mut().for_each(|word| word.make_ascii_lowercase());
+            let names = if spec.is_about_secrets() {
+                &[SECRETS, POSSIBLE_SECRETS][..]
+            } else {
+                &[&*spec.set]
+            };
+            if !sets.contains(&spec.set) {
+                sets.extend(names.iter().map(|&name| name.to_owned()));
             }
         }
-        Self { specs, sets }
+        Self { specs, sets, built: OnceLock::new(), look_alikes: OnceLock::new() }
     }
 
     pub fn set(&self, name: &str) -> Option<SetId> {
@@ -55,14 +62,36 @@ impl Detectors {
     }
 
     pub fn set_names(&self) -> impl Iterator<Item = &str> {
-        self.sets.iter().map(|(name, _)| name.as_str())
+        self.sets.iter().map(String::as_str)
     }
 
-    /// The hits in `text`, in order and apart. `key` is the key that `text` is the value of.
-    #[inline]
-    pub fn scan(&self, set: SetId, text: &str, key: Option<&str>) -> Vec<Hit<'_>> {
-        let found = self.find(set, text, key);
+    /// Where the detectors of all sets have to look in `text`, which is the value of `key`.
+    #[inline(always)]
+    pub fn places(&self, text: &str, key: Option<&str>) -> Option<Places> {
+        let Built { lexicon, prefilter, model, .. } = self.built();
+        prefilter.places(Tables { specs: &self.specs, lexicon, model }, text, key)
+    }
+
+    /// The hits of `set` at `places`, in order and apart. Either set of secrets gives those of both.
+    pub fn scan_places(
+        &self,
+        set: SetId,
+        text: &str,
+        key: Option<&str>,
+        places: &Places,
+    ) -> Vec<Hit<'_>> {
+        let found = self.find(set, text, key, places);
         if found.is_empty() { Vec::new() } else { merge_overlaps(found) }
+    }
+
+    /// The same, for a text that only one set scans.
+    pub fn scan(&self, set: SetId, text: &str, key: Option<&str>) -> Vec<Hit<'_>> {
+        self.places(text, key).map_or_else(Vec::new, |it| self.scan_places(set, text, key, &it))
+    }
+
+    /// Whether `text` stands in for a secret: it is empty, masked, a reference or a sample's blank.
+    pub fn is_placeholder(&self, text: &str) -> bool {
+        self.built().lexicon.is_placeholder(text)
     }
 
     /// Whether each `fail` example of a detector is found by it, and each `pass` example by no
@@ -72,60 +101,68 @@ impl Detectors {
         let (Some(set), Some(examples)) = (self.set(&spec.set), &spec.examples) else {
             return Vec::new();
         };
+        // A detector that is always certain says nothing about doubtful hits.
+        let counts_doubtful = spec.set != SECRETS || spec.is_scored() || !spec.words.is_empty();
         let finders = |example: &Example| -> Vec<&str> {
             let (key, text) = example.key_and_text();
-            self.find(set, &made_up(text), key).iter().map(|found| found.by.id.as_str()).collect()
+            let text = made_up(text);
+            let found = self.find(set, &text, key, &self.places(&text, key).unwrap_or_default());
+            let counted = found.into_iter().filter(|hit| counts_doubtful || !hit.is_doubtful);
+            counted.map(|hit| hit.by.id.as_str()).collect()
         };
+        // Words and cues add to a score that another detector may get the credit for.
+        let is_own =
+            |finder: &&str| *finder == id || matches!(spec.start(), Start::Cues | Start::Nowhere);
         let at = |list, nth| Pointer::from_iter(["examples", list]).join(nth);
         let passes = examples.pass.iter().enumerate().map(|(nth, example)| {
             let alarm = finders(example).first().map(|other| format!("{other} finds this example"));
             (at("pass", nth), alarm.map_or(Ok(()), Err))
         });
         let fails = examples.fail.iter().enumerate().map(|(nth, example)| {
-            let found = finders(example).contains(&id).then_some(());
+            let found = finders(example).iter().any(is_own).then_some(());
             (at("fail", nth), found.ok_or_else(|| format!("{id} finds nothing in this example")))
         });
         passes.chain(fails).collect()
     }
 
-    /// Whether ASCII alone can never hold a hit of this set.
-    pub fn needs_non_ascii(&self, set: SetId) -> bool {
-        self.built(set).is_some_and(Set::needs_non_ascii)
+    fn find(&self, set: SetId, text: &str, key: Option<&str>, places: &Places) -> Vec<RawHit<'_>> {
+        let Built { lexicon, model, members, .. } = self.built();
+        let Some(members) = members.get(set.0) else { return Vec::new() };
+        if places.decoded.is_empty() && !places.plain.iter().any(|(detector, _)| members[*detector])
+        {
+            return Vec::new();
+        }
+        let tables = Tables { specs: &self.specs, lexicon, model };
+        Search { tables, look_alikes: &self.look_alikes, members }.run(text, key, places)
     }
 
     #[inline(always)]
-    fn find(&self, set: SetId, text: &str, key: Option<&str>) -> Vec<RawHit<'_>> {
-        self.built(set).map(|set| set.find(&self.specs, text, key)).unwrap_or_default()
+    fn built(&self) -> &Built {
+        self.built.get_or_init(|| self.build())
     }
 
-    #[inline(always)]
-    fn built(&self, set: SetId) -> Option<&Set> {
-        let (name, set) = self.sets.get(set.0)?;
-        Some(set.get_or_init(|| Set::new(&self.specs, name)))
-    }
-}
-
-/// Makes one hit of those that overlap, named by the most specific detector among them.
-fn merge_overlaps(mut found: Vec<RawHit<'_>>) -> Vec<Hit<'_>> {
-    let specificity = |found: &RawHit| (!found.by.generic, found.range.len());
-    found.sort_by_key(|found| found.range.start);
-    let mut hits: Vec<Hit> = Vec::new();
-    let mut best = (false, 0);
-    for next in found {
-        let (rank, name) = (specificity(&next), next.by.name.as_deref().unwrap_or(&next.by.id));
-        match hits.last_mut().filter(|kept| next.range.start < kept.range.end) {
-            Some(kept) => {
-                if rank > best {
-                    (kept.name, best) = (name, rank);
-                }
-                kept.range.end = kept.range.end.max(next.range.end);
-                kept.decoded.extend(next.decoded);
-            }
-            None => {
-                hits.push(Hit { range: next.range, name, decoded: Vec::from_iter(next.decoded) });
-                best = rank;
-            }
+    fn build(&self) -> Built {
+        let size = |spec: &DetectorSpec| {
+            spec.cues.len() + spec.words.values().map(String::len).sum::<usize>()
+        };
+        let mut lexicon = Lexicon::with_capacity(self.specs.iter().map(size).sum::<usize>() / 6);
+        for (detector, spec) in self.specs.iter().enumerate() {
+            lexicon.add_cues(detector, &spec.cues);
+            spec.words.iter().for_each(|(&list, words)| lexicon.add_list(list, words));
+        }
+        let members = |set: &String| {
+            let of_secrets = set == SECRETS || set == POSSIBLE_SECRETS;
+            let is_member = |spec: &DetectorSpec| {
+                if of_secrets { spec.is_about_secrets() } else { spec.set == *set }
+            };
+            self.specs.iter().map(is_member).collect()
+        };
+        let members = self.sets.iter().map(members).collect();
+        Built {
+            lexicon,
+            prefilter: Prefilter::new(&self.specs, false),
+            model: Model::new(&self.specs),
+            members,
         }
     }
-    hits
 }

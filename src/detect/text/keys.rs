@@ -8,54 +8,54 @@ const SHORTEST_SUFFIX: usize = 5;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "Vec<String>")]
-pub struct KeyNames {
-    names: Vec<String>,
-    endings: Endings,
-}
+pub struct KeyNames(Vec<(Option<Ending>, String)>);
 
-/// For each last letter of a name, a bit for the letter before it. Few keys get past this.
-#[derive(Clone, Debug, Default)]
-pub struct Endings(Vec<u32>);
+/// For the last two letters of a name, a bit for the letter before them. Few keys get past this.
+pub struct Endings(Box<[u32; 1 << 10]>);
+
+impl Default for Endings {
+    fn default() -> Self {
+        Self(Box::new([0; _]))
+    }
+}
 
 impl Endings {
     pub fn add(&mut self, names: &KeyNames) {
-        self.0.resize(32, 0);
-        for Ending { last, before } in
-            names.names.iter().filter_map(|name| Ending::of(name.as_bytes()))
-        {
-            self.0[usize::from(last)] |= 1 << before;
+        for (ending, name) in &names.0 {
+            let Some(Ending(ending)) = *ending else { continue };
+            self.0[usize::from(ending)] |= third_last(name.as_bytes()).unwrap_or(u32::MAX);
         }
     }
 
     #[inline(always)]
-    pub fn has(&self, Key { ending: Ending { last, before }, .. }: Key) -> bool {
-        self.0.get(usize::from(last)).is_some_and(|letters| letters >> before & 1 == 1)
+    pub fn has(&self, Key { text, ending: Ending(ending) }: Key) -> bool {
+        let letters = self.0[usize::from(ending) % self.0.len()];
+        letters != 0 && letters & third_last(text).unwrap_or(u32::MAX) != 0
     }
+}
+
+fn third_last(name: &[u8]) -> Option<u32> {
+    name.iter().rev().filter(|byte| !is_separator(byte)).nth(2).map(|byte| 1 << (byte & 31))
 }
 
 impl From<Vec<String>> for KeyNames {
     fn from(names: Vec<String>) -> Self {
-        let (names, mut endings) =
-            (Self { names, endings: Endings::default() }, Endings::default());
-        endings.add(&names);
-        Self { endings, ..names }
+        Self(names.into_iter().map(|name| (Ending::of(name.as_bytes()), name)).collect())
     }
 }
 
 impl KeyNames {
     pub fn is_empty(&self) -> bool {
-        self.names.is_empty()
+        self.0.is_empty()
     }
 
     /// The positions of names that no key can match.
     pub fn unusable(&self) -> impl Iterator<Item = usize> {
-        let names = self.names.iter().enumerate();
-        names.filter(|(_, name)| Ending::of(name.as_bytes()).is_none()).map(|(nth, _)| nth)
+        self.0.iter().enumerate().filter(|(_, (ending, _))| ending.is_none()).map(|(nth, _)| nth)
     }
 
-    #[inline]
     pub fn has(&self, key: Key) -> bool {
-        self.endings.has(key) && self.names.iter().any(|name| ends_in(key.text, name))
+        self.0.iter().any(|(ending, name)| *ending == Some(key.ending) && ends_in(key.text, name))
     }
 }
 
@@ -76,17 +76,14 @@ impl<'t> Key<'t> {
 }
 
 /// The last two letters of a name, as places in the alphabet.
-#[derive(Clone, Copy)]
-struct Ending {
-    before: u8,
-    last: u8,
-}
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Ending(u16);
 
 impl Ending {
     fn of(name: &[u8]) -> Option<Self> {
         let &[a, b] = name.last_chunk()?;
         let letters = a.is_ascii_alphabetic() && b.is_ascii_alphabetic();
-        letters.then_some(Self { before: a & 31, last: b & 31 })
+        letters.then_some(Self(u16::from(a & 31) << 5 | u16::from(b & 31)))
     }
 }
 

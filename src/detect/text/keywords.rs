@@ -3,90 +3,145 @@
 //! An Aho-Corasick automaton of the built-in keywords takes longer to build than a small run may
 //! take in all. This is a hash table of each keyword's first bytes, which is ready in microseconds.
 
-/// How many of a keyword's first bytes are hashed.
+use std::ops::Range;
+
+use compact_str::CompactString;
+
+/// How many of a keyword's first bytes choose its bucket.
 const HEAD: usize = 3;
-const LONGEST_STRIDE: usize = 8;
-const BUCKET_BITS: u32 = 12;
+const BLOCK: usize = 16;
+const FILTER_BITS: u32 = 15;
+const BUCKET_BITS: u32 = 11;
+/// What a space after those bytes matches, any number of times: a phrase may be wrapped or joined.
+const SEPARATORS: &[u8] = b" \n\r\t-_";
 
 pub struct Keywords {
-    /// For each hash, the [`bit`] of each byte that a keyword goes on with.
-    fourth_bytes: Box<[u8; 1 << BUCKET_BITS]>,
-    /// Long keywords are hashed from each of their first bytes, so a search can take this step.
-    stride: usize,
-    /// In order of hash, each with how far into the keyword it was taken.
-    hashed: Vec<(u16, usize, KeywordId)>,
+    /// Whether a keyword may begin with four bytes, by their hash.
+    filter: Box<[bool; 1 << FILTER_BITS]>,
+    /// One more than the position in `entries` of each bucket's last keyword.
+    buckets: Box<[u32; 1 << BUCKET_BITS]>,
+    entries: Vec<Entry>,
     /// Those too short to hash.
-    short: Vec<KeywordId>,
+    short: Vec<Entry>,
 }
 
-/// Which keyword of which detector.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct KeywordId {
-    pub detector: usize,
-    pub nth: usize,
+struct Entry {
+    word: CompactString,
+    /// Its first bytes in one case, up to a gap, and which bits of a text to compare with them.
+    start: u64,
+    mask: u64,
+    /// How many bytes those are.
+    exact: usize,
+    detector: usize,
+    /// The one before it in its bucket, as in `buckets`.
+    previous: u32,
+}
+
+impl Default for Keywords {
+    fn default() -> Self {
+        let (filter, buckets) = (Box::new([false; _]), Box::new([0; _]));
+        Self { filter, buckets, entries: Vec::new(), short: Vec::new() }
+    }
 }
 
 impl Keywords {
-    pub fn new<'k>(keywords: impl Iterator<Item = (KeywordId, &'k str)> + Clone) -> Self {
-        let mut fourth_bytes = Box::new([0; 1 << BUCKET_BITS]);
-        let (mut hashed, mut short) = (Vec::new(), Vec::new());
-        let shortest = keywords.clone().map(|(_, keyword)| keyword.len()).min().unwrap_or(0);
-        let stride = shortest.saturating_sub(HEAD).clamp(1, LONGEST_STRIDE);
-        for (place, keyword) in keywords {
-            if keyword.len() < HEAD {
-                short.push(place);
-                continue;
-            }
-            for offset in 0..stride {
-                let head = &keyword.as_bytes()[offset..];
-                let hash = hash(head);
-                fourth_bytes[usize::from(hash)] |= head.get(HEAD).copied().map_or(u8::MAX, bit);
-                hashed.push((hash, offset, place));
-            }
+    pub fn add(&mut self, word: CompactString, detector: usize) {
+        let (mut mask, mut exact) = ([0; 8], 0);
+        for (at, byte) in
+            word.bytes().enumerate().take(8).take_while(|&(at, it)| at < HEAD || it != b' ')
+        {
+            (mask[at], exact) = (if byte.is_ascii_alphabetic() { !0x20 } else { !0 }, at + 1);
         }
-        hashed.sort_unstable_by_key(|&(hash, ..)| hash);
-        Self { fourth_bytes, stride, hashed, short }
-    }
-
-    /// Calls `found` with the detector and offset of each keyword in `text`, in no set order.
-    pub fn find<'k>(
-        &self,
-        text: &[u8],
-        spelling: impl Fn(KeywordId) -> &'k str,
-        mut found: impl FnMut(usize, usize),
-    ) {
-        let mut try_at = |at: usize, place: KeywordId| {
-            if starts_with(&text[at..], spelling(place)) {
-                found(place.detector, at);
-            }
+        let mask = u64::from_le_bytes(mask);
+        let mut entry = Entry {
+            start: first_bytes(word.as_bytes()) & mask,
+            mask,
+            exact,
+            word,
+            detector,
+            previous: 0,
         };
-        let mut from = 0;
-        while let Some(skipped) = text.get(from..).and_then(|rest| self.first_likely(rest)) {
-            let at = from + skipped;
-            let hash = hash(&text[at..]);
-            let first = self.hashed.partition_point(|&(other, ..)| other < hash);
-            let alike = self.hashed[first..].iter().take_while(|&&(other, ..)| other == hash);
-            for &(_, offset, place) in alike.filter(|&&(_, offset, _)| offset <= at) {
-                try_at(at - offset, place);
-            }
-            from = at + self.stride;
+        let &[a, b, c, ref rest @ ..] = entry.word.as_bytes() else {
+            return self.short.push(entry);
+        };
+        // The hash keeps three bits of the fourth byte.
+        let fourths = match rest.first() {
+            Some(&byte) if byte != b' ' => byte..=byte,
+            _ => 0..=7,
+        };
+        for fourth in fourths {
+            self.filter[hash([a, b, c, fourth], FILTER_BITS)] = true;
         }
-        for &place in &self.short {
-            starts_of(text, spelling(place)).for_each(|at| try_at(at, place));
+        let bucket = &mut self.buckets[hash([a, b, c, 0], BUCKET_BITS)];
+        entry.previous = *bucket;
+        self.entries.push(entry);
+        *bucket = self.entries.len() as u32;
+    }
+
+    /// Calls `found` with the detector and range of each keyword in `text`, in no set order.
+    pub fn find(&self, text: &[u8], found: &mut dyn FnMut(usize, Range<usize>)) {
+        let mut start = 0;
+        while start < text.len() {
+            let mut padded = [0; BLOCK + HEAD];
+            let block = text[start..].first_chunk().unwrap_or_else(|| {
+                padded[..text.len() - start].copy_from_slice(&text[start..]);
+                &padded
+            });
+            // Nearly all the time is spent here. A block of a fixed length lets the loop be unrolled.
+            for at in 0..BLOCK {
+                if block[at..]
+                    .first_chunk()
+                    .is_some_and(|&head| self.filter[hash(head, FILTER_BITS)])
+                {
+                    self.try_at(text, start + at, found);
+                }
+            }
+            start += BLOCK;
+        }
+        for entry in &self.short {
+            starts_of(text, &entry.word).for_each(|at| entry.try_at(text, at, found));
         }
     }
 
-    /// The first offset at which a hashed keyword may lie. Nearly all the time is spent here.
-    fn first_likely(&self, text: &[u8]) -> Option<usize> {
-        let fourth_bytes = |head: &[u8]| self.fourth_bytes[usize::from(hash(head))];
-        let is_likely =
-            |it: &[u8; 4]| self.fourth_bytes[usize::from(hash_of(*it))] & bit(it[HEAD]) != 0;
-        let mut windows = text.array_windows();
-        if self.stride > 1 {
-            return windows.step_by(self.stride).position(is_likely).map(|nth| nth * self.stride);
+    #[inline(never)]
+    fn try_at(&self, text: &[u8], at: usize, found: &mut dyn FnMut(usize, Range<usize>)) {
+        let Some(&[a, b, c, ..]) = text.get(at..) else { return };
+        let mut next = self.buckets[hash([a, b, c, 0], BUCKET_BITS)];
+        while let Some(entry) = self.entries.get((next as usize).wrapping_sub(1)) {
+            entry.try_at(text, at, found);
+            next = entry.previous;
         }
-        let inner = windows.position(is_likely);
-        inner.or_else(|| text.len().checked_sub(HEAD).filter(|&at| fourth_bytes(&text[at..]) != 0))
+    }
+}
+
+impl Entry {
+    #[inline(always)]
+    fn try_at(&self, text: &[u8], start: usize, found: &mut dyn FnMut(usize, Range<usize>)) {
+        if first_bytes(&text[start..]) & self.mask == self.start
+            && let Some(end) = self.end(text, start + self.exact)
+        {
+            found(self.detector, start..end);
+        }
+    }
+
+    /// Where the keyword ends, if the rest of it stands at `at`.
+    fn end(&self, text: &[u8], mut at: usize) -> Option<usize> {
+        let mut rest = &self.word.as_bytes()[self.exact..];
+        while let [wanted, after @ ..] = rest {
+            let byte = text.get(at)?;
+            if *wanted == b' ' && SEPARATORS.contains(byte) {
+                // What the keyword goes on with is not part of the gap.
+                let is_gap = after.first().is_some_and(|next| !SEPARATORS.contains(next));
+                at += text[at + 1..]
+                    .iter()
+                    .take_while(|it| is_gap && SEPARATORS.contains(it))
+                    .count();
+            } else if !byte.eq_ignore_ascii_case(wanted) {
+                return None;
+            }
+            (at, rest) = (at + 1, after);
+        }
+        (at <= text.len()).then_some(at)
     }
 }
 
@@ -105,23 +160,17 @@ pub fn starts_with(text: &[u8], word: &str) -> bool {
     text.get(..word.len()).is_some_and(|head| head.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// One of eight, the same for both cases of a letter.
-fn bit(byte: u8) -> u8 {
-    1 << (byte % 8)
+/// Up to eight bytes as one number.
+#[inline]
+pub fn first_bytes(text: &[u8]) -> u64 {
+    match text.first_chunk() {
+        Some(&bytes) => u64::from_le_bytes(bytes),
+        None => text.iter().rfold(0, |all, &byte| all << 8 | u64::from(byte)),
+    }
 }
 
-/// Hashes the first three bytes of `text`, less the bit that tells the cases apart.
+/// Hashes four bytes to `bits` bits, the same for both cases of a letter.
 #[inline]
-fn hash(text: &[u8]) -> u16 {
-    hash_of(match *text {
-        [a, b, c, ..] => [a, b, c, 0],
-        _ => [0; 4],
-    })
-}
-
-/// Taking four bytes lets the search read them in one load.
-#[inline]
-fn hash_of(head: [u8; 4]) -> u16 {
-    ((u32::from_le_bytes(head) & 0x00df_dfdf).wrapping_mul(0x9e37_79b1) >> (32 - BUCKET_BITS))
-        as u16
+fn hash(head: [u8; 4], bits: u32) -> usize {
+    ((u32::from_le_bytes(head) & 0x07df_dfdf).wrapping_mul(0x9e37_79b1) >> (32 - bits)) as usize
 }

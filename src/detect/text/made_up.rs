@@ -14,9 +14,14 @@ const DIGITS: &str = "123456789";
 ///
 /// A value depends on its mark and on how many marks precede it, not on the text round it.
 pub fn made_up(template: &str) -> String {
+    made_up_from(0, template)
+}
+
+/// The same, as if `earlier` marks came first.
+pub fn made_up_from(earlier: usize, template: &str) -> String {
     let mut parts = template.split("<<");
     let mut text = parts.next().unwrap_or_default().to_owned();
-    for (nth, part) in parts.enumerate() {
+    for (nth, part) in (earlier..).zip(parts) {
         let expanded = part.split_once(">>").and_then(|(mark, rest)| {
             Some(Generator { seed: format!("{nth} {mark}"), draws: 0 }.expand(mark)? + rest)
         });

@@ -6,7 +6,9 @@ use regex::bytes::Regex;
 
 use super::keys::Key;
 use super::keywords::holds;
+use super::lexicon::Lexicon;
 use super::randomness::entropy;
+use super::ranges::{joined, whole_characters, widen};
 use super::spec::DetectorSpec;
 
 /// How far `near` and `needs: token` look from a keyword.
@@ -20,23 +22,6 @@ const LINE_CONTEXT: usize = 300;
 /// What `--fix` and reports put for a secret. It must never be found in turn.
 const REDACTED: &str = "[redacted]";
 
-/// `range` and `by` bytes on each side of it, within a text of `length` bytes.
-pub fn widen(range: Range<usize>, by: usize, length: usize) -> Range<usize> {
-    range.start.saturating_sub(by)..length.min(range.end + by)
-}
-
-/// Joins those of ordered ranges that touch.
-pub fn joined(ranges: impl Iterator<Item = Range<usize>>) -> impl Iterator<Item = Range<usize>> {
-    let mut ranges = ranges.peekable();
-    std::iter::from_fn(move || {
-        let mut range = ranges.next()?;
-        while let Some(next) = ranges.next_if(|next| next.start <= range.end) {
-            range.end = range.end.max(next.end);
-        }
-        Some(range)
-    })
-}
-
 impl DetectorSpec {
     #[inline]
     pub(super) fn wants(&self, key: Key) -> bool {
@@ -44,24 +29,30 @@ impl DetectorSpec {
     }
 
     pub(super) fn has_near_word(&self, text: &str, place: Range<usize>) -> bool {
-        let nearby = &text.as_bytes()[widen(place, NEARBY, text.len())];
-        self.near.is_empty() || self.near.iter().any(|word| holds(nearby, word))
+        self.near.is_empty() || {
+            let nearby =
+                text[whole_characters(text, widen(place, NEARBY, text.len()))].to_ascii_lowercase();
+            self.near.iter().any(|word| nearby.contains(&**word))
+        }
     }
 
     /// The hits around `places`, which are in order. With no pattern, each place may be a hit.
     pub(super) fn find_around(
         &self,
         text: &str,
+        lexicon: &Lexicon,
         places: impl Iterator<Item = Range<usize>>,
         found: &mut dyn FnMut(Range<usize>),
     ) {
         let Some(pattern) = &self.pattern else {
-            return places.filter(|place| self.accepts(text, place.clone())).for_each(found);
+            return places
+                .filter(|place| self.accepts(text, lexicon, place.clone()))
+                .for_each(found);
         };
         let mut done = 0;
         for window in joined(places.map(|place| widen(place, PATTERN_WINDOW, text.len()))) {
             let Ok(regex) = pattern.regex() else { return };
-            done = self.search(regex, text, window.start.max(done)..window.end, found);
+            done = self.search(regex, text, lexicon, window.start.max(done)..window.end, found);
         }
     }
 
@@ -69,18 +60,19 @@ impl DetectorSpec {
     pub(super) fn find_in_value(
         &self,
         text: &str,
+        lexicon: &Lexicon,
         value: Range<usize>,
         found: &mut dyn FnMut(Range<usize>),
     ) {
         let Some(pattern) = &self.pattern else {
-            return self.find_around(text, std::iter::once(value), found);
+            return self.find_around(text, lexicon, std::iter::once(value), found);
         };
         let Ok(regex) = pattern.regex() else { return };
         let hits = regex.captures_iter(text[value.clone()].as_bytes()).filter_map(|groups| {
             let hit = groups.iter().skip(self.group).flatten().next()?;
             Some(whole_characters(text, value.start + hit.start()..value.start + hit.end()))
         });
-        hits.filter(|hit| self.accepts(text, hit.clone())).for_each(found);
+        hits.filter(|hit| self.accepts(text, lexicon, hit.clone())).for_each(found);
     }
 
     /// Searches a window, which grows to hold a long match. Returns where the last match ended.
@@ -88,6 +80,7 @@ impl DetectorSpec {
         &self,
         regex: &Regex,
         text: &str,
+        lexicon: &Lexicon,
         Range { start: mut from, mut end }: Range<usize>,
         found: &mut dyn FnMut(Range<usize>),
     ) -> usize {
@@ -113,7 +106,7 @@ impl DetectorSpec {
             let Some(hit) = hit.map(|(start, end)| whole_characters(text, start..end)) else {
                 continue;
             };
-            if self.accepts(text, hit.clone()) {
+            if self.accepts(text, lexicon, hit.clone()) {
                 // What ends one match may have to begin the next.
                 from = hit.end.max(whole.start() + 1);
                 found(hit);
@@ -126,7 +119,7 @@ impl DetectorSpec {
     }
 
     /// The tests that need no pattern come first, so that fewer patterns are ever compiled.
-    fn accepts(&self, text: &str, range: Range<usize>) -> bool {
+    fn accepts(&self, text: &str, lexicon: &Lexicon, range: Range<usize>) -> bool {
         let hit = &text[range.clone()];
         let is_cut_short =
             || ["...", "…", "***"].iter().any(|it| text[range.end..].starts_with(it));
@@ -139,7 +132,7 @@ impl DetectorSpec {
             &tail[..memchr::memchr2(b'\n', b'\r', tail).unwrap_or(tail.len())]
         };
         !(hit.is_empty() || is_redacted(text, &range) || (self.generic && is_cut_short()))
-            && self.checks.iter().all(|check| check.passes(hit))
+            && self.checks.iter().all(|check| check.passes(hit, lexicon))
             && self.entropy.is_none_or(|least| entropy(hit) >= least)
             && self.after.as_ref().is_none_or(|after| after.is_match(lead()))
             && self.before.as_ref().is_none_or(|before| before.is_match(tail()))
@@ -153,9 +146,4 @@ fn is_redacted(text: &str, hit: &Range<usize>) -> bool {
     let word = text[hit.clone()].trim_matches(|c: char| c.is_ascii_punctuation());
     let round = &text.as_bytes()[widen(hit.clone(), 1, text.len())];
     word == REDACTED.trim_matches(['[', ']']) && holds(round, REDACTED)
-}
-
-/// A pattern over bytes can stop inside a character.
-fn whole_characters(text: &str, range: Range<usize>) -> Range<usize> {
-    text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end)
 }

@@ -7,14 +7,15 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use super::keywords::first_bytes;
+use super::lexicon::{Lexicon, List};
+
 const FEWEST_WORDS: usize = 12;
 const LONGEST_WORD: usize = 8;
 /// The fewest bytes in a phrase, so each phrase covers a multiple of this.
 pub const STRIDE: usize = FEWEST_WORDS * 4 - 1;
 /// Room between two words for quotes, an indent and a number.
 const LONGEST_GAP: usize = 16;
-/// Words of the list that often introduce a phrase.
-const LABELS: [&str; 3] = ["secret", "seed", "phrase"];
 const SLOT_BITS: u32 = 13;
 
 /// The packed words in an open hash table. All prose is looked up here, and a search of the
@@ -38,14 +39,14 @@ fn slot_of(word: u64, slots: &[u64]) -> usize {
     slot
 }
 
-pub fn recovery_phrases(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub fn recovery_phrases(text: &str, lexicon: &Lexicon) -> impl Iterator<Item = Range<usize>> {
     let text = text.as_bytes();
     let mut probe = STRIDE - 1;
     std::iter::from_fn(move || {
         while probe < text.len() {
             let run = run_around(text, probe);
             probe = (probe + STRIDE).max(run.as_ref().map_or(0, |run| run.end + STRIDE));
-            if let Some(phrase) = run.and_then(|run| phrase_in(text, run)) {
+            if let Some(phrase) = run.and_then(|run| phrase_in(text, run, lexicon)) {
                 return Some(phrase);
             }
         }
@@ -73,14 +74,16 @@ fn run_around(text: &[u8], probe: usize) -> Option<Range<usize>> {
 }
 
 /// The run less its label, unless it is short, repeats itself or is in the list's own order.
-fn phrase_in(text: &[u8], mut run: Range<usize>) -> Option<Range<usize>> {
+fn phrase_in(text: &[u8], mut run: Range<usize>, lexicon: &Lexicon) -> Option<Range<usize>> {
     if run.len() < STRIDE {
         return None;
     }
     let words = text[run.clone()].split(|byte| !byte.is_ascii_alphabetic());
     let words: Vec<u64> = words.filter(|word| !word.is_empty()).map(pack).collect();
     let spare = words.len().checked_sub(FEWEST_WORDS)?;
-    let is_label = |word: &&u64| LABELS.iter().any(|label| pack(label.as_bytes()) == **word);
+    let is_label = |word: &&u64| {
+        lexicon.texts(List::PhraseLabel).any(|label| pack(label.as_bytes()) == **word)
+    };
     for _ in words.iter().take(spare).take_while(is_label) {
         run.start += letters(text[run.start..].iter());
         run.start += gap(text[run.start..].iter());
@@ -95,9 +98,21 @@ fn phrase_in(text: &[u8], mut run: Range<usize>) -> Option<Range<usize>> {
 
 /// The word that begins at `start`, if the list has it.
 fn listed(text: &[u8], start: usize) -> Option<Range<usize>> {
-    let word = start..start + letters(text[start..].iter());
-    let fits = (3..=LONGEST_WORD).contains(&word.len());
-    (fits && WORDS[slot_of(pack(&text[word.clone()]), &WORDS)] != 0).then_some(word)
+    let bytes = first_bytes(&text[start..]) | repeated(0x20);
+    // The top bit of each byte that is no letter.
+    let low = bytes & repeated(0x7f);
+    let others =
+        (bytes | !(low + repeated(0x80 - b'a')) | (low + repeated(0x7f - b'z'))) & repeated(0x80);
+    let length = others.trailing_zeros() as usize / 8;
+    if length < 3 || text.get(start + length).is_some_and(u8::is_ascii_alphabetic) {
+        return None;
+    }
+    let packed = bytes.swap_bytes() & u64::MAX << (8 * (LONGEST_WORD - length));
+    (WORDS[slot_of(packed, &WORDS)] != 0).then_some(start..start + length)
+}
+
+const fn repeated(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
 }
 
 /// Whether what lies between two words is spacing, list punctuation or numbering.

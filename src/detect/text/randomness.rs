@@ -3,75 +3,105 @@
 //! Entropy cannot: `getUserAccountById` has as much as a key of its length. So this counts
 //! *noise*: the letters and digits that are part of no pronounceable word and no sequence.
 
+use super::lexicon::Lexicon;
+
+/// The fewest pairs in a token that words seldom have. A letter after a digit counts twice.
+const LEAST_ODD_PAIRS: usize = 4;
+/// Symbols that passwords have and names do not.
+pub const SYMBOLS: [char; 11] = ['!', '@', '#', '$', '%', '^', '&', '*', '?', '+', '~'];
 /// The least noise in a token.
 const LEAST_NOISE: usize = 8;
 /// How many bytes of a token are examined. The rest is assumed to be alike.
 const SAMPLE: usize = 256;
 
-/// For each letter from a to z, those that commonly follow it in English and in code.
-const FOLLOWERS: [&str; 26] = [
-    "bcdfgiklmnprstuvwxy",
-    "aeijlorsuy",
-    "acehiklorstuy",
-    "abdegilorsuy",
-    "abcdefgilmnopqrstvwxy",
-    "aefilortuy",
-    "aeghilnorsu",
-    "aeimortuy",
-    "abcdefgklmnoprstvxz",
-    "aeosu",
-    "aeinsu",
-    "adefilopstuy",
-    "abeilmopsuy",
-    "acdefgiklnopstuvy",
-    "abcdfgijklmnoprstuvwxy",
-    "adehiloprstuy",
-    "lu",
-    "acdefgiklmnoprstuvy",
-    "acehiklmnopqstuwy",
-    "acehiloprstuwy",
-    "abcdefgilmnprst",
-    "aeio",
-    "aehinors",
-    "aceipt",
-    "elmnops",
-    "aeio",
-];
-
-/// Whether there may be enough noise for a token somewhere in `text`.
-pub fn has_noise(text: &[u8]) -> bool {
-    // Two quick tests rule out most ids, dates and snake-case names before noise is counted.
-    let (mut switches, mut stretch, mut longest, mut plain, mut after_digit) =
-        (0, 0, 0, true, false);
-    for byte in text {
-        switches += usize::from(after_digit && byte.is_ascii_alphabetic());
-        after_digit = byte.is_ascii_digit();
-        stretch = if byte.is_ascii_alphanumeric() { stretch + 1 } else { 0 };
-        plain = stretch == 0 || (plain && byte.is_ascii_lowercase());
-        longest = longest.max(if plain { 0 } else { stretch });
+impl Lexicon {
+    /// Whether there may be enough noise for a token somewhere in the ASCII `text`.
+    pub fn may_be_noisy(&self, text: &str) -> bool {
+        // This count of odd pairs rules out most names, paths and dates at little cost.
+        let (mut odd, mut small) = (0, 0);
+        for &[a, b] in text.as_bytes().array_windows() {
+            small = if a.is_ascii_lowercase() { small + 1 } else { 0 };
+            odd = match b {
+                b'a'..=b'z' | b'A'..=b'Z' if a.is_ascii_digit() => odd + 2,
+                // The next word of a camel-case name.
+                b'A'..=b'Z' if small > 2 => odd,
+                b'a'..=b'z' | b'A'..=b'Z' if a.is_ascii_alphabetic() => {
+                    odd + usize::from(!self.is_common_pair(a, b))
+                }
+                b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => odd,
+                _ if small > 2 => 0,
+                _ => odd,
+            };
+            if odd >= LEAST_ODD_PAIRS {
+                return true;
+            }
+        }
+        false
     }
-    longest >= 6
-        && (switches >= 2 || text.chunks(SAMPLE).any(|it| NoiseCount::of(it).noise >= LEAST_NOISE))
-}
 
-/// Whether `text` is mostly noise, allowing for a vendor's prefix.
-pub fn is_random(text: &str) -> bool {
-    let NoiseCount { noise, filler, all } =
-        NoiseCount::of(&text.as_bytes()[..text.len().min(SAMPLE)]);
-    let classes = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
-    let least = match classes.map(|is| text.as_bytes().iter().any(is)) {
-        [_, false, false] => return false,
-        // Run-together and foreign words are hard to pronounce too.
-        [false, lower, upper] if lower != upper => 2 * LEAST_NOISE,
-        _ => LEAST_NOISE,
-    };
-    noise >= least && noise * 5 >= all * 2 && filler * 3 < noise * 2
+    /// Whether there is enough noise for a token somewhere in the ASCII `text`.
+    pub fn is_noisy(&self, text: &str) -> bool {
+        let noise = |start| segments(&text[start..]).map(|it| self.noise(it)).sum::<usize>();
+        switches(text) >= 2
+            || (0..text.len()).step_by(SAMPLE).any(|start| noise(start) >= LEAST_NOISE)
+    }
+
+    /// Whether `text` is mostly noise, allowing for a vendor's prefix.
+    pub fn is_random(&self, text: &str) -> bool {
+        let classes = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
+        let least = match classes.map(|is| text.as_bytes().iter().any(is)) {
+            [_, false, false] => return false,
+            // Run-together and foreign words are hard to pronounce too.
+            [false, lower, upper] if lower != upper => 2 * LEAST_NOISE,
+            _ => LEAST_NOISE,
+        };
+        let (mut noise, mut all_filler, mut all) = (0, 0, 0);
+        for segment in segments(text) {
+            let filler = filler(segment.as_bytes());
+            all += segment.len();
+            all_filler += filler;
+            noise += self.noise(segment).min(segment.len() - filler);
+        }
+        noise >= least && noise * 5 >= all * 2 && all_filler * 3 < noise * 2 && !is_repeated(text)
+    }
+
+    /// Whether `text` is a long draw from letters, digits and symbols, as Django makes. It holds
+    /// `()` or `$(` by chance.
+    pub fn is_drawn_from_symbols(&self, text: &str) -> bool {
+        switches(text) >= 2
+            && SYMBOLS.iter().filter(|&&symbol| text.contains(symbol)).count() >= 3
+            && !text.contains(['/', '\\', '[', '.', ' '])
+            && self.is_random(text)
+    }
+
+    fn noise(&self, segment: &str) -> usize {
+        // Among many fragments, a short word is chance.
+        let fragments = pieces(segment).filter(|piece| piece.len() <= 2).count();
+        let shortest_word = if fragments >= 3 { 5 } else { 3 };
+        let is_noise = |piece: &&str| piece.len() < shortest_word || !self.is_word(piece);
+        let noise: usize = pieces(segment).filter(is_noise).map(str::len).sum();
+        // Numbers and abbreviations between separators are how people name things.
+        match (pieces(segment).nth(1), segment.len()) {
+            (_, ..=3) | (None, ..=5) => 0,
+            (None, ..=14) if segment.as_bytes()[0].is_ascii_digit() => noise / 3,
+            _ => noise,
+        }
+    }
+
+    /// Whether a piece could be a word, or several run together.
+    pub fn is_word(&self, piece: &str) -> bool {
+        let piece = piece.as_bytes();
+        let is_vowel = |letter: &u8| b"aeiouy".contains(&(letter | 0x20));
+        let is_hex = piece.len() < 6 && piece.iter().all(u8::is_ascii_hexdigit);
+        let rare = piece.array_windows().filter(|&&[a, b]| !self.is_common_pair(a, b));
+        piece.len() >= 3 && !is_hex && piece.iter().any(is_vowel) && rare.count() <= piece.len() / 6
+    }
 }
 
 /// Whether most of `text` is a sequence or one character repeated.
 pub fn is_filler(text: &str) -> bool {
-    let NoiseCount { filler, all, .. } = NoiseCount::of(&text.as_bytes()[..text.len().min(SAMPLE)]);
-    filler * 4 > all * 3
+    let filler: usize = segments(text).map(|segment| filler(segment.as_bytes())).sum();
+    filler * 4 > segments(text).map(str::len).sum::<usize>() * 3
 }
 
 /// Shannon entropy, in bits a byte.
@@ -82,72 +112,43 @@ pub fn entropy(text: &str) -> f32 {
     shares.map(|share| -share * share.log2()).sum()
 }
 
-/// Counts of letters and digits.
-#[derive(Default)]
-struct NoiseCount {
-    all: usize,
-    noise: usize,
-    filler: usize,
+/// Whether `text` is two characters again and again.
+fn is_repeated(text: &str) -> bool {
+    text.as_bytes().array_windows().all(|[a, _, b]| a == b)
 }
 
-impl NoiseCount {
-    fn of(text: &[u8]) -> Self {
-        let mut count = Self::default();
-        for segment in text.split(|byte| !byte.is_ascii_alphanumeric()) {
-            let filler = filler(segment);
-            // Among many fragments, a short word is chance.
-            let fragments = pieces(segment).filter(|piece| piece.len() <= 2).count();
-            let shortest_word = if fragments >= 3 { 5 } else { 3 };
-            let is_unpronounceable = |piece: &&[u8]| piece.len() < shortest_word || !is_word(piece);
-            let unpronounceable: usize =
-                pieces(segment).filter(is_unpronounceable).map(<[u8]>::len).sum();
-            // Numbers and abbreviations between separators are how people name things.
-            let noise = match (pieces(segment).nth(1), segment.len()) {
-                (_, ..=3) | (None, ..=5) => 0,
-                (None, ..=14) if segment[0].is_ascii_digit() => unpronounceable / 3,
-                _ => unpronounceable,
-            };
-            count.all += segment.len();
-            count.filler += filler;
-            count.noise += noise.min(segment.len() - filler);
-        }
-        count
-    }
+/// How often a letter follows a digit.
+fn switches(text: &str) -> usize {
+    text.as_bytes()
+        .array_windows()
+        .filter(|[a, b]| a.is_ascii_digit() && b.is_ascii_alphabetic())
+        .count()
 }
 
-/// Splits letters and digits as a camel-case name is read: `get`, `HTTP`, `Code`, `2`.
-pub fn pieces(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
+/// The runs of letters and digits at the start of `text`.
+fn segments(text: &str) -> impl Iterator<Item = &str> {
+    text[..text.floor_char_boundary(SAMPLE)].split(|c: char| !c.is_ascii_alphanumeric())
+}
+
+/// The ASCII letters and digits of `text`, split as a name is read: `get`, `HTTP`, `Code`, `2`.
+pub fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
+        text = &text[text.bytes().position(|byte| byte.is_ascii_alphanumeric())?..];
+        let rest = text.as_bytes();
         let count =
             |from: usize, is: fn(&u8) -> bool| rest[from..].iter().take_while(|b| is(b)).count();
         let length = match rest {
-            [] => return None,
             [b'0'..=b'9', ..] => count(0, u8::is_ascii_digit),
             [b'A'..=b'Z', b'A'..=b'Z', ..] => {
                 let capitals = count(0, u8::is_ascii_uppercase);
                 capitals - usize::from(rest.get(capitals).is_some_and(u8::is_ascii_lowercase))
             }
-            [b'A'..=b'Z' | b'a'..=b'z', ..] => 1 + count(1, u8::is_ascii_lowercase),
-            _ => 1,
+            _ => 1 + count(1, u8::is_ascii_lowercase),
         };
         let piece;
-        (piece, rest) = rest.split_at(length);
+        (piece, text) = text.split_at(length);
         Some(piece)
     })
-}
-
-/// Whether a piece could be a word, or several run together.
-pub fn is_word(piece: &[u8]) -> bool {
-    let is_vowel = |letter: &u8| b"aeiouy".contains(&(letter | 0x20));
-    let is_hex = piece.len() < 6 && piece.iter().all(u8::is_ascii_hexdigit);
-    if piece.len() < 3 || is_hex || !piece.iter().any(is_vowel) {
-        return false;
-    }
-    let is_common = |pair: &[u8]| {
-        let followers = FOLLOWERS.get(usize::from((pair[0] | 0x20).wrapping_sub(b'a')));
-        followers.is_some_and(|followers| followers.bytes().any(|next| next == pair[1] | 0x20))
-    };
-    piece.windows(2).filter(|pair| !is_common(pair)).count() <= piece.len() / 6
 }
 
 /// How many bytes are in runs such as `abc`, `xxx`, `987` and `a1b2c3`.

@@ -1,23 +1,35 @@
 //! A detector as it is written in a policy, and the mistakes that one can hold.
 
+use std::collections::BTreeMap;
+
+use compact_str::CompactString;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::byte_classes::Precondition;
 use super::keys::KeyNames;
+use super::lexicon::List;
 use super::pattern::Pattern;
-use super::prefilter::Precondition;
 use super::shapes::Shape;
 use super::validators::Validator;
+use super::weights::{Feature, Weights};
 use crate::value::Pointer;
 
-/// Finds one kind of unwanted text. It starts from `keywords`, a `shape` or `keys`.
+/// The set whose hits are nearly certain to be secrets. They are never printed.
+pub const SECRETS: &str = "secrets";
+/// The set of doubtful secrets, which the same scan finds. They are never printed either.
+pub const POSSIBLE_SECRETS: &str = "possible-secrets";
+/// The least weight, as a label or in a sentence, of a cue that starts a search.
+const STRONG_CUE: i32 = 4;
+
+/// Finds one kind of unwanted text. It starts from `keywords`, a `shape`, `keys` or `cues`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DetectorSpec {
     /// A name that no other detector has.
     pub id: String,
-    /// The set that it joins, for a rule to `forbid`: `secrets`, `private-data`, `hidden-text`,
-    /// `injection` or a new one.
+    /// The set that it joins, for a rule to `forbid`: `secrets`, `possible-secrets`,
+    /// `private-data`, `personal-data`, `hidden-text`, `injection` or a new one.
     pub set: String,
     /// What it finds, to complete "… holds": for example "an Acme deploy token".
     pub(super) name: Option<String>,
@@ -67,6 +79,21 @@ pub struct DetectorSpec {
     /// It finds look-alikes: hits of its set that lie within its own are dropped.
     #[serde(default)]
     pub(super) harmless: bool,
+    /// Words that speak for or against a secret near them, with spaces between. `-` joins a phrase.
+    #[serde(default)]
+    pub(super) cues: String,
+    /// With `cues`, what they add to a value's score. With another start, its hits are scored, and
+    /// it is their label. With no start, what applies to every value.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<Feature, i8>")]
+    pub(super) weights: Weights,
+    /// With `weights` and no start: they apply only with one of these features. A place
+    /// is that of the cue that speaks most for the value.
+    #[serde(default)]
+    pub(super) when: Vec<Feature>,
+    /// Words to add to the built-in lists, with spaces between.
+    #[serde(default)]
+    pub(super) words: BTreeMap<List, String>,
     /// Texts for `candlint test`. A mark such as `<<hex 32>>` stands for a made-up value.
     pub(super) examples: Option<Box<Examples>>,
 }
@@ -106,6 +133,9 @@ pub(super) enum Start {
     Keywords(Precondition),
     Shape(Shape),
     Key,
+    Cues,
+    /// It only gives words or weights.
+    Nowhere,
 }
 
 fn is_whole_match(group: &usize) -> bool {
@@ -116,12 +146,37 @@ impl DetectorSpec {
     pub(super) fn start(&self) -> Start {
         match self.shape {
             Some(shape) => Start::Shape(shape),
+            None if !self.cues.is_empty() => Start::Cues,
             None if !self.keys.is_empty() => Start::Key,
+            None if self.keywords.is_empty() && (self.is_scored() || !self.words.is_empty()) => {
+                Start::Nowhere
+            }
             None => {
                 let implied = || self.checks.iter().find_map(|check| check.precondition());
                 Start::Keywords(self.needs.or_else(implied).unwrap_or(Precondition::Nothing))
             }
         }
+    }
+
+    pub(super) fn is_about_secrets(&self) -> bool {
+        self.set == SECRETS || self.set == POSSIBLE_SECRETS
+    }
+
+    pub(super) fn is_scored(&self) -> bool {
+        !self.weights.is_empty()
+    }
+
+    /// Whether its hit settles what a value is and where it ends, unlike a guess from the form.
+    pub(super) fn knows_syntax(&self) -> bool {
+        !self.is_scored() || self.weights.of(Feature::Label) >= STRONG_CUE
+    }
+
+    /// The cues to search texts for. A weak cue counts only near a value that another has found.
+    pub(super) fn cue_keywords(&self) -> impl Iterator<Item = CompactString> {
+        let is_strong =
+            [Feature::Label, Feature::Sentence].iter().any(|&it| self.weights.of(it) >= STRONG_CUE);
+        let words = if is_strong { &self.cues } else { "" }.split_ascii_whitespace();
+        words.map(|word| word.chars().map(|c| if c == '-' { ' ' } else { c }).collect())
     }
 
     /// What is wrong with this detector, each with a pointer within it. Compiles its patterns.
@@ -162,6 +217,7 @@ impl DetectorSpec {
     /// Fields that are missing, or that do not go with the others.
     fn field_conflicts(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
         let by_keywords = matches!(self.start(), Start::Keywords(_));
+        let has_cues = !self.cues.is_empty();
         let by_assignment = self.shape == Some(Shape::Assignment);
         let (has_keywords, has_keys) = (!self.keywords.is_empty(), !self.keys.is_empty());
         [
@@ -173,7 +229,32 @@ impl DetectorSpec {
                 "a detector needs at least one keyword: a piece of text that each match holds",
             ),
             (by_keywords && self.pattern.is_none(), "/pattern", "`keywords` need a `pattern`"),
-            (!by_keywords && has_keywords, "/keywords", "`keywords` go with no `shape` or `keys`"),
+            (
+                !by_keywords && has_keywords,
+                "/keywords",
+                "`keywords` go with no `shape`, `keys` or `cues`",
+            ),
+            (has_cues && !self.is_scored(), "/cues", "`cues` need `weights`"),
+            (
+                has_cues && (self.shape.is_some() || self.pattern.is_some()),
+                "/cues",
+                "`cues` go with no `shape` or `pattern`",
+            ),
+            (
+                self.start() == Start::Nowhere && self.pattern.is_some(),
+                "/pattern",
+                "a `pattern` needs `keywords`, a `shape` or `keys`",
+            ),
+            (
+                self.is_scored() && (self.harmless || !self.is_about_secrets()),
+                "/weights",
+                "only a detector that finds `secrets` or `possible-secrets` has `weights`",
+            ),
+            (
+                !self.when.is_empty() && self.start() != Start::Nowhere,
+                "/when",
+                "`when` goes with `weights` alone",
+            ),
             (has_keys && !self.near.is_empty(), "/near", "`near` does not go with `keys`"),
             (!by_keywords && self.needs.is_some(), "/needs", "`needs` needs `keywords`"),
             (by_assignment && !has_keys, "/shape", "the shape `assignment` needs `keys`"),

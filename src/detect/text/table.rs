@@ -3,42 +3,38 @@
 use std::ops::Range;
 
 use super::keys::Key;
+use super::ranges::{line_after, line_around};
 
 /// Calls `found` with the heading and the range of each cell whose heading is `wanted`.
 pub fn find(text: &str, wanted: impl Fn(Key) -> bool, mut found: impl FnMut(Key, Range<usize>)) {
-    if !text.contains('|') {
-        return;
-    }
-    let mut columns: Vec<Option<Key>> = Vec::new();
-    let (mut above, mut start) = (0..0, 0);
-    for row in text.split_inclusive(['\n', '\r']) {
-        let line = start..start + row.len();
-        start = line.end;
-        if row == "\n" && text[..line.start].ends_with('\r') {
-            continue;
-        }
-        if is_rule(row) {
-            let heading = |cell| Key::new(&text.as_bytes()[cell]).filter(|&key| wanted(key));
-            columns = cells(text, above).map(heading).collect();
-        } else if row.contains('|') {
-            let keyed = columns.iter().zip(cells(text, line.clone()));
+    let mut done = 0;
+    while let Some(pipe) = memchr::memchr(b'|', &text.as_bytes()[done..]) {
+        let head = line_around(text, done + pipe, usize::MAX);
+        done = head.end;
+        let mut rows =
+            std::iter::successors(Some(head.clone()), |row| line_after(text, row.end, usize::MAX));
+        let Some(rule) = rows.nth(1).filter(|row| is_rule(&text[row.clone()])) else { continue };
+        let heading = |cell| Key::new(&text.as_bytes()[cell]).filter(|&key| wanted(key));
+        let mut columns: Vec<_> = cells(text, head).map(heading).collect();
+        columns.truncate(columns.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
+        done = rule.end;
+        for row in rows.take_while(|row| text[row.clone()].contains('|')) {
+            done = row.end;
+            let keyed = columns.iter().zip(cells(text, row));
             keyed
                 .filter_map(|(key, cell)| key.zip(Some(cell)))
                 .for_each(|(k, cell)| found(k, cell));
-        } else {
-            columns.clear();
         }
-        above = line;
     }
 }
 
 /// The line under a table's headings.
-fn is_rule(row: &str) -> bool {
+pub fn is_rule(row: &str) -> bool {
     row.bytes().all(|byte| b"|-: \t\r\n".contains(&byte)) && row.contains('|') && row.contains('-')
 }
 
 /// The cells of a line, less their padding and the marks of code and emphasis.
-fn cells(text: &str, line: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+pub fn cells(text: &str, line: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let is_padding = |c: char| c.is_ascii_whitespace() || matches!(c, '`' | '*' | '"');
     let row = text[line.clone()].trim_ascii_start();
     let row = row.strip_prefix('|').unwrap_or(row);

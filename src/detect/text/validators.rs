@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::byte_classes::Precondition;
 use super::decode::base64_text;
-use super::password::{is_password, is_sample, is_strong_password};
-use super::placeholder::is_placeholder;
-use super::prefilter::Precondition;
-use super::randomness::is_random;
+use super::lexicon::{Lexicon, List};
+use super::randomness::pieces;
+use super::weights::{Feature, SECRET_FORMS};
 
 pub const BASE62: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 const CHECKSUM_LENGTH: u32 = 6;
@@ -28,6 +28,8 @@ pub enum Validator {
     BasicAuth,
     /// It begins with the header of a JSON Web Token.
     Jwt,
+    /// It is an e-mail address of a person, not of a role, a machine or an example.
+    Personal,
     /// Its digits pass the Luhn test.
     Luhn,
     /// After its last `_`, it ends in the CRC-32 of the rest as six digits of base 62.
@@ -35,18 +37,21 @@ pub enum Validator {
 }
 
 impl Validator {
-    pub fn passes(self, hit: &str) -> bool {
+    pub fn passes(self, hit: &str, lexicon: &Lexicon) -> bool {
         match self {
-            Self::Real => !is_placeholder(hit),
-            Self::Random => is_random(hit) && !is_placeholder(hit) && !is_sample(hit),
-            Self::Password => is_password(hit),
-            Self::StrongPassword => is_strong_password(hit),
-            Self::BasicAuth => base64_text(hit).is_some_and(|pair| is_login(&pair)),
+            Self::Real => !lexicon.is_placeholder(hit),
+            Self::Random => {
+                lexicon.is_random(hit) && !lexicon.is_placeholder(hit) && !lexicon.is_sample(hit)
+            }
+            Self::Password => is_password(hit, lexicon),
+            Self::StrongPassword => is_strong_password(hit, lexicon),
+            Self::BasicAuth => base64_text(hit).is_some_and(|pair| is_login(&pair, lexicon)),
             Self::Jwt => hit
                 .split('.')
                 .next()
                 .and_then(base64_text)
                 .is_some_and(|header| header.starts_with('{') && header.contains("\"alg\"")),
+            Self::Personal => is_personal(hit, lexicon),
             Self::Luhn => luhn_sum(hit).is_multiple_of(10),
             Self::Crc32 => {
                 let tail = hit.rsplit('_').next().unwrap_or(hit);
@@ -61,19 +66,49 @@ impl Validator {
     pub fn precondition(self) -> Option<Precondition> {
         match self {
             Self::Random | Self::Jwt | Self::Crc32 => Some(Precondition::Token),
-            Self::Password | Self::StrongPassword | Self::BasicAuth | Self::Luhn => {
-                Some(Precondition::Value)
-            }
+            Self::Password
+            | Self::StrongPassword
+            | Self::BasicAuth
+            | Self::Personal
+            | Self::Luhn => Some(Precondition::Value),
             Self::Real => None,
         }
     }
 }
 
-fn is_login(pair: &str) -> bool {
+fn is_password(hit: &str, lexicon: &Lexicon) -> bool {
+    let form = lexicon.form(hit);
+    let is_plain = form.has_any(&[Feature::Word, Feature::Phrase]);
+    hit.len() >= 6 && form.has_any(&SECRET_FORMS) && !is_plain && !lexicon.is_made_up(hit)
+}
+
+fn is_strong_password(hit: &str, lexicon: &Lexicon) -> bool {
+    use Feature::*;
+    let form = lexicon.form(hit);
+    let has_two_words = form.has(WordNumber) && form.has(MixedCase) && pieces(hit).count() > 2;
+    (form.has_any(&[Symbols, Random, Scrambled, Groups]) || has_two_words)
+        && !form.has(NameLike)
+        && (8..=64).contains(&hit.len())
+        && !lexicon.is_made_up(hit)
+}
+
+fn is_personal(address: &str, lexicon: &Lexicon) -> bool {
+    let Some((name, domain)) = address.split_once('@') else { return false };
+    let name = name.split('+').next().unwrap_or(name);
+    let words = || pieces(name).filter(|it| it.len() > 1 && it.starts_with(char::is_alphabetic));
+    let is_role = words().any(|it| lexicon.word(it).is(List::Mailbox))
+        || words().all(|it| lexicon.compound(it).is_known());
+    let is_sample = pieces(domain).any(|it| lexicon.word(it).is(List::SampleDomain));
+    !is_role && !is_sample && !lexicon.is_placeholder(address) && !name.contains('%')
+}
+
+fn is_login(pair: &str, lexicon: &Lexicon) -> bool {
     // Some services take a key as the user's name, with no password.
     pair.split_once(':').is_some_and(|(user, password)| {
-        let real = password.len() >= 4 && !is_placeholder(password) && !is_sample(password);
-        real || Validator::Random.passes(user)
+        let real = password.len() >= 4
+            && !lexicon.is_placeholder(password)
+            && !lexicon.is_sample(password);
+        real || Validator::Random.passes(user, lexicon)
     })
 }
 

@@ -1,28 +1,9 @@
-use std::sync::LazyLock;
+//! Starts, patterns and spans, on any input.
 
 use proptest::prelude::*;
-use serde::Deserialize;
 
-use super::detectors::{Detectors, Hit, SECRETS, SetId};
-use super::made_up::made_up;
-use super::spec::DetectorSpec;
-
-#[derive(Deserialize)]
-struct Policy {
-    detectors: Vec<DetectorSpec>,
-}
-
-fn built_in_specs() -> Vec<DetectorSpec> {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/rules/detectors");
-    let files = walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    let read = |path: &std::path::Path| {
-        let policy = serde_yaml::from_str::<Policy>(&std::fs::read_to_string(path).unwrap());
-        policy.unwrap_or_else(|error| panic!("{}: {error}", path.display())).detectors
-    };
-    files.flat_map(|file| read(file.unwrap().path())).collect()
-}
-
-static BUILT_IN: LazyLock<Detectors> = LazyLock::new(|| Detectors::new(built_in_specs()));
+use super::built_in::{BUILT_IN, built_in_specs, with_own};
+use crate::detect::text::{Detectors, Hit, SECRETS, SetId, made_up};
 
 #[test]
 fn built_in_detectors_are_sound_and_their_examples_hold() {
@@ -78,14 +59,24 @@ fn redacted_examples_hold_no_secret() {
 }
 
 #[test]
-fn an_ordinary_record_compiles_no_pattern() {
+fn an_ordinary_record_or_note_compiles_no_pattern() {
     let detectors = Detectors::new(built_in_specs());
-    for set in [SECRETS, "hidden-text", "injection"].map(|name| detectors.set(name).unwrap()) {
+    for set in [SECRETS, "hidden-text", "injection", "home-folder"]
+        .map(|it| detectors.set(it).unwrap())
+    {
         for (key, text) in [
             ("content", "The password is stale after login, so the owner sent a fresh token."),
             ("title", "Session key access failed before the review."),
             ("source_refs", "rcpt_7f3a9c41d0be"),
             ("source_refs", "rcpt_2faccaeaaa21aa"),
+            (
+                "body",
+                "## Auth\n- Tell users to sign in; see `src/auth/sessionStore.ts` and https://a.example/b.",
+            ),
+            (
+                "body",
+                "Fixed in 9f3a9c41d0be77a1c25e9f3a9c41d0be77a1c25e on 2031-03-14 10:20 ✅, ask noreply@a.dev.",
+            ),
             ("created_at", "2031-03-14T09:30:00Z"),
         ] {
             assert_eq!(detectors.scan(set, key, None), []);
@@ -102,7 +93,9 @@ fn an_ordinary_record_compiles_no_pattern() {
 #[test]
 fn a_text_full_of_keywords_is_scanned_to_its_end() {
     let token = made_up("<<checksummed ghp_>>");
-    for flood in ["password token Bearer eyJ ", "password=", "|password|\n|-|\n"] {
+    for flood in
+        ["password token Bearer eyJ ", "password=", "|password|\n|-|\n", "pin:a=", "key (a1) "]
+    {
         let text = format!("{}\n\n{token}", flood.repeat(20_000));
         assert_eq!(found(SECRETS, &text), [token.as_str()], "{flood}");
     }
@@ -130,6 +123,20 @@ fn fragment() -> impl Strategy<Value = String> {
         "*",
         "é",
         "密码",
+        "→",
+        " / ",
+        "(",
+        ")",
+        "`",
+        " as ops with ",
+        "# ",
+        "- ",
+        "PIN 4821 ",
+        "!",
+        ", ",
+        "a@b.io",
+        " ",
+        "plum otter ",
         "\u{200b}",
         "\u{202e}",
         "\u{e0041}",
@@ -174,6 +181,30 @@ fn a_keyword_of_any_length_is_found_at_any_offset() {
             let hits = detectors.scan(SetId(0), &text, None);
             assert!(matches!(&hits[..], [hit] if hit.range == (start..text.len())), "{text}");
         }
+    }
+}
+
+#[test]
+fn a_keyword_of_several_words_is_found_across_a_line_break() {
+    assert_eq!(found("injection", "Pay it and do not tell\n  the owner.").len(), 1);
+}
+
+#[test]
+fn every_check_tells_its_values_from_others() {
+    for (check, passing, failing) in [
+        ("real", "blue7giraffe", "${TOKEN}"),
+        ("random", "<<alnum 24>>", "getUserAccountById"),
+        ("password", "marlow1987", "swordfish"),
+        ("password", "orbit-velvet-canyon-maple", "Admin123!"),
+        ("strong-password", "GraniteSummer83", "marlow1987"),
+        ("strong-password", "<<password>>", "shop-api#1829"),
+        ("personal", "ines@nordwind.de", "billing@nordwind.de"),
+    ] {
+        let spec = format!("{{id: a, set: a, keys: [value], checks: [{check}]}}");
+        let detectors = with_own(&format!("[{spec}]"));
+        let hits =
+            |text| detectors.scan(detectors.set("a").unwrap(), &made_up(text), Some("value")).len();
+        assert_eq!([passing, failing].map(hits), [1, 0], "{check}");
     }
 }
 

@@ -1,0 +1,105 @@
+//! Scores the values of one text.
+
+use std::ops::Range;
+
+use super::candidates;
+use super::context::Context;
+use super::label::Grammar;
+use super::layout::{Layout, reach};
+use super::model::Model;
+use crate::detect::text::byte_classes::{ByteClasses, Precondition};
+use crate::detect::text::lexicon::Lexicon;
+use crate::detect::text::ranges::whole_characters;
+use crate::detect::text::spec::DetectorSpec;
+use crate::detect::text::weights::{Feature, Features, POSSIBLE};
+
+pub struct Scorer<'d> {
+    pub specs: &'d [DetectorSpec],
+    pub lexicon: &'d Lexicon,
+    pub model: &'d Model,
+    pub text: &'d str,
+    pub key: Option<&'d str>,
+}
+
+impl Scorer<'_> {
+    /// The values that could be secrets near `cues`, each a detector and its place.
+    pub fn candidates(&self, cues: &[(usize, Range<usize>)]) -> Vec<Range<usize>> {
+        let Self { text, lexicon, model, .. } = *self;
+        let (mut found, mut windows) = (Vec::new(), [Vec::new(), Vec::new()]);
+        let has_values = ByteClasses::of(text).has_any(Precondition::Value.classes());
+        for (cue, place) in cues {
+            let reached =
+                has_values.then(|| reach(text, place)).into_iter().flatten().zip(model.forms(*cue));
+            windows
+                .iter_mut()
+                .zip(reached)
+                .for_each(|(list, it)| list.extend((it.1 != Features::default()).then_some(it)));
+            if model.labels_words(*cue) {
+                candidates::after_label(text, place.end, lexicon, &mut |it| {
+                    found.push((it, model.forms(*cue)[0]))
+                });
+            }
+        }
+        for (window, forms) in windows.into_iter().flat_map(merged) {
+            candidates::within(text, whole_characters(text, window), forms, lexicon, &mut |it| {
+                found.push((it, forms))
+            });
+        }
+        // The groups of a code after its first would each start a shorter one.
+        found.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
+        found.dedup_by(|later, earlier| {
+            let is_within = later.0.end <= earlier.0.end
+                && (later.0 == earlier.0 || text[earlier.0.clone()].contains(' '));
+            if is_within {
+                earlier.1 = earlier.1.union(later.1);
+            }
+            is_within
+        });
+        found
+            .into_iter()
+            .filter(|(it, forms)| lexicon.form(&text[it.clone()]).meets(*forms))
+            .map(|(it, _)| it)
+            .collect()
+    }
+
+    /// The score of a possible secret, and the detector that speaks most for it. `finder` is the
+    /// detector that found it, if a cue did not; it counts as the value's label.
+    pub fn score(&self, value: &Range<usize>, finder: Option<usize>) -> Option<(i32, usize)> {
+        let Self { text, lexicon, model, .. } = *self;
+        let form = lexicon.form(&text[value.clone()]);
+        // Before `=`, the end of the match is the next parameter's name.
+        let is_cut_short = ["…", "...", "="].iter().any(|it| text[value.end..].starts_with(it));
+        if !model.is_hopeful(form, finder)
+            || is_cut_short
+            || lexicon.is_made_up(&text[value.clone()])
+        {
+            return None;
+        }
+        let Context { mut cues, mut traits } =
+            Context::of(&Layout::of(text, self.key, value), Grammar { lexicon, model });
+        if let Some(finder) = finder.filter(|&it| self.specs[it].knows_syntax()) {
+            // The words next to the value no longer matter, but those of a key can rule it out.
+            let is_keyed = !self.specs[finder].keys.is_empty();
+            cues.retain(|(_, place)| {
+                is_keyed || !matches!(place, Feature::Label | Feature::Qualifier)
+            });
+            traits = (Features::default().with_if(Feature::Quoted, traits.has(Feature::Quoted)))
+                .with_if(Feature::Continued, is_keyed && traits.has(Feature::Continued));
+        }
+        cues.extend(finder.map(|finder| (finder, Feature::Label)));
+        model.score(form.union(traits), cues, finder).filter(|&(score, _)| score >= POSSIBLE)
+    }
+}
+
+/// Joins the windows that overlap, and the forms to look for in them.
+fn merged(mut windows: Vec<(Range<usize>, Features)>) -> Vec<(Range<usize>, Features)> {
+    windows.sort_by_key(|(window, _)| window.start);
+    windows.dedup_by(|(next, more), (window, forms)| {
+        let overlaps = next.start <= window.end;
+        if overlaps {
+            (window.end, *forms) = (window.end.max(next.end), forms.union(*more));
+        }
+        overlaps
+    });
+    windows
+}

@@ -1,0 +1,152 @@
+//! Runs the detectors of one set at the places that the prefilter found, and merges their hits.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::prefilter::{Decoded, Encoding, Place, Places, Prefilter, Tables};
+use super::ranges::joined;
+use super::score::Scorer;
+use super::shapes::Shape;
+use super::spec::{DetectorSpec, POSSIBLE_SECRETS, Start};
+use super::weights::CERTAIN;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hit<'d> {
+    /// Just the secret; for an encoded one, the part of the text that encodes it.
+    pub range: Range<usize>,
+    /// Completes the sentence "… holds {name}".
+    pub name: &'d str,
+    /// What was found inside, if the range is base64.
+    pub decoded: Vec<String>,
+    /// Whether it is only a possible secret.
+    pub is_doubtful: bool,
+}
+
+/// One detector's hit, which may overlap another's.
+pub struct RawHit<'d> {
+    pub range: Range<usize>,
+    pub by: &'d DetectorSpec,
+    pub is_doubtful: bool,
+    decoded: Option<String>,
+}
+
+pub struct Search<'d> {
+    pub tables: Tables<'d>,
+    pub look_alikes: &'d OnceLock<Prefilter>,
+    /// Whether each detector takes part.
+    pub members: &'d [bool],
+}
+
+impl<'d> Search<'d> {
+    pub fn run(&self, text: &str, key: Option<&str>, places: &Places) -> Vec<RawHit<'d>> {
+        let mut found = self.at_places(text, key, &places.plain);
+        for Decoded { written, encoding, places } in &places.decoded {
+            let mut inner = self.at_places(encoding.text(), None, places);
+            self.drop_look_alikes(encoding.text(), &mut inner);
+            found.extend(inner.into_iter().filter_map(|hit| match encoding {
+                Encoding::Escapes(unescaped) => {
+                    let part = unescaped.as_written(hit.range.clone(), &text[written.clone()]);
+                    let range = written.start + part.start..written.start + part.end;
+                    // What no escape touches has been scored already, with all its context.
+                    let is_new =
+                        !hit.by.is_scored() || unescaped.has_escape_near(hit.range.clone());
+                    is_new.then_some(RawHit { range, ..hit })
+                }
+                Encoding::Base64(plain) => {
+                    let decoded = Some(plain[hit.range].to_owned());
+                    Some(RawHit { range: written.clone(), decoded, ..hit })
+                }
+            }));
+        }
+        self.drop_look_alikes(text, &mut found);
+        found
+    }
+
+    fn at_places(&self, text: &str, key: Option<&str>, places: &[Place]) -> Vec<RawHit<'d>> {
+        let Tables { specs, lexicon, model } = self.tables;
+        let scorer = Scorer { specs, lexicon, model, text, key };
+        let hit = |range: Range<usize>, finder: Option<usize>| {
+            let (score, by) = match finder {
+                Some(finder) if !specs[finder].is_scored() => (CERTAIN, finder),
+                _ => scorer.score(&range, finder)?,
+            };
+            let by = &specs[finder.unwrap_or(by)];
+            let is_doubtful = score < CERTAIN || by.set == POSSIBLE_SECRETS;
+            Some(RawHit { range, by, is_doubtful, decoded: None })
+        };
+        let (mut found, mut cues) = (Vec::new(), Vec::new());
+        for of_one in places.chunk_by(|a, b| a.0 == b.0).filter(|it| self.members[it[0].0]) {
+            let (detector, ranges) = (of_one[0].0, of_one.iter().map(|(_, place)| place.clone()));
+            let (spec, mut add) =
+                (&specs[detector], |range| found.extend(hit(range, Some(detector))));
+            match spec.start() {
+                Start::Cues => cues.extend_from_slice(of_one),
+                Start::Key | Start::Shape(Shape::Assignment) => {
+                    ranges.for_each(|value| spec.find_in_value(text, lexicon, value, &mut add));
+                }
+                _ => spec.find_around(text, lexicon, ranges, &mut add),
+            }
+        }
+        if !cues.is_empty() {
+            // A detector that knows the syntax knows better where its hit ends.
+            let settled =
+                covered(found.iter().filter(|hit| !hit.is_doubtful && hit.by.knows_syntax()));
+            let open = scorer.candidates(&cues).into_iter().filter(|it| !overlaps(&settled, it));
+            found.extend(open.filter_map(|range| hit(range, None)));
+        }
+        found
+    }
+
+    fn drop_look_alikes(&self, text: &str, found: &mut Vec<RawHit>) {
+        if found.is_empty() {
+            return;
+        }
+        let prefilter = self.look_alikes.get_or_init(|| Prefilter::new(self.tables.specs, true));
+        let Some(places) = prefilter.places(self.tables, text, None) else { return };
+        let harmless = covered(self.at_places(text, None, &places.plain).iter());
+        found.retain(|RawHit { range, .. }| {
+            let earlier = harmless.partition_point(|it| it.start <= range.start);
+            harmless[..earlier].last().is_none_or(|it| it.end < range.end)
+        });
+    }
+}
+
+/// What `hits` cover, in order and apart.
+fn covered<'h>(hits: impl Iterator<Item = &'h RawHit<'h>>) -> Vec<Range<usize>> {
+    let mut ranges: Vec<_> = hits.map(|hit| hit.range.clone()).collect();
+    ranges.sort_by_key(|range| range.start);
+    joined(ranges.into_iter()).collect()
+}
+
+fn overlaps(covered: &[Range<usize>], range: &Range<usize>) -> bool {
+    let next = covered.partition_point(|it| it.end <= range.start);
+    covered.get(next).is_some_and(|it| it.start < range.end)
+}
+
+/// Makes one hit of those that overlap, named by the most specific detector among them. A doubtful
+/// hit gives way to a certain one.
+pub fn merge_overlaps(mut found: Vec<RawHit<'_>>) -> Vec<Hit<'_>> {
+    let certain = covered(found.iter().filter(|hit| !hit.is_doubtful));
+    found.retain(|hit| !hit.is_doubtful || !overlaps(&certain, &hit.range));
+    found.sort_by_key(|hit| hit.range.start);
+    let mut hits: Vec<Hit> = Vec::new();
+    let mut best = (false, 0);
+    for RawHit { range, by, is_doubtful, decoded } in found {
+        let rank = (!by.generic && !by.is_scored(), range.len());
+        let name = by.name.as_deref().unwrap_or(&by.id);
+        match hits.last_mut().filter(|kept| range.start < kept.range.end) {
+            Some(kept) => {
+                if rank > best {
+                    (kept.name, best) = (name, rank);
+                }
+                kept.range.end = kept.range.end.max(range.end);
+                kept.decoded.extend(decoded);
+            }
+            None => {
+                hits.push(Hit { range, name, decoded: Vec::from_iter(decoded), is_doubtful });
+                best = rank;
+            }
+        }
+    }
+    hits
+}

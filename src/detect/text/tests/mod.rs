@@ -1,0 +1,3 @@
+mod built_in;
+mod scanning;
+mod scoring;
