@@ -91,3 +91,30 @@ detectors:
     examples:
       fail: [Paid with <<card>>.]
       pass: [Use 4242 4242 4242 4242 in test mode., 4111-1111-1111-1111 works too, Order 4929 1735 6028 4410 shipped.]
+
+  # What is a person's own, for rules that let machines' names pass.
+  - id: personal-address
+    set: personal-data
+    name: a person's e-mail address
+    shape: email-address
+    checks: [personal]
+    examples:
+      fail: [The refund went to ines.duarte@gmail.com., 'mailto:m.okafor+bills@nordwind.de']
+      pass:
+        - Write to support@nordwind.de, noreply@github.com or ines@example.com.
+        - 'Clone git@github.com:acme/shop.git, or ssh://ines@nordwind.de/shop.'
+        - Commits come from 41898282+github-actions[bot]@users.noreply.github.com.
+        - The icon is logo@2x.png.
+
+  - id: personal-card
+    set: personal-data
+    name: *card-name
+    shape: card-number
+    pattern: *card-pattern
+    group: 1
+    checks: [luhn]
+    entropy: 1.9
+    except: *test-cards
+    examples:
+      fail: [Her card is <<card>>.]
+      pass: [Use 4242 4242 4242 4242 or 5105 1051 0510 5100 in test mode.]

@@ -61,7 +61,7 @@ fn redacted_examples_hold_no_secret() {
 #[test]
 fn an_ordinary_record_or_note_compiles_no_pattern() {
     let detectors = Detectors::new(built_in_specs());
-    for set in [SECRETS, "hidden-text", "injection", "home-folder"]
+    for set in [SECRETS, "hidden-text", "injection", "home-folder", "personal-data"]
         .map(|it| detectors.set(it).unwrap())
     {
         for (key, text) in [
