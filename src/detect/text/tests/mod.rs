@@ -1,3 +1,4 @@
+mod accuracy;
 mod built_in;
 mod scanning;
 mod scoring;
