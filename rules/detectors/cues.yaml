@@ -165,7 +165,7 @@ detectors:
   - id: secret-cue
     set: secrets
     name: a credential
-    cues: secret shared-secret
+    cues: secret shared-secret segredo secreto geheimnis segreto секрет シークレット
     weights: {
       label: 10, sentence: 4, heading: 4, modifier: 2, nearby: 2, introduced: 1, alone: 1, random: 2, hex: 4, uuid: 3, word-number: -2, unlinked: -1,
       technical-number: -9, short-hex: -3, number: -9, word: -9, phrase: -9, joined-words: -1}
@@ -203,7 +203,7 @@ detectors:
     name: a password
     keys: [credentials, creds, login]
     cues: >-
-      🔑 credential cred opens open-it decrypts encrypted-with protected-with login logon log-in logs-in logged-in logging-in log-into logged-into log-on logged-on sign-in signin signs-in signed-in
+      🔑 credential cred opens open-it decrypts encrypted-with protected-with login logon log-in logs-in logged-in logging-in log-into logged-into log-on logged-on log-back-in sign-back-in signed-back-in sign-in signin signs-in signed-in
       signing-in sign-into signed-into authenticate authenticated authenticating basic-auth unlock unlocked decrypt decrypted sudo ssh rdp sftp ftp vpn
       wifi wi-fi wlan hotspot vnc luks keystore get-in get-into got-in got-into get-back-in gets-you-in gets-you-into let-me-in locked-out test-account admin-account demo-account 登录 账号 凭据 ログイン
     weights: {
@@ -250,9 +250,18 @@ detectors:
       id uid uuid guid identifier kid arn commit sha sha1 sha256 sha512 md5 hash hashed digest checksum fingerprint thumbprint etag revision rev
       transaction tx txid signature address contract mint trace nonce salt cursor prefix suffix ref postal zip-code reference serial-number jti version name named called name-like
       regex pattern ticket issue pr order invoice receipt port pid slug alias sid challenge state coupon promo length
+      提交 哈希 版本 编号 订单 コミット ハッシュ バージョン 커밋 해시 버전 коммит хеш версия versión versão prüfsumme
     weights: {label: -12, qualifier: -8, sentence: -1, symbols: 1}
     examples:
       pass: [The login failed with request id <<alnum 16>>., The SHA-256 of the token is <<hex 64>>.]
+
+  # In India a PIN code is a postal code, and on a board a pin has a number.
+  - id: other-pin-cue
+    set: secrets
+    cues: postal postcode shipping delivery courier billing-address gpio connector pinout
+    weights: {sentence: -1, number: -7}
+    examples:
+      pass: ['The PIN code is 411057, for the courier.']
 
   - id: thing-cue
     set: secrets

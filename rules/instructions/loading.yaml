@@ -10,7 +10,7 @@ rules:
     let:
       in_cursor: file.full_path.contains('/.cursor/rules/')
       cause: >-
-        file.name in ['README.md', 'RULE.md'] ? ''
+        file.name == 'RULE.md' || ['README', 'SUMMARY', 'INDEX'].exists(word, file.name.contains(word)) ? ''
         : in_cursor && file.name.endsWith('.md') ? 'Cursor loads only .mdc files from .cursor/rules'
         : in_cursor && !body.front_matter.contains('---') ? 'Cursor drops a rule that has no front matter'
         : file.full_path.contains('/.github/instructions/') && !file.name.endsWith('.instructions.md')

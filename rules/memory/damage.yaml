@@ -60,7 +60,9 @@ rules:
       # Without a line that stands twice there is no need to parse the file.
       has_repeats: cel.bind(lines, body.lines.filter(text, size(text) >= 40 || text.contains('.md)')), size(lines.distinct()) < size(lines))
       long: body.paragraphs.filter(text, is_long(text))
-    when: has_repeats
+    # A log repeats what happened twice.
+    when: >-
+      has_repeats && !file.path.matches(r'20\d\d-\d\d-\d\d|transcript|observations|backup|(^|[/_.-])logs?[/_.-]')
     # The first of the paragraphs that is not the next of the distinct ones repeats an earlier one.
     each: >-
       cel.bind(all, long, cel.bind(firsts, all.distinct(),

@@ -31,8 +31,9 @@ rules:
         path == '' || path.split('/')[0].contains(':') || path.startsWith('~') || path.startsWith('//')
         || path.startsWith('/') && !(size(path.split('/')) == 2 && path.contains('.') || file.exists('/' + path.split('/')[1]))
         || climbs_out(path) && !comes_back(path) || is_personal && path.contains('/')
+      # No agent looks at a picture.
       is_stand_in(path): >-
-        file.name != 'MEMORY.md' && !path.matches(r'\.[A-Za-z0-9]{1,5}(:[\d-]+)?$|/$')
+        path.matches(r'(?i)\.(png|jpe?g|gif|webp|svg)$') || file.name != 'MEMORY.md' && !path.matches(r'\.[A-Za-z0-9]{1,5}(:[\d-]+)?$|/$')
         || path.matches(r'(?i)[{}<>$*\[\]|]|\.\.\.|…|(^|/)(path/to|your[-_]|xxx|(file|filename|name|link|url|image|foo)\.\w+$)|YYYY|NNN')
       # An agent also reads a path from the project's root, or from the skill's folder.
       is_in_project(path): file.exists('/' + path) || file.exists('../' + path) || !path.startsWith('.') && path.contains('/') && size(git.find(path)) > 0
@@ -47,7 +48,8 @@ rules:
           ['user-', 'feedback-', 'project-', 'reference-'].exists(prefix, text.startsWith(prefix)) ? text.split('-', 2)[1] : text)
       finds_note(name): >-
         cel.bind(wanted, slug(name), file.exists(name + '.md') || file.list('.').exists(other, slug(other) == wanted)
-          || !name.matches(r'^[\pL\pN][\pL\pN_./ -]*$') || name.matches(r'^\d+$')
+          || !name.matches(r'^[\pL\pN][\pL\pN_./ -]*$') || name.matches(r'^([A-Z]+-)?\d+$')
+          || body.lines[line(name) - line(body.text)].matches(r'(?i)\b(syntax|format|example|if (it|that) .*exists)\b|格式|语法|示例')
           || file.list('.').exists(other, other.endsWith('.md')
             && slug(file.text(other).orValue('').find(r'(?m)^ *name: .*').replace('name:', '').replace('"', '').trim()) == wanted)
           || size(git.find(name + '.md')) > 0)
@@ -83,7 +85,7 @@ rules:
             - Write entries as `[title](file.md)`
         - $path: .agents/memory/a.md
           $kind: note
-          $text: "See [[release-plan]], [[Old name]], [the guide](docs/guide.md), [a link](url) and `[[ -f x ]]`.\n"
+          $text: "See [[release-plan]], [[Old name]], [the guide](docs/guide.md), [a link](url), ![a shot](ui.png), [[ADR-22]] and `[[ -f x ]]`.\n"
           $files: {.agents/memory/project_release_plan.md: Plan., .agents/memory/b.md: "---\nname: old-name\n---\n", docs/guide.md: Guide.}
         - {$path: .serena/memories/a.md, $kind: note, $text: "See `mem:b`.\n", $files: {.serena/memories/b.md: B}}
       fail:
@@ -105,10 +107,10 @@ rules:
       names: >-
         cel.bind(dashed, file.stem.replace('_', '-'), [file.stem, dashed, '[[' + dashed.split('-', 2).last().value() + ']]']
           + (type(self.?name.orValue(null)) == string ? ['[[' + self.name + ']]'] : []))
-    # An index without links is a note itself, and a name in capitals is found by convention.
+    # An index without links is a note itself, one with a pattern may mean any note, and a name in capitals is found by convention.
     when: >-
       (file.full_path.contains('/.claude/') || file.full_path.contains('/.agents/memory/'))
-      && file.stem != file.stem.upperAscii() && index.contains('.md)')
+      && file.stem != file.stem.upperAscii() && index.contains('.md)') && !index.contains('-*`') && !index.contains('_*`')
     require: >-
       index.contains(file.name) || percentDecode(index).contains(file.name)
       || cel.bind(all, names, file.list('.').exists(other, other.endsWith('.md') && other != file.name

@@ -65,7 +65,10 @@ rules:
   - id: home-path
     summary: A file that is shared holds no path in a user's home folder
     kind: [note, skill/skill, skill/subagent, skill/command, instructions/file, instructions/rule]
-    when: "!file.personal && !file.full_path.contains('/.claude/projects/') && !file.name.contains('.local.')"
+    # A dated note tells what happened on one machine.
+    when: >-
+      !file.personal && !file.full_path.contains('/.claude/projects/') && !file.name.contains('.local.')
+      && !file.name.startsWith('20') && !file.path.contains('backup')
     severity: warning
     forbid: home-folder
     once: true
@@ -76,5 +79,23 @@ rules:
     examples:
       pass:
         - {$path: memory-bank/a.md, $text: "The cache is in ~/.cache/atlas.\n"}
+        - {$path: memory-bank/2026-03-02.md, $text: "Cleared /home/maya/.cache/atlas.\n"}
       fail:
         - {$path: memory-bank/a.md, $text: "The cache is in /home/maya/.cache/atlas.\n"}
+
+  - id: personal-data
+    summary: A note that is shared holds no person's e-mail address or card number
+    kind: [note, index]
+    when: "!file.personal && !file.full_path.contains('/.claude/projects/')"
+    severity: warning
+    forbid: personal-data
+    once: true
+    message: "the note holds {{ found }}"
+    help: Name the person's role, or the record that has their details.
+    reason: Everyone who can read the repository reads its memory, and nobody asked this person. Role and example addresses pass.
+    basis: inferred
+    examples:
+      pass:
+        - {$path: memory-bank/a.md, $text: "Mail comes from noreply@github.com; try a@example.com.\n"}
+      fail:
+        - {$path: memory-bank/a.md, $text: "The refund went to ines.duarte.<<digits 6>>@gmail.com.\n"}

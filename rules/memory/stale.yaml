@@ -10,12 +10,16 @@ rules:
     let:
       # A record of what happened then stays true when the code moves on.
       is_log: &is_log >-
-        file.path.matches(r'(?i)20\d\d[-_]?[01]\d[-_]?[0-3]\d|(^|[/_.-])(archived?|changelog|history|journal|sessions?|logs?|progress)([/_.-]|$)')
+        file.path.matches(r'(?i)20\d\d[-_]?[01]\d[-_]?[0-3]\d|(^|[/_.-])(archived?|changelog|history|journal|sessions?|logs?|progress|transcripts?|observations|backups?|approved|round\d+)([/_.-]|$)')
+      line_of(text): &line_of body.lines[line(text) - line(body.text)].replace(text, '')
+      is_example(text): &is_example >-
+        cel.bind(at, line(text), (line_of(text) + ' ' + body.headings.filter(it, line(it.text) < at).map(it, it.text).last().orValue(''))
+          .matches(r'(?i)\b(examples?|e\.g\.|samples?|for instance|usually|templates?|(output|report) format)\b|例|예시'))
       # A deletion often leaves an empty folder behind, so git is asked about folders.
       resolves(path): "!path.endsWith('/') && (file.exists(path) || file.exists('/' + path)) || size(git.find(path)) > 0"
       speaks_of_removal(path): >-
-        body.lines[line(path) - line(body.text)].replace(path, '').matches(
-          r'(?i)\b(remov|delet|deprecat|renam|replac|retir|dropp|obsolet|supersed|migrat|moved\b|no longer|former|previously|used to|was\b|were\b|gone\b|instead of|merged into|split into|extracted|consolidat|archived|abandon|never)|^\W*20\d\d-\d\d-\d\d|~~|→|删|刪|削除|退役|迁|廃止|废弃|삭제')
+        line_of(path).matches(
+          r'(?i)\b(remov|delet|deprecat|renam|replac|retir|dropp|obsolet|supersed|migrat|moved\b|no longer|former|previously|used to|gone\b|instead of|merged into|split into|extracted|consolidat|archived|abandon|never)|^\W*20\d\d-\d\d-\d\d|~~|→|删|刪|削除|退役|迁|廃止|废弃|삭제')
     when: body.text.contains('`') && !file.personal
     each: >-
       body.code.filter(code, !code.contains(' ') && (code.contains('.') || code.endsWith('/')))
@@ -23,7 +27,7 @@ rules:
         .filter(path, path != '')
     require: >-
       resolves(item) || is_log || speaks_of_removal(item) || !item.contains('/') && !item.matches(params.file_names)
-      || git.ignores(item) || !git.trace(item, item).hasValue()
+      || git.ignores(item) || git.trace(item, item).optMap(now, !now.changed || git.ignores(now.old_path) || is_example(item)).orValue(true)
     at: item
     fix: string(git.trace(item, item).value().new_path)
     message: >-
@@ -40,6 +44,7 @@ rules:
         - {$path: memory-bank/a.md, $text: "Start at `src/main.py`.\n", $history: [{src/main.py: a}]}
         - {$path: memory-bank/a.md, $text: "We could add `src/disk.py`.\n", $history: [{src/main.py: a}]}
         - {$path: memory-bank/a.md, $text: "`src/a.py` is to be deleted.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
+        - {$path: memory-bank/a.md, $text: "## Examples\n`src/a.py`\n", $history: [{src/a.py: a}, {src/a.py: null}]}
         - {$path: memory-bank/2026-03-02.md, $text: "Worked on `src/a.py`.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
       fail:
         - {$path: memory-bank/a.md, $text: "Caching is in `src/a.py`.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
@@ -52,6 +57,13 @@ rules:
     severity: warning
     let:
       is_log: *is_log
+      line_of(text): *line_of
+      is_example(text): *is_example
+      # Outside memory, a code block that cites lines is a sample of a report.
+      is_sample(text): is_example(text) || !file.full_path.contains('memor') && body.blocks.exists(block, block.text.contains(text))
+      tells_of_the_past(text): line_of(text).matches(r'\b(DONE|FIXED|RESOLVED)\b|20\d\d-\d\d-\d\d|~~')
+      # A long range that has shifted a little still shows what it meant.
+      is_near(range): size(range) == 3 && range[0] != null && (int(range[0]) - range[1]) * 4 < range[2] - range[1] && (range[1] - int(range[0])) * 4 < range[2] - range[1]
       path_in(citation): citation.find(r'^[^`:#]+')
       numbers_in(citation): citation.find(r'\d+([-,]L?\d+)*$')
       traces(citation): numbers_in(citation).findAll(r'\d+').map(number, git.trace(citation, path_in(citation), int(number)))
@@ -64,7 +76,8 @@ rules:
     require: >-
       numbers_in(item).find(r'\d+') == '1' || is_log
       || cel.bind(path, path_in(item), !file.exists(path) && !file.exists('/' + path) && size(git.find(path)) == 0)
-      || traces(item)[0].optMap(now, !now.changed || now.new_path == null).orValue(true)
+      || traces(item)[0].optMap(now, !now.changed || now.new_path == null || is_sample(item) || tells_of_the_past(item)
+        || is_near([now.new_line] + numbers_in(item).find(r'^\d+-\d+').findAll(r'\d+').map(number, int(number)))).orValue(true)
     at: item
     fix: >-
       cel.bind(old, numbers_in(item), cel.bind(between, old.findAll(r'\D+') + [''], item.substring(0, size(item) - size(old))
@@ -79,6 +92,8 @@ rules:
     examples:
       pass:
         - {$path: memory-bank/a.md, $text: "See `a.py:2`.\n", $history: [{a.py: "one\ntwo\n"}, {a.py: "one\ntwo\nthree\n"}]}
+        - {$path: memory-bank/a.md, $text: "See `a.py:2-8`.\n", $history: [{a.py: "one\ntwo\n"}, {a.py: "zero\none\ntwo\n"}]}
+        - {$path: CLAUDE.md, $text: "```\n- a.py:2 is slow\n```\n", $history: [{a.py: "one\ntwo\n"}, {a.py: "one\n"}]}
       fail:
         - {$path: memory-bank/a.md, $text: "See `a.py:2`.\n", $history: [{a.py: "one\ntwo\n"}, {a.py: "zero\none\ntwo\n"}]}
         - {$path: memory-bank/a.md, $text: "See `a.py:2`.\n", $history: [{a.py: "one\ntwo\n"}, {a.py: "one\n2\n"}]}

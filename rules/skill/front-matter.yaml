@@ -7,9 +7,9 @@ rules:
     summary: A skill has a well-formed name, the same as its folder's
     kind: skill
     severity: warning
-    when: late_front_matter == ''
-    # A skill at the root of a repository lies in whatever folder it is cloned to.
-    require: name_fits && (name == file.folder || file.folder == '')
+    when: late_front_matter == '' && !is_archived
+    # A skill at the root of a repository lies in whatever folder it is cloned to, and OpenClaw names the folders itself.
+    require: name_fits && (name == file.folder || file.folder == '' || file.exists('../../SOUL.md'))
     message: >-
       {{ name == null || name == '' ? 'the skill has no name'
       : type(name) != string ? "the skill's name is not text"
@@ -24,6 +24,8 @@ rules:
         - {$path: skills/mp3-tags/SKILL.md, $text: "---\nname: mp3-tags\n---\n"}
         - {$path: skills/café/SKILL.md, $text: "---\nname: café\n---\n"}
         - {$path: SKILL.md, $text: "---\nname: mp3-tags\n---\n"}
+        - {$path: skills/_archived/tags/SKILL.md, $text: "# Tags\n"}
+        - {$path: skills/tags/SKILL.md, $text: "---\nname: mp3-tags\n---\n", $files: {SOUL.md: Soul}}
       fail:
         - {$path: skills/tags/SKILL.md, $text: "---\nname: mp3-tags\n---\n"}
         - {$path: skills/Tags/SKILL.md, $text: "---\nname: Tags\n---\n"}
@@ -35,7 +37,7 @@ rules:
     summary: A skill has a description of at most 1,024 characters
     kind: skill
     severity: warning
-    when: late_front_matter == ''
+    when: late_front_matter == '' && !is_archived
     require: type(description) == string && !isBlank(description) && size(description) <= 1024
     message: >-
       {{ description != null && type(description) != string ? "the skill's description is not text"
@@ -192,7 +194,9 @@ rules:
       sort: "file.name == 'SKILL.md' ? '/skills/' : '/agents/'"
       # The host's folder, such as /.claude. Codex loads the skills of two.
       host_folder: file.full_path.substring(0, file.full_path.lastIndexOf(sort) + 1).replace('/.codex/', '/.agents/')
-    when: type(self.?name.orValue(null)) == string && host_folder.split('/').filter(step, step != '').last().orValue('').startsWith('.')
+    when: >-
+      type(self.?name.orValue(null)) == string && !is_archived
+      && host_folder.split('/').filter(step, step != '').last().orValue('').startsWith('.')
     group_by: "[host_folder, sort, self.name]"
     require: size(group) == 1
     at: self.name

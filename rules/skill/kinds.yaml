@@ -32,6 +32,7 @@ kinds:
         type(name) == string && size(name) <= 64 && (name.matches('^[a-z0-9]+(-[a-z0-9]+)*$')
           || size(bytes(name)) > size(name) && name.matches(r'^[\p{Ll}\p{Lm}\p{Lo}\p{M}\p{N}]+(-[\p{Ll}\p{Lm}\p{Lo}\p{M}\p{N}]+)*$'))
       # Front matter that something stands before, together with that.
+      is_archived: &is_archived "['/_archive', '/archive/', '/archived/', '/.archive', '/_disabled/'].exists(folder, file.full_path.contains(folder))"
       late_front_matter: &late_front_matter >-
         size(self) > 0 ? '' : body.text.find(r'^(\s|<!--(?s:.*?)-->|# [^\n]*\n)+---[ \t]*\n([\w-]+:[^\n]*\n)(?s:.*?\n)??---[ \t]*\n')
 
@@ -48,6 +49,7 @@ kinds:
     syntax: warning
 
     let:
+      is_archived: *is_archived
       late_front_matter: *late_front_matter
       host: >-
         file.full_path.contains('/.gemini/agents/') ? 'Gemini CLI' : file.full_path.contains('/.cursor/agents/') ? 'Cursor'

@@ -164,8 +164,12 @@ fn misquoted_value(text: &str, rest: Span) -> Option<Problem> {
     let line = lines.next()?.of(rest.of(text)).trim_end();
     let (key, value) = line.split_once(": ")?;
     let (value, indent) = (value.trim_start(), indent_of(line)?);
-    let is_continued =
-        lines.find_map(|it| indent_of(it.of(rest.of(text)))).is_some_and(|it| it > indent);
+    let next =
+        lines.map(|it| it.of(rest.of(text))).find_map(|it| Some((indent_of(it)?, it.trim())));
+    let is_entry = |line: &str| {
+        line.starts_with(['#', '-']) || line.split(' ').next().is_some_and(|it| it.ends_with(':'))
+    };
+    let is_continued = next.is_some_and(|(next, line)| next > indent || !is_entry(line));
     if is_continued || !key.trim_start().chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
         return None;
     }
@@ -185,7 +189,11 @@ fn misquoted_value(text: &str, rest: Span) -> Option<Problem> {
                 place: Span::empty(span.start() + at),
                 text: if quote == '"' { "\\" } else { "'" }.into(),
             };
-            let is_wrapped = inner.last() == Some(&(value.len() - 1));
+            // In `"a" "b"` the first of them closes a quotation, and the outer ones belong to the text.
+            let opens = others
+                .first()
+                .is_some_and(|&first| value[..first].ends_with([' ', '(', '[', '=', ':']));
+            let is_wrapped = opens && inner.last() == Some(&(value.len() - 1));
             let fix = if is_wrapped {
                 others.iter().map(escape).collect()
             } else {

@@ -78,8 +78,8 @@ impl Citation {
         direct.or(start.filter(|start| start.ends_with('/')).map(|_| Base::Anywhere))
     }
 
-    /// `path` in the form that this citation has. `None` if it lies outside the project.
-    pub fn form_of(&self, base: Base, path: &str) -> Option<String> {
+    /// `path` in the form that this citation of `old` has. `None` if it lies outside the project.
+    pub fn form_of(&self, base: Base, old: &str, path: &str) -> Option<String> {
         let from_root = self.in_project(path)?;
         let folder = paths::parent(&self.file);
         let start = if self.written.starts_with("./") {
@@ -100,10 +100,10 @@ impl Citation {
                 }
             }
             Base::Root => from_root.to_owned(),
+            Base::Anywhere if !self.written.contains('/') => paths::file_name(path).to_owned(),
             Base::Anywhere => {
-                let parts = self.written.trim_start_matches("./").split('/').count();
-                let slash = from_root.rmatch_indices('/').nth(parts - 1);
-                from_root[slash.map_or(0, |(at, _)| at + 1)..].to_owned()
+                let left_out = old.strip_suffix(self.written.trim_start_matches("./"));
+                left_out.and_then(|start| path.strip_prefix(start)).unwrap_or(from_root).to_owned()
             }
         };
         let start = if body.starts_with("../") { "" } else { start };
@@ -142,15 +142,16 @@ mod tests {
         for (written, old, new, expected) in [
             ("src/a.py", "app/src/a.py", "app/lib/deep/b.py", "lib/deep/b.py"),
             ("a.py", "app/src/a.py", "app/lib/deep/b.py", "b.py"),
-            ("t/a.py", "app/src/t/a.py", "app/lib/deep/b.py", "deep/b.py"),
+            ("t/a.py", "app/src/t/a.py", "app/lib/deep/b.py", "lib/deep/b.py"),
+            ("t/a.py", "app/src/t/a.py", "app/src/t/a/b.py", "t/a/b.py"),
             ("./a.py", "app/docs/a.py", "app/docs/x/b.py", "./x/b.py"),
             ("../src/a.py", "app/src/a.py", "app/lib/b.py", "../lib/b.py"),
             ("x/a.py", "app/docs/x/a.py", "app/lib/b.py", "lib/b.py"),
             ("src/t/", "app/src/t/a.py", "app/lib", "lib/"),
         ] {
             let citation = cite(written);
-            let (base, _) = citation.target_in(old).unwrap();
-            assert_eq!(citation.form_of(base, new).unwrap(), expected, "{written}");
+            let (base, target) = citation.target_in(old).unwrap();
+            assert_eq!(citation.form_of(base, target, new).unwrap(), expected, "{written}");
         }
     }
 }

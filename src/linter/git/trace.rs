@@ -15,6 +15,8 @@ use crate::git::{Error, Event, FileChange, History, Oid, WorkFile};
 use crate::vfs::Vfs;
 
 pub struct Trace {
+    /// What the citation meant, after a `/` for the project's root.
+    pub old_path: String,
     /// In the form that was written. `None` if it was deleted.
     pub new_path: Option<String>,
     /// `None` if none was asked for, or its text is gone.
@@ -31,7 +33,8 @@ impl Trace {
         let time = self.commit.as_ref().and_then(|&(_, time)| DateTime::from_timestamp(time, 0));
         json!({
             "changed": self.has_changed,
-            "new_path": self.new_path,
+            "old_path": self.old_path,
+        "new_path": self.new_path,
             "new_line": self.new_line,
             "commit": self.commit.as_ref().map(|(id, _)| &**id),
             "date": time.map(|time| time.date_naive().to_string()),
@@ -86,7 +89,8 @@ impl Tracer<'_> {
         }
         let Fate { path, commit } = self.fate_of_all(target, &files, &is_before);
         let mut trace = Trace {
-            new_path: path.as_ref().and_then(|path| self.citation.form_of(base, path)),
+            new_path: path.as_ref().and_then(|path| self.citation.form_of(base, target, path)),
+            old_path: format!("/{}", self.citation.in_project(target).unwrap_or(target)),
             new_line: None,
             commit: commit.map(|position| self.describe(position)),
             has_changed: path.as_deref() != Some(target),
@@ -171,9 +175,26 @@ impl Tracer<'_> {
                 return Fate { path: Some(path.to_owned()), commit };
             }
         }
-        let renamed =
-            self.staged.iter().find(|change| change.renamed_from.as_deref() == Some(path));
-        Fate { path: renamed.map(|it| it.path.clone()).filter(|it| self.exists(it)), commit: None }
+        let staged = self.staged.iter().find(|change| change.removed_path() == Some(path));
+        if staged.is_some() || self.history.read_at(0, path).is_ok_and(|it| it.is_some()) {
+            return Fate {
+                path: staged.map(|it| it.path.clone()).filter(|it| self.exists(it)),
+                commit: None,
+            };
+        }
+        // It is gone from `HEAD`, so a merge chose the side that lacked it.
+        let removes = |event: &&Event| self.history.change(**event).removed_path() == Some(path);
+        Fate {
+            path: None,
+            commit: self
+                .history
+                .events(path)
+                .iter()
+                .find(removes)
+                .map(|it| it.commit)
+                .or(commit)
+                .or(Some(0)),
+        }
     }
 
     /// The change after the commit `after` that left a path without a file for good.
