@@ -11,6 +11,9 @@ inputs:
   args:
     description: More arguments for `candlint check`, such as paths or `--changed-only`, one a line.
     default: ""
+  extends:
+    description: A configuration file to build on, whether or not the repository asks for it.
+    default: ""
   sarif:
     description: A file to write a SARIF report to, beside the annotations.
     default: ""
@@ -61,6 +64,7 @@ runs:
       env:
         BASE: ${{ inputs.base }}
         ARGS: ${{ inputs.args }}
+        EXTENDS: ${{ inputs.extends }}
         SARIF: ${{ inputs.sarif }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         BEFORE: ${{ github.event.before }}
@@ -85,6 +89,7 @@ runs:
         fi
 
         args=("$range")
+        if [[ -n ${EXTENDS-} ]]; then args+=("--extends=$EXTENDS"); fi
         while read -r arg; do
           if [[ -n $arg ]]; then args+=("$arg"); fi
         done <<< "$ARGS"
@@ -93,5 +98,8 @@ runs:
         if [[ -n $SARIF ]]; then
           # Findings (status 1) are left for the run below to show.
           "$candlint" check --format=sarif --output="$SARIF" "${args[@]}" || [[ $? == 1 ]] || exit 2
+        fi
+        if [[ -n ${GITHUB_STEP_SUMMARY-} ]]; then
+          "$candlint" check --format=markdown "${args[@]}" >> "$GITHUB_STEP_SUMMARY" 2> /dev/null || true
         fi
         "$candlint" check --format=github "${args[@]}"

@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 use clap::ValueEnum;
 
 use crate::config::{self, Baseline, Config, ConfigError, ConfigFile};
-use crate::diagnostic::{Level, Severity};
+use crate::diagnostic::Severity;
 use crate::expr::{self, Env, Expect, Lets, Program, Reads, Template, Type, Types};
 use crate::formats::{Document, Format, MAX_BYTES, Pieces};
 use crate::hook;
@@ -133,8 +133,9 @@ fn configuration(text: &[u8]) {
     file.parse::<Baseline>(&mut errors);
     errors.iter().for_each(assert_placed);
     // The paths that a configuration names would be read from disk.
-    if config.is_none_or(|Config { spec, .. }| spec.policies.is_empty() && spec.baseline.is_none())
-    {
+    if config.is_none_or(|Config { spec, .. }| {
+        spec.policies.is_empty() && spec.extends.is_empty() && spec.baseline.is_none()
+    }) {
         let mut overlay = Overlay::default();
         overlay.insert(path, text);
         let resolver = PolicyResolver::with_overlay(overlay);
@@ -212,14 +213,15 @@ pub fn renderer(input: &[u8]) {
     let Some((&choice, content)) = input.split_first() else { return };
     with_file(CANDIDATES[usize::from(choice) % CANDIDATES.len()], content, |run, _| {
         let outcome = run.check(&Progress::default());
-        let (found, policy) = (&outcome.report, &run.jobs[0].linter.project.policy);
+        let (found, project) = (&outcome.report, &run.jobs[0].linter.project);
         for &format in report::ReportFormat::value_variants() {
             let widths =
                 if format == report::ReportFormat::Human { &WIDTHS[..] } else { &WIDTHS[..1] };
             for &width in widths {
                 let context = ReportContext {
                     sources: &|file, regions| run.masked(file, regions, &found.secrets),
-                    about: &|id| Some(RuleInfo::new(policy, policy.rule_named(id)?, Level::Error)),
+                    about: &|id| Some(RuleInfo::of(project, project.policy.rule_named(id)?)),
+                    statistics: None,
                     style: Style { color: false, width },
                     errors: &[],
                     fail_on: Severity::Error,
@@ -286,7 +288,8 @@ fn assert_spans(document: &Document) {
 }
 
 fn assert_placed(error: &ConfigError) {
-    for place in [&error.place].into_iter().chain(error.related.as_deref()) {
+    for place in [&error.place].into_iter().chain(error.related.as_deref().map(|(place, _)| place))
+    {
         assert_within(place.file.document(), place.span());
     }
 }

@@ -41,6 +41,11 @@ impl Globs {
         self.0.extend(patterns.into_iter().map(GlobPattern::new));
     }
 
+    /// As they were written.
+    pub fn patterns(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|it| format!("{}{}", if it.excludes { "!" } else { "" }, it.text))
+    }
+
     /// The error message for `pattern`, if it is not a valid glob.
     pub fn error(pattern: &str) -> Option<String> {
         let text = GlobPattern::new(pattern).text;

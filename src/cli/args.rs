@@ -3,13 +3,14 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use chrono::NaiveDate;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 
 use crate::diagnostic::Severity;
 use crate::hook::{HOSTS, Host};
 use crate::policy::Builtins;
-use crate::report::ReportFormat;
+use crate::report::{RecordsFormat, ReportFormat};
 use crate::workspace::{Error, Options};
 
 /// A policy-as-code linter for the memory that AI agents propose.
@@ -38,13 +39,20 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: ListFormat,
     },
-    /// Show one rule, with its reason and examples
+    /// Show a rule or a kind, or why a rule does or does not fire on a file
     Explain {
-        /// The rule's id, such as content/secret
-        rule: String,
+        /// A rule's id, such as content/secret, or a kind's, such as memory/note
+        #[arg(value_name = "RULE|KIND")]
+        name: String,
+        /// The file to trace the rule on
+        file: Option<PathBuf>,
         #[command(flatten)]
         policy: PolicyArgs,
     },
+    /// Show the findings that the working tree's policy adds and removes, against a commit's
+    Impact(ImpactArgs),
+    /// List the records of a kind
+    List(ListArgs),
     /// Run the examples in policies
     Test {
         /// Policy files or folders [default: all active policies]
@@ -86,6 +94,9 @@ pub struct PolicyArgs {
     /// Use this configuration instead of the nearest candlint.yaml
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub config: Option<PathBuf>,
+    /// Build on this configuration, as if candlint.yaml listed it under `extends`; can be repeated
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub extends: Vec<PathBuf>,
     /// Also load this policy file or folder; can be repeated
     #[arg(long = "policy", value_name = "PATH")]
     pub policies: Vec<PathBuf>,
@@ -131,6 +142,9 @@ pub struct CheckArgs {
     /// The form of the report
     #[arg(long, value_enum, default_value_t, help_heading = "Report")]
     pub format: ReportFormat,
+    /// Give counts by rule and by project, in place of the findings
+    #[arg(long, conflicts_with_all = ["diff", "write_baseline"], help_heading = "Report")]
+    pub statistics: bool,
     /// Write the report to this file
     #[arg(long, short, value_name = "FILE", help_heading = "Report")]
     pub output: Option<PathBuf>,
@@ -164,6 +178,48 @@ pub struct CheckArgs {
     /// Accept the present findings, so that only new ones are reported
     #[arg(long, conflicts_with_all = ["changed_only", "stdin_filename"], help_heading = "Changing files")]
     pub write_baseline: bool,
+}
+
+#[derive(Args)]
+pub struct ImpactArgs {
+    /// The commit whose policy to compare with, such as HEAD
+    #[arg(value_name = "REF")]
+    pub reference: String,
+    /// Files and folders [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    pub format: ListFormat,
+    #[command(flatten)]
+    pub policy: PolicyArgs,
+}
+
+#[derive(Args)]
+pub struct ListArgs {
+    /// Files and folders [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The kind of the records, such as agoragentic/memory-candidate
+    #[arg(long)]
+    pub kind: String,
+    /// List only the records for which this expression holds
+    #[arg(long = "where", value_name = "EXPR")]
+    pub condition: Option<String>,
+    /// Add a column with the value of this expression; can be repeated
+    #[arg(long, value_name = "EXPR")]
+    pub show: Vec<String>,
+    /// List each version that a commit added or changed, oldest first
+    #[arg(long)]
+    pub history: bool,
+    /// Leave out the commits before this day, such as 2026-03-02
+    #[arg(long, value_name = "DATE", requires = "history")]
+    pub since: Option<NaiveDate>,
+    /// How to print the list
+    #[arg(long, value_enum, default_value_t)]
+    pub format: RecordsFormat,
+    #[command(flatten)]
+    pub policy: PolicyArgs,
 }
 
 #[derive(Args)]
@@ -230,7 +286,13 @@ impl PolicyArgs {
     pub fn options(&self) -> Result<Options, Error> {
         let builtins = if self.no_builtin { Builtins::Off } else { Builtins::On };
         let (config, policies) = (self.config.clone(), self.policies.clone());
-        Ok(Options { config, policies, builtins, ..Options::here()? })
+        Ok(Options {
+            config,
+            extends: self.extends.clone(),
+            policies,
+            builtins,
+            ..Options::here()?
+        })
     }
 }
 

@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use super::args::{CheckArgs, PolicySide};
 use super::console::{Console, Status};
-use super::{fix, progress, rules, signals};
+use super::{fix, progress, signals};
 use crate::diagnostic::{Report, number_repeats};
 use crate::git;
 use crate::linter::{self, Outcome, Run, RunOptions};
-use crate::report::{self, ReportContext};
+use crate::report::{self, ReportContext, RuleInfo};
 use crate::vfs::io_message;
 use crate::words::count;
-use crate::workspace::{self, Error, Mode, Options, PolicyFrom, home_folder};
+use crate::workspace::{self, Error, Mode, Options, PolicyFrom, Project, home_folder};
 
 const STDIN: &str = "-";
 const UNNAMED_STDIN: &str = "<stdin>";
@@ -26,6 +26,9 @@ pub fn run(args: &CheckArgs, console: Console) -> Result<Status, Error> {
         pool.map_err(|error| {
             Error::new(format!("cannot start {}: {error}", count(jobs.get(), "thread")))
         })?;
+    }
+    if args.statistics && !args.format.has_statistics() {
+        return Err(Error::new("--statistics goes with --format human, json or markdown"));
     }
     let options = run_options(args)?;
     let mut run = Run::prepare(&options)?;
@@ -109,11 +112,15 @@ fn read_stdin(name: PathBuf) -> Result<(PathBuf, Arc<[u8]>), Error> {
 
 fn write_baselines(run: &Run, report: &Report, console: Console) -> Result<Status, Error> {
     for job in &run.jobs {
-        let (path, findings) = signals::deferred_during(|_| job.write_baseline(&report.findings))?;
+        let (path, findings, locked) =
+            signals::deferred_during(|_| job.write_baseline(&report.findings))?;
         let mut note =
             format!("{} now holds {}", job.linter.project.shown(&path), count(findings, "finding"));
-        if job.linter.project.config.spec.baseline.is_none() {
+        if job.linter.project.chain.own.config.spec.baseline.is_none() {
             note += "; name it under `baseline` in candlint.yaml to apply it";
+        }
+        if locked > 0 {
+            note += &format!("; it cannot hold {} of locked rules", count(locked, "finding"));
         }
         console.note(&workspace::redact(&note));
     }
@@ -134,14 +141,20 @@ fn write_report(
     let git_root = || git::find_root(run.jobs.first()?.request.vfs.targets.first()?);
     let base = args.format.is_for_a_code_host().then(git_root).flatten();
     linter::show_paths_from(base.as_deref().unwrap_or(&run.cwd), &mut report.findings);
+    let name = |project: &Project| {
+        Some(project.shown(&project.root))
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| ".".to_owned())
+    };
+    let projects = run.jobs.iter().filter(|_| args.statistics).map(|job| &job.linter.project);
+    let projects: Vec<_> =
+        projects.map(|it| (&*it.root, workspace::redact_path(&name(it)))).collect();
     let context = ReportContext {
+        statistics: args.statistics.then(|| (console.table_width(), &projects[..])),
         sources: &|file, regions| run.masked(file, regions, &report.secrets),
         about: &|id| {
             run.jobs.iter().find_map(|job| {
-                Some(rules::rule_info(
-                    &job.linter.project,
-                    job.linter.project.policy.rule_named(id)?,
-                ))
+                Some(RuleInfo::of(&job.linter.project, job.linter.project.policy.rule_named(id)?))
             })
         },
         style: if args.output.is_some() { console.style(false) } else { console.stdout_style() },

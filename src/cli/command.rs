@@ -6,7 +6,7 @@ use clap::{CommandFactory, Parser};
 
 use super::args::{Cli, Command, SchemaOf};
 use super::console::{Console, Status};
-use super::{check, eval, hook, init, rules, test};
+use super::{check, eval, explain, hook, impact, init, list, rules, test};
 use crate::config::{ConfigSpec, json_schema};
 use crate::policy::PolicySpec;
 use crate::workspace::Error;
@@ -26,8 +26,12 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command, console: Console) -> Result<Status, Error> {
     match command {
         Command::Check(check) => check::run(&check, console),
-        Command::Rules { policy, format } => rules::list(&policy.options()?, format, console),
-        Command::Explain { rule, policy } => rules::explain(&policy.options()?, &rule, console),
+        Command::Rules { policy, format } => rules::run(&policy.options()?, format, console),
+        Command::Explain { name, file, policy } => {
+            explain::run(&policy.options()?, &name, file.as_deref(), console)
+        }
+        Command::Impact(args) => impact::run(&args, console),
+        Command::List(args) => list::run(&args, console),
         Command::Test { paths, policy } => test::run(&policy.options()?, &paths, console),
         Command::Eval { expression, file } => eval::run(&expression, file.as_deref(), console),
         Command::Hook(args) => hook::run(&args, console),

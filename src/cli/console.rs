@@ -13,6 +13,7 @@ use crate::workspace::{self, Error};
 
 /// For a file or a pipe, so that the same run always writes the same bytes.
 const PLAIN_WIDTH: usize = 100;
+const TABLE_WIDTH: usize = 80;
 const WIDEST: usize = 140;
 
 /// The exit status.
@@ -46,6 +47,14 @@ impl Console {
             None => error.print(),
         };
         if error.use_stderr() { Status::CouldNotRun } else { Status::Passed }
+    }
+
+    /// `COLUMNS`, or else the terminal's width.
+    pub fn table_width(self) -> usize {
+        let given = env::var("COLUMNS").ok().and_then(|columns| columns.parse::<u16>().ok());
+        let of_terminal =
+            || Some(io::stdout().is_terminal().then(terminal_size::terminal_size)??.0.0);
+        given.filter(|&columns| columns > 0).or_else(of_terminal).map_or(TABLE_WIDTH, usize::from)
     }
 
     pub fn stdout_style(self) -> Style {

@@ -10,11 +10,8 @@ use crate::vfs::{Store, Vfs};
 use crate::workspace::{Error, Options, Project};
 
 pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<Status, Error> {
-    let program = Program::compile(expression, &Lets::default()).map_err(|error| {
-        let column = expression.get(..error.span.start).unwrap_or_default().chars().count() + 1;
-        Error::new(format!("{} (at character {column} of the expression)", error.message))
-            .help(error.help)
-    })?;
+    let program = Program::compile(expression, &Lets::default())
+        .map_err(|error| Error::of_expression("the expression", expression, error))?;
     let options = Options::here()?;
     let path = path.map(|path| options.locate(path));
     // The project's own detectors know secrets too.

@@ -3,9 +3,12 @@
 use std::path::PathBuf;
 
 use super::console::{Console, Status};
+use crate::detect::Redacted;
+use crate::linter::Linter;
 use crate::testing::{TestResults, test_examples};
+use crate::vfs::{Store, Vfs};
 use crate::words::{count, listed};
-use crate::workspace::{self, Error, Options};
+use crate::workspace::{self, Error, Options, Project};
 
 pub fn run(options: &Options, paths: &[PathBuf], console: Console) -> Result<Status, Error> {
     let TestResults { passed, failed, untested } = test_examples(options, paths)?;
@@ -20,6 +23,7 @@ pub fn run(options: &Options, paths: &[PathBuf], console: Console) -> Result<Sta
             listed(untested.iter().map(|id| &**id), "or")
         )));
     }
+    unused_kinds(options, paths).iter().for_each(|note| console.note(note));
     console.print(|out| {
         console.config_errors(&failed, console.stdout_style(), out)?;
         writeln!(
@@ -29,4 +33,15 @@ pub fn run(options: &Options, paths: &[PathBuf], console: Console) -> Result<Sta
         )
     })?;
     Ok(if failures == 0 { Status::Passed } else { Status::Findings })
+}
+
+/// Examples pass even if a kind's pattern fits no real file. A folder that is no project is not walked.
+fn unused_kinds(options: &Options, paths: &[PathBuf]) -> Vec<Redacted> {
+    let options = Options { policies: [&options.policies[..], paths].concat(), ..options.clone() };
+    let project =
+        Project::without_baseline(&options.cwd, &options).ok().filter(|it| it.has_own_root);
+    project.map_or_else(Vec::new, |project| {
+        let vfs = Vfs::new(&project.root, Store::Disk, vec![project.root.to_path_buf()]);
+        Linter::new(project).unused_kinds(&vfs)
+    })
 }

@@ -1,6 +1,6 @@
 //! The file of existing findings that are accepted. It holds no text of a checked file.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -10,8 +10,14 @@ use super::file::{ConfigError, ConfigFile};
 use super::types::Version;
 use crate::diagnostic::Fingerprint;
 
-/// The fingerprints that a baseline accepts, each with its digest if it has one.
-pub type Accepted = HashMap<Fingerprint, Option<Fingerprint>>;
+/// What one baseline accepts.
+#[derive(Default)]
+pub struct Accepted {
+    /// Each with its digest, if it has one.
+    pub fingerprints: HashMap<Fingerprint, Option<Fingerprint>>,
+    /// The files that the findings were in.
+    pub paths: BTreeSet<String>,
+}
 
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -20,7 +26,7 @@ pub struct Baseline {
     pub findings: Vec<BaselineEntry>,
 }
 
-/// Only the fingerprint and the digest are matched. The rest is for whoever reviews the file.
+/// The fingerprint and the digest are matched. The path tells when a file has been renamed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BaselineEntry {
@@ -44,7 +50,7 @@ impl Baseline {
 
     pub fn read(file: &Arc<ConfigFile>, errors: &mut Vec<ConfigError>) -> Accepted {
         let entries = file.parse::<Self>(errors).unwrap_or_default().findings;
-        let mut accepted = Accepted::new();
+        let mut accepted = Accepted::default();
         for (nth, entry) in entries.iter().enumerate() {
             let mut parse = |key: &str, text: &str| {
                 let parsed = Fingerprint::parse(text);
@@ -53,7 +59,10 @@ impl Baseline {
                 parsed
             };
             let digest = entry.digest.as_ref().and_then(|digest| parse("digest", digest));
-            accepted.extend(parse("fingerprint", &entry.fingerprint).map(|it| (it, digest)));
+            accepted.paths.insert(entry.path.clone());
+            accepted
+                .fingerprints
+                .extend(parse("fingerprint", &entry.fingerprint).map(|it| (it, digest)));
         }
         accepted
     }

@@ -145,8 +145,8 @@ pub struct ConfigError {
     pub place: Place,
     pub message: String,
     pub help: Option<String>,
-    /// Where the same thing was said before.
-    pub related: Option<Box<Place>>,
+    /// Another place that has a part in it, and its label.
+    pub related: Option<Box<(Place, &'static str)>>,
 }
 
 impl ConfigError {
@@ -156,7 +156,7 @@ impl ConfigError {
     }
 
     #[must_use]
-    pub fn first_at(self, place: Place) -> Self {
-        Self { related: Some(Box::new(place)), ..self }
+    pub fn beside(self, place: Place, label: &'static str) -> Self {
+        Self { related: Some(Box::new((place, label))), ..self }
     }
 }

@@ -104,7 +104,9 @@ fn only_value<'a>(file: &'a Arc<ConfigFile>, errors: &mut Vec<ConfigError>) -> O
     }));
     errors.extend(tree.duplicates.iter().map(|duplicate| {
         let message = format!("`{}` is given twice", duplicate.earlier.key);
-        exactly(duplicate.later_key).error(message).first_at(exactly(duplicate.earlier.key_span))
+        exactly(duplicate.later_key)
+            .error(message)
+            .beside(exactly(duplicate.earlier.key_span), "first given here")
     }));
     errors.extend(tree.unknown_tags.iter().map(|&tag| {
         let error =

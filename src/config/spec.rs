@@ -18,7 +18,7 @@ use crate::paths;
 
 pub const FILE_NAME: &str = "candlint.yaml";
 
-/// How candlint checks one project. Paths and globs start at this file's folder.
+/// How candlint checks one project. File names start at this file's folder, and globs at the project root.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(title = "candlint configuration")]
@@ -26,6 +26,10 @@ pub struct ConfigSpec {
     /// The version of this file's format.
     #[serde(rename = "version")]
     _version: Version,
+    /// Configuration files that this one builds on. Lists add up, and this file's settings win.
+    pub extends: Vec<String>,
+    /// Rules and packs that a file which extends this one cannot weaken.
+    pub locked: Vec<String>,
     /// Policy files, or folders of them, to run beside the built-in packs.
     pub policies: Vec<String>,
     /// Globs for files that are never checked.
@@ -136,8 +140,12 @@ impl Config {
 
     /// What applies when a project has no file.
     pub fn absent(root: &Path) -> Self {
-        let place = ConfigFile::new(root.join(FILE_NAME), Vec::new()).place();
-        Self { spec: ConfigSpec::default(), allow: Vec::new(), place }
+        Self::empty(&ConfigFile::new(root.join(FILE_NAME), Vec::new()))
+    }
+
+    /// What stands in for a file of which nothing can be used.
+    pub fn empty(file: &Arc<ConfigFile>) -> Self {
+        Self { spec: ConfigSpec::default(), allow: Vec::new(), place: file.place() }
     }
 
     /// A file that the configuration names. Such a name starts at the configuration's own folder.

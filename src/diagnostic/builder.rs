@@ -57,12 +57,14 @@ pub struct FindingBuilder<'a> {
     pub baseline_key: Option<String>,
     related: Vec<Location>,
     fix: Option<Fix>,
+    /// The subject before its files were renamed.
+    former: Option<Subject>,
 }
 
 impl<'a> FindingBuilder<'a> {
     pub fn new(redactor: Redactor<'a>, location: Location, subject: Subject) -> Self {
-        let (message, help, baseline_key, related, fix) = Default::default();
-        Self { redactor, location, subject, message, help, baseline_key, related, fix }
+        let (message, help, baseline_key, related, fix, former) = Default::default();
+        Self { redactor, location, subject, message, help, baseline_key, related, fix, former }
     }
 
     pub fn message(self, message: impl Into<String>) -> Self {
@@ -87,9 +89,43 @@ impl<'a> FindingBuilder<'a> {
         Self { fix: Some(Fix { kind, edits: edits.into_iter().map(placed).collect() }), ..self }
     }
 
+    /// Tells it the former path of each of its files that has one.
+    pub fn renamed<'p>(self, former_path: impl Fn(&str) -> Option<&'p str>) -> Self {
+        let paths: Vec<_> =
+            [&self.location].into_iter().chain(&self.related).map(|it| &*it.file.path).collect();
+        if paths.iter().all(|path| former_path(path).is_none()) {
+            return self;
+        }
+        let Subject { record, pointer, content } = &self.subject;
+        // A record without a key is known by its path, and a group by the sorted paths of its files.
+        let is_path = |text: &str| paths.contains(&text);
+        let mut files: Vec<_> =
+            content.split('\0').map(|it| former_path(it).unwrap_or(it)).collect();
+        files.sort_unstable();
+        let former = Subject {
+            record: former_path(record).filter(|_| is_path(record)).unwrap_or(record).to_owned(),
+            pointer: pointer.clone(),
+            content: if content.split('\0').all(is_path) {
+                files.join("\0")
+            } else {
+                content.clone()
+            },
+        };
+        Self { former: Some(former), ..self }
+    }
+
     pub fn build(self, rule: &Arc<str>, severity: Severity) -> Finding {
-        let Self { redactor, location, subject, mut message, mut help, baseline_key, related, fix } =
-            self;
+        let Self {
+            redactor,
+            location,
+            subject,
+            mut message,
+            mut help,
+            baseline_key,
+            related,
+            fix,
+            former,
+        } = self;
         if let Some(commit) = &location.file.commit {
             message += &format!(" (in commit {})", commit.get(..SHORT_COMMIT).unwrap_or(commit));
             help = Some(help.map_or(String::new(), |help| help + " ") + IN_HISTORY);
@@ -97,6 +133,9 @@ impl<'a> FindingBuilder<'a> {
         let shown = |text: &str| redactor.text(text).shortened(LONGEST_MESSAGE);
         Finding {
             is_caused_by_change: false,
+            guards_lock: false,
+            former_fingerprint: former
+                .map(|it| Fingerprint::new(rule, &it.record, &it.pointer, &it.content)),
             rule: Arc::clone(rule),
             severity,
             message: shown(&message),

@@ -18,6 +18,8 @@ pub struct Finding {
     pub location: Location,
     pub related: Vec<Location>,
     pub fingerprint: Fingerprint,
+    /// The fingerprint under the path that a baseline knows its file by, if that has been renamed.
+    pub former_fingerprint: Option<Fingerprint>,
     /// Like the fingerprint, but the same wherever it lies in its record.
     pub subject: Fingerprint,
     /// A hash of the rule's `baseline_key`, if it has one.
@@ -25,6 +27,8 @@ pub struct Finding {
     pub fix: Option<Fix>,
     /// Under `--changed-only`: the change causes it from another file.
     pub is_caused_by_change: bool,
+    /// It says that a locked rule could not check its file, and so is locked too.
+    pub guards_lock: bool,
 }
 
 impl Finding {

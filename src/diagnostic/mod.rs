@@ -4,10 +4,12 @@ mod builder;
 mod finding;
 mod fingerprint;
 mod report;
+mod row;
 mod severity;
 
 pub use self::builder::{FindingBuilder, Subject};
 pub use self::finding::{Finding, Fix, FixKind, Location};
 pub use self::fingerprint::Fingerprint;
-pub use self::report::{Report, Summary, number_repeats};
+pub use self::report::{Report, Summary, Suppressed, number_repeats};
+pub use self::row::{RecordRow, RowCommit};
 pub use self::severity::{Level, Severity};

@@ -9,13 +9,25 @@ use serde::Serialize;
 use super::finding::{Finding, Location};
 use super::severity::Severity;
 use crate::detect::Secrets;
+use crate::vfs::File;
 
 #[derive(Debug, Default)]
 pub struct Report {
     pub findings: Vec<Finding>,
     pub summary: Summary,
+    pub suppressed: Vec<Suppressed>,
     /// Every secret that the check found, for hiding its copies in any output.
     pub secrets: Arc<Secrets>,
+}
+
+/// A finding that the configuration accepts.
+#[derive(Debug)]
+pub struct Suppressed {
+    pub rule: Arc<str>,
+    pub file: Arc<File>,
+    pub line: u32,
+    /// The position of that configuration, and of its `allow` entry. With none, it is the baseline.
+    pub by: (usize, Option<usize>),
 }
 
 /// Its fields are those of `summary` in the JSON report.
@@ -90,6 +102,7 @@ pub fn number_repeats(findings: &mut [Finding]) {
         let nth: &mut usize = repeats.entry(finding.fingerprint).or_default();
         if *nth > 0 {
             finding.fingerprint = finding.fingerprint.repeat(*nth);
+            finding.former_fingerprint = finding.former_fingerprint.map(|it| it.repeat(*nth));
         }
         *nth += 1;
     }

@@ -13,6 +13,7 @@ mod template;
 #[cfg(test)]
 mod tests;
 mod time;
+mod trace;
 mod type_set;
 mod variable;
 
@@ -23,4 +24,5 @@ pub use self::host::Host;
 pub use self::program::{Lets, Program};
 pub use self::reads::Reads;
 pub use self::template::Template;
+pub use self::trace::Step;
 pub use self::variable::Variable;

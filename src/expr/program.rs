@@ -7,6 +7,7 @@ use super::error::CompileError;
 use super::eval::{self, Env, EvalError, Evaluator, Item};
 use super::reads::Reads;
 use super::syntax::{self, Ast, Let};
+use super::trace::{Step, trace};
 use super::variable::Variable;
 use crate::value::Node;
 
@@ -76,6 +77,11 @@ impl Program {
     /// A list's elements or a map's keys. Null and an absent optional have none.
     pub fn items<'a>(&'a self, env: &Env<'a>) -> Result<Vec<Item<'a>>, EvalError<'a>> {
         Evaluator::new(env).items(&self.0.root).map_err(|error| *error)
+    }
+
+    /// This expression and its parts, each with its value.
+    pub fn trace<'a>(&'a self, env: &Env<'a>) -> Vec<Step> {
+        trace(&self.0, env)
     }
 
     /// The present input nodes that decided the result, the most relevant first.

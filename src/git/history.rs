@@ -143,6 +143,20 @@ impl History {
         Ok(versions)
     }
 
+    /// The newest change that deleted or renamed the file at a path.
+    pub fn last_removal(&mut self, path: &str) -> Result<Option<&FileChange>, Error> {
+        loop {
+            let found = self
+                .events(path)
+                .iter()
+                .find(|it| self.change(**it).removed_path() == Some(path))
+                .copied();
+            if found.is_some() || !self.load_more()? {
+                return Ok(found.map(|event| self.change(event)));
+            }
+        }
+    }
+
     /// By position, whether a commit is this one or an ancestor of it.
     pub fn ancestors(&self, position: usize) -> Vec<bool> {
         let mut is_ancestor = vec![false; self.commits.len()];

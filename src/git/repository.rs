@@ -147,6 +147,17 @@ impl Repository {
         }
     }
 
+    /// The object at a path of a commit, or with the empty text of the index.
+    pub fn entry(&self, revision: &str, path: &str) -> Option<Oid> {
+        let name = format!("{revision}:./{path}");
+        raw::oid(line(
+            &rev_parse(&self.git_env)
+                .args(["--verify", "--quiet", "--end-of-options", &name])
+                .run()
+                .ok()?,
+        ))
+    }
+
     pub fn merge_base(&self, a: &Oid, b: &Oid) -> Result<Oid, Error> {
         match self.git("merge-base").args([&**a, &**b]).run_optional()? {
             Some(output) => raw::oid(line(&output)).ok_or(Error::UnexpectedOutput("merge-base")),

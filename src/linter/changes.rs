@@ -145,7 +145,7 @@ impl ChangeChecker<'_> {
             {
                 outcome.paths.extend(records().map(|it| (pair.identity.clone(), it.path().into())));
             }
-            if diff.commit.is_none() && !self.context.project.baseline.is_empty() {
+            if diff.commit.is_none() && !self.context.project.baselines.is_empty() {
                 outcome.results.rewritten.extend(change::changed_digests(pair));
             }
         }

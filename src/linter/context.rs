@@ -1,8 +1,8 @@
 //! What every part of one check shares.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use chrono::{DateTime, Utc};
 use rayon::prelude::*;
@@ -25,6 +25,7 @@ pub struct LintContext<'a> {
     pub progress: &'a Progress,
     pub neighbours: NeighbourCache,
     pub git: GitCache,
+    former_paths: OnceLock<HashMap<String, String>>,
     pub changed_only: Option<&'a ChangedOnly>,
     /// Whether the rules with `needs: agent` run.
     pub is_by_agent: bool,
@@ -44,10 +45,21 @@ impl<'a> LintContext<'a> {
             progress,
             neighbours,
             git: GitCache::default(),
+            former_paths: OnceLock::new(),
             changed_only: None,
             is_by_agent: false,
             lacking_history: Mutex::default(),
         }
+    }
+
+    /// The path under which a baseline knows the file at `path`, if git has seen it renamed since.
+    pub fn former_path(&self, path: &str) -> Option<&str> {
+        let find = || {
+            let paths = self.project.baselines.iter().flat_map(|(_, baseline)| &baseline.paths);
+            let gone = paths.filter(|path| !self.vfs.exists(&self.vfs.root.join(path)));
+            gone.filter_map(|old| Some((self.git.renamed(self.vfs, old)?, old.clone()))).collect()
+        };
+        self.former_paths.get_or_init(find).get(path).map(String::as_str)
     }
 
     pub fn note_lacking_history(&self, rule: &Arc<str>, reason: &str) {

@@ -26,6 +26,8 @@ pub struct DocumentContext<'a> {
     pub file_kinds: Kinds,
     pub is_claimed: bool,
     pub levels: FileLevels<'a>,
+    /// Whether a locked rule reads the file.
+    is_locked: bool,
     pub host: EvalHost<'a>,
     pub scan: DocumentScan<'a>,
     /// By record. Made for the first finding, since most files have none.
@@ -66,6 +68,8 @@ impl<'a> DocumentContext<'a> {
     pub fn new(context: &'a LintContext<'a>, input: &'a InputFile, document: &'a Document) -> Self {
         let Recognition { records, file_kinds, is_claimed } =
             Recognition::of(context.policy, document, &input.claim);
+        let kinds = file_kinds.iter().chain(records.iter().flat_map(|record| &record.kinds));
+        let (levels, is_locked) = context.project.levels_for(&input.file.path, kinds.copied());
         Self {
             policy: context.policy,
             input,
@@ -73,7 +77,8 @@ impl<'a> DocumentContext<'a> {
             records,
             file_kinds,
             is_claimed,
-            levels: context.project.levels.at(&input.file.path),
+            levels,
+            is_locked,
             host: EvalHost::new(context, HostFile::Open(input, document)),
             scan: DocumentScan::new(&context.policy.detectors, document),
             indexes: OnceCell::new(),
@@ -176,7 +181,9 @@ impl<'a> DocumentContext<'a> {
                 return None;
             }
         }
-        Some(finding.build(&rule.id, severity))
+        let guards_lock = self.is_locked && rule.guards_rules();
+        let finding = finding.renamed(|path| self.host.context.former_path(path));
+        Some(Finding { guards_lock, ..finding.build(&rule.id, severity) })
     }
 
     /// Completes a finding of `core`, unless its rule is off. Its help defaults to the rule's.

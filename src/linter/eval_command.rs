@@ -8,7 +8,7 @@ use super::host::{EvalHost, HostFile};
 use super::input_file::InputFile;
 use super::message::{EnvSecrets, with_redacted_env};
 use super::pipeline::Linter;
-use crate::detect::Secrets;
+use crate::detect::{Redactor, Secrets};
 use crate::expr::{Env, Program};
 use crate::formats::Document;
 use crate::value::{Node, Value};
@@ -24,7 +24,10 @@ impl Linter {
         path: Option<&Path>,
     ) -> Result<Vec<Node>, Error> {
         self.for_each_entry(vfs, path, |env, host, secrets| {
-            redacted_value(program, env, host, secrets)
+            let known = EnvSecrets { record: Some(secrets), ..EnvSecrets::default() };
+            let safe = || with_redacted_env(env, host, known, |env| program.value(&env).ok());
+            let redactor = host.context.policy.detectors.redactor(Some(secrets));
+            shown_value(program.value(env).map_err(|error| error.message), safe, redactor)
         })
     }
 
@@ -66,20 +69,15 @@ impl Linter {
     }
 }
 
-/// A boolean is about the real record. Anything else could spell a secret, so it comes from a
-/// redacted copy.
-fn redacted_value(
-    program: &Program,
-    env: &Env<'_>,
-    host: &EvalHost<'_>,
-    secrets: &Secrets,
+/// A boolean is about the real record. Anything else could spell a secret, so it is `safe`, the value
+/// on a redacted copy.
+pub fn shown_value(
+    real: Result<Node, String>,
+    safe: impl FnOnce() -> Option<Node>,
+    redactor: Redactor<'_>,
 ) -> Result<Node, String> {
-    let real = program.value(env).map_err(|error| error.message)?;
-    if matches!(real.value, Value::Bool(_)) {
-        return Ok(real);
+    match real? {
+        flag @ Node { value: Value::Bool(_), .. } => Ok(flag),
+        _ => Ok(redactor.tree(&safe().ok_or("the value depends on a secret, so it is not shown")?)),
     }
-    let known = EnvSecrets { record: Some(secrets), ..EnvSecrets::default() };
-    let value = with_redacted_env(env, host, known, |env| program.value(&env).ok());
-    let value = value.ok_or("the value depends on a secret, so it is not shown")?;
-    Ok(host.context.policy.detectors.redactor(Some(secrets)).tree(&value))
 }

@@ -1,10 +1,12 @@
 //! What is kept of files once they are checked and closed.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::group_entry::GroupEntry;
 use crate::detect::Secrets;
 use crate::diagnostic::{Finding, Fingerprint, Summary};
+use crate::policy::KindId;
 use crate::vfs::ReadError;
 
 #[derive(Clone, Default)]
@@ -20,6 +22,8 @@ pub struct FileResults {
     pub rewritten: Vec<Fingerprint>,
     /// Whether a rule asked about another file, so that a change there may change these results.
     pub uses_other_files: bool,
+    /// The owner's kinds that claimed something.
+    pub owner_kinds: HashSet<KindId>,
 }
 
 impl FileResults {
@@ -29,6 +33,7 @@ impl FileResults {
         self.errors.append(&mut other.errors);
         self.secrets.append(&mut other.secrets);
         self.rewritten.append(&mut other.rewritten);
+        self.owner_kinds.extend(other.owner_kinds);
         self.summary += other.summary;
         self.uses_other_files |= other.uses_other_files;
     }

@@ -28,92 +28,218 @@ const LINK_OUT: &str = "this link leads out of the project, so it was not read";
 const FILTERED: &str =
     "git stores this file through a filter, such as Git LFS, so its text was not read";
 
+/// Takes each claimed document instead of the rules.
+pub type Visitor<'v> = &'v (dyn Fn(&DocumentContext<'_>) + Sync);
+
 /// A file that `parsed` holds is not read again.
 pub fn check_files(
     context: &LintContext<'_>,
     files: &[ListedFile],
     parsed: &ParsedBlobs<'_>,
+    visitor: Option<Visitor<'_>>,
 ) -> FileResults {
     context.progress.expect(files.len());
-    FileResults::concat(in_batches(files, |batch| check_batch(context, batch, parsed)))
+    FileResults::concat(in_batches(files, |batch| {
+        FileChecker { context, visitor }.check_batch(batch, parsed)
+    }))
 }
 
-fn check_batch(
-    context: &LintContext<'_>,
-    batch: &[ListedFile],
-    parsed: &ParsedBlobs<'_>,
-) -> FileResults {
-    let (mut results, mut unread) = (FileResults::default(), Vec::new());
-    for listed in batch {
-        let refusal = match listed.origin {
-            Origin::LinkOut => Some((CoreRule::Link, LINK_OUT)),
-            Origin::Filtered => Some((CoreRule::Unreadable, FILTERED)),
-            _ => None,
-        };
-        if let Some((rule, message)) = refusal {
-            check_file(context, listed, &mut results, |input, results| {
-                let empty = Document::empty();
-                let unread = DocumentContext::new(context, input, &empty);
-                results.findings.extend(core::report_file(&unread, rule, message));
-                Ok(true)
-            });
-        } else if let Some(document) = parsed.whole(&listed.file) {
-            check_file(context, listed, &mut results, |input, results| {
-                Ok(check_whole(context, input, document, results))
-            });
-        } else {
-            unread.push(listed);
+#[derive(Clone, Copy)]
+struct FileChecker<'c, 'a> {
+    context: &'c LintContext<'a>,
+    visitor: Option<Visitor<'c>>,
+}
+
+impl FileChecker<'_, '_> {
+    fn check_batch(self, batch: &[ListedFile], parsed: &ParsedBlobs<'_>) -> FileResults {
+        let (mut results, mut unread) = (FileResults::default(), Vec::new());
+        for listed in batch {
+            let refusal = match listed.origin {
+                Origin::LinkOut => Some((CoreRule::Link, LINK_OUT)),
+                Origin::Filtered => Some((CoreRule::Unreadable, FILTERED)),
+                _ => None,
+            };
+            if let Some((rule, message)) = refusal {
+                self.check_file(listed, &mut results, |input, results| {
+                    let empty = Document::empty();
+                    let unread = DocumentContext::new(self.context, input, &empty);
+                    results.findings.extend(core::report_file(&unread, rule, message));
+                    Ok(true)
+                });
+            } else if let Some(document) = parsed.whole(&listed.file) {
+                self.check_file(listed, &mut results, |input, results| {
+                    Ok(self.check_whole(input, document, results))
+                });
+            } else {
+                unread.push(listed);
+            }
         }
-    }
-    let files: Vec<&File> = unread.iter().map(|listed| &*listed.file).collect();
-    let errors = context.vfs.open_each(&files, &mut |nth, size, content| {
-        check_file(context, unread[nth], &mut results, |input, results| {
-            check_content(context, input, size, content, results)
+        let files: Vec<&File> = unread.iter().map(|listed| &*listed.file).collect();
+        let errors = self.context.vfs.open_each(&files, &mut |nth, size, content| {
+            self.check_file(unread[nth], &mut results, |input, results| {
+                self.check_content(input, size, content, results)
+            });
         });
-    });
-    results.add_errors(errors);
-    context.progress.advance(batch.len());
-    results
-}
-
-/// Runs `check`, which says whether a kind claims the file, and counts the file.
-fn check_file(
-    context: &LintContext<'_>,
-    listed: &ListedFile,
-    results: &mut FileResults,
-    check: impl FnOnce(&InputFile, &mut FileResults) -> io::Result<bool>,
-) {
-    let input = InputFile::new(context, listed);
-    match check(&input, results) {
-        Err(error) => results.add_errors([ReadError::Unreadable(listed.file.on_disk(), error)]),
-        Ok(_) if input.is_sibling => {}
-        Ok(true) => results.summary.files += 1,
-        Ok(false) => results.summary.skipped += 1,
+        results.add_errors(errors);
+        self.context.progress.advance(batch.len());
+        results
     }
-    results.uses_other_files |= input.uses_other_files.into_inner();
-}
 
-fn check_content(
-    context: &LintContext<'_>,
-    input: &InputFile,
-    size: u64,
-    content: &mut dyn Read,
-    results: &mut FileResults,
-) -> io::Result<bool> {
-    let skips_binary = |&kind: &KindId| context.policy.kind(kind).spec.skip_binary;
-    let PathClaim { kinds, is_expected, .. } = &input.claim;
-    let may_skip = !is_expected && !kinds.is_empty() && kinds.iter().all(skips_binary);
-    if may_skip && size > LARGEST_SKIPPABLE {
-        return Ok(false);
-    }
-    let mut pieces = Pieces::new(input.claim.format, size, content);
-    match pieces.next() {
-        Some(Ok(piece)) if may_skip && is_binary(&piece.bytes) => Ok(false),
-        Some(Ok(whole @ Piece { extent: Extent::Whole, .. })) => {
-            let document = parse_if_claimable(context.policy, &input.claim, whole);
-            Ok(document.is_some_and(|document| check_whole(context, input, &document, results)))
+    /// Runs `check`, which says whether a kind claims the file, and counts the file.
+    fn check_file(
+        self,
+        listed: &ListedFile,
+        results: &mut FileResults,
+        check: impl FnOnce(&InputFile, &mut FileResults) -> io::Result<bool>,
+    ) {
+        let input = InputFile::new(self.context, listed);
+        match check(&input, results) {
+            Err(error) => results.add_errors([ReadError::Unreadable(listed.file.on_disk(), error)]),
+            Ok(_) if input.is_sibling => {}
+            Ok(true) => results.summary.files += 1,
+            Ok(false) => results.summary.skipped += 1,
         }
-        first => check_large(context, input, &mut first.into_iter().chain(pieces), results),
+        results.uses_other_files |= input.uses_other_files.into_inner();
+    }
+
+    fn check_content(
+        self,
+        input: &InputFile,
+        size: u64,
+        content: &mut dyn Read,
+        results: &mut FileResults,
+    ) -> io::Result<bool> {
+        let skips_binary = |&kind: &KindId| self.context.policy.kind(kind).spec.skip_binary;
+        let PathClaim { kinds, is_expected, .. } = &input.claim;
+        let may_skip = !is_expected && !kinds.is_empty() && kinds.iter().all(skips_binary);
+        if may_skip && size > LARGEST_SKIPPABLE {
+            return Ok(false);
+        }
+        let mut pieces = Pieces::new(input.claim.format, size, content);
+        match pieces.next() {
+            Some(Ok(piece)) if may_skip && is_binary(&piece.bytes) => Ok(false),
+            Some(Ok(whole @ Piece { extent: Extent::Whole, .. })) => {
+                let document = parse_if_claimable(self.context.policy, &input.claim, whole);
+                Ok(document.is_some_and(|document| self.check_whole(input, &document, results)))
+            }
+            first => self.check_large(input, &mut first.into_iter().chain(pieces), results),
+        }
+    }
+
+    fn check_whole(
+        self,
+        input: &InputFile,
+        document: &Document,
+        results: &mut FileResults,
+    ) -> bool {
+        let document = DocumentContext::new(self.context, input, document);
+        input.record_count.get_or_init(|| Some(document.records.len()));
+        if document.is_claimed {
+            self.check_document(&document, results);
+            results.findings.extend(core::check_has_records(&document));
+        }
+        document.is_claimed
+    }
+
+    /// Runs the core, record and text rules, and collects the entries for the set rules.
+    fn check_document(self, document: &DocumentContext<'_>, results: &mut FileResults) {
+        let kinds = document
+            .file_kinds
+            .iter()
+            .chain(document.records.iter().flat_map(|record| &record.kinds));
+        results.owner_kinds.extend(kinds.filter(|&&kind| !document.policy.kind(kind).is_builtin));
+        if let Some(visit) = self.visitor {
+            return visit(document);
+        }
+        let FileResults { findings, entries, .. } = results;
+        let found_before = findings.len();
+        core::check_syntax(document, findings);
+        let mut text_rules = TextRules::new(document, None);
+        for record in RecordContext::all(document) {
+            let invalid = rules::schema::check(record, findings);
+            rules::record::check(record, &invalid, findings);
+            group_entry::collect(record, &invalid, entries, findings);
+            text_rules.check_record(record, &invalid, findings);
+        }
+        text_rules.check_without_records(findings);
+        core::check_entries(document, findings);
+        results.secrets.extend(document.scan.known_secrets());
+        if document.input.is_sibling {
+            results.findings.truncate(found_before);
+        } else {
+            results.summary.records += document.records.len();
+        }
+    }
+
+    /// Any piece can show that a kind claims the file. The pieces that did not are then read again.
+    fn check_large(
+        self,
+        input: &InputFile,
+        pieces: &mut dyn Iterator<Item = io::Result<Piece>>,
+        results: &mut FileResults,
+    ) -> io::Result<bool> {
+        let before = (results.summary.records, results.findings.len());
+        let claimed = self.check_pieces(input, pieces, false, results)?;
+        let is_claimed = claimed.contains(&true);
+        if is_claimed && claimed.contains(&false) {
+            self.context.vfs.with_pieces(&input.file, input.claim.format, |pieces| {
+                let skipped = pieces.zip(&claimed).filter(|(_, was_claimed)| !**was_claimed);
+                self.check_pieces(input, &mut skipped.map(|(piece, _)| piece), true, results)
+            })?;
+        }
+        if (results.summary.records, results.findings.len()) == before {
+            let empty = Document::empty();
+            results.findings.extend(core::check_has_records(&DocumentContext::new(
+                self.context,
+                input,
+                &empty,
+            )));
+        }
+        Ok(is_claimed)
+    }
+
+    /// Checks the pieces that a kind claims, or with `checks_all` every one. Says which it checked.
+    fn check_pieces(
+        self,
+        input: &InputFile,
+        pieces: &mut dyn Iterator<Item = io::Result<Piece>>,
+        checks_all: bool,
+        results: &mut FileResults,
+    ) -> io::Result<Vec<bool>> {
+        let check = |piece: Piece| {
+            let document = match checks_all {
+                true => Document::of_piece(input.claim.format, piece),
+                false => parse_if_claimable(self.context.policy, &input.claim, piece)?,
+            };
+            let document = DocumentContext::new(self.context, input, &document);
+            (checks_all || document.is_claimed).then(|| {
+                let mut results = FileResults::default();
+                self.check_document(&document, &mut results);
+                results
+            })
+        };
+        let mut read_batch = || {
+            let (mut batch, mut bytes) = (Vec::new(), 0);
+            while bytes < BATCH_BYTES
+                && let Some(piece) = pieces.next().transpose()?
+            {
+                bytes += piece.bytes.len();
+                batch.push(piece);
+            }
+            io::Result::Ok(batch)
+        };
+        let (mut checked, mut batch) = (Vec::new(), read_batch()?);
+        while !batch.is_empty() {
+            let mut parts: Vec<_> = Vec::new();
+            // This thread reads on while the others check.
+            batch = rayon::in_place_scope(|scope| {
+                scope.spawn(|_| parts = batch.into_par_iter().map(check).collect());
+                read_batch()
+            })?;
+            checked.extend(parts.iter().map(Option::is_some));
+            parts.into_iter().flatten().for_each(|part| results.append(part));
+        }
+        Ok(checked)
     }
 }
 
@@ -124,110 +250,4 @@ fn is_binary(bytes: &[u8]) -> bool {
         || start.iter().any(|it| (1..9).contains(it))
             && str::from_utf8(bytes).is_err()
             && !bytes.starts_with(&[0xFF, 0xFE])
-}
-
-fn check_whole(
-    context: &LintContext<'_>,
-    input: &InputFile,
-    document: &Document,
-    results: &mut FileResults,
-) -> bool {
-    let document = DocumentContext::new(context, input, document);
-    input.record_count.get_or_init(|| Some(document.records.len()));
-    if document.is_claimed {
-        check_document(&document, results);
-        results.findings.extend(core::check_has_records(&document));
-    }
-    document.is_claimed
-}
-
-/// Runs the core, record and text rules, and collects the entries for the set rules.
-fn check_document(document: &DocumentContext<'_>, results: &mut FileResults) {
-    let FileResults { findings, entries, .. } = results;
-    let found_before = findings.len();
-    core::check_syntax(document, findings);
-    let mut text_rules = TextRules::new(document, None);
-    for record in RecordContext::all(document) {
-        let invalid = rules::schema::check(record, findings);
-        rules::record::check(record, &invalid, findings);
-        group_entry::collect(record, &invalid, entries, findings);
-        text_rules.check_record(record, &invalid, findings);
-    }
-    text_rules.check_without_records(findings);
-    core::check_entries(document, findings);
-    results.secrets.extend(document.scan.known_secrets());
-    if document.input.is_sibling {
-        results.findings.truncate(found_before);
-    } else {
-        results.summary.records += document.records.len();
-    }
-}
-
-/// Any piece can show that a kind claims the file. The pieces that did not are then read again.
-fn check_large(
-    context: &LintContext<'_>,
-    input: &InputFile,
-    pieces: &mut dyn Iterator<Item = io::Result<Piece>>,
-    results: &mut FileResults,
-) -> io::Result<bool> {
-    let before = (results.summary.records, results.findings.len());
-    let claimed = check_pieces(context, input, pieces, false, results)?;
-    let is_claimed = claimed.contains(&true);
-    if is_claimed && claimed.contains(&false) {
-        context.vfs.with_pieces(&input.file, input.claim.format, |pieces| {
-            let skipped = pieces.zip(&claimed).filter(|(_, was_claimed)| !**was_claimed);
-            check_pieces(context, input, &mut skipped.map(|(piece, _)| piece), true, results)
-        })?;
-    }
-    if (results.summary.records, results.findings.len()) == before {
-        let empty = Document::empty();
-        results
-            .findings
-            .extend(core::check_has_records(&DocumentContext::new(context, input, &empty)));
-    }
-    Ok(is_claimed)
-}
-
-/// Checks the pieces that a kind claims, or with `checks_all` every one. Says which it checked.
-fn check_pieces(
-    context: &LintContext<'_>,
-    input: &InputFile,
-    pieces: &mut dyn Iterator<Item = io::Result<Piece>>,
-    checks_all: bool,
-    results: &mut FileResults,
-) -> io::Result<Vec<bool>> {
-    let check = |piece: Piece| {
-        let document = match checks_all {
-            true => Document::of_piece(input.claim.format, piece),
-            false => parse_if_claimable(context.policy, &input.claim, piece)?,
-        };
-        let document = DocumentContext::new(context, input, &document);
-        (checks_all || document.is_claimed).then(|| {
-            let mut results = FileResults::default();
-            check_document(&document, &mut results);
-            results
-        })
-    };
-    let mut read_batch = || {
-        let (mut batch, mut bytes) = (Vec::new(), 0);
-        while bytes < BATCH_BYTES
-            && let Some(piece) = pieces.next().transpose()?
-        {
-            bytes += piece.bytes.len();
-            batch.push(piece);
-        }
-        io::Result::Ok(batch)
-    };
-    let (mut checked, mut batch) = (Vec::new(), read_batch()?);
-    while !batch.is_empty() {
-        let mut parts: Vec<_> = Vec::new();
-        // This thread reads on while the others check.
-        batch = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| parts = batch.into_par_iter().map(check).collect());
-            read_batch()
-        })?;
-        checked.extend(parts.iter().map(Option::is_some));
-        parts.into_iter().flatten().for_each(|part| results.append(part));
-    }
-    Ok(checked)
 }

@@ -113,6 +113,7 @@ impl Cache {
 impl CachedResults {
     fn results(&mut self, context: &LintContext<'_>) -> &FileResults {
         let files = std::slice::from_ref(&self.listed);
-        self.results.get_or_insert_with(|| check_files(context, files, &ParsedBlobs::default()))
+        self.results
+            .get_or_insert_with(|| check_files(context, files, &ParsedBlobs::default(), None))
     }
 }

@@ -83,7 +83,7 @@ pub fn pairs<'s, 'a>(
 }
 
 /// The fields and the body, however they are formatted.
-fn content(record: RecordContext<'_, '_>) -> String {
+pub fn content(record: RecordContext<'_, '_>) -> String {
     let document = record.document.document;
     let body = document.tree.body.as_ref().and_then(|body| body.part(document.text(), "text"));
     record.node().canonical() + body.and_then(Node::as_str).unwrap_or_default()

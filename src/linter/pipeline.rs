@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::context::{LintContext, Progress};
 use super::file_results::FileResults;
-use super::files::check_files;
+use super::files::{Visitor, check_files};
 use super::group_entry::GroupEntry;
 use super::incremental::Cache;
 use super::parsed_blobs::ParsedBlobs;
@@ -35,6 +35,8 @@ pub struct Request {
 pub struct Outcome {
     pub report: Report,
     pub notes: Vec<Redacted>,
+    /// A note for each of the owner's kinds that claimed nothing.
+    pub unused_kinds: Vec<Redacted>,
     /// What could not be read. The report covers the rest, but the check has not passed.
     pub errors: Vec<Error>,
 }
@@ -80,6 +82,44 @@ impl Linter {
         self.run(request, &Progress::default(), Some((paths, cache)))
     }
 
+    /// Reads these files as a check would, and calls `visitor` on each claimed document instead of the rules.
+    pub(super) fn visit(
+        &self,
+        vfs: &Vfs,
+        files: &[ListedFile],
+        visitor: Visitor<'_>,
+    ) -> FileResults {
+        let progress = Progress::default();
+        check_files(
+            &LintContext::new(&self.project, vfs, &progress),
+            files,
+            &ParsedBlobs::default(),
+            Some(visitor),
+        )
+    }
+
+    /// A note for each of the owner's kinds that claims nothing among the targets.
+    pub fn unused_kinds(&self, vfs: &Vfs) -> Vec<Redacted> {
+        if self.project.policy.kinds().all(|(_, kind)| kind.is_builtin) {
+            return Vec::new();
+        }
+        let files = vfs.list(&PathClaims::new(&self.project, vfs)).files;
+        self.unused_among(&self.visit(vfs, &files, &|_| {}))
+    }
+
+    fn unused_among(&self, results: &FileResults) -> Vec<Redacted> {
+        let policy = &self.project.policy;
+        let unused = policy
+            .kinds()
+            .filter(|(id, kind)| !kind.is_builtin && !results.owner_kinds.contains(id));
+        let note = |id| {
+            format!(
+                "the kind {id} claims no file here; `candlint explain {id}` shows what it looks for"
+            )
+        };
+        unused.map(|(_, kind)| policy.detectors.redact(&note(&kind.id))).collect()
+    }
+
     fn run(
         &self,
         Request { vfs, changes }: &Request,
@@ -104,7 +144,7 @@ impl Linter {
 
         let (mut results, others) = match cache {
             Some(cache) => cache.results(&context, &listing.files),
-            None => (check_files(&context, &listing.files, &parsed), Vec::new()),
+            None => (check_files(&context, &listing.files, &parsed, None), Vec::new()),
         };
         results.add_errors(listing.errors.drain(..));
         check_sets(&context, &listing.files, &mut results, &others);
@@ -128,8 +168,12 @@ impl Linter {
             results.errors.retain(|error| !is_checked_deletion(error, changes, &report));
         }
         let errors = results.errors.iter().map(|error| Error::of_read(error, &self.project.cwd));
-        let mut outcome =
-            Outcome { report, notes: self.notes(&context, &listing), errors: errors.collect() };
+        let mut outcome = Outcome {
+            report,
+            notes: self.notes(&context, &listing),
+            errors: errors.collect(),
+            unused_kinds: if paths.is_none() { self.unused_among(&results) } else { Vec::new() },
+        };
         outcome.hide(&results.secrets);
         // Freeing what a large check leaves takes a while, and the report need not wait for it.
         if listing.files.len() > 1 {
@@ -211,7 +255,7 @@ fn check_sets(
 ) {
     for folder in sibling_folders(context, &results.entries) {
         let siblings = context.vfs.siblings(&folder, listed, &context.claims);
-        results.append(check_files(context, &siblings.files, &ParsedBlobs::default()));
+        results.append(check_files(context, &siblings.files, &ParsedBlobs::default(), None));
         results.add_errors(siblings.errors);
     }
     let mut joining: Vec<_> = others.iter().flat_map(|other| &other.entries).collect();

@@ -4,17 +4,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::context::Progress;
 use super::pipeline::{Linter, Outcome, Request};
 use crate::detect::{Masked, Redacted, Secrets};
 use crate::diagnostic::Finding;
-use crate::paths;
 use crate::policy::Form;
 use crate::source::Region;
 use crate::vfs::{File, IgnoredFiles, Vfs};
 use crate::workspace::{
-    self, ChangeSet, Error, Mode, Options, Project, ProjectRoot, Revisions, user_files,
+    self, ChangeSet, Error, Mode, Options, PolicyCache, Project, ProjectRoot, Revisions, user_files,
 };
+use crate::{git, paths};
 
 /// What to check, and how.
 #[derive(Clone, Default)]
@@ -61,23 +63,36 @@ impl Run {
         let given = given.map(|path| paths::normalize(&options.cwd.join(path)));
         let named_links: Vec<_> =
             given.zip(targets.clone()).filter(|(link, real)| link != real).collect();
-        let revisions = Revisions::open(&run.mode, targets.first().unwrap_or(&options.cwd))?;
-
-        let mut by_root: BTreeMap<ProjectRoot, Vec<PathBuf>> = BTreeMap::new();
-        if let Some(home) = run.home.as_ref().map(|home| options.locate(home)) {
-            let found = revisions.resolver.root_of(&home, options);
-            by_root.insert(ProjectRoot { folder: home, is_marked: true, ..found }, Vec::new());
-        } else if targets.is_empty() {
-            let root = revisions.resolver.root_of(&options.cwd, options);
-            let whole = revisions.default_target(&root).unwrap_or_else(|| options.cwd.clone());
-            by_root.insert(root, vec![whole]);
-        }
-        for target in targets {
-            by_root.entry(revisions.resolver.root_of(&target, options)).or_default().push(target);
+        // A git mode opens each repository that a path lies in. All share their compiled policies.
+        let (mut repositories, compiled) = (IndexMap::new(), PolicyCache::default());
+        let mut by_root: BTreeMap<(ProjectRoot, usize), Vec<PathBuf>> = BTreeMap::new();
+        let home = run.home.as_ref().map(|home| options.locate(home));
+        let is_default = targets.is_empty();
+        for target in if is_default {
+            vec![home.clone().unwrap_or_else(|| options.cwd.clone())]
+        } else {
+            targets
+        } {
+            let top = (run.mode != Mode::Files).then(|| git::find_root(&target)).flatten();
+            if !repositories.contains_key(&top) {
+                let mut revisions = Revisions::open(&run.mode, &target, repositories.is_empty())?;
+                revisions.resolver.compiled = compiled.clone();
+                repositories.insert(top.clone(), revisions);
+            }
+            let Some((nth, _, revisions)) = repositories.get_full(&top) else { continue };
+            let root = revisions.resolver.root_of(&target, options);
+            let whole = revisions.default_target(&root).filter(|_| is_default);
+            let root = if home.is_some() {
+                ProjectRoot { folder: target.clone(), is_marked: true, ..root }
+            } else {
+                root
+            };
+            by_root.entry((root, nth)).or_default().push(whole.unwrap_or(target));
         }
 
         let (mut jobs, mut notes) = (Vec::new(), Vec::new());
-        for (root, targets) in by_root {
+        for ((root, nth), targets) in by_root {
+            let revisions = &repositories[nth];
             let project = Project::load(&root, options, &revisions.resolver)?;
             let mut vfs = Vfs::new(&project.root, revisions.checked.clone(), targets);
             let own_links = named_links.iter().filter(|(_, real)| vfs.targets.contains(real));
@@ -95,7 +110,7 @@ impl Run {
             {
                 vfs.overlay.insert(path.clone(), Arc::clone(text));
             }
-            let changes = ChangeSet::of(&revisions, &project, &vfs, run.changed_only)?;
+            let changes = ChangeSet::of(revisions, &project, &vfs, run.changed_only)?;
             notes.extend(revisions.unapplied_note(&project));
             for id in &options.select {
                 let lacks_changes = changes.is_none() && project.form_of(id) == Some(Form::Change);
@@ -119,10 +134,13 @@ impl Run {
         let mut all = Outcome { notes: self.notes.clone(), ..Outcome::default() };
         let mut secrets = Vec::new();
         for Job { linter, request } in &self.jobs {
-            let Outcome { mut report, mut notes, mut errors } = linter.check(request, progress);
+            let Outcome { mut report, mut notes, mut unused_kinds, mut errors } =
+                linter.check(request, progress);
             all.report.findings.append(&mut report.findings);
             all.report.summary += report.summary;
+            all.report.suppressed.append(&mut report.suppressed);
             all.notes.append(&mut notes);
+            all.unused_kinds.append(&mut unused_kinds);
             all.errors.append(&mut errors);
             secrets.push(report.secrets);
         }

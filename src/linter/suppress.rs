@@ -1,14 +1,15 @@
 //! Takes out the findings that an `allow` entry or the baseline accepts, and reports unused entries.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use chrono::NaiveDate;
 
 use super::context::LintContext;
 use super::file_results::FileResults;
-use crate::config::Allow;
+use crate::config::{Accepted, Allow};
 use crate::diagnostic::{
-    Finding, FindingBuilder, Fingerprint, Location, Report, Subject, number_repeats,
+    Finding, FindingBuilder, Fingerprint, Location, Report, Subject, Suppressed, number_repeats,
 };
 use crate::paths;
 use crate::policy::{CoreRule, Form, Need, Rule, RuleId};
@@ -26,8 +27,24 @@ pub struct Coverage<'a> {
 
 /// Whether the project accepts some finding by its fingerprint.
 pub fn uses_fingerprints(project: &Project) -> bool {
-    !project.baseline.is_empty() || project.config.allow.iter().any(|it| it.fingerprint.is_some())
+    !project.baselines.is_empty()
+        || project.chain.configs().flat_map(|it| &it.allow).any(|it| it.fingerprint.is_some())
 }
+
+/// Whether the configuration at this position can only accept a finding by its fingerprint, and for a time.
+pub fn is_locked(project: &Project, finding: &Finding, layer: usize) -> bool {
+    let is_of_locked_rule = || {
+        project
+            .policy
+            .rule_named(&finding.rule)
+            .and_then(|rule| project.locks.against(rule, layer))
+            .is_some()
+    };
+    project.locks.binds(layer) && (finding.guards_lock || is_of_locked_rule())
+}
+
+/// The position of a configuration, and of an `allow` entry in it.
+type EntryId = (usize, usize);
 
 /// Moves the findings that nothing accepts into a report.
 pub fn apply(
@@ -41,25 +58,55 @@ pub fn apply(
     // A repeated fingerprint is numbered by its place.
     report.sort();
     number_repeats(&mut report.findings);
-    let entries = || project.config.allow.iter().enumerate();
+    let entries = || {
+        project.chain.layers().flat_map(|(layer, it)| {
+            it.config.allow.iter().enumerate().map(move |(nth, allow)| ((layer, nth), allow))
+        })
+    };
     let live = AllowIndex::new(entries().filter(|(_, allow)| !has_expired(allow, today)));
     let rewritten: HashSet<_> = results.rewritten.iter().collect();
-    let is_in_baseline = |finding: &Finding| match project.baseline.get(&finding.fingerprint) {
-        Some(digest @ Some(_)) => finding.digest.is_none() || *digest == finding.digest,
-        // An entry without a digest cannot tell what the record said, but a git mode can.
-        Some(None) => finding.digest.is_none_or(|digest| !rewritten.contains(&digest)),
-        None => false,
+    let accepts = |baseline: &Accepted, finding: &Finding| {
+        let mut fingerprints = [finding.fingerprint].into_iter().chain(finding.former_fingerprint);
+        match fingerprints.find_map(|it| baseline.fingerprints.get(&it)) {
+            Some(digest @ Some(_)) => finding.digest.is_none() || *digest == finding.digest,
+            // An entry without a digest cannot tell what the record said, but a git mode can.
+            Some(None) => finding.digest.is_none_or(|digest| !rewritten.contains(&digest)),
+            None => false,
+        }
     };
-    let (mut used, before) = (HashSet::new(), report.findings.len());
+    let mut used = HashSet::new();
     report.findings.retain(|finding| {
-        let matching =
-            live.candidates(finding).into_iter().filter(|(_, allow)| allows(allow, finding));
-        let is_allowed = matching.map(|(nth, _)| used.insert(nth)).count() > 0;
-        !is_allowed && !is_in_baseline(finding)
+        let mut matching = live.candidates(finding);
+        matching.retain(|&((layer, _), allow)| {
+            allows(allow, finding)
+                && (allow.fingerprint.is_some() && allow.until.is_some()
+                    || !is_locked(project, finding, layer))
+        });
+        used.extend(matching.iter().map(|(id, _)| *id));
+        let baseline = || {
+            project
+                .baselines
+                .iter()
+                .find(|(layer, it)| accepts(it, finding) && !is_locked(project, finding, *layer))
+        };
+        let by = matching
+            .first()
+            .map(|&((layer, nth), _)| (layer, Some(nth)))
+            .or_else(|| Some((baseline()?.0, None)));
+        let Location { file, region, .. } = &finding.location;
+        report.suppressed.extend(by.map(|by| Suppressed {
+            rule: Arc::clone(&finding.rule),
+            file: Arc::clone(file),
+            line: region.start.line,
+            by,
+        }));
+        by.is_none()
     });
-    report.summary.suppressed += before - report.findings.len();
+    report.summary.suppressed += report.suppressed.len();
 
-    let unmatched = entries().filter(|(nth, _)| !used.contains(nth));
+    // An entry of a shared file may be for another project.
+    let unmatched =
+        entries().filter(|(id, _)| id.0 == project.chain.extended.len() && !used.contains(id));
     let mut unused: Vec<_> =
         unmatched.filter_map(|(_, allow)| unused_allow(project, allow, coverage, today)).collect();
     number_repeats(&mut unused);
@@ -70,13 +117,13 @@ pub fn apply(
 /// The `allow` entries by what they name, so that a finding is not held against each of them.
 #[derive(Default)]
 struct AllowIndex<'a> {
-    by_fingerprint: HashMap<Fingerprint, Vec<(usize, &'a Allow)>>,
+    by_fingerprint: HashMap<Fingerprint, Vec<(EntryId, &'a Allow)>>,
     /// By the folder or file that their path starts with, which is empty for every file.
-    by_prefix: HashMap<&'a str, Vec<(usize, &'a Allow)>>,
+    by_prefix: HashMap<&'a str, Vec<(EntryId, &'a Allow)>>,
 }
 
 impl<'a> AllowIndex<'a> {
-    fn new(entries: impl Iterator<Item = (usize, &'a Allow)>) -> Self {
+    fn new(entries: impl Iterator<Item = (EntryId, &'a Allow)>) -> Self {
         let mut index = Self::default();
         for entry @ (_, allow) in entries {
             match allow.fingerprint {
@@ -90,7 +137,7 @@ impl<'a> AllowIndex<'a> {
     }
 
     /// At least every entry that covers the finding.
-    fn candidates(&self, finding: &Finding) -> Vec<(usize, &'a Allow)> {
+    fn candidates(&self, finding: &Finding) -> Vec<(EntryId, &'a Allow)> {
         let paths = finding.locations().map(|location| &*location.file.path);
         let prefixes: HashSet<_> = paths.flat_map(paths::prefixes).collect();
         let by_path = prefixes.iter().filter_map(|prefix| self.by_prefix.get(*prefix));

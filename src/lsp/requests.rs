@@ -31,7 +31,10 @@ impl Session {
         let parts: Vec<_> = rules
             .into_iter()
             .map(|(rule, severity)| {
-                convert::explanation(&RuleInfo::new(&project.policy, rule, severity.into()))
+                convert::explanation(&RuleInfo {
+                    level: severity.into(),
+                    ..RuleInfo::of(project, rule)
+                })
             })
             .collect();
         let contents = HoverContents::Markup(MarkupContent {

@@ -128,6 +128,23 @@ impl Marker {
         }
     }
 
+    /// How many keys and values a record is short of, and which.
+    pub fn lacks(&self, record: &Map) -> (usize, String) {
+        let is_absent = |key: &&String| record.get(key).is_none();
+        let differs = |(key, value): &(&String, &Json)| {
+            record.get(key).is_none_or(|it| it.to_json() != **value)
+        };
+        let values =
+            self.values.iter().filter(differs).map(|(key, value)| format!("{key}: {value}"));
+        let mut parts: Vec<_> = values.chain(self.with.iter().filter(is_absent).cloned()).collect();
+        let absent: Vec<_> = self.keys.iter().filter(is_absent).map(String::as_str).collect();
+        let short = (self.at_least.unwrap_or(self.keys.len()) + absent.len())
+            .saturating_sub(self.keys.len());
+        let count = parts.len() + short;
+        parts.extend((short > 0).then(|| format!("{short} of the keys {}", absent.join(", "))));
+        (count, parts.join(" and "))
+    }
+
     fn is_on(&self, record: &Map) -> bool {
         let has_value = |key: &str, value: &Json| match (record.get(key), value.as_str()) {
             (Some(found), Some(text)) => found.as_str() == Some(text),

@@ -53,6 +53,11 @@ impl CoreRule {
         matches!(self, Self::Syntax | Self::Link | Self::Unreadable | Self::Limit | Self::RuleError)
     }
 
+    /// Whether other rules could be slipped past without it.
+    pub fn guards_rules(self) -> bool {
+        self.means_unchecked() || matches!(self, Self::Schema | Self::DuplicateKey)
+    }
+
     pub fn info(self) -> CoreRuleInfo {
         match self {
             Self::Syntax => CoreRuleInfo {

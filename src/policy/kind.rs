@@ -18,12 +18,12 @@ pub struct Kind {
     /// `pack/name`.
     pub id: String,
     pub spec: KindSpec,
-    pub(super) place: Place,
+    pub place: Place,
     pub(super) pack: usize,
-    pub(super) is_builtin: bool,
+    pub is_builtin: bool,
     /// False for a built-in kind that nothing needs under `--no-builtin`.
     pub(super) is_active: bool,
-    pub(super) files: Globs,
+    pub files: Globs,
     /// One for each entry of `files_if`.
     pub(super) files_if: Vec<Globs>,
     pub(super) bindings: Bindings,

@@ -48,6 +48,7 @@ impl Loader {
             everywhere: Bindings::default(),
             detectors: Detectors::new(Vec::new()),
             detector_places: Vec::new(),
+            owner_packs: Vec::new(),
             home: Vec::new(),
             home_variables: Vec::new(),
             files: files.iter().map(|file| file.path.clone()).collect(),
@@ -155,6 +156,10 @@ impl Loader {
         self.check_detector_sets();
         // The owner's come first, so that theirs names a secret that both find.
         self.detectors.reverse();
+        self.policy
+            .detector_places
+            .iter_mut()
+            .for_each(|it| it.position = self.detectors.len() - 1 - it.position);
         self.policy.detectors = Detectors::new(std::mem::take(&mut self.detectors));
         (0..self.policy.rules.len()).for_each(|index| self.bind(RuleId(index)));
         let Self { policy, builtins, mut errors, .. } = self;
@@ -186,6 +191,7 @@ impl Loader {
         let place = file.place();
         if !is_builtin {
             self.check_name(&spec.pack, || place.at("pack"));
+            self.policy.owner_packs.push((spec.pack.clone(), place.at("pack")));
         }
         if spec.pack == CORE {
             self.errors.push(place.at("pack").error("the pack name `core` is reserved"));
@@ -230,10 +236,11 @@ impl Loader {
                 let place = place.at("detectors").at(nth);
                 self.define("detector", &spec.pack, &detector.id, place.at("id"));
                 self.errors.extend(
-                    detector.mistakes().into_iter().map(|(at, why)| place.below(&at).error(why)),
+                    detector.errors().into_iter().map(|(at, why)| place.below(&at).error(why)),
                 );
                 self.policy.detector_places.push(DetectorPlace {
-                    id: detector.id.clone(),
+                    position: self.detectors.len(),
+                    can_weaken: detector.can_weaken(),
                     place,
                     is_builtin,
                 });
@@ -267,8 +274,9 @@ impl Loader {
         match self.defined.insert((sort, id.clone()), place.clone()) {
             None => Some(id),
             Some(first) => {
-                let error =
-                    place.error(format!("the {sort} `{id}` is defined twice")).first_at(first);
+                let error = place
+                    .error(format!("the {sort} `{id}` is defined twice"))
+                    .beside(first, "first given here");
                 self.errors.push(error.help("Rename one of the two, or remove it.".to_owned()));
                 None
             }

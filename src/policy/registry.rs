@@ -10,7 +10,7 @@ use super::rule::{PolicyRule, Rule};
 use super::spec::Form;
 use crate::config::{ConfigError, Place};
 use crate::detect::Detectors;
-use crate::expr::Type;
+use crate::expr::{CompileError, Expect, Program, Type, Types};
 use crate::value::{Map, Node, Value};
 
 pub struct Policy {
@@ -23,6 +23,8 @@ pub struct Policy {
     pub detector_places: Vec<DetectorPlace>,
     /// The owner's policy and schema files, which are never records.
     pub files: Vec<PathBuf>,
+    /// The `pack` of each of the owner's policy files.
+    pub owner_packs: Vec<(String, Place)>,
     /// The `home` globs of all packs, and their `home_variables`.
     pub home: Vec<String>,
     pub home_variables: Vec<(String, String)>,
@@ -35,9 +37,11 @@ pub(super) struct Pack {
 
 /// Where a detector with examples is defined.
 pub struct DetectorPlace {
-    pub id: String,
+    /// Among the policy's detectors. Two packs may use one id.
+    pub position: usize,
     pub place: Place,
     pub is_builtin: bool,
+    pub can_weaken: bool,
 }
 
 impl Policy {
@@ -102,6 +106,27 @@ impl Policy {
         let rule = self.rule(binding.rule).policy_rule()?;
         let target = rule.targets.get(binding.target)?;
         target.compiled.get_or_init(|| self.compile(rule, target.kind, None)).as_ref()
+    }
+
+    /// Compiles and checks an expression on a kind's records, as in a rule. A change has `old` too.
+    pub fn expression(
+        &self,
+        kind: KindId,
+        text: &str,
+        expect: Expect,
+        change: bool,
+    ) -> Result<Program, CompileError> {
+        let (params, kind) = (Type::of_value(self.params_of(kind)), self.kind(kind));
+        let program = Program::compile(text, kind.lets())?;
+        let types = Types {
+            record: kind.shape().clone(),
+            params,
+            item: None,
+            group: false,
+            change,
+            found: false,
+        };
+        program.check(&types, expect).1.into_iter().next().map_or(Ok(program), Err)
     }
 
     /// Compiles `rule` for one of its kinds. With `errors`, it is type-checked too.

@@ -51,6 +51,11 @@ impl Rule {
         }
     }
 
+    /// Whether it is a rule of `core` that says why other rules could not run.
+    pub fn guards_rules(&self) -> bool {
+        matches!(self.definition, Definition::Core(core) if core.guards_rules())
+    }
+
     pub fn needs(&self) -> Option<Need> {
         match &self.definition {
             Definition::Core(core) => (*core == CoreRule::PolicyEdit).then_some(Need::Agent),

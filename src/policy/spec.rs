@@ -310,3 +310,25 @@ impl RuleSpec {
             .map(|(key, ..)| key)
     }
 }
+
+impl fmt::Display for Marker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let values = self.values.iter().map(|(key, value)| format!("{key}: {value}"));
+        let least = self.at_least.unwrap_or(self.keys.len());
+        let keys = (least > 0).then(|| format!("{least} of the keys {}", self.keys.join(", ")));
+        f.write_str(
+            &values.chain(self.with.iter().cloned()).chain(keys).collect::<Vec<_>>().join(" and "),
+        )
+    }
+}
+
+impl fmt::Display for ConditionalFiles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.files.join(", "))?;
+        if !self.beside.is_empty() {
+            write!(f, ", beside {}", self.beside.join(" or "))?;
+        }
+        self.below.iter().try_for_each(|name| write!(f, ", below a {name}"))?;
+        self.containing.iter().try_for_each(|text| write!(f, ", if it holds {text}"))
+    }
+}

@@ -1,5 +1,7 @@
 //! What the writers need besides the report.
 
+use std::path::Path;
+
 use super::rule_info::RuleInfo;
 use crate::detect::{Masked, Redacted};
 use crate::diagnostic::Severity;
@@ -17,6 +19,8 @@ pub struct ReportContext<'a> {
     /// Why a part of the check could not be made.
     pub errors: &'a [Redacted],
     pub fail_on: Severity,
+    /// Set to give counts in place of the findings: the width of a table, and each project's root and name.
+    pub statistics: Option<(usize, &'a [(&'a Path, Redacted)])>,
 }
 
 /// The colour setting and width of the terminal.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::context::ReportContext;
-use super::{human, json, junit, lines, sarif};
+use super::{human, json, junit, lines, markdown, sarif, statistics};
 use crate::diagnostic::Report;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -23,9 +23,15 @@ pub enum ReportFormat {
     Gitlab,
     /// JUnit XML
     Junit,
+    /// For a pull request or a job summary
+    Markdown,
 }
 
 impl ReportFormat {
+    pub fn has_statistics(self) -> bool {
+        matches!(self, Self::Human | Self::Short | Self::Json | Self::Markdown)
+    }
+
     /// Whether a code host reads this format, and so expects paths from the repository's root.
     pub fn is_for_a_code_host(self) -> bool {
         matches!(self, Self::Sarif | Self::Github | Self::Gitlab)
@@ -40,6 +46,12 @@ pub fn write(
     out: &mut dyn Write,
 ) -> io::Result<Option<String>> {
     match format {
+        ReportFormat::Markdown => markdown::write(report, context, out)?,
+        ReportFormat::Json if context.statistics.is_some() => statistics::json(report, out)?,
+        _ if let Some((width, projects)) = context.statistics => {
+            statistics::tables(report, projects, width, out)?;
+            writeln!(out, "{}", human::summary_line(report.summary, 0))?;
+        }
         ReportFormat::Human => human::write(report, context, out)?,
         ReportFormat::Short => lines::short(report, out)?,
         ReportFormat::Github => lines::github(report, out)?,

@@ -58,7 +58,7 @@ pub fn write_diagnostics(
     Ok(())
 }
 
-fn summary_line(summary: Summary, fixable: usize) -> String {
+pub fn summary_line(summary: Summary, fixable: usize) -> String {
     let mut line = format!(
         "Checked {}: {}, {}",
         count(summary.files, "file"),

@@ -71,6 +71,14 @@ pub fn plain(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, r#","summary":{}}}"#, json!(report.summary))
 }
 
+pub fn impact_json(added: &[Finding], removed: &[Finding], out: &mut dyn Write) -> io::Result<()> {
+    for (start, findings) in [(r#"{"added":"#, added), (r#","removed":"#, removed)] {
+        write!(out, "{start}")?;
+        write_list(findings.iter().map(JsonFinding::from), out)?;
+    }
+    writeln!(out, "}}")
+}
+
 pub fn gitlab(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let issue = |finding: &Finding| {
         let Location { path, region, .. } = &finding.location;

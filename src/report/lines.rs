@@ -3,11 +3,24 @@
 use std::io::{self, Write};
 
 use super::escape::visible;
-use crate::diagnostic::{Finding, Location, Report};
+use crate::diagnostic::{Finding, Location, Report, Severity};
 use crate::source::Region;
+use crate::words::count;
 
 pub fn short(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     report.findings.iter().try_for_each(|finding| writeln!(out, "{}", short_line(finding)))
+}
+
+/// What a change of policy adds and removes, and a line that counts them.
+pub fn impact_lines(added: &[Finding], removed: &[Finding], out: &mut dyn Write) -> io::Result<()> {
+    for (sign, findings) in [('+', added), ('-', removed)] {
+        findings.iter().try_for_each(|finding| writeln!(out, "{sign} {}", short_line(finding)))?;
+    }
+    let [added, removed] = [added, removed].map(|findings| {
+        let errors = findings.iter().filter(|it| it.severity == Severity::Error).count();
+        format!("{} and {}", count(errors, "error"), count(findings.len() - errors, "warning"))
+    });
+    writeln!(out, "This policy adds {added}, and removes {removed}.")
 }
 
 /// A finding as `path:line:column: severity[rule]: message`.

@@ -9,6 +9,7 @@ use crate::diagnostic::Level;
 use crate::policy::{Basis, Definition, Form, Policy, PolicyRule, RuleId};
 use crate::value::Node;
 use crate::words::listed;
+use crate::workspace::Project;
 
 /// The keys that hold a rule's logic, in the order in which they are shown.
 const LOGIC_KEYS: [&str; 12] = [
@@ -30,10 +31,15 @@ pub struct RuleInfo {
     pub form: Option<Form>,
     /// Empty for a rule on every kind.
     pub kinds: Vec<Redacted>,
+    /// Where a configuration sets the level, and where one locks it, as `path:line`.
+    pub set_at: Option<Redacted>,
+    pub locked_at: Option<Redacted>,
 }
 
 impl RuleInfo {
-    pub fn new(policy: &Policy, id: RuleId, level: Level) -> Self {
+    pub fn of(project: &Project, id: RuleId) -> Self {
+        let (policy, level) = (&project.policy, project.levels.general(id));
+        let shown = |place| policy.detectors.redact(&project.shown_place(place));
         let (rule, redact) = (policy.rule(id), |text: &str| policy.detectors.redact(text));
         Self {
             id: redact(&rule.id),
@@ -50,13 +56,33 @@ impl RuleInfo {
                 .flat_map(PolicyRule::kinds)
                 .map(|kind| redact(&policy.kind(kind).id))
                 .collect(),
+            set_at: project.levels.place_of(id).map(shown),
+            locked_at: project.locks.of(id).map(shown),
         }
+    }
+
+    /// Where its level comes from, unless it is the rule's own and open to change.
+    pub fn origin(&self) -> Option<String> {
+        let set = self.set_at.iter().map(|place| format!("set at {place}"));
+        let parts: Vec<_> =
+            set.chain(self.locked_at.iter().map(|place| format!("locked at {place}"))).collect();
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+
+    /// Its id, its level and where that comes from.
+    pub fn title(&self) -> String {
+        format!(
+            "{} ({}{})",
+            self.id,
+            self.level,
+            self.origin().map(|it| format!(", {it}")).unwrap_or_default()
+        )
     }
 }
 
 /// The full description of a rule: its reason, help, logic and examples.
 pub fn explanation(policy: &Policy, id: RuleId, about: &RuleInfo, width: usize) -> String {
-    let mut text = format!("{} ({})\n{}\n", about.id, about.level, about.summary);
+    let mut text = format!("{}\n{}\n", about.title(), about.summary);
     let mut section = |title: &str, body: &str| {
         text.extend(["\n", title, "\n", &textwrap::indent(body.trim_end(), "  "), "\n"])
     };

@@ -66,7 +66,7 @@ pub fn test_examples(options: &Options, only: &[PathBuf]) -> Result<TestResults,
         .iter()
         .filter(|detector| is_chosen(&detector.place, detector.is_builtin))
     {
-        let results = policy.detectors.test_examples(&detector.id).into_iter();
+        let results = policy.detectors.test_examples(detector.position).into_iter();
         outcomes.extend(
             results.map(|(at, result)| result.map_err(|why| detector.place.below(&at).error(why))),
         );

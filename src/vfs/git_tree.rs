@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use crate::git::{self, Blob, FileChange, Repository};
+use crate::git::{self, Blob, FileChange, Oid, Repository};
 use crate::paths;
 
 /// As many as Linux follows.
@@ -25,18 +25,47 @@ pub struct GitTree {
     pub repository: Arc<Repository>,
     /// What messages call it, such as "the index".
     name: String,
+    /// Its commit, or the empty text for the index.
+    revision: Option<String>,
     /// Sorted by path.
     entries: Vec<git::TreeEntry>,
 }
 
 impl GitTree {
-    pub fn new(
+    pub fn of_index(repository: &Arc<Repository>) -> Result<Arc<Self>, git::Error> {
+        Ok(Self::new(repository, "the index", Some(""), repository.index()?))
+    }
+
+    /// With no commit, it is empty.
+    pub fn of_commit(
         repository: &Arc<Repository>,
         name: &str,
+        commit: Option<&Oid>,
+    ) -> Result<Arc<Self>, git::Error> {
+        let entries = commit.map(|commit| repository.tree(commit)).transpose()?;
+        Ok(Self::new(repository, name, commit.map(|it| &**it), entries.unwrap_or_default()))
+    }
+
+    fn new(
+        repository: &Arc<Repository>,
+        name: &str,
+        revision: Option<&str>,
         mut entries: Vec<git::TreeEntry>,
     ) -> Arc<Self> {
         entries.sort_by(|a, b| a.path.cmp(&b.path));
-        Arc::new(Self { repository: Arc::clone(repository), name: name.to_owned(), entries })
+        Arc::new(Self {
+            repository: Arc::clone(repository),
+            name: name.to_owned(),
+            revision: revision.map(str::to_owned),
+            entries,
+        })
+    }
+
+    /// The commit that it pins the submodule in this folder at.
+    pub fn pinned(&self, folder: &Path) -> Option<Oid> {
+        let is_submodule = self.file_type(folder).is_none();
+        is_submodule
+            .then(|| self.repository.entry(self.revision.as_ref()?, &self.name_of(folder)?))?
     }
 
     /// With their paths from the repository's root.

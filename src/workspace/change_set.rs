@@ -86,11 +86,7 @@ impl ChangeSet {
             history_tips: revisions.tips.clone(),
             is_whole_history: *mode == Mode::History,
             graph: OnceLock::new(),
-            signatures: if *mode == Mode::Staged {
-                None
-            } else {
-                signatures(revisions, project, checked)?
-            },
+            signatures: if *mode == Mode::Staged { None } else { signatures(project, checked)? },
             base_blobs: base_files.map(|(_, blob)| Arc::clone(&blob.oid)).collect(),
             removed: removed().collect(),
             changed_only: changed_only.then(|| ChangedOnly {
@@ -173,19 +169,14 @@ impl ChangeSet {
 }
 
 /// `None` if the project names no signers.
-fn signatures(
-    revisions: &Revisions,
-    project: &Project,
-    checked: &GitTree,
-) -> Result<Option<Signatures>, Error> {
-    let Some((path, place)) = &project.signers else { return Ok(None) };
-    let allowed =
-        revisions.resolver.store_of(path, &project.store).read(path).map_err(|error| {
-            Error::of_config(
-                &[cannot_read(place.clone(), &error)],
-                &project.policy.detectors,
-                &project.cwd,
-            )
-        })?;
+fn signatures(project: &Project, checked: &GitTree) -> Result<Option<Signatures>, Error> {
+    let Some((path, store, place)) = &project.signers else { return Ok(None) };
+    let allowed = store.read(path).map_err(|error| {
+        Error::of_config(
+            &[cannot_read(place.clone(), &error)],
+            &project.policy.detectors,
+            &project.cwd,
+        )
+    })?;
     Ok(Some(Signatures::new(&checked.repository, &allowed)?))
 }

@@ -63,7 +63,15 @@ impl<'a> PathClaims<'a> {
             }
         };
         // The owner's kinds come last, and have the last word.
-        let format = kinds.iter().rev().find_map(|&kind| policy.kind(kind).format(&file.path));
+        let format_by = |is_bound: bool| {
+            let kinds = kinds.iter().rev().map(|&kind| policy.kind(kind));
+            kinds
+                .filter(|it| self.project.locks.binds_policy(&it.place.file.path) == is_bound)
+                .find_map(|it| it.format(&file.path))
+        };
+        // Another format would hide a file's records from the locked rules.
+        let format = format_by(false)
+            .or_else(|| (by_extension == Format::Unknown).then(|| format_by(true))?);
         PathClaim {
             format: format.unwrap_or(by_extension),
             kinds,

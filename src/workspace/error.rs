@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock};
 use crate::config::{self, ConfigError, ConfigFile, Place};
 use crate::detect::{Detectors, Masked, Redacted, Secrets};
 use crate::diagnostic::{Finding, FindingBuilder, Location, Severity, Subject};
+use crate::expr::CompileError;
 use crate::policy::{Builtins, Loader};
 use crate::vfs::{File, ReadError, io_message};
 use crate::words::count;
@@ -59,6 +60,12 @@ impl Error {
         Self::new(format!("cannot {action} {path}: {}", io_message(error)))
     }
 
+    /// For a mistake in an expression that the command line gave as `name`.
+    pub fn of_expression(name: &str, text: &str, error: CompileError) -> Self {
+        let column = text.get(..error.span.start).unwrap_or_default().chars().count() + 1;
+        Self::new(format!("{} (at character {column} of {name})", error.message)).help(error.help)
+    }
+
     pub fn of_read(error: &ReadError, cwd: &Path) -> Self {
         match error {
             ReadError::Unreadable(path, error) | ReadError::Missing(path, error) => {
@@ -99,8 +106,8 @@ impl Error {
             let redactor = detectors.redactor(Some(&secrets));
             Location::new(redactor, &file, &place.pointer, place.region(), label)
         };
-        let location = locate(&error.place, error.related.as_ref().map(|_| "given again here"));
-        let related = error.related.as_ref().map(|place| locate(place, Some("first given here")));
+        let location = locate(&error.place, None);
+        let related = error.related.as_deref().map(|(place, label)| locate(place, Some(label)));
         let is_config = error.place.file.path.ends_with(config::FILE_NAME);
         let rule = if is_config { "configuration" } else { "policy" };
         let finding =

@@ -1,8 +1,9 @@
 //! Which rules are on, for which files, and at what severity.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
-use crate::config::Selector;
+use crate::config::{Place, Selector};
 use crate::diagnostic::{Level, Severity};
 use crate::globs::Globs;
 use crate::policy::{CoreRule, Definition, Policy, Rule, RuleId};
@@ -10,6 +11,8 @@ use crate::policy::{CoreRule, Definition, Policy, Rule, RuleId};
 pub struct Levels {
     /// By rule.
     everywhere: Vec<Setting>,
+    /// Where the configuration sets each rule's level, if it does.
+    places: HashMap<RuleId, Place>,
     overrides: Vec<(Globs, Vec<(RuleId, Level)>)>,
 }
 
@@ -23,13 +26,25 @@ enum Setting {
 }
 
 impl Levels {
-    pub fn new(policy: &Policy, settings: &[(Selector<'_>, Level)]) -> Self {
+    /// Each rule at its default.
+    pub fn new(policy: &Policy) -> Self {
         let default = |(_, rule): (_, &Rule)| {
             if rule.is_active { Setting::Default(rule.level()) } else { Setting::Dropped }
         };
-        let mut everywhere: Vec<_> = policy.rules().map(default).collect();
-        expand(policy, settings).for_each(|(rule, level)| everywhere[rule.index()].choose(level));
-        Self { everywhere, overrides: Vec::new() }
+        Self {
+            everywhere: policy.rules().map(default).collect(),
+            places: HashMap::new(),
+            overrides: Vec::new(),
+        }
+    }
+
+    pub fn set(&mut self, rule: RuleId, level: Level, place: Place) {
+        self.everywhere[rule.index()].choose(level);
+        self.places.insert(rule, place);
+    }
+
+    pub fn place_of(&self, rule: RuleId) -> Option<&Place> {
+        self.places.get(&rule)
     }
 
     /// Just this rule, even if it is off, and those that say that it could not be run.
@@ -43,16 +58,11 @@ impl Levels {
         };
         let setting =
             |(_, rule)| if is_on(rule) { Setting::Chosen(Level::Error) } else { Setting::Dropped };
-        Self { everywhere: policy.rules().map(setting).collect(), overrides: Vec::new() }
+        Self { everywhere: policy.rules().map(setting).collect(), ..Self::new(policy) }
     }
 
-    pub fn add_override(
-        &mut self,
-        policy: &Policy,
-        files: Globs,
-        settings: &[(Selector<'_>, Level)],
-    ) {
-        self.overrides.push((files, expand(policy, settings).collect()));
+    pub fn add_override(&mut self, files: Globs, settings: Vec<(RuleId, Level)>) {
+        self.overrides.push((files, settings));
     }
 
     /// Keeps only these rules, and those that say that something went unchecked.
@@ -107,23 +117,6 @@ impl Levels {
     }
 }
 
-/// Packs come first, so that a rule's own setting wins wherever it is written.
-fn expand<'a>(
-    policy: &'a Policy,
-    settings: &'a [(Selector<'_>, Level)],
-) -> impl Iterator<Item = (RuleId, Level)> {
-    let group =
-        move |packs| settings.iter().filter(move |(selector, _)| selector.is_pack() == packs);
-    group(true).chain(group(false)).flat_map(move |&(selector, level)| {
-        let is_set = move |rule: &Rule| {
-            // A setting for a pack does not turn on its rules that are off by default.
-            let stays_off = selector.is_pack() && rule.level() == Level::Off && level != Level::Off;
-            selector.covers(&rule.id) && !stays_off
-        };
-        policy.rules().filter(move |(_, rule)| is_set(rule)).map(move |(rule, _)| (rule, level))
-    })
-}
-
 impl Setting {
     fn level(self) -> Level {
         match self {
@@ -143,6 +136,17 @@ impl Setting {
 pub struct FileLevels<'a>(Cow<'a, [Setting]>);
 
 impl FileLevels<'_> {
+    /// Raises these rules to the levels that `other` has.
+    pub fn raise(&mut self, rules: impl Iterator<Item = RuleId>, other: &FileLevels<'_>) {
+        for rule in rules.map(RuleId::index) {
+            if !matches!(self.0[rule], Setting::Dropped)
+                && self.0[rule].level() < other.0[rule].level()
+            {
+                self.0.to_mut()[rule] = other.0[rule];
+            }
+        }
+    }
+
     pub fn of(&self, rule: RuleId) -> Option<Severity> {
         self.0[rule.index()].level().severity()
     }

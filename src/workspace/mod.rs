@@ -2,9 +2,11 @@
 
 mod change_set;
 mod claim;
+mod config_chain;
 mod error;
 mod home;
 mod levels;
+mod locks;
 mod options;
 mod policy_cache;
 mod policy_resolver;
@@ -20,9 +22,10 @@ pub use self::error::{Error, redact, redact_path};
 pub use self::home::{home_folder, user_files};
 pub use self::levels::{FileLevels, Levels};
 pub use self::options::Options;
+pub use self::policy_cache::PolicyCache;
 pub use self::policy_resolver::{PolicyResolver, ProjectRoot};
 pub use self::policy_sources::PolicySources;
 pub use self::project::Project;
 pub use self::revisions::{Mode, PolicyFrom, Revisions};
-pub use self::rule_selection::rule_advice;
+pub use self::rule_selection::{kind_named, rule_advice};
 pub use self::tree_diff::{CommitInfo, TreeDiff};

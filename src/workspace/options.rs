@@ -12,6 +12,7 @@ pub struct Options {
     /// Absolute, and without links.
     pub cwd: PathBuf,
     pub config: Option<PathBuf>,
+    pub extends: Vec<PathBuf>,
     pub policies: Vec<PathBuf>,
     pub builtins: Builtins,
     pub kind: Option<String>,

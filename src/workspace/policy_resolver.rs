@@ -1,14 +1,15 @@
 //! Finds a project's root, and reads the owner's files from the place that the mode trusts.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::options::Options;
 use super::policy_cache::PolicyCache;
 use crate::config::{self, ConfigFile};
 use crate::formats::Format;
-use crate::git;
+use crate::git::{self, Repository};
 use crate::vfs::{File, FileType, GitTree, Overlay, Storage, Store};
 
 /// Where a project is.
@@ -25,8 +26,10 @@ pub struct ProjectRoot {
 pub struct PolicyResolver {
     /// In a git mode: the tree that the policy comes from, and the tree that is checked.
     trees: Option<[Arc<GitTree>; 2]>,
+    /// By their folders, the submodules that the owner's files were asked for in.
+    submodules: Arc<Mutex<HashMap<PathBuf, Option<Arc<GitTree>>>>>,
     overlay: Overlay,
-    pub(super) compiled: PolicyCache,
+    pub compiled: PolicyCache,
 }
 
 impl PolicyResolver {
@@ -87,7 +90,11 @@ impl PolicyResolver {
             .iter()
             .flatten()
             .any(|tree| Store::Git(Arc::clone(tree)).file_type(path).is_ok());
-        if is_tracked { self.store_of(path, &Store::Empty) } else { Store::Disk }
+        if is_tracked || self.submodule(path).is_some() {
+            self.store_of(path, &Store::Empty)
+        } else {
+            Store::Disk
+        }
     }
 
     /// The store for a path that a file from `origin` names.
@@ -95,10 +102,39 @@ impl PolicyResolver {
         match (&self.trees, origin) {
             (Some(_), Store::Disk) => self.store_of_given(path),
             (Some([trusted, _]), _) if path.starts_with(trusted.repository.root()) => {
-                Store::Git(Arc::clone(trusted))
+                Store::Git(self.submodule(path).unwrap_or_else(|| Arc::clone(trusted)))
             }
             _ => Store::Disk,
         }
+    }
+
+    /// The files of the submodule that `path` lies in, at the commit that the trusted tree pins.
+    /// There are none if only the checked tree has it, or if this clone lacks that commit.
+    fn submodule(&self, path: &Path) -> Option<Arc<GitTree>> {
+        let [trusted, checked] = self.trees.as_ref()?;
+        let top = trusted.repository.root();
+        let folder =
+            git::find_root(path.parent()?).filter(|it| it != top && it.starts_with(top))?;
+        let open = |folder: &PathBuf| {
+            let Some(commit) = trusted.pinned(folder) else {
+                return checked.pinned(folder).map(|_| Arc::clone(trusted));
+            };
+            let name = format!("commit {commit} of its submodule");
+            let tree = Repository::open_nested(folder)
+                .map(Arc::new)
+                .and_then(|it| GitTree::of_commit(&it, &name, Some(&commit)));
+            Some(
+                tree.or_else(|_| {
+                    GitTree::of_commit(
+                        &trusted.repository,
+                        &format!("{name}, which this clone lacks"),
+                        None,
+                    )
+                })
+                .unwrap_or_else(|_| Arc::clone(trusted)),
+            )
+        };
+        self.submodules.lock().ok()?.entry(folder).or_insert_with_key(open).clone()
     }
 
     pub fn read(&self, store: &Store, path: &Path) -> io::Result<Vec<u8>> {

@@ -5,20 +5,21 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::config_chain::{ConfigChain, ConfigLayer};
 use super::error::Error;
 use super::options::Options;
 use super::policy_resolver::{PolicyResolver, ProjectRoot};
-use crate::config::{Config, ConfigError, ConfigFile, ConfigSpec, Place};
+use crate::config::{ConfigError, ConfigFile, Place};
 use crate::policy::{Builtins, Loader};
 use crate::vfs::{Store, io_message};
 
 /// The owner's files, read but not yet compiled.
 pub struct PolicySources {
-    pub config: Config,
+    pub chain: ConfigChain,
     pub policies: Vec<Arc<ConfigFile>>,
     pub policy_paths: Vec<PathBuf>,
-    /// Where the configuration came from.
-    pub store: Store,
+    /// Each policy file that a configuration names, with that configuration's position.
+    pub loaded_by: Vec<(PathBuf, usize)>,
     pub errors: Vec<ConfigError>,
     is_from_disk: bool,
 }
@@ -32,24 +33,32 @@ impl PolicySources {
         let unreadable =
             |path: &Path, error: io::Error| Error::of_io("read", path, &options.cwd, &error);
         let mut errors = Vec::new();
-        let store = root.config.as_ref().map_or(Store::Disk, |path| resolver.store_of_given(path));
-        let file = root
-            .config
-            .as_ref()
-            .map(|path| resolver.open(&store, path).map_err(|error| unreadable(path, error)))
-            .transpose()?;
-        let config = file
-            .and_then(|file| Config::parse(&file, &mut errors))
-            .unwrap_or_else(|| Config::absent(&root.folder));
-
-        let (mut policies, mut policy_paths, mut is_from_disk) = (Vec::new(), Vec::new(), false);
-        for (nth, written) in config.spec.policies.iter().enumerate() {
-            let path = config.path(written);
-            match resolver.policies(&resolver.store_of(&path, &store), &path) {
-                Ok(files) => policies.extend(files),
-                Err(error) => errors.push(cannot_read(config.place.at("policies").at(nth), &error)),
+        let chain = ConfigChain::read(root, options, resolver, &mut errors)?;
+        let (mut policies, mut policy_paths, mut loaded_by) = (Vec::new(), Vec::new(), Vec::new());
+        let mut is_from_disk =
+            chain.extended.iter().any(|layer| matches!(layer.store, Store::Disk));
+        for (position, ConfigLayer { config, store, .. }) in chain.layers() {
+            for (nth, written) in config.spec.policies.iter().enumerate() {
+                let path = config.path(written);
+                match resolver.policies(&resolver.store_of(&path, store), &path) {
+                    Ok(files) => {
+                        let is_new = |file: &&Arc<ConfigFile>| {
+                            !loaded_by.iter().any(|(known, _)| *known == file.path)
+                        };
+                        let new: Vec<_> = files
+                            .iter()
+                            .filter(is_new)
+                            .map(|file| (file.path.clone(), position))
+                            .collect();
+                        loaded_by.extend(new);
+                        policies.extend(files);
+                    }
+                    Err(error) => {
+                        errors.push(cannot_read(config.place.at("policies").at(nth), &error))
+                    }
+                }
+                policy_paths.push(path);
             }
-            policy_paths.push(path);
         }
         for path in options.policies.iter().map(|path| options.locate(path)) {
             let store = resolver.store_of_given(&path);
@@ -66,11 +75,11 @@ impl PolicySources {
         // A file that several paths lead to is loaded once, and is a policy under each of them.
         let repeats = policies.extract_if(.., |file| !seen.insert(real(&file.path)));
         policy_paths.extend(repeats.map(|file| file.path.clone()));
-        Ok(Self { config, policies, policy_paths, store, errors, is_from_disk })
+        Ok(Self { chain, policies, policy_paths, loaded_by, errors, is_from_disk })
     }
 
     pub fn loader(&self, resolver: &PolicyResolver, builtins: Builtins) -> Loader {
-        let origin = if self.is_from_disk { &Store::Disk } else { &self.store };
+        let origin = if self.is_from_disk { &Store::Disk } else { &self.chain.own.store };
         let mut loader = Loader::new(
             &self.policies,
             &|path| resolver.read(&resolver.store_of(path, origin), path),
@@ -85,9 +94,11 @@ impl PolicySources {
     /// All that the compiled policy depends on. `None` if a file could not be read.
     pub fn key(&self, options: &Options) -> Option<String> {
         let files: Vec<_> = self.policies.iter().map(|file| (&file.path, file.digest())).collect();
-        let ConfigSpec { params, kinds, .. } = &self.config.spec;
+        let settings = self.chain.configs().map(|config| (&config.spec.params, &config.spec.kinds));
+        let settings: Vec<_> =
+            settings.filter(|(params, kinds)| !params.is_empty() || !kinds.is_empty()).collect();
         let Options { builtins, kind, .. } = options;
-        self.errors.is_empty().then(|| format!("{:?}", (files, params, kinds, builtins, kind)))
+        self.errors.is_empty().then(|| format!("{:?}", (files, settings, builtins, kind)))
     }
 }
 

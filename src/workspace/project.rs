@@ -4,17 +4,19 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::config_chain::{ConfigChain, ConfigLayer};
 use super::error::Error;
-use super::levels::Levels;
+use super::levels::{FileLevels, Levels};
+use super::locks::Locks;
 use super::options::Options;
 use super::policy_resolver::{PolicyResolver, ProjectRoot, file_in};
 use super::policy_sources::{PolicySources, cannot_read};
-use super::rule_selection;
-use crate::config::{self, Accepted, Baseline, Config, Place};
+use super::rule_selection::{self, configured_levels};
+use crate::config::{self, Accepted, Baseline, Config, ConfigError, Place};
 use crate::formats::Format;
 use crate::globs::Globs;
 use crate::paths;
-use crate::policy::{Form, KindId, Loader, Need, Policy};
+use crate::policy::{CoreRule, Form, KindId, Loader, Need, Policy};
 use crate::vfs::{File, Store};
 
 pub struct Project {
@@ -30,15 +32,17 @@ pub struct Project {
     pub levels: Levels,
     /// The kind that `--kind` gives the files.
     pub forced_kind: Option<KindId>,
-    pub config: Config,
+    pub chain: ConfigChain,
+    pub locks: Locks,
+    /// The levels without the configurations that a lock binds, if there are any.
+    locked_levels: Option<Levels>,
     /// Where the configuration is, or would be.
     pub config_file: Arc<File>,
     pub has_config: bool,
-    pub baseline: Accepted,
-    /// The allowed-signers file, and where the configuration names it.
-    pub(super) signers: Option<(PathBuf, Place)>,
-    /// Where the configuration was read from.
-    pub(super) store: Store,
+    /// Each with the position of the configuration that names it.
+    pub baselines: Vec<(usize, Accepted)>,
+    /// The allowed-signers file, where it is kept, and where the configuration names it.
+    pub(super) signers: Option<(PathBuf, Store, Place)>,
     /// `None` for the default.
     pub(super) expect: Option<Globs>,
     pub(super) exclude: Globs,
@@ -59,12 +63,13 @@ impl Project {
             policy,
             levels,
             forced_kind: None,
-            config: Config::absent(&root),
+            chain: ConfigChain::absent(&root),
+            locks: Locks::default(),
+            locked_levels: None,
             config_file: Arc::new(File::at(&root, &root.join(config::FILE_NAME))),
             has_config: false,
-            baseline: Accepted::new(),
+            baselines: Vec::new(),
             signers: None,
-            store: Store::Disk,
             expect: None,
             exclude: Globs::default(),
             policy_paths: Vec::new(),
@@ -82,62 +87,100 @@ impl Project {
         let (policy, mut policy_errors) =
             resolver.compiled.get_or_compile(sources.key(options), || {
                 let mut loader = sources.loader(resolver, options.builtins);
-                configure(&mut loader, &sources.config);
+                sources.chain.configs().for_each(|config| configure(&mut loader, config));
                 options.kind.iter().for_each(|kind| loader.activate(kind));
                 loader.finish()
             });
-        let PolicySources { config, store, mut errors, mut policy_paths, .. } = sources;
+        let PolicySources { chain, loaded_by, mut errors, mut policy_paths, .. } = sources;
         errors.append(&mut policy_errors);
-        let mut unknown_names = Vec::new();
-        let mut levels = rule_selection::configured_levels(&policy, &config, &mut unknown_names);
+        let (locks, mut of_settings) = (Locks::new(&policy, &chain, &loaded_by), Vec::new());
+        let mut levels = configured_levels(&policy, &chain, &locks, &|_| true, &mut of_settings);
+        locks.verify(&policy, &chain, &loaded_by, &mut of_settings);
         // A policy that did not load may have defined what the configuration names.
         if errors.is_empty() {
-            errors = unknown_names;
+            errors = of_settings;
         }
-
-        let at_root = |written: &String| config.path(written);
-        let [baseline_path, signers] =
-            [&config.spec.baseline, &config.spec.signers].map(|path| path.as_ref().map(at_root));
-        let mut baseline = Accepted::new();
-        if let (Some(path), false) = (&baseline_path, options.skips_baseline) {
-            match resolver.open(&resolver.store_of(path, &store), path) {
-                Ok(file) => baseline = Baseline::read(&file, &mut errors),
-                Err(error) => {
-                    let help = "Write it with `candlint check --write-baseline`.".to_owned();
-                    errors.push(cannot_read(config.place.at("baseline"), &error).help(help));
-                }
-            }
-        }
+        let baselines = read_baselines(&chain, options, resolver, &mut errors);
         if !errors.is_empty() {
             return Err(Error::of_config(&errors, &policy.detectors, &options.cwd));
         }
 
         rule_selection::narrow(&mut levels, &policy, options)?;
+        let is_free = |layer| !locks.binds(layer);
+        let locked_levels = chain
+            .layers()
+            .any(|(nth, _)| locks.binds(nth))
+            .then(|| configured_levels(&policy, &chain, &locks, &is_free, &mut Vec::new()));
         let forced_kind =
             options.kind.as_deref().map(|name| rule_selection::kind_named(&policy, name));
-        let globs = |patterns: &Vec<String>| Globs::new(patterns.iter().map(String::as_str));
         let project = Self::new(&root.folder, policy, levels);
-        let config_path = root.config.clone().unwrap_or_else(|| project.config_file.absolute());
-        let config_file = Arc::new(file_in(&store, &project.root, &config_path));
+        let signers = chain.layers().rev().find_map(|(_, ConfigLayer { config, store, .. })| {
+            let path = config.path(config.spec.signers.as_ref()?);
+            Some((path.clone(), resolver.store_of(&path, store), config.place.at("signers")))
+        });
         policy_paths.extend(project.policy.files.iter().cloned());
-        policy_paths.extend([config_path].into_iter().chain(baseline_path).chain(signers.clone()));
-        let from_root = |path: &PathBuf| paths::relative(&root.folder, path);
+        for config in chain.configs() {
+            policy_paths.push(config.place.file.path.clone());
+            policy_paths.extend(config.spec.baseline.iter().map(|path| config.path(path)));
+        }
+        // The signers are not parsed here, so naming a candidate as such must not hide it.
+        let policy_files =
+            policy_paths.iter().map(|path| paths::relative(&root.folder, path)).collect();
+        policy_paths.extend(signers.iter().map(|(path, ..)| path.clone()));
+        let expected: Vec<_> =
+            chain.configs().filter_map(|config| config.spec.expect.as_ref()).collect();
+        let excluded = chain
+            .layers()
+            .filter(|(nth, _)| is_free(*nth))
+            .flat_map(|(_, it)| &it.config.spec.exclude);
         Ok(Self {
             has_own_root: root.is_marked,
             cwd: options.cwd.clone(),
             forced_kind: forced_kind.transpose()?,
             has_config: root.config.is_some(),
-            expect: config.spec.expect.as_ref().map(globs),
-            exclude: globs(&config.spec.exclude),
-            policy_files: policy_paths.iter().map(from_root).collect(),
-            signers: signers.map(|path| (path, config.place.at("signers"))),
-            config,
-            config_file,
-            baseline,
-            store,
+            expect: (!expected.is_empty())
+                .then(|| Globs::new(expected.into_iter().flatten().map(String::as_str))),
+            exclude: Globs::new(excluded.map(String::as_str)),
+            config_file: Arc::new(file_in(
+                &chain.own.store,
+                &project.root,
+                &chain.own.config.place.file.path,
+            )),
+            policy_files,
+            signers,
+            locked_levels,
+            locks,
+            chain,
+            baselines,
             policy_paths,
             ..project
         })
+    }
+
+    /// The levels for a file of these kinds, and whether a locked rule reads it. Then the rules that say
+    /// that it went unchecked are locked too.
+    pub fn levels_for(
+        &self,
+        path: &str,
+        mut kinds: impl Iterator<Item = KindId>,
+    ) -> (FileLevels<'_>, bool) {
+        let mut levels = self.levels.at(path);
+        let locked = self
+            .locked_levels
+            .as_ref()
+            .filter(|_| kinds.any(|kind| self.locks.reads(&self.policy, kind)));
+        if let Some(locked) = locked {
+            levels.raise(
+                CoreRule::ALL.into_iter().filter(|it| it.guards_rules()).map(CoreRule::id),
+                &locked.at(path),
+            );
+        }
+        (levels, locked.is_some())
+    }
+
+    /// A place in an owner's file, as a message shows it.
+    pub fn shown_place(&self, place: &Place) -> String {
+        format!("{}:{}", self.shown(&place.file.path), place.region().start.line)
     }
 
     /// The project of `target` as it is on disk, for a command that suppresses nothing.
@@ -185,6 +228,32 @@ impl Project {
     pub fn shown(&self, path: &Path) -> String {
         paths::shown_from(&self.cwd, path)
     }
+}
+
+fn read_baselines(
+    chain: &ConfigChain,
+    options: &Options,
+    resolver: &PolicyResolver,
+    errors: &mut Vec<ConfigError>,
+) -> Vec<(usize, Accepted)> {
+    let mut baselines = Vec::new();
+    for (position, ConfigLayer { config, store, .. }) in chain.layers() {
+        let is_skipped = options.skips_baseline && position == chain.extended.len();
+        let Some(path) =
+            config.spec.baseline.as_ref().filter(|_| !is_skipped).map(|it| config.path(it))
+        else {
+            continue;
+        };
+        match resolver.open(&resolver.store_of(&path, store), &path) {
+            Ok(file) => baselines.push((position, Baseline::read(&file, errors))),
+            Err(error) => {
+                let help = "Write it with `candlint check --write-baseline`.".to_owned();
+                errors.push(cannot_read(config.place.at("baseline"), &error).help(help));
+            }
+        }
+    }
+    baselines.retain(|(_, accepted)| !accepted.fingerprints.is_empty());
+    baselines
 }
 
 /// Applies the configuration's `params` and `kinds`.

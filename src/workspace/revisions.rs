@@ -18,6 +18,8 @@ pub enum Mode {
     /// The files on disk.
     #[default]
     Files,
+    /// The same, by the policy of this commit.
+    FilesByPolicyOf(String),
     Staged,
     Base {
         reference: String,
@@ -49,7 +51,8 @@ pub struct Revisions {
 }
 
 impl Revisions {
-    pub fn open(mode: &Mode, target: &Path) -> Result<Self, Error> {
+    /// Only the first repository of a run can be the one that a hook's variables name.
+    pub fn open(mode: &Mode, target: &Path, is_first: bool) -> Result<Self, Error> {
         let disk = Self {
             checked: Store::Disk,
             resolver: PolicyResolver::default(),
@@ -62,22 +65,31 @@ impl Revisions {
         if *mode == Mode::Files {
             return Ok(disk);
         }
-        let repository = &Arc::new(Repository::open(
-            target.ancestors().find(|folder| folder.is_dir()).unwrap_or(target),
-        )?);
+        let folder = target.ancestors().find(|folder| folder.is_dir()).unwrap_or(target);
+        let repository = &Arc::new(if is_first {
+            Repository::open(folder)?
+        } else {
+            Repository::open_nested(folder)?
+        });
         let tree = |name: &str, commit: Option<&Oid>| {
-            let entries = commit.map(|commit| repository.tree(commit)).transpose()?;
-            Ok::<_, Error>(GitTree::new(repository, name, entries.unwrap_or_default()))
+            GitTree::of_commit(repository, name, commit).map_err(Error::from)
         };
+        if let Mode::FilesByPolicyOf(reference) = mode {
+            let trusted = tree(reference, Some(&repository.unambiguous_commit(reference)?))?;
+            return Ok(Self {
+                resolver: PolicyResolver::in_git(Arc::clone(&trusted), trusted),
+                ..disk
+            });
+        }
         let mut tips = Vec::new();
         let (checked, trusted, before, commits) = match mode {
-            Mode::Files | Mode::Staged => {
+            Mode::Files | Mode::FilesByPolicyOf(_) | Mode::Staged => {
                 let head = || {
                     tips.extend(repository.head()?);
                     tree("HEAD", tips.first())
                 };
-                let (index, head) = rayon::join(|| repository.index(), head);
-                let index = GitTree::new(repository, "the index", index?);
+                let (index, head) = rayon::join(|| GitTree::of_index(repository), head);
+                let index = index?;
                 (Arc::clone(&index), index, Some(head?), Vec::new())
             }
             Mode::Base { reference, policy_from } => {

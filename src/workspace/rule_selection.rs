@@ -1,30 +1,95 @@
 //! Resolves the names of rules and kinds that the configuration and the command line give.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 
+use super::config_chain::ConfigChain;
 use super::error::Error;
 use super::levels::Levels;
+use super::locks::{LOCKED_HERE, Locks};
 use super::options::Options;
-use crate::config::{Config, ConfigError, Place, Selector};
+use crate::config::{ConfigError, Place, Selector};
 use crate::diagnostic::Level;
 use crate::globs::Globs;
-use crate::policy::{KindId, Policy};
+use crate::policy::{KindId, Policy, RuleId};
 use crate::suggest;
 
-/// The levels that `rules` and `overrides` give. A name that the policy lacks is an error.
+/// The levels that the configurations give, of those whose positions `counts`. Lowering a locked rule
+/// is an error, and so is a name that the policy lacks.
 pub fn configured_levels(
     policy: &Policy,
-    config: &Config,
+    chain: &ConfigChain,
+    locks: &Locks,
+    counts: &dyn Fn(usize) -> bool,
     errors: &mut Vec<ConfigError>,
 ) -> Levels {
-    let mut levels =
-        Levels::new(policy, &settings(policy, &config.spec.rules, &config.place, errors));
-    for (entry, place) in config.overrides() {
-        let files = Globs::new(entry.files.iter().map(String::as_str));
-        levels.add_override(policy, files, &settings(policy, &entry.rules, &place, errors));
+    let mut levels = Levels::new(policy);
+    let configs =
+        || chain.layers().filter(|(nth, _)| counts(*nth)).map(|(nth, it)| (nth, &it.config));
+    let all: Vec<_> = configs()
+        .map(|(nth, it)| (nth, settings(policy, &it.spec.rules, &it.place, errors)))
+        .collect();
+    let mut lowered = HashSet::new();
+    for (layer, settings) in &all {
+        for (rule, (level, place)) in settings {
+            let Some(lock) = locks.against(*rule, *layer) else {
+                levels.set(*rule, *level, place.clone());
+                continue;
+            };
+            let mut trusted =
+                all.iter().rev().filter(|(nth, _)| locks.against(*rule, *nth).is_none());
+            let locked = trusted
+                .find_map(|(_, it)| Some(it.get(rule)?.0))
+                .unwrap_or(policy.rule(*rule).level());
+            if *level >= locked {
+                levels.set(*rule, *level, place.clone());
+            } else if lowered.insert((layer, place.pointer.to_string())) {
+                let error = place.clone().error(format!(
+                    "`{}` is locked at {locked}, and cannot be lowered",
+                    policy.rule(*rule).id
+                ));
+                let help =
+                    "Excuse a single finding under `allow`, with its `fingerprint` and an `until`.";
+                errors.push(error.help(help.to_owned()).beside(lock.clone(), LOCKED_HERE));
+            }
+        }
     }
-    let unknown = config.allow.iter().filter(|allow| selector(policy, &allow.rule).is_none());
-    errors.extend(unknown.map(|allow| no_such_rule(policy, &allow.rule, allow.place.at("rule"))));
+    let globs = |patterns: &[String]| Globs::new(patterns.iter().map(String::as_str));
+    for (layer, config) in configs() {
+        for (entry, place) in config.overrides() {
+            let settings = settings(policy, &entry.rules, &place, errors)
+                .into_iter()
+                .map(|(rule, (level, _))| (rule, level));
+            let reaching = settings.filter(|&(rule, level)| {
+                level == Level::Error || locks.against(rule, layer).is_none()
+            });
+            levels.add_override(globs(&entry.files), reaching.collect());
+        }
+        let locked = config
+            .spec
+            .locked
+            .iter()
+            .enumerate()
+            .map(|(nth, name)| (name, config.place.at("locked").at(nth)));
+        let names =
+            config.allow.iter().map(|allow| (&allow.rule, allow.place.at("rule"))).chain(locked);
+        errors.extend(
+            names
+                .filter(|(name, _)| selector(policy, name).is_none())
+                .map(|(name, place)| no_such_rule(policy, name, place)),
+        );
+    }
+    // What a bound configuration excludes is still read, for the locked rules alone.
+    for (layer, config) in
+        configs().filter(|(nth, it)| locks.binds(*nth) && !it.spec.exclude.is_empty())
+    {
+        let unlocked = policy.rules().filter(|(rule, _)| locks.against(*rule, layer).is_none());
+        levels.add_override(
+            globs(&config.spec.exclude),
+            unlocked.map(|(rule, _)| (rule, Level::Off)).collect(),
+        );
+    }
     levels
 }
 
@@ -59,17 +124,26 @@ fn selector<'a>(policy: &Policy, name: &'a str) -> Option<Selector<'a>> {
     (is_pack || policy.rule_named(name).is_some()).then_some(selector)
 }
 
-fn settings<'a>(
+/// The level that `rules` gives each rule, and where. A rule's own setting beats its pack's.
+fn settings(
     policy: &Policy,
-    rules: &'a IndexMap<String, Level>,
+    rules: &IndexMap<String, Level>,
     place: &Place,
     errors: &mut Vec<ConfigError>,
-) -> Vec<(Selector<'a>, Level)> {
-    let mut settings = Vec::new();
+) -> IndexMap<RuleId, (Level, Place)> {
+    let mut settings = IndexMap::new();
     for (name, &level) in rules {
-        match selector(policy, name) {
-            Some(selector) => settings.push((selector, level)),
-            None => errors.push(no_such_rule(policy, name, place.at("rules").at(name).key())),
+        let place = place.at("rules").at(name);
+        let Some(selector) = selector(policy, name) else {
+            errors.push(no_such_rule(policy, name, place.key()));
+            continue;
+        };
+        for (id, rule) in policy.rules().filter(|(_, rule)| selector.covers(&rule.id)) {
+            // A setting for a pack does not turn on its rules that are off by default.
+            let stays_off = rule.level() == Level::Off && level != Level::Off;
+            if !selector.is_pack() || !stays_off && !rules.contains_key(&*rule.id) {
+                settings.insert(id, (level, place.clone()));
+            }
         }
     }
     settings

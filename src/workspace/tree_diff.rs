@@ -22,6 +22,8 @@ pub struct TreeDiff {
 #[derive(Clone, Default)]
 pub struct CommitInfo {
     pub id: Oid,
+    /// In seconds since 1970.
+    pub time: i64,
     pub is_merge: bool,
     /// Whether it is among the commits that are checked.
     pub is_in_range: bool,
@@ -78,7 +80,8 @@ impl<'a> DiffBuilder<'a> {
 
     pub fn of_commit(&self, commit: &Commit, is_in_range: bool) -> TreeDiff {
         let is_merge = commit.parents.len() > 1;
-        let info = CommitInfo { id: Arc::clone(&commit.id), is_merge, is_in_range };
+        let info =
+            CommitInfo { id: Arc::clone(&commit.id), time: commit.time, is_merge, is_in_range };
         TreeDiff { commit: Some(info), ..self.of_changes(&commit.changes) }
     }
 

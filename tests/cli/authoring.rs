@@ -145,3 +145,22 @@ fn the_schemas_describe_every_key() {
 fn completions_know_the_flags() {
     assert!(Project::new().run(&["completions", "bash"]).stdout.contains("--write-baseline"));
 }
+
+#[test]
+fn detectors_of_one_id_in_two_packs_each_run_their_own_examples() {
+    let project = Project::new();
+    for (pack, pattern) in [("a", "zz+"), ("b", "ticket")] {
+        let detector = format!(
+            "{{id: code, set: {pack}, name: a code, keywords: [tick], pattern: {pattern}, examples: {{fail: [ticket]}}}}"
+        );
+        project.write(
+            &format!("policy/{pack}.yaml"),
+            format!("pack: {pack}\ndetectors: [{detector}]\n"),
+        );
+    }
+    let ran = project.run(&["test", "policy"]);
+    assert!(
+        ran.stdout.contains("1 passed, 1 failed") && ran.stdout.contains("policy/a.yaml"),
+        "{ran:#?}"
+    );
+}

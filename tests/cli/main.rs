@@ -21,3 +21,5 @@ mod secrets;
 mod stale;
 mod steering;
 mod support;
+mod team;
+mod views;

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const ROUTER: &str = "agoragentic/router-needs-approval";
-pub const FORMATS: [&str; 7] = ["human", "short", "json", "sarif", "github", "gitlab", "junit"];
+pub const FORMATS: [&str; 8] =
+    ["markdown", "human", "short", "json", "sarif", "github", "gitlab", "junit"];
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))

@@ -96,8 +96,10 @@ impl Detectors {
 
     /// Whether each `fail` example of a detector is found by it, and each `pass` example by no
     /// detector of its set.
-    pub fn test_examples(&self, id: &str) -> Vec<(Pointer, Result<(), String>)> {
-        let Some(spec) = self.specs.iter().find(|spec| spec.id == id) else { return Vec::new() };
+    pub fn test_examples(&self, position: usize) -> Vec<(Pointer, Result<(), String>)> {
+        let Some(spec @ DetectorSpec { id, .. }) = self.specs.get(position) else {
+            return Vec::new();
+        };
         let (Some(set), Some(examples)) = (self.set(&spec.set), &spec.examples) else {
             return Vec::new();
         };
@@ -112,7 +114,7 @@ impl Detectors {
         };
         // Words and cues add to a score that another detector may get the credit for.
         let is_own =
-            |finder: &&str| *finder == id || matches!(spec.start(), Start::Cues | Start::Nowhere);
+            |finder: &&str| finder == id || matches!(spec.start(), Start::Cues | Start::Nowhere);
         let at = |list, nth| Pointer::from_iter(["examples", list]).join(nth);
         let passes = examples.pass.iter().enumerate().map(|(nth, example)| {
             let alarm = finders(example).first().map(|other| format!("{other} finds this example"));

@@ -162,6 +162,11 @@ impl DetectorSpec {
         self.set == SECRETS || self.set == POSSIBLE_SECRETS
     }
 
+    /// Whether it can take away from what other detectors find.
+    pub fn can_weaken(&self) -> bool {
+        self.harmless || self.is_scored() || !self.words.is_empty()
+    }
+
     pub(super) fn is_scored(&self) -> bool {
         !self.weights.is_empty()
     }
@@ -180,20 +185,20 @@ impl DetectorSpec {
     }
 
     /// What is wrong with this detector, each with a pointer within it. Compiles its patterns.
-    pub fn mistakes(&self) -> Vec<(Pointer, String)> {
-        let mut mistakes: Vec<_> = self
+    pub fn errors(&self) -> Vec<(Pointer, String)> {
+        let mut errors: Vec<_> = self
             .field_conflicts()
             .map(|(field, message)| (Pointer::parse(field), message.to_owned()))
             .collect();
         for (field, words) in [("/keywords", &self.keywords), ("/near", &self.near)] {
             let empty = words.iter().enumerate().filter(|(_, word)| word.is_empty());
             let at = |nth| Pointer::parse(field).join(nth);
-            mistakes.extend(empty.map(|(nth, _)| (at(nth), "a keyword cannot be empty".into())));
+            errors.extend(empty.map(|(nth, _)| (at(nth), "a keyword cannot be empty".into())));
         }
         for (field, names) in [("/keys", &self.keys), ("/not_keys", &self.not_keys)] {
             let message = "a key name must end in two ASCII letters";
             let at = |nth| Pointer::parse(field).join(nth);
-            mistakes.extend(names.unusable().map(|nth| (at(nth), message.into())));
+            errors.extend(names.unusable().map(|nth| (at(nth), message.into())));
         }
         for (field, pattern) in [
             ("/pattern", &self.pattern),
@@ -203,15 +208,15 @@ impl DetectorSpec {
             ("/before", &self.before),
         ] {
             let error = pattern.as_ref().and_then(|pattern| pattern.regex().err());
-            mistakes.extend(error.map(|error| (Pointer::parse(field), error.to_owned())));
+            errors.extend(error.map(|error| (Pointer::parse(field), error.to_owned())));
         }
         let groups =
             self.pattern.as_ref().map_or(Ok(1), |it| it.regex().map(|it| it.captures_len()));
         if groups.is_ok_and(|groups| self.group >= groups) {
             let message = format!("the pattern has no group {}", self.group);
-            mistakes.push((Pointer::parse("/group"), message));
+            errors.push((Pointer::parse("/group"), message));
         }
-        mistakes
+        errors
     }
 
     /// Fields that are missing, or that do not go with the others.

@@ -145,13 +145,14 @@ mod tests {
 
     #[test]
     fn a_generated_patch_gives_the_intended_file() {
-        // For each line: its text, whether it goes, what comes after it, and whether a chunk starts there.
+        /// Its text, whether it goes, what comes after it, and whether a chunk starts there.
+        type Line = (String, bool, Vec<String>, bool);
         let text = "[ -+@*a-cé]{0,6}";
         let line = (text, any::<bool>(), prop::collection::vec(text, 0..3), any::<bool>());
         let config = Config { failure_persistence: None, ..Config::default() };
         let mut runner =
             TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-        let check = |(lines, ending): (Vec<(String, bool, Vec<String>, bool)>, &str)| {
+        let check = |(lines, ending): (Vec<Line>, &str)| {
             let (mut old, mut new, mut body, mut is_open) =
                 (String::new(), String::new(), Vec::new(), false);
             for (nth, (text, goes, added, starts)) in lines.iter().enumerate() {

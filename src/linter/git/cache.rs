@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use super::checkout::{Checkout, lock};
 use super::citation::Citation;
 use crate::git::{self, HeadStamp};
+use crate::paths;
 use crate::vfs::{File, Store, Vfs};
 
 /// A clone shares the cache.
@@ -28,6 +29,13 @@ impl GitCache {
         let checkout = self.checkout(vfs, real.parent()?)?;
         let citation = Citation::new(&checkout.top, &vfs.root, &real, path);
         Some((checkout, citation))
+    }
+
+    /// Where the file that was at `path` is now. Both start at the project's root.
+    pub fn renamed(&self, vfs: &Vfs, path: &str) -> Option<String> {
+        let checkout = self.checkout(vfs, &vfs.root)?;
+        let now = checkout.renamed(vfs, &paths::relative(&checkout.top, &vfs.root.join(path)))?;
+        Some(paths::relative(&vfs.root, &checkout.top.join(now)))
     }
 
     fn checkout(&self, vfs: &Vfs, folder: &Path) -> Option<Arc<Checkout>> {

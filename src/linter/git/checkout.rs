@@ -79,6 +79,31 @@ impl Checkout {
         text: &str,
         line: Option<usize>,
     ) -> Result<Option<Trace>, Reason> {
+        let (past, files) = (self.past(vfs)?, self.files());
+        let staged = self.staged(&files, vfs);
+        let listed = self.named(&files, vfs, citation);
+        let Past { history, lines } = &mut *lock(past);
+        Tracer { history, lines, vfs, top: &self.top, staged, listed, citation }
+            .trace(text, line)
+            .map_err(reason)
+    }
+
+    /// Where a file that is gone has come to, if the last thing that happened to it was a rename.
+    pub fn renamed(&self, vfs: &Vfs, path: &str) -> Option<String> {
+        let (files, mut path, mut seen) = (self.files(), path.to_owned(), BTreeSet::new());
+        while !vfs.exists(&self.top.join(&path)) && seen.insert(path.clone()) {
+            let new_path =
+                |change: &FileChange| change.renamed_from.as_ref().map(|_| change.path.clone());
+            path = match self.staged(&files, vfs).iter().find(|it| it.removed_path() == Some(&path))
+            {
+                Some(change) => new_path(change)?,
+                None => new_path(lock(self.past(vfs).ok()?).history.last_removal(&path).ok()??)?,
+            };
+        }
+        Some(path)
+    }
+
+    fn past(&self, vfs: &Vfs) -> Result<&Mutex<Past>, Reason> {
         let read = || match (&vfs.given_history, &vfs.store) {
             (Some(writes), _) => Ok(History::given(writes)),
             (None, Store::Empty) => Ok(History::given(&[])),
@@ -87,15 +112,12 @@ impl Checkout {
         let past = self.past.get_or_init(|| {
             Ok(Mutex::new(Past { history: read()?, lines: LineCommits::default() }))
         });
-        let past = past.as_ref().map_err(Reason::clone)?;
-        let files = self.files();
-        let staged = || self.repository(vfs).ok()?.staged_changes().ok();
-        let staged = files.staged.get_or_init(|| staged().unwrap_or_default());
-        let listed = self.named(&files, vfs, citation);
-        let Past { history, lines } = &mut *lock(past);
-        Tracer { history, lines, vfs, top: &self.top, staged, listed, citation }
-            .trace(text, line)
-            .map_err(reason)
+        past.as_ref().map_err(Reason::clone)
+    }
+
+    fn staged<'f>(&self, files: &'f Files, vfs: &Vfs) -> &'f [FileChange] {
+        let read = || self.repository(vfs).ok()?.staged_changes().ok();
+        files.staged.get_or_init(|| read().unwrap_or_default())
     }
 
     fn files(&self) -> Arc<Files> {

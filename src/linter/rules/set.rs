@@ -74,7 +74,11 @@ fn check_group(context: &LintContext<'_>, group: &[&GroupEntry]) -> Option<Findi
         }
     };
     let severity = context.project.levels.at(&first.record.file.path).of(id)?;
-    Some(finding.build(&context.policy.rule(id).id, severity))
+    Some(
+        finding
+            .renamed(|path| context.former_path(path))
+            .build(&context.policy.rule(id).id, severity),
+    )
 }
 
 /// A finding with a label on each record: on its first `blamed` field, or else on its key.

@@ -26,6 +26,6 @@ pub static BUILT_IN: LazyLock<Detectors> = LazyLock::new(|| Detectors::new(built
 /// The built-in detectors, after those of a YAML list.
 pub fn with_own(list: &str) -> Detectors {
     let own: Vec<DetectorSpec> = serde_yaml::from_str(list).unwrap();
-    assert!(own.iter().all(|spec| spec.mistakes().is_empty()));
+    assert!(own.iter().all(|spec| spec.errors().is_empty()));
     Detectors::new(own.into_iter().chain(built_in_specs()).collect())
 }

@@ -7,17 +7,17 @@ use crate::detect::text::{Detectors, Hit, SECRETS, SetId, made_up};
 
 #[test]
 fn built_in_detectors_are_sound_and_their_examples_hold() {
-    let mut schema_errors = Vec::new();
+    let mut errors = Vec::new();
     let mut ids = std::collections::HashSet::new();
-    for spec in &BUILT_IN.specs {
+    for (position, spec) in BUILT_IN.specs.iter().enumerate() {
         assert!(ids.insert(&spec.id), "{} is defined twice", spec.id);
-        let results = BUILT_IN.test_examples(&spec.id);
+        let results = BUILT_IN.test_examples(position);
         assert!(!results.is_empty(), "{} has no examples", spec.id);
         let failed = results.into_iter().filter_map(|(at, result)| Some((at, result.err()?)));
-        let all = spec.mistakes().into_iter().chain(failed);
-        schema_errors.extend(all.map(|(at, fault)| format!("{}{at}: {fault}", spec.id)));
+        let all = spec.errors().into_iter().chain(failed);
+        errors.extend(all.map(|(at, fault)| format!("{}{at}: {fault}", spec.id)));
     }
-    assert!(schema_errors.is_empty(), "{}", schema_errors.join("\n"));
+    assert!(errors.is_empty(), "{}", errors.join("\n"));
 }
 
 fn found(set: &str, text: &str) -> Vec<String> {

@@ -1,0 +1,84 @@
+//! `candlint list`.
+
+use chrono::NaiveTime;
+
+use super::args::ListArgs;
+use super::console::{Console, Status};
+use crate::expr::{Expect, Program};
+use crate::linter::{Job, Query, Run, RunOptions};
+use crate::policy::Policy;
+use crate::report::RecordsWriter;
+use crate::words::count;
+use crate::workspace::{self, Error, Mode, Options, kind_named};
+
+/// The first few say enough, since one absent field fails on every record.
+const MOST_ERRORS: usize = 5;
+
+pub fn run(args: &ListArgs, console: Console) -> Result<Status, Error> {
+    let mode = if args.history { Mode::History } else { Mode::Files };
+    let options = Options { skips_baseline: true, ..args.policy.options()? };
+    let run = Run::prepare(&RunOptions {
+        options,
+        paths: args.paths.clone(),
+        mode,
+        ..RunOptions::default()
+    })?;
+    let queries = run
+        .jobs
+        .iter()
+        .map(|job| query(&job.linter.project.policy, args))
+        .collect::<Result<Vec<_>, _>>()?;
+    let titles: Vec<_> = args
+        .show
+        .iter()
+        .map(|it| workspace::redact(it.strip_prefix("self.").unwrap_or(it)).to_string())
+        .collect();
+    let (mut errors, mut is_empty) = (Vec::new(), false);
+    console.print(|out| {
+        let (mut writer, mut written) =
+            (RecordsWriter::new(args.format, &titles, args.history, out)?, Ok(()));
+        for (Job { linter, request }, query) in run.jobs.iter().zip(&queries) {
+            errors.extend(linter.list(request, query, &mut |row| {
+                written = writer.write(&row);
+                written.is_ok()
+            }));
+            std::mem::replace(&mut written, Ok(()))?;
+        }
+        writer.finish(console.table_width()).map(|rows| is_empty = rows == 0)
+    })?;
+    if is_empty && errors.is_empty() {
+        console.note(&workspace::redact(&format!("no record of {} matches", args.kind)));
+    }
+    let more = errors.len().saturating_sub(MOST_ERRORS);
+    errors.truncate(MOST_ERRORS);
+    errors.extend(
+        (more > 0).then(|| Error::new(format!("{} more like these", count(more, "error")))),
+    );
+    if let Some(last) = errors.pop_if(|it| it.help.is_none()) {
+        errors.push(last.help("The list lacks these records. Read a field that may be absent as `self.?field.orValue(...)`.".to_owned()));
+    }
+    Ok(errors.iter().fold(Status::Passed, |_, error| console.error(error)))
+}
+
+fn query(policy: &Policy, args: &ListArgs) -> Result<Query, Error> {
+    let kind = kind_named(policy, &args.kind)?;
+    let compile = |flag: &str, text: &str, expect| -> Result<Program, Error> {
+        policy
+            .expression(kind, text, expect, args.history)
+            .map_err(|error| Error::of_expression(flag, text, error))
+    };
+    Ok(Query {
+        kind,
+        condition: args
+            .condition
+            .as_deref()
+            .map(|text| compile("--where", text, Expect::Bool))
+            .transpose()?,
+        columns: args
+            .show
+            .iter()
+            .map(|text| compile("--show", text, Expect::Any))
+            .collect::<Result<_, _>>()?,
+        since: args.since.map(|day| day.and_time(NaiveTime::MIN).and_utc().timestamp()),
+    })
+}

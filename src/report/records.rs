@@ -1,0 +1,152 @@
+//! Writes the rows of `candlint list`. JSON and CSV are written row by row.
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::escape::{json_text, visible};
+use super::table::write_table;
+use crate::diagnostic::{RecordRow, RowCommit};
+use crate::value::{Node, Value};
+
+/// In a table, where a person reads it.
+const LONGEST_CELL: usize = 200;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum RecordsFormat {
+    #[default]
+    #[value(alias = "human")]
+    Table,
+    Json,
+    Csv,
+}
+
+pub struct RecordsWriter<'a> {
+    format: RecordsFormat,
+    out: &'a mut dyn Write,
+    /// The titles and the rows of a table, which needs them all for its widths.
+    table: Vec<Vec<String>>,
+    rows: usize,
+}
+
+impl<'a> RecordsWriter<'a> {
+    /// `columns` are the titles of the values.
+    pub fn new(
+        format: RecordsFormat,
+        columns: &[String],
+        has_commits: bool,
+        out: &'a mut dyn Write,
+    ) -> io::Result<Self> {
+        let own: &[_] =
+            if format == RecordsFormat::Csv { &["path", "line", "key"] } else { &["record"] };
+        let of_commit = ["commit", "time", "signer"].iter().filter(|_| has_commits);
+        let titles: Vec<_> = of_commit
+            .chain(own)
+            .map(|it| (*it).to_owned())
+            .chain(columns.iter().cloned())
+            .collect();
+        if format == RecordsFormat::Csv {
+            writeln!(
+                out,
+                "{}",
+                titles.iter().map(|it| csv_text(it)).collect::<Vec<_>>().join(",")
+            )?;
+        }
+        Ok(Self { format, out, table: vec![titles], rows: 0 })
+    }
+
+    pub fn write(&mut self, row: &RecordRow) -> io::Result<()> {
+        let RecordRow { path, line, kind, key, values, commit } = row;
+        let signer = |commit: &RowCommit| {
+            commit.signer.as_ref().map(ToString::to_string).unwrap_or_default()
+        };
+        self.rows += 1;
+        match self.format {
+            RecordsFormat::Json => {
+                let values: Vec<_> = values.iter().map(Node::to_json).collect();
+                let mut fields = json!({"path": path, "line": line, "kind": kind, "key": key.to_json(), "values": values});
+                if let Some(RowCommit { id, time, signer }) = commit {
+                    (fields["commit"], fields["time"], fields["signer"]) =
+                        (json!(id), json!(time), json!(signer));
+                }
+                write!(
+                    self.out,
+                    "{}\n{}",
+                    if self.rows == 1 { '[' } else { ',' },
+                    json_text(&fields.to_string())
+                )
+            }
+            RecordsFormat::Csv => {
+                let of_commit = commit
+                    .iter()
+                    .flat_map(|it| [it.id.clone(), it.time.clone(), csv_text(&signer(it))]);
+                let cells = of_commit
+                    .chain([csv_text(path.as_str()), line.to_string()])
+                    .chain([key].into_iter().chain(values).map(csv_value));
+                writeln!(self.out, "{}", cells.collect::<Vec<_>>().join(","))
+            }
+            RecordsFormat::Table => {
+                let of_commit = commit.iter().flat_map(|it| {
+                    [
+                        it.id.chars().take(7).collect(),
+                        it.time.chars().take(10).collect(),
+                        signer(it),
+                    ]
+                });
+                // A record is known by its key through its renames, but is opened by its path.
+                let record = if commit.is_some() && !key.is_null() {
+                    cell(key)
+                } else {
+                    format!("{path}:{line}")
+                };
+                self.table.push(of_commit.chain([record]).chain(values.iter().map(cell)).collect());
+                Ok(())
+            }
+        }
+    }
+
+    /// Returns how many rows there were.
+    pub fn finish(self, width: usize) -> io::Result<usize> {
+        match (self.format, self.rows) {
+            (RecordsFormat::Json, 0) => writeln!(self.out, "[]")?,
+            (RecordsFormat::Json, _) => writeln!(self.out, "\n]")?,
+            (RecordsFormat::Table, 1..) => write_table(&self.table, width, self.out)?,
+            (RecordsFormat::Table | RecordsFormat::Csv, _) => {}
+        }
+        Ok(self.rows)
+    }
+}
+
+fn text(value: &Node) -> String {
+    match value.as_str() {
+        Some(text) => text.to_owned(),
+        None if value.is_null() => String::new(),
+        None => value.to_json().to_string(),
+    }
+}
+
+fn cell(value: &Node) -> String {
+    let text = text(value);
+    text.char_indices().nth(LONGEST_CELL).map(|(at, _)| format!("{}…", &text[..at])).unwrap_or(text)
+}
+
+fn csv_value(value: &Node) -> String {
+    if matches!(value.value, Value::Int(_) | Value::Float(_)) {
+        text(value)
+    } else {
+        csv_text(&text(value))
+    }
+}
+
+/// A spreadsheet takes a cell that starts with one of these signs for a formula, unless `'` comes first.
+fn csv_text(text: &str) -> String {
+    let text = visible(text);
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+        || text.starts_with(['\t', ':']);
+    let text = if is_formula { format!("'{text}") } else { text };
+    if text.contains([',', '"', ';', '\t']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text
+    }
+}

@@ -1,0 +1,175 @@
+//! `locked`: the rules that only the locking file, and those that it extends, may weaken.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::config_chain::ConfigChain;
+use crate::config::{Config, ConfigError, Place, Selector};
+use crate::policy::{Form, KindId, Need, Policy, PolicyRule, RuleId};
+
+#[derive(Default)]
+pub struct Locks {
+    locks: Vec<Lock>,
+    /// The policy files of the configurations that some lock binds.
+    bound_policies: HashSet<PathBuf>,
+}
+
+struct Lock {
+    place: Place,
+    rules: Vec<RuleId>,
+    /// The positions of the configurations that it does not bind.
+    trusted: BTreeSet<usize>,
+}
+
+impl Locks {
+    /// `policies` are the policy files, each with the position of the configuration that loads it.
+    pub fn new(policy: &Policy, chain: &ConfigChain, policies: &[(PathBuf, usize)]) -> Self {
+        let mut locks = Vec::new();
+        for (position, layer) in chain.layers() {
+            for (nth, name) in layer.config.spec.locked.iter().enumerate() {
+                let covered =
+                    policy.rules().filter(|(_, rule)| Selector::new(name).covers(&rule.id));
+                locks.push(Lock {
+                    place: layer.config.place.at("locked").at(nth),
+                    rules: covered.map(|(id, _)| id).collect(),
+                    trusted: layer.bases.iter().copied().chain([position]).collect(),
+                });
+            }
+        }
+        let locks = Self { locks, ..Self::default() };
+        let bound = policies.iter().filter(|(_, layer)| locks.binds(*layer));
+        Self { bound_policies: bound.map(|(path, _)| path.clone()).collect(), ..locks }
+    }
+
+    /// Where a rule is locked, if it is.
+    pub fn of(&self, rule: RuleId) -> Option<&Place> {
+        self.locks.iter().find(|lock| lock.rules.contains(&rule)).map(|lock| &lock.place)
+    }
+
+    /// The lock that keeps the configuration at this position from weakening a rule.
+    pub fn against(&self, rule: RuleId, layer: usize) -> Option<&Place> {
+        self.binding(layer).find(|lock| lock.rules.contains(&rule)).map(|lock| &lock.place)
+    }
+
+    pub fn binds(&self, layer: usize) -> bool {
+        self.binding(layer).next().is_some()
+    }
+
+    pub fn binds_policy(&self, path: &Path) -> bool {
+        self.bound_policies.contains(path)
+    }
+
+    /// Whether a locked rule reads records of this kind, and so needs them to parse and to fit their schema.
+    pub fn reads(&self, policy: &Policy, kind: KindId) -> bool {
+        let rules = self
+            .locks
+            .iter()
+            .flat_map(|lock| &lock.rules)
+            .filter_map(|&id| policy.rule(id).policy_rule());
+        rules
+            .filter(|rule| rule.spec.form() != Form::Text)
+            .any(|rule| rule.kinds().next().is_none() || rule.kinds().any(|it| it == kind))
+    }
+
+    /// Reports each way, other than a level, in which a configuration would weaken a lock.
+    pub fn verify(
+        &self,
+        policy: &Policy,
+        chain: &ConfigChain,
+        policies: &[(PathBuf, usize)],
+        errors: &mut Vec<ConfigError>,
+    ) {
+        for (position, layer) in chain.layers() {
+            let is_own = |place: &Place| {
+                policies.iter().any(|(path, by)| *by == position && *path == place.file.path)
+            };
+            let mut seen = HashSet::new();
+            for lock in self.binding(position) {
+                let has_signers = chain.layers().any(|(nth, it)| {
+                    lock.trusted.contains(&nth) && it.config.spec.signers.is_some()
+                });
+                let found = lock.weakenings(policy, &layer.config, &is_own, has_signers);
+                let found = found.into_iter().filter(|error| {
+                    seen.insert((error.place.file.path.clone(), error.place.pointer.to_string()))
+                });
+                errors.extend(found.map(|error| error.beside(lock.place.clone(), LOCKED_HERE)));
+            }
+        }
+    }
+
+    fn binding(&self, layer: usize) -> impl Iterator<Item = &Lock> {
+        self.locks.iter().filter(move |lock| !lock.trusted.contains(&layer))
+    }
+}
+
+pub const LOCKED_HERE: &str = "it is locked here";
+
+impl Lock {
+    /// `is_own` tells a place in one of the configuration's policies.
+    fn weakenings(
+        &self,
+        policy: &Policy,
+        config: &Config,
+        is_own: &dyn Fn(&Place) -> bool,
+        has_signers: bool,
+    ) -> Vec<ConfigError> {
+        let ids = || self.rules.iter().map(|&id| policy.rule(id));
+        let written = || ids().filter_map(|rule| rule.policy_rule());
+        // A kind's `let` names read its own pack's parameters.
+        let of_kinds = written()
+            .flat_map(PolicyRule::kinds)
+            .filter_map(|kind| policy.kind(kind).id.split('/').next());
+        let packs: HashSet<_> = ids().map(|rule| rule.pack()).chain(of_kinds).collect();
+        let mut errors = Vec::new();
+        for pack in config.spec.params.keys().filter(|pack| packs.contains(pack.as_str())) {
+            let error = config
+                .place
+                .at("params")
+                .at(pack)
+                .key()
+                .error(format!("the parameters of `{pack}` are locked"));
+            errors.push(error.help("Have them set in the file that locks them.".to_owned()));
+        }
+        for allow in config.allow.iter().filter(|it| it.fingerprint.is_none() || it.until.is_none())
+        {
+            if let Some(rule) = ids().find(|rule| allow.selector().covers(&rule.id)) {
+                let error = allow.place.clone().error(format!(
+                    "`{}` is locked, so an exception needs a `fingerprint` and an `until`",
+                    rule.id
+                ));
+                errors.push(error.help(
+                    "`candlint check --format json` shows each finding's fingerprint.".to_owned(),
+                ));
+            }
+        }
+        if has_signers
+            && config.spec.signers.is_some()
+            && ids().any(|rule| rule.needs() == Some(Need::Signers))
+        {
+            errors.push(
+                config
+                    .place
+                    .at("signers")
+                    .error("the signers are locked with the rules that check them"),
+            );
+        }
+        for (pack, place) in policy
+            .owner_packs
+            .iter()
+            .filter(|(pack, place)| is_own(place) && packs.contains(pack.as_str()))
+        {
+            let error = place.clone().error(format!(
+                "a locked rule depends on the pack `{pack}`, so this policy cannot add to it"
+            ));
+            errors.push(error.help("Give the pack a name of its own.".to_owned()));
+        }
+        if written().any(|rule| rule.spec.form() == Form::Text) {
+            let weakening =
+                policy.detector_places.iter().filter(|it| is_own(&it.place) && it.can_weaken);
+            errors.extend(weakening.map(|it| {
+                it.place.at("id").error("this detector could hide what a locked rule finds")
+            }));
+        }
+        errors
+    }
+}
