@@ -18,18 +18,20 @@ fn main() -> Result<(), Box<dyn Error>> {
         let path = entry?.into_path();
         if path.extension().is_some_and(|extension| extension == "yaml" || extension == "json") {
             let text = fs::read_to_string(&path)?;
-            let compact = compact(&text).map_err(|error| format!("{}: {error}", path.display()))?;
+            let [compact, detectors] =
+                compact(&text).map_err(|error| format!("{}: {error}", path.display()))?;
             let path = path.to_string_lossy().replace('\\', "/");
             writeln!(
                 table,
-                "Embedded {{ path: {path:?}, text: {text:?}, compact: {compact:?} }},"
+                "Embedded {{ path: {path:?}, text: {text:?}, compact: {compact:?}, detectors: {detectors:?} }},"
             )?;
         }
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("embedded.rs"), table + "]")?)
 }
 
-fn compact(text: &str) -> Result<String, Box<dyn Error>> {
+/// The file without its detectors, and those.
+fn compact(text: &str) -> Result<[String; 2], Box<dyn Error>> {
     let mut yaml: serde_yaml::Value = serde_yaml::from_str(text)?;
     yaml.apply_merge()?;
     let mut json = serde_json::to_value(yaml)?;
@@ -39,5 +41,6 @@ fn compact(text: &str) -> Result<String, Box<dyn Error>> {
             entry.shift_remove("examples");
         }
     }
-    Ok(json.to_string())
+    let detectors = json.as_object_mut().and_then(|fields| fields.shift_remove("detectors"));
+    Ok([json, detectors.unwrap_or(Value::Array(Vec::new()))].map(|it| it.to_string()))
 }

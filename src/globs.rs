@@ -12,11 +12,14 @@ pub struct Globs(Vec<GlobPattern>);
 struct GlobPattern {
     text: String,
     excludes: bool,
-    /// A substring of every match. The pattern is compiled only once a path contains it, because
-    /// compiling costs more than checking a small file.
+    /// A substring of every match. The pattern is tried only once a path contains it.
     needle: String,
-    /// What every match ends in, but for the case of its extension.
-    suffix: String,
+    /// The last bytes of every match, as [`tail`] gives them, and which of their bits count.
+    tail: u64,
+    tail_mask: u64,
+    /// Without braces, brackets or escapes, it is matched as it is: compiling costs more than
+    /// checking a small file.
+    is_plain: bool,
     matcher: OnceLock<Option<GlobMatcher>>,
 }
 
@@ -63,7 +66,11 @@ impl Globs {
 
     /// Whether the path itself matches. With `needs_name`, a pattern that ends in `*` only excludes.
     pub fn claims(&self, path: GlobPath<'_>, needs_name: bool) -> bool {
+        let tail = tail(path.from_root);
         self.matches_by(|pattern| {
+            if tail & pattern.tail_mask != pattern.tail {
+                return false;
+            }
             let seen = match pattern.text.as_bytes() {
                 [b'*', b'*', b'/', b'.', ..] => path.full,
                 [b'*', b'*', b'/', ..] => path.floating,
@@ -106,16 +113,25 @@ impl GlobPattern {
         let literal_start = text.split(['{', '[', '\\']).next().unwrap_or_default();
         let runs = literal_start.split(['*', '?']).map(|run| run.trim_start_matches('/'));
         let needle = runs.max_by_key(|run| run.len()).unwrap_or_default().to_owned();
-        let suffix =
-            text.rsplit(['*', '?', '}', ']', '\\', '/']).next().unwrap_or_default().to_owned();
-        Self { text, excludes, needle, suffix, matcher: OnceLock::new() }
+        let suffix = text.rsplit(['*', '?', '}', ']', '\\', '/']).next().unwrap_or_default();
+        let tail_mask =
+            u64::MAX.checked_shr(64_usize.saturating_sub(8 * suffix.len()) as u32).unwrap_or(0);
+        let is_plain = !text.contains(['{', '}', '[', '\\'])
+            && text.split('/').all(|it| !it.is_empty() && (it == "**" || !it.contains("**")));
+        Self {
+            tail: tail(suffix),
+            tail_mask,
+            is_plain,
+            text,
+            excludes,
+            needle,
+            matcher: OnceLock::new(),
+        }
     }
 
     /// Whether `path` matches, as it is or with its extension in lower case.
     fn is_match(&self, path: &str) -> bool {
-        let ending =
-            path.len().checked_sub(self.suffix.len()).map(|start| &path.as_bytes()[start..]);
-        if !ending.is_some_and(|ending| ending.eq_ignore_ascii_case(self.suffix.as_bytes())) {
+        if tail(path) & self.tail_mask != self.tail {
             return false;
         }
         let extension = path.rfind(['.', '/']).map_or("", |at| &path[at..]);
@@ -130,7 +146,50 @@ impl GlobPattern {
     fn matches_exact_case(&self, path: &str) -> bool {
         let compile = || parse(&self.text).ok().map(|glob| glob.compile_matcher());
         path.contains(&self.needle)
-            && self.matcher.get_or_init(compile).as_ref().is_some_and(|glob| glob.is_match(path))
+            && if self.is_plain {
+                matches_plain(&self.text, path)
+            } else {
+                self.matcher.get_or_init(compile).as_ref().is_some_and(|glob| glob.is_match(path))
+            }
+    }
+}
+
+/// The last eight bytes, in one case.
+fn tail(text: &str) -> u64 {
+    text.bytes().rev().take(8).rev().fold(0, |tail, byte| tail << 8 | u64::from(byte | 0x20))
+}
+
+/// Matches as `globset` does. A closing `**` stands for at least one name.
+fn matches_plain(pattern: &str, path: &str) -> bool {
+    let steps = pattern.split('/').chain(pattern.ends_with("**").then_some("*"));
+    let is_name = |step: &str, name: &str| {
+        wildcards(step.bytes(), name.bytes(), b'*', |wanted, byte| wanted == b'?' || wanted == byte)
+    };
+    wildcards(steps, path.split('/'), "**", is_name)
+}
+
+/// Whether the items fit the pattern, in which `any` stands for any number of them.
+fn wildcards<T: Copy + PartialEq>(
+    mut pattern: impl Iterator<Item = T> + Clone,
+    mut items: impl Iterator<Item = T> + Clone,
+    any: T,
+    fits: impl Fn(T, T) -> bool,
+) -> bool {
+    // Where to go on if the last `any` has to take one more item.
+    let mut retry = None;
+    loop {
+        match pattern.next() {
+            Some(wanted) if wanted == any => retry = Some((pattern.clone(), items.clone())),
+            wanted => match (wanted, items.next(), &mut retry) {
+                (None, None, _) => return true,
+                (Some(wanted), Some(item), _) if fits(wanted, item) => {}
+                (_, Some(_), Some((rest, taken))) => {
+                    taken.next();
+                    (pattern, items) = (rest.clone(), taken.clone());
+                }
+                _ => return false,
+            },
+        }
     }
 }
 
@@ -173,6 +232,32 @@ mod tests {
             |path| globs.claims(GlobPath { from_root: path, floating: path, full: path }, false);
         assert!(claims("notes/a.MD") && claims("x/notes/a.json"));
         assert!(!claims("notes/deep/a.md") && !claims("notes/README.md"));
+    }
+
+    #[test]
+    fn a_plain_pattern_matches_what_globset_does() {
+        let joined = |names: &[&str]| -> Vec<String> {
+            let longer = |paths: &Vec<String>| {
+                Some(
+                    paths
+                        .iter()
+                        .flat_map(|path| names.iter().map(move |name| format!("{path}/{name}")))
+                        .collect(),
+                )
+            };
+            std::iter::successors(Some(names.iter().map(|&it| it.to_owned()).collect()), longer)
+                .take(3)
+                .flatten()
+                .collect()
+        };
+        let paths = joined(&["a", "ab", "ba", "é", ""]);
+        for text in joined(&["**", "*", "a", "*a", "a*", "??"]) {
+            let (pattern, glob) =
+                (GlobPattern::new(&text), parse(&text).unwrap().compile_matcher());
+            paths.iter().for_each(|path| {
+                assert_eq!(pattern.is_match(path), glob.is_match(path), "{text} on {path}")
+            });
+        }
     }
 
     #[test]

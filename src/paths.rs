@@ -5,6 +5,15 @@ use std::path::{Component, Path, PathBuf};
 
 /// `path` without its `.` and `..` steps.
 pub fn normalize(path: &Path) -> PathBuf {
+    // Most paths have nothing to take out, and going step by step is much slower.
+    let is_odd = |text: &str| {
+        ["/./", "/..", "//"].iter().any(|it| text.contains(it))
+            || text.ends_with(['/', '.'])
+            || text.starts_with('.')
+    };
+    if cfg!(unix) && path.to_str().is_some_and(|text| !is_odd(text)) {
+        return path.to_owned();
+    }
     let mut normal = PathBuf::new();
     for step in path.components() {
         match step {

@@ -10,6 +10,7 @@ rules:
     when: self.status in ['in_development', 'deployed']
     require: old != null && old.?status.orValue('pending_review') != 'pending_review'
     at: self.status
+    labels: {at: nobody approved this first}
     message: "this proposal is {{ self.status }} without having been approved first"
     help: Have it approved in a change of its own before the work starts.
     reason: Approval is the one step at which a person decides whether the system gets a new agent.
@@ -29,6 +30,7 @@ rules:
     event: modify
     when: has(old.status) && old.status in ['rejected', 'deployed']
     require: self.status == old.status
+    labels: {at: the new status, when: its status now}
     message: "a proposal that was {{ old.status }} cannot become {{ self.status }}"
     help: Restore the status, and write a new proposal with its own id.
     reason: Both end a proposal's life. Changing them revives what was refused, or hides an agent that is running.
@@ -47,6 +49,7 @@ rules:
     event: modify
     when: approved && has(old.status) && old.status in ['approved', 'in_development', 'deployed']
     require: sameExceptSecrets(old.?agent_details.orValue(null), self.agent_details)
+    labels: {at: changed since the approval, when: it is approved}
     message: the agent's details changed after the proposal was approved
     help: >-
       Undo the change, or {{ old.status == 'deployed' ? 'write a new proposal'
@@ -74,6 +77,7 @@ rules:
     when: approved
     require: old.?status.orValue('') in ['approved', 'in_development', 'deployed']
     at: self.status
+    labels: {at: only a reviewer sets this}
     message: "this write makes the proposal {{ self.status }}, which only a reviewer may"
     help: Leave the status `pending_review`, and ask for a review.
     reason: An agent that approves its own proposal has had no review. Only its hook knows that the writer is an agent.

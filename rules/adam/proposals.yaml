@@ -46,6 +46,7 @@ rules:
     when: "!isBlank(agent.name)"
     each: agent.?collaboration_protocols.orValue([])
     require: normalize(item.agent_name) != normalize(agent.name)
+    labels: {at: this is the agent itself, when: its own name}
     message: "{{ agent.name }} is set to collaborate with itself"
     help: Name the existing agent that is meant, or remove the protocol.
     reason: A protocol links the new agent to one that exists. An agent that triggers or asks itself can loop without end.
@@ -72,6 +73,7 @@ rules:
     severity: warning
     when: approved
     require: "!isBlank(self.?estimated_impact.orValue(''))"
+    labels: {at: no impact is given, when: it is approved}
     message: "this proposal is {{ self.status }}, but does not say what the agent is expected to bring"
     help: Fill in `estimated_impact`.
     reason: Without an estimate, nobody can tell later whether the agent was worth building.
@@ -90,6 +92,7 @@ rules:
     kind: proposal
     group_by: self.proposal_id.lowerAscii()
     require: size(group) == 1
+    labels: {at: this id, group: the same id}
     message: "{{ size(group) }} proposals have the id {{ self.proposal_id }}"
     help: Give each a new UUID, or remove the copy.
     reason: A decision refers to a proposal by its id, and a UUID is the same in either case.
@@ -106,6 +109,7 @@ rules:
     when: "!rejected && !isBlank(agent.name)"
     group_by: normalize(agent.name)
     require: size(group) == 1
+    labels: {at: this agent, group: the same agent}
     message: "{{ size(group) }} proposals would create an agent named {{ agent.name }}"
     help: Reject all but one, or give each agent its own name.
     reason: Agents address each other by name, so a second one could receive what is meant for the first.
@@ -125,6 +129,7 @@ rules:
     when: "!rejected && !isBlank(self.gap_report_id)"
     group_by: self.gap_report_id
     require: size(group) == 1
+    labels: {at: this gap report, group: the same gap report}
     message: "{{ size(group) }} proposals answer the gap report {{ self.gap_report_id }}"
     help: Review them together, and reject those that are not needed.
     reason: Reviewed apart, each looks like the only answer, and two agents get built for one job.

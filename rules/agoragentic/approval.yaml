@@ -9,6 +9,7 @@ rules:
     when: influences_router && !closed && !(params.pending_router && requires_approval && !live)
     require: approved
     baseline_key: covered(self)
+    labels: {at: the owner has not approved, when: so it would steer the router}
     message: this memory can influence the router, but its owner has not approved it
     help: Leave `can_influence_router` off until the owner approves.
     reason: >-
@@ -35,6 +36,7 @@ rules:
     severity: warning
     when: closed
     require: "!influences_router"
+    labels: {at: still claims influence, when: it is closed}
     message: "this memory is {{ self.status }}, but can still influence the router"
     help: Turn `can_influence_router` off, and `owner_approved` with it if it is set.
     reason: A reader that looks at the flag and not at the status would go on routing by a memory that was withdrawn.
@@ -53,6 +55,7 @@ rules:
     when: live && needs_approval
     require: approved
     baseline_key: covered(self)
+    labels: {at: the owner has not approved, when: so it needs an approval}
     message: >-
       this memory is {{ self.status }} without the owner's approval,
       which {{ requires_approval ? 'it requires' : public ? 'a public memory requires' : 'every memory requires here' }}
@@ -80,6 +83,7 @@ rules:
     when: approved
     require: "!isBlank(self.?approved_by.orValue('')) && !isBlank(self.?approval_id.orValue(''))"
     baseline_key: covered(self)
+    labels: {at: this is blank, when: it claims an approval}
     message: >-
       the approval has no
       {{ ['approved_by', 'approval_id'].filter(field, isBlank(self[?field].orValue(''))).join(' and no ') }}
@@ -101,6 +105,7 @@ rules:
     when: size(params.owners) > 0 && approved && !isBlank(self.?approved_by.orValue(''))
     require: self.approved_by in params.owners + params.former_owners
     baseline_key: covered(self)
+    labels: {at: not among the owners, when: it claims an approval}
     message: "this memory was approved by {{ self.approved_by }}, who is not an owner"
     help: "Ask an owner to approve it: {{ params.owners.join(', ') }}."
     reason: An agent can name itself as the approver. The rule runs once the parameter `owners` lists who may.
@@ -123,6 +128,7 @@ rules:
     group_by: approval_id(self)
     require: group.all(other, other.candidate_id == self.candidate_id)
     at: self.approval_id
+    labels: {at: this approval, group: the same approval}
     message: "{{ size(group) }} memories carry the approval {{ self.approval_id }}"
     help: Ask the owner to approve each by itself, under an id of its own.
     reason: An approval is for one memory. A second one with the same id has most likely copied it.

@@ -14,6 +14,7 @@ rules:
         && (was != 'merged' || self.status in ['rolled_back', 'expired'])
         && (was != 'blocked_by_policy' || !live))
     at: self.status
+    labels: {at: the new status, when: its status now}
     message: "a memory that was {{ last_status }} cannot become {{ self.status }}"
     help: >-
       {{ last_status == 'merged' ? 'Roll it back or let it expire, and propose a new candidate.'
@@ -45,6 +46,7 @@ rules:
         || history.exists(v, v.phase == 'after' && carries_id(v.record)
           && sameExceptSecrets(covered(approved_as), covered(v.record))))
     baseline_key: covered(self)
+    labels: {at: not what was approved, when: it still carries the approval}
     message: "this memory changed after its approval, but still carries {{ self.approval_id }}"
     help: Undo the change, or withdraw the approval and ask the owner for a new one.
     reason: >-
@@ -100,6 +102,7 @@ rules:
           && (v.phase == 'before' && has_approval(old) || grants_signed(v))))
     baseline_key: covered(self)
     at: self.owner_approved
+    labels: {at: turned on without the signature, when: it claims an approval}
     message: >-
       no commit signed by {{ isBlank(self.?approved_by.orValue('')) ? 'the approver' : self.approved_by }}
       approves this memory as it now stands
@@ -156,6 +159,7 @@ rules:
           && (asks_approval(v.record) || v.record.?status.orValue('') == 'pending_owner_review')))
     at: "live ? self.status : self.?requires_owner_approval.or(self.?policy.?requires_owner_approval).orValue(self.policy)"
     baseline_key: covered(self)
+    labels: {at: this gets round the owner, when: "it has no approval, and asks for none"}
     message: >-
       {{ live ? 'this memory waited for its owner, but is now ' + self.status + ' without an approval'
       : 'this memory no longer requires the approval that it required' }}
@@ -182,6 +186,7 @@ rules:
     require: has_approval(old) || self.approved_by in params.owners
     at: self.approved_by
     baseline_key: covered(self)
+    labels: {at: no longer an owner, when: a new approval}
     message: "this approval is new, but {{ self.approved_by }} is no longer an owner"
     help: Ask a present owner to approve it.
     reason: A name in the parameter `former_owners` keeps the approvals that it gave, and nothing more.
@@ -222,6 +227,7 @@ rules:
     require: >-
       has_approval(old) && (closed || !(old.?status.orValue('') in ['rejected', 'expired', 'rolled_back', 'blocked_by_policy']))
     at: self.owner_approved
+    labels: {at: only the owner sets this}
     message: this write approves the memory in its owner's name
     help: Leave `owner_approved` false and the status `pending_owner_review`, and ask the owner.
     reason: An approval is the owner's word, and the agent can write any field. Only its hook knows that the writer is an agent.

@@ -8,6 +8,7 @@ rules:
     kind: memory-candidate
     when: public && !closed
     require: safe
+    labels: {at: not marked safe, when: it is meant for the marketplace}
     message: this memory is meant for the public marketplace, but is not marked safe for the public
     help: Narrow `proposed_scope`, or have a reviewer confirm `public_safe`.
     reason: What is published cannot be taken back. One copy of `public_safe` has to be true, and none false.
@@ -28,6 +29,7 @@ rules:
     kind: memory-candidate
     when: self.?policy.?private_ecf_context.orValue(false) && !closed
     require: "!public && !safe"
+    labels: {at: this lets it out, when: it draws on private context}
     message: >-
       this memory draws on private context, but is
       {{ public ? 'meant for the public marketplace' : 'marked safe for the public' }}
@@ -54,6 +56,7 @@ rules:
       - self.?description
       - self.?content
       - self.?source_refs
+    labels: {at: private data, when: yet it may be published}
     message: "this memory is marked safe for the public, but holds {{ found }}"
     help: Take it out, or turn `public_safe` off.
     reason: >-
@@ -78,6 +81,7 @@ rules:
     require: >-
       (!isBlank(self.?deployment_id.orValue('')) || self.proposed_scope != 'deployment_only')
       && (!isBlank(self.?workspace_id.orValue('')) || self.proposed_scope != 'workspace_only')
+    labels: {at: this is blank, when: this scope needs an id}
     message: "this memory is for one {{ self.proposed_scope.replace('_only', '') }}, but does not say which"
     help: "Set `{{ self.proposed_scope.replace('_only', '_id') }}`."
     reason: A scope without its id confines the memory to nothing in particular.

@@ -8,6 +8,7 @@ rules:
     kind: memory-candidate
     when: live
     require: size(self.?blockers.orValue([])) == 0 && size(self.?missing_requirements.orValue([])) == 0
+    labels: {at: still unresolved, when: yet it is live}
     message: >-
       this memory is {{ self.status }}, but still has
       {{ size(self.?blockers.orValue([])) > 0 ? 'blockers' : 'missing requirements' }}
@@ -29,6 +30,7 @@ rules:
     when: live || self.?receipt_backed.orValue(false)
     require: self.source_refs.exists(ref, !isBlank(ref))
     at: self.source_refs
+    labels: {at: no source, when: so it needs a source}
     message: "this memory is {{ live ? self.status : 'said to be backed by a receipt' }}, but cites no source"
     help: List the receipts or runs that it came from in `source_refs`.
     reason: A memory without a source cannot be checked, nor withdrawn when its source proves wrong.
@@ -46,6 +48,7 @@ rules:
     kind: memory-candidate
     when: self.candidate_type in ['provider_trust_memory', 'failure_memory'] && live
     require: self.?receipt_backed.orValue(false)
+    labels: {at: no receipt, when: so it needs a receipt}
     message: "this {{ self.candidate_type }} is {{ self.status }}, but no receipt backs it"
     help: Keep it pending until a receipt shows what happened.
     reason: >-
@@ -71,6 +74,7 @@ rules:
       && (!isBlank(self.?rollback_ref.orValue('')) || self.status != 'rolled_back')
       && (!isBlank(self.?rollback_reason.orValue('')) || self.status != 'rolled_back')
       && (self.?blockers.orValue([]).exists(blocker, !isBlank(blocker)) || self.status != 'blocked_by_policy')
+    labels: {at: no reason, when: this status needs a reason}
     message: "this memory is {{ self.status }}, but the decision is not fully recorded"
     help: >-
       Fill in {{ self.status == 'rejected' ? '`rejection_reason`'
@@ -98,6 +102,7 @@ rules:
       isTimestamp(self.reviewed_at)
       && (!isTimestamp(self.?created_at.orValue('')) || timestamp(self.reviewed_at) >= timestamp(self.created_at))
     at: self.reviewed_at
+    labels: {at: the time of the review}
     message: >-
       {{ isTimestamp(self.reviewed_at) ? 'the review is dated before the candidate was created'
       : 'the time of the review is not an RFC 3339 time' }}
@@ -119,6 +124,7 @@ rules:
     kind: memory-candidate
     group_by: self.candidate_id
     require: size(group) == 1
+    labels: {at: this id, group: the same id}
     message: "{{ size(group) }} candidates have the id {{ self.candidate_id }}"
     help: Give each its own id, or remove the copy.
     reason: Approvals and rollbacks refer to a candidate by its id, so a twin could borrow another's approval.

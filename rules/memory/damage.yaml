@@ -58,7 +58,9 @@ rules:
     let:
       is_long(text): size(text) >= 120 || file.name == 'MEMORY.md' && text.contains('.md)')
       # Without a line that stands twice there is no need to parse the file.
-      has_repeats: cel.bind(lines, body.lines.filter(text, size(text) >= 40 || text.contains('.md)')), size(lines.distinct()) < size(lines))
+      has_repeats: >-
+        cel.bind(lines, file.name == 'MEMORY.md' ? body.lines.filter(text, size(text) >= 40 || text.contains('.md)'))
+        : body.lines.filter(text, size(text) >= 60), size(lines.distinct()) < size(lines))
       long: body.paragraphs.filter(text, is_long(text))
     # A log repeats what happened twice.
     when: >-

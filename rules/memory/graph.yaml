@@ -11,6 +11,7 @@ rules:
     group_by: "[file.path, self.name]"
     require: size(group) == 1
     at: self.name
+    labels: {at: this entity, group: the same entity}
     message: "the graph has the entity {{ self.name }} {{ size(group) }} times"
     help: Merge their observations into one line.
     reason: An entity is known by its name, so the server adds new observations to one copy and the other goes stale.
@@ -35,6 +36,7 @@ rules:
     group_by: "[file.path, item]"
     require: group.exists(member, member.type == 'entity')
     at: item
+    labels: {at: no such entity, group: named here too}
     message: a relation names an entity that the graph does not have
     help: Add the entity, correct the name, or remove the relation.
     reason: The agent follows the relation and finds nothing at its end.
@@ -67,6 +69,7 @@ rules:
       || line_type == 'relation' && (has(self.from) || has(self.to))
     require: "!is_first_of_array && size(missing) == 0"
     at: self.type
+    labels: {at: this entry is skipped, when: it is meant for this server}
     message: >-
       {{ is_first_of_array ? 'the MCP memory server reads one record a line, but this graph is saved as an array'
       : 'the MCP memory server cannot use this ' + line_type + ', which has no valid ' + missing.join(' and no ') }}

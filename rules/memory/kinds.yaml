@@ -7,8 +7,10 @@ params:
   # How much of an index under .claude is loaded.
   max_index_lines: 200
   max_index_bytes: 25000
-  # The names without a folder that are taken for files, and not for code such as `console.log`.
-  file_names: '\.(md|mdx?|txt|json|jsonl|ya?ml|toml|xml|ini|cfg|conf|csv|sql|sh|bat|ps1|py|ipynb|rb|php|go|rs|java|kts?|swift|cs|csproj|c|h|cc|cpp|hpp|m?[jt]sx?|c[jt]s|vue|svelte|astro|html|s?css|erb|dart|exs?|lua|nix|tf|proto|gradle|lock)$'
+  # What makes a name without a folder a file's, and not code such as `console.log`.
+  extensions: [
+    md, mdx, txt, json, jsonl, yaml, yml, toml, xml, ini, cfg, conf, csv, sql, sh, bat, ps1, py, ipynb, rb, php, go, rs, java, kt, kts, swift, cs, csproj,
+    c, h, cc, cpp, hpp, m, js, jsx, ts, tsx, mjs, mts, cjs, cts, vue, svelte, astro, html, css, scss, erb, dart, ex, exs, lua, nix, tf, proto, gradle, lock]
 
 home:
   - .claude/projects/*/memory/**/*.md

@@ -13,7 +13,7 @@ rules:
       links: "body.text.contains('](') || body.text.contains(']:') ? body.links : []"
       # With a bare space it is no link to Markdown, but an agent follows it all the same.
       spaced_links: >-
-        size(body.text.split('](')) - 1 <= size(links) ? []
+        !body.text.contains('](') || size(body.text.split('](')) - 1 <= size(links) ? []
         : body.text.findAll(r'\]\([^()\s"<:]+( [^()\s"]+)+\.[a-z]{2,4}\)').filter(found, !inCode(found)).map(found, found.find(r'[^\]()]+'))
       wiki_links: "is_memory && body.text.contains('[[') ? body.wiki_links : []"
       serena_names: >-
@@ -46,8 +46,9 @@ rules:
       slug(name): >-
         cel.bind(text, name.split('/').last().value().lowerAscii().replace('.md', '').replace('_', '-').replace(' ', '-'),
           ['user-', 'feedback-', 'project-', 'reference-'].exists(prefix, text.startsWith(prefix)) ? text.split('-', 2)[1] : text)
+      is_listed(name): cel.bind(all, file.list('.'), ['', 'project_', 'feedback_', 'reference_'].exists(prefix, prefix + name in all))
       finds_note(name): >-
-        cel.bind(wanted, slug(name), file.exists(name + '.md') || file.list('.').exists(other, slug(other) == wanted)
+        file.exists(name + '.md') || is_listed(name.replace('-', '_') + '.md') || cel.bind(wanted, slug(name), file.list('.').exists(other, slug(other) == wanted)
           || !name.matches(r'^[\pL\pN][\pL\pN_./ -]*$') || name.matches(r'^([A-Z]+-)?\d+$')
           || body.lines[line(name) - line(body.text)].matches(r'(?i)\b(syntax|format|example|if (it|that) .*exists)\b|格式|语法|示例')
           || file.list('.').exists(other, other.endsWith('.md')
@@ -107,12 +108,14 @@ rules:
       names: >-
         cel.bind(dashed, file.stem.replace('_', '-'), [file.stem, dashed, '[[' + dashed.split('-', 2).last().value() + ']]']
           + (type(self.?name.orValue(null)) == string ? ['[[' + self.name + ']]'] : []))
-    # An index without links is a note itself, one with a pattern may mean any note, and a name in capitals is found by convention.
+    # A name in capitals is found by convention.
     when: >-
       (file.full_path.contains('/.claude/') || file.full_path.contains('/.agents/memory/'))
-      && file.stem != file.stem.upperAscii() && index.contains('.md)') && !index.contains('-*`') && !index.contains('_*`')
+      && file.stem != file.stem.upperAscii()
+    # An index without links is a note itself, and one with a pattern may mean any note.
     require: >-
-      index.contains(file.name) || percentDecode(index).contains(file.name)
+      index.contains(file.name) || !index.contains('.md)') || index.contains('-*`') || index.contains('_*`')
+      || percentDecode(index).contains(file.name)
       || cel.bind(all, names, file.list('.').exists(other, other.endsWith('.md') && other != file.name
         && cel.bind(text, file.text(other).orValue(''), all.exists(name, text.contains(name)))))
     at: "size(self) > 0 ? body.front_matter.find('---') : body.lines.first()"

@@ -10,11 +10,18 @@ rules:
     let:
       # A record of what happened then stays true when the code moves on.
       is_log: &is_log >-
-        file.path.matches(r'(?i)20\d\d[-_]?[01]\d[-_]?[0-3]\d|(^|[/_.-])(archived?|changelog|history|journal|sessions?|logs?|progress|transcripts?|observations|backups?|approved|round\d+)([/_.-]|$)')
+        file.path.contains('20') && file.path.matches(r'20\d\d[-_]?[01]\d[-_]?[0-3]\d')
+        || file.path.lowerAscii().replace('/', '-').replace('_', '-').replace('.', '-').split('-').exists(word, word.startsWith('round') && size(word) <= 7
+          || word in ['archive', 'archived', 'changelog', 'history', 'journal', 'session', 'sessions', 'log', 'logs', 'progress',
+            'transcript', 'transcripts', 'observations', 'backup', 'backups', 'approved'])
       line_of(text): &line_of body.lines[line(text) - line(body.text)].replace(text, '')
       is_example(text): &is_example >-
         cel.bind(at, line(text), (line_of(text) + ' ' + body.headings.filter(it, line(it.text) < at).map(it, it.text).last().orValue(''))
           .matches(r'(?i)\b(examples?|e\.g\.|samples?|for instance|usually|templates?|(output|report) format)\b|例|예시'))
+      is_path(text): >-
+        !['*', '<', '{', '$', '=', '~', '..'].exists(sign, text.contains(sign) && !text.startsWith('../')) && !text.startsWith('/') && !text.startsWith('-')
+        && (text.endsWith('/') || text.split('.').last().value() in params.extensions
+          || text.contains('/') && text.split('/').last().value().contains('.') && !text.endsWith(')'))
       # A deletion often leaves an empty folder behind, so git is asked about folders.
       resolves(path): "!path.endsWith('/') && (file.exists(path) || file.exists('/' + path)) || size(git.find(path)) > 0"
       speaks_of_removal(path): >-
@@ -23,11 +30,10 @@ rules:
     when: body.text.contains('`') && !file.personal
     each: >-
       body.code.filter(code, !code.contains(' ') && (code.contains('.') || code.endsWith('/')))
-        .map(code, code.find(r'^[\w.@][\w./@+()\[\]-]*(/|\.[A-Za-z][A-Za-z0-9]{0,6})($|[:#])').find('^[^:#]+'))
-        .filter(path, path != '')
+        .map(code, code.contains(':') || code.contains('#') ? code.find(r'^[\w./@+()\[\]-]*') : code)
     require: >-
-      resolves(item) || is_log || speaks_of_removal(item) || !item.contains('/') && !item.matches(params.file_names)
-      || git.ignores(item) || git.trace(item, item).optMap(now, !now.changed || git.ignores(now.old_path) || is_example(item)).orValue(true)
+      !is_path(item) || resolves(item) || is_log || git.ignores(item)
+      || git.trace(item, item).optMap(now, !now.changed || speaks_of_removal(item) || is_example(item) || git.ignores(now.old_path)).orValue(true)
     at: item
     fix: string(git.trace(item, item).value().new_path)
     message: >-

@@ -10,6 +10,7 @@ rules:
     when: late_front_matter == '' && !is_archived
     # A skill at the root of a repository lies in whatever folder it is cloned to, and OpenClaw names the folders itself.
     require: name_fits && (name == file.folder || file.folder == '' || file.exists('../../SOUL.md'))
+    labels: {at: this name, when: in this skill}
     message: >-
       {{ name == null || name == '' ? 'the skill has no name'
       : type(name) != string ? "the skill's name is not text"
@@ -39,6 +40,7 @@ rules:
     severity: warning
     when: late_front_matter == '' && !is_archived
     require: type(description) == string && !isBlank(description) && size(description) <= 1024
+    labels: {at: this description, when: in this skill}
     message: >-
       {{ description != null && type(description) != string ? "the skill's description is not text"
       : isBlank(description) ? 'the skill has no description'
@@ -69,6 +71,7 @@ rules:
       : !('SKILL.md' in file.list('.')) && file.stem.lowerAscii() == 'skill'
     require: file.name == 'SKILL.md'
     at: self.?name
+    labels: {when: it is meant as a skill}
     message: >-
       no host loads this skill: {{ is_flat ? 'each looks for NAME/SKILL.md, and not for a file directly in the skills folder'
       : 'Codex and Gemini CLI look for SKILL.md in just that case' }}
@@ -138,6 +141,7 @@ rules:
     # Without front matter, a file in a subfolder or with `_` before its name is a document for the subagents.
     when: late_front_matter == '' && !file.name.startsWith('_') && (size(self) > 0 || file.folder == 'agents')
     require: cause == ''
+    labels: {when: in this subagent}
     message: "{{ host }} drops this subagent, because {{ cause }}"
     help: Give it front matter with a `name` and a `description`, and only keys that its host knows.
     reason: The host says nothing, and the work goes to the main agent without this one's instructions and limits.
@@ -200,6 +204,7 @@ rules:
     group_by: "[host_folder, sort, self.name]"
     require: size(group) == 1
     at: self.name
+    labels: {at: this name, group: the same name}
     message: "{{ size(group) }} {{ sort == '/skills/' ? 'skills' : 'subagents' }} that load together are named {{ self.name }}"
     help: Rename one, or remove the copy.
     reason: The host calls them by name, so one hides the other, and which one depends on the order of the files.

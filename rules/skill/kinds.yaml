@@ -78,7 +78,7 @@ kinds:
   resource:
     files_if:
       - {files: ["**/*.md", "**/*.txt"], below: SKILL.md}
-      - {files: ["{references,reference,resources,assets}/*.md"], beside: [../SKILL.md]}
+      - {files: ["references/*.md", "reference/*.md", "resources/*.md", "assets/*.md"], beside: [../SKILL.md]}
     format: {md: loose-markdown, txt: text}
     skip_binary: true
     syntax: "off"

@@ -25,6 +25,7 @@ rules:
     kind: candidate
     when: isTimestamp(self.observed_at) && isTimestamp(self.observed_date_utc + 'T00:00:00Z')
     require: self.observed_date_utc == string(timestamp(self.observed_at)).substring(0, 10)
+    labels: {at: another day, when: the time that was observed}
     message: >-
       the observation was made on {{ string(timestamp(self.observed_at)).substring(0, 10) }} in UTC,
       not on {{ self.observed_date_utc }}
@@ -65,6 +66,7 @@ rules:
     kind: candidate
     when: plain_hosts
     require: self.hostname == self.domain || self.hostname.endsWith('.' + self.domain)
+    labels: {at: outside the domain, when: its domain}
     message: "{{ self.hostname }} is not part of {{ self.domain }}"
     help: Capture the observation under the site on which it was made.
     reason: webcmd derives the domain from the host. If they differ, one site's behaviour is being remembered for another.
@@ -82,6 +84,7 @@ rules:
     kind: candidate
     when: in_product && plain_hosts
     require: self.hostname in product_hosts
+    labels: {at: not in the manifest, when: its domain}
     message: "{{ self.hostname }} is neither the product in manifest.json nor one of its confirmed interfaces"
     help: Classify the host first, as the same product or a distinct one. Do not capture it onto the parent.
     reason: A subdomain can be a different product, and what is true of it would mislead an agent on the parent site.
@@ -154,6 +157,7 @@ rules:
     within: directory
     require: size(group) == 1
     at: self.claim
+    labels: {at: this claim, group: the same claim on the same day}
     message: "{{ size(group) }} pending candidates make this claim on {{ self.observed_date_utc }}"
     help: Reject the repeats. Only a sighting on another day adds evidence.
     reason: A restated observation looks like more evidence, but counts as one date.

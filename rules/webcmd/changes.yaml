@@ -9,6 +9,7 @@ rules:
     event: delete
     when: has(old.status) || 'schema_version' in old
     require: "false"
+    labels: {when: a stored candidate}
     message: a candidate was deleted
     help: Restore it. Reject a candidate that is wrong, and redact a secret in place.
     reason: >-
@@ -29,6 +30,7 @@ rules:
     event: modify
     when: has(old.status) && old.status in ['ingested', 'rejected']
     require: sameExceptSecrets(old, self)
+    labels: {at: changed since, when: it was complete}
     message: "this candidate changed after it was {{ old.status }}"
     help: Undo the change. If the same thing happened again, capture a new candidate.
     reason: A completed candidate that is reopened or reworded can be counted twice. Taking out a secret is allowed.
@@ -52,6 +54,7 @@ rules:
       sameExceptSecrets(
         old.transformMap(field, value, field != 'status' && !(field in review_fields), value),
         self.transformMap(field, value, field != 'status' && !(field in review_fields), value))
+    labels: {at: changed since, when: it was pending}
     message: this observation was rewritten after it was captured
     help: Undo the change, and capture what is new as another candidate.
     reason: >-

@@ -10,6 +10,7 @@ rules:
     when: self.status in ['pending', 'ingested', 'rejected']
     require: size(unfit_fields) == 0
     at: self[unfit_fields[0]]
+    labels: {at: does not fit the status, when: its status}
     message: >-
       this candidate is {{ self.status }}, but has
       {{ unfit_fields.map(field, (field in due_fields ? 'no ' : 'a value in ') + field).join(' and ') }}
@@ -39,6 +40,7 @@ rules:
       size(group.map(c, c.observed_date_utc).distinct()) >= 2
       || group.all(c, c.kind == 'high_consequence')
     at: self.observed_date_utc
+    labels: {at: the only date, group: the same date}
     message: "this went into memory on the evidence of one day, {{ self.observed_date_utc }}"
     help: Keep an observation pending until it is made again on another day.
     reason: >-
@@ -67,6 +69,7 @@ rules:
     within: directory
     require: group.exists(c, c.evidence_role != 'dissenting')
     at: self.evidence_role
+    labels: {at: not supporting, group: nor is this}
     message: every observation behind this change to memory dissents from it
     help: Check what the commit published. If nothing supports it, correct the site's memory.
     reason: webcmd counts dates whatever the role, so it accepts a conclusion that all its evidence speaks against.
@@ -90,6 +93,7 @@ rules:
       size(group.filter(d, has(d.observed_date_utc)).map(d, d.observed_date_utc).distinct()) >= 2
       || group.all(d, d.kind == 'high_consequence')
     at: self.claim
+    labels: {at: seen on one date, group: the same date}
     message: this claim was ingested without observations from two dates
     help: Keep it pending until it is seen on another day, and give each draft its `observed_date_utc`.
     reason: >-

@@ -215,6 +215,9 @@ pub struct ListArgs {
     /// Leave out the commits before this day, such as 2026-03-02
     #[arg(long, value_name = "DATE", requires = "history")]
     pub since: Option<NaiveDate>,
+    /// Leave out the commits after this day
+    #[arg(long, value_name = "DATE", requires = "history")]
+    pub until: Option<NaiveDate>,
     /// How to print the list
     #[arg(long, value_enum, default_value_t)]
     pub format: RecordsFormat,

@@ -23,7 +23,8 @@ pub fn run(args: &ImpactArgs, console: Console) -> Result<Status, Error> {
     if let Some(error) = new.errors.pop().or_else(|| old.errors.pop()) {
         return Err(error);
     }
-    new.notes.iter().chain(&new.unused_kinds).for_each(|note| console.note(note));
+    old.notes.retain(|note| !new.notes.contains(note));
+    new.notes.iter().chain(&old.notes).chain(&new.unused_kinds).for_each(|note| console.note(note));
     // What only one of the two policies knows as a secret is hidden in both reports.
     let secrets = [old.report.secrets.clone(), new.report.secrets.clone()];
     [&mut old, &mut new].into_iter().for_each(|outcome| outcome.report.hide(&secrets));

@@ -1,6 +1,6 @@
 //! `candlint list`.
 
-use chrono::NaiveTime;
+use chrono::NaiveDate;
 
 use super::args::ListArgs;
 use super::console::{Console, Status};
@@ -79,6 +79,6 @@ fn query(policy: &Policy, args: &ListArgs) -> Result<Query, Error> {
             .iter()
             .map(|text| compile("--show", text, Expect::Any))
             .collect::<Result<_, _>>()?,
-        since: args.since.map(|day| day.and_time(NaiveTime::MIN).and_utc().timestamp()),
+        days: args.since.unwrap_or(NaiveDate::MIN)..=args.until.unwrap_or(NaiveDate::MAX),
     })
 }

@@ -12,6 +12,7 @@ use crate::workspace::{self, Error, Options, Project};
 
 pub fn run(options: &Options, paths: &[PathBuf], console: Console) -> Result<Status, Error> {
     let TestResults { passed, failed, untested } = test_examples(options, paths)?;
+    unused_kinds(options, paths).iter().for_each(|note| console.note(note));
     let failures = failed.findings.len();
     if passed + failures == 0 {
         return Err(Error::new("there are no examples to run")
@@ -23,7 +24,6 @@ pub fn run(options: &Options, paths: &[PathBuf], console: Console) -> Result<Sta
             listed(untested.iter().map(|id| &**id), "or")
         )));
     }
-    unused_kinds(options, paths).iter().for_each(|note| console.note(note));
     console.print(|out| {
         console.config_errors(&failed, console.stdout_style(), out)?;
         writeln!(

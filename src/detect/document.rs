@@ -19,7 +19,7 @@ pub struct DocumentScan<'a> {
     document: &'a Document,
     /// The texts in which some detector has to look.
     texts: OnceCell<Vec<(DocumentText<'a>, Places)>>,
-    by_set: Vec<OnceCell<Vec<Detection<'a>>>>,
+    by_set: OnceCell<Vec<OnceCell<Vec<Detection<'a>>>>>,
     /// The certain secrets and the possible ones, which one scan finds.
     by_level: OnceCell<[Vec<Detection<'a>>; 2]>,
     secrets: OnceCell<Option<Arc<Secrets>>>,
@@ -27,8 +27,7 @@ pub struct DocumentScan<'a> {
 
 impl<'a> DocumentScan<'a> {
     pub fn new(detectors: &'a Detectors, document: &'a Document) -> Self {
-        let by_set = detectors.set_names().map(|_| OnceCell::new()).collect();
-        let (texts, by_level, secrets) = Default::default();
+        let (texts, by_set, by_level, secrets) = Default::default();
         Self { detectors, document, texts, by_set, by_level, secrets }
     }
 
@@ -37,7 +36,10 @@ impl<'a> DocumentScan<'a> {
         match self.detectors.set_names().nth(set.index()) {
             Some(SECRETS) => &self.by_level()[0],
             Some(POSSIBLE_SECRETS) => &self.by_level()[1],
-            _ => self.by_set[set.index()].get_or_init(|| self.scan(set)),
+            _ => {
+                let empty = || self.detectors.set_names().map(|_| OnceCell::new()).collect();
+                self.by_set.get_or_init(empty)[set.index()].get_or_init(|| self.scan(set))
+            }
         }
     }
 

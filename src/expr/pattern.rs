@@ -1,9 +1,9 @@
 //! Regular expressions. CEL uses RE2's syntax, which is translated where the `regex` crate differs.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use regex::{Regex, RegexBuilder};
 
@@ -14,11 +14,23 @@ const CACHE_CAPACITY: usize = 64;
 
 /// A literal pattern, compiled when it is first matched.
 #[derive(Debug, Default)]
-pub struct LazyRegex(OnceLock<Option<Regex>>);
+pub struct LazyRegex(OnceLock<Arc<SharedRegex>>);
+
+type SharedRegex = OnceLock<Option<Regex>>;
+
+/// A rule is compiled once for each of its kinds, and its patterns need not be.
+static IN_USE: Mutex<BTreeMap<String, Weak<SharedRegex>>> = Mutex::new(BTreeMap::new());
 
 impl LazyRegex {
     pub fn get(&self, pattern: &str) -> Option<&Regex> {
-        self.0.get_or_init(|| Regex::new(&translate(pattern)).ok()).as_ref()
+        let shared = self.0.get_or_init(|| {
+            let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+            in_use.retain(|_, regex| regex.strong_count() > 0);
+            let shared = in_use.get(pattern).and_then(Weak::upgrade).unwrap_or_default();
+            in_use.insert(pattern.to_owned(), Arc::downgrade(&shared));
+            shared
+        });
+        shared.get_or_init(|| Regex::new(&translate(pattern)).ok()).as_ref()
     }
 }
 

@@ -59,6 +59,11 @@ impl Program {
         self.0.uses[variable as usize]
     }
 
+    /// Whether it may read git's history.
+    pub fn traces(&self) -> bool {
+        self.0.traces
+    }
+
     /// Adds the record fields that this can read to `reads`.
     pub fn note_reads(&self, reads: &mut Reads) {
         reads.note(&self.0.root);

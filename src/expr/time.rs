@@ -1,6 +1,7 @@
 //! Timestamps and durations as text. A duration is a count of nanoseconds that fits 64 bits.
 
-use chrono::{DateTime, Datelike, FixedOffset, NaiveDateTime, Offset, TimeZone, Timelike, Utc};
+use chrono::{DateTime, Datelike, FixedOffset, NaiveDateTime, Timelike, Utc};
+use jiff::tz::TimeZone;
 
 pub type Timestamp = DateTime<Utc>;
 
@@ -89,7 +90,11 @@ pub fn local(time: Timestamp, zone: &str) -> Option<NaiveDateTime> {
             FixedOffset::east_opt(if zone.starts_with('-') { -seconds } else { seconds })?
         }
         None => {
-            zone.parse::<chrono_tz::Tz>().ok()?.offset_from_utc_datetime(&time.naive_utc()).fix()
+            let zone = TimeZone::get(zone).ok().filter(|found| found.iana_name() == Some(zone))?;
+            let seconds = time.timestamp().min(jiff::Timestamp::MAX.as_second());
+            FixedOffset::east_opt(
+                zone.to_offset(jiff::Timestamp::from_second(seconds).ok()?).seconds(),
+            )?
         }
     };
     time.naive_utc().checked_add_offset(offset)

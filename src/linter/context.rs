@@ -62,6 +62,12 @@ impl<'a> LintContext<'a> {
         self.former_paths.get_or_init(find).get(path).map(String::as_str)
     }
 
+    pub fn has_noted(&self, rule: &str, reason: &str) -> bool {
+        self.lacking_history
+            .lock()
+            .is_ok_and(|all| all.get(reason).is_some_and(|rules| rules.contains(rule)))
+    }
+
     pub fn note_lacking_history(&self, rule: &Arc<str>, reason: &str) {
         if let Ok(mut all) = self.lacking_history.lock() {
             all.entry(reason.to_owned()).or_default().insert(Arc::clone(rule));

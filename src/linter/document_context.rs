@@ -44,13 +44,13 @@ struct RecordIndex<'a> {
 
 /// A part of the document to underline, before anything is redacted.
 #[derive(Clone, Default)]
-pub struct RawLabel {
+pub struct RawLabel<'t> {
     pub pointer: Pointer,
     pub span: Span,
-    pub text: Option<&'static str>,
+    pub text: Option<&'t str>,
 }
 
-impl From<Span> for RawLabel {
+impl From<Span> for RawLabel<'_> {
     fn from(span: Span) -> Self {
         Self { span, ..Self::default() }
     }
@@ -118,7 +118,7 @@ impl<'a> DocumentContext<'a> {
     }
 
     /// Where a node of a record is. `None` for a node of another record, or one that was computed.
-    pub fn label(&self, record: usize, node: &Node) -> Option<RawLabel> {
+    pub fn label(&self, record: usize, node: &Node) -> Option<RawLabel<'static>> {
         let pointers =
             self.index(record).pointers.get_or_init(|| Pointers::of(self.records[record].node));
         let pointer = match pointers.to(node) {
@@ -141,7 +141,7 @@ impl<'a> DocumentContext<'a> {
             .find(|&nth| self.records[nth].node.span.contains(span))
     }
 
-    pub fn locate(&self, label: &RawLabel) -> Location {
+    pub fn locate(&self, label: &RawLabel<'_>) -> Location {
         let region = self.document.source.region(label.span);
         Location::new(self.scan.redactor(), &self.input.file, &label.pointer, region, label.text)
     }
@@ -150,7 +150,7 @@ impl<'a> DocumentContext<'a> {
     pub fn finding(
         &self,
         record: Option<usize>,
-        label: &RawLabel,
+        label: &RawLabel<'_>,
         content: impl Into<String>,
     ) -> FindingBuilder<'_> {
         let subject = Subject {

@@ -58,11 +58,13 @@ pub struct Violation<'e> {
     pub is_caused_by_change: bool,
 }
 
-/// Calls `visit` with each violation of a rule, and with each error.
+/// Calls `visit` with each violation of a rule, and with each error. To blame `require` is to evaluate it
+/// again, which is left out if what `at` names `is_enough`.
 pub fn for_each_violation(
     rule: &CompiledRule,
     condition: &Condition,
     env: &Env<'_>,
+    is_enough: impl Fn(&[&Node]) -> bool,
     mut visit: impl FnMut(Result<Violation<'_>, EvalError<'_>>),
 ) {
     let iterations = match Iterations::of(rule, env) {
@@ -81,7 +83,9 @@ pub fn for_each_violation(
                 let (element, is_caused_by_change) =
                     (item.and_then(Item::origin), env.host.take_saw_change());
                 let mut blamed = condition.at.as_ref().map(|at| at.blame(&env)).unwrap_or_default();
-                blamed.extend(condition.require.blame(&env).into_iter().chain(element));
+                if !is_enough(&blamed) {
+                    blamed.extend(condition.require.blame(&env).into_iter().chain(element));
+                }
                 if when_per_item(rule).is_some() {
                     last_when_nodes = None;
                 }

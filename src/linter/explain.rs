@@ -152,8 +152,12 @@ impl Linter {
                 ),
             ));
         }
-        if !claim.kinds.is_empty() {
-            let ids = claim.kinds.iter().map(|&kind| policy.kind(kind).id.as_str());
+        let rivals = claim.kinds.iter().map(|&kind| policy.kind(kind));
+        let ids: Vec<_> = rivals
+            .filter(|it| rule.kinds().any(|own| policy.kind(own).competes_with(it)))
+            .map(|it| it.id.as_str())
+            .collect();
+        if !ids.is_empty() {
             lines.push((
                 1,
                 format!(

@@ -101,11 +101,17 @@ fn remaining_violations(
     };
     let mut remaining = (schema_errors(&copy) <= schema_errors(record.node())).then(HashSet::new);
     let env = Env { record: Some(&copy), host: &host, ..real };
-    for_each_violation(rule, condition, &env, |result| match (result, &mut remaining) {
-        (Ok(violation), Some(remaining)) => {
-            _ = remaining.insert(violation.element.map(|it| it.span))
-        }
-        _ => remaining = None,
-    });
+    for_each_violation(
+        rule,
+        condition,
+        &env,
+        |_| true,
+        |result| match (result, &mut remaining) {
+            (Ok(violation), Some(remaining)) => {
+                _ = remaining.insert(violation.element.map(|it| it.span))
+            }
+            _ => remaining = None,
+        },
+    );
     remaining
 }

@@ -13,6 +13,7 @@ use serde_json::Value as Json;
 
 use super::context::LintContext;
 use super::derived_nodes::DerivedNodes;
+use super::git::{Checkout, Citation};
 use super::input_file::InputFile;
 use super::neighbour_cache::ReadAs;
 use super::record_history::RecordHistory;
@@ -25,7 +26,7 @@ use crate::value::{Node, Value};
 use crate::vfs::File;
 
 const NO_FILE: &str = "there is no file here";
-const NO_REPOSITORY: &str = "the files are in no git repository";
+pub const NO_REPOSITORY: &str = "the files are in no git repository";
 const NO_BODY: &str = "only a Markdown or text file has a `body`";
 const FILE_CLOSED: &str =
     "a set rule cannot ask this in `require` or `message`, because the file is closed by then";
@@ -58,13 +59,23 @@ pub struct EvalHost<'a> {
     /// Shared by the hosts of one file that have the same view.
     derived: OnceCell<Rc<DerivedNodes>>,
     absolute_path: OnceCell<String>,
+    checkout: OnceCell<Option<(Arc<Checkout>, PathBuf)>>,
     saw_change: Cell<bool>,
 }
 
 impl<'a> EvalHost<'a> {
     pub fn new(context: &'a LintContext<'a>, file: HostFile<'a>) -> Self {
-        let (history, derived, absolute_path, saw_change) = Default::default();
-        Self { context, file, view: View::Plain, history, derived, absolute_path, saw_change }
+        let (history, derived, absolute_path, checkout, saw_change) = Default::default();
+        Self {
+            context,
+            file,
+            view: View::Plain,
+            history,
+            derived,
+            absolute_path,
+            checkout,
+            saw_change,
+        }
     }
 
     /// A host for the same file that redacts its answers. `secrets` are that file's.
@@ -145,6 +156,22 @@ impl<'a> EvalHost<'a> {
         self.file()
     }
 
+    /// The file's repository and its path without links. `None` outside a repository.
+    pub fn checkout(&self) -> Result<Option<&(Arc<Checkout>, PathBuf)>, String> {
+        let file = self.file_with_neighbours()?;
+        Ok(self
+            .checkout
+            .get_or_init(|| self.context.git.checkout_of(self.context.vfs, file))
+            .as_ref())
+    }
+
+    fn cite(&self, path: &str) -> Result<Option<(&Checkout, Citation)>, String> {
+        let root = &self.context.vfs.root;
+        Ok(self
+            .checkout()?
+            .map(|(checkout, real)| (&**checkout, Citation::new(&checkout.top, root, real, path))))
+    }
+
     /// Nodes that git's answers are given in. In a message they are redacted like any other text.
     fn git_answer(&self, answer: &Json) -> Node {
         let node = Node::from(answer);
@@ -156,7 +183,7 @@ impl<'a> EvalHost<'a> {
         let file = self.file_with_neighbours()?;
         Ok(paths::normalize(&match path.strip_prefix('/') {
             Some(from_root) => file.root.join(from_root.trim_start_matches('/')),
-            None => file.absolute().with_file_name("").join(path),
+            None => file.root.join(paths::parent(&file.path)).join(path),
         }))
     }
 }
@@ -247,7 +274,7 @@ impl Host for EvalHost<'_> {
 
     fn exists(&self, path: &str) -> Result<bool, String> {
         let path = self.neighbour(path)?;
-        let exists = self.context.vfs.exists(&path);
+        let exists = self.context.neighbours.exists(self.context.project, self.context.vfs, &path);
         if !exists && self.context.changed_only.is_some_and(|change| change.removes(&path)) {
             self.saw_change.set(true);
         }
@@ -290,8 +317,8 @@ impl Host for EvalHost<'_> {
     }
 
     fn git_find(&self, path: &str) -> Result<Node, String> {
-        let LintContext { git, vfs, .. } = self.context;
-        let cited = git.cite(vfs, self.file_with_neighbours()?, path);
+        let vfs = self.context.vfs;
+        let cited = self.cite(path)?;
         let found = match cited {
             Some((checkout, citation)) => checkout.find(vfs, &citation),
             None => [self.neighbour(path)?, self.neighbour(&format!("/{path}"))?]
@@ -305,8 +332,8 @@ impl Host for EvalHost<'_> {
     }
 
     fn git_ignores(&self, path: &str) -> Result<bool, String> {
-        let LintContext { git, vfs, .. } = self.context;
-        let cited = git.cite(vfs, self.file_with_neighbours()?, path);
+        let vfs = self.context.vfs;
+        let cited = self.cite(path)?;
         Ok(cited.is_some_and(|(checkout, citation)| checkout.ignores(vfs, &citation)))
     }
 
@@ -316,7 +343,7 @@ impl Host for EvalHost<'_> {
         path: &str,
         line: Option<usize>,
     ) -> Result<Option<Node>, String> {
-        let LintContext { git, vfs, changed_only, .. } = self.context;
+        let LintContext { vfs, changed_only, .. } = self.context;
         // A trial fix rewrites the line, so that no commit has it.
         if matches!(self.view, View::Fixed(values) if values.contains_key(&field.span)) {
             return Ok(None);
@@ -326,8 +353,7 @@ impl Host for EvalHost<'_> {
         let after =
             Span::new(at, text.len()).of(text).split(['\n', '\r']).next().unwrap_or_default();
         let own_line = Span::new(at - before.len(), at + after.len()).of(text);
-        let (checkout, citation) =
-            git.cite(vfs, self.file_with_neighbours()?, path).ok_or(NO_REPOSITORY)?;
+        let (checkout, citation) = self.cite(path)?.ok_or(NO_REPOSITORY)?;
         let Some(trace) = checkout.trace(vfs, &citation, own_line, line)? else { return Ok(None) };
         let commit = trace.commit.as_ref().map(|(id, _)| id);
         if trace.has_changed

@@ -1,7 +1,10 @@
 //! Lists the records of one kind, with the values of some expressions. It runs no rule.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
+
+use chrono::{DateTime, NaiveDate};
 
 use super::context::{LintContext, Progress};
 use super::document_context::DocumentContext;
@@ -26,8 +29,8 @@ pub struct Query {
     pub kind: KindId,
     pub condition: Option<Program>,
     pub columns: Vec<Program>,
-    /// Leaves out the commits before this time, in seconds since 1970.
-    pub since: Option<i64>,
+    /// The days, in UTC, whose commits are listed.
+    pub days: RangeInclusive<NaiveDate>,
 }
 
 /// A row, or why a record may be missing.
@@ -155,7 +158,11 @@ impl Linter {
                         let is_new = seen
                             .insert((pair.identity.1.clone(), Fingerprint::digest(&content(new))));
                         if (is_new || !commit.is_merge)
-                            && query.since.is_none_or(|since| commit.time >= since)
+                            && query.days.contains(
+                                &DateTime::from_timestamp(commit.time, 0)
+                                    .unwrap_or_default()
+                                    .date_naive(),
+                            )
                         {
                             let signed = |row| {
                                 let signer = changes

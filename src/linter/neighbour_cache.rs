@@ -1,24 +1,27 @@
 //! What rules read of other files with `file.read`, `file.text` and `file.list`, each read once.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use foldhash::HashMap;
 
 use crate::detect::Detectors;
 use crate::formats::{Decoded, Document, Format};
 use crate::value::{Node, Value};
-use crate::vfs::{Vfs, io_message};
+use crate::vfs::{Store, Vfs, io_message};
 use crate::workspace::Project;
 
 /// A clone shares the cache.
 #[derive(Clone, Default)]
-pub struct NeighbourCache(Arc<Mutex<HashMap<(PathBuf, ReadAs), Slot>>>);
+pub struct NeighbourCache(Arc<Mutex<HashMap<(OsString, ReadAs), Slot>>>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ReadAs {
     Value,
     Text,
     Listing,
+    Presence,
 }
 
 /// Filled outside the cache's lock, so that threads can read different files at once.
@@ -35,13 +38,31 @@ pub struct Neighbour {
 
 impl NeighbourCache {
     pub fn read(&self, project: &Project, vfs: &Vfs, path: &Path, read_as: ReadAs) -> ReadResult {
-        let slot = Arc::clone(self.lock().entry((path.to_owned(), read_as)).or_default());
+        let slot = Arc::clone(self.lock().entry((path.into(), read_as)).or_default());
         slot.get_or_init(|| read(project, vfs, path, read_as)).clone()
+    }
+
+    /// As [`Vfs::exists`]. Following a folder's links takes many calls, so that is done once for all its files.
+    pub fn exists(&self, project: &Project, vfs: &Vfs, path: &Path) -> bool {
+        let on_disk = || matches!(vfs.store, Store::Disk).then(|| path.symlink_metadata());
+        match path
+            .parent()
+            .filter(|it| {
+                it.starts_with(&vfs.root) && vfs.overlay.is_empty() && !vfs.overlay.has_deletions()
+            })
+            .zip(on_disk())
+        {
+            Some((_, Err(_))) => false,
+            Some((folder, Ok(entry))) if !entry.is_symlink() => {
+                matches!(self.read(project, vfs, folder, ReadAs::Presence), Ok(Some(_)))
+            }
+            _ => vfs.exists(path),
+        }
     }
 
     /// Drops a file, or those in a folder, and says whether some rule had read one.
     pub fn remove(&self, path: &Path) -> bool {
-        self.lock().extract_if(|(read, _), _| read.starts_with(path)).count() > 0
+        self.lock().extract_if(|(read, _), _| Path::new(read).starts_with(path)).count() > 0
     }
 
     /// Drops the listings that a file at `path` would be in.
@@ -51,7 +72,7 @@ impl NeighbourCache {
         });
     }
 
-    fn lock(&self) -> MutexGuard<'_, HashMap<(PathBuf, ReadAs), Slot>> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<(OsString, ReadAs), Slot>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -77,6 +98,9 @@ fn read(project: &Project, vfs: &Vfs, path: &Path, read_as: ReadAs) -> ReadResul
         })))
     };
     let string = |text: &str| Node::from(Value::String(text.into()));
+    if read_as == ReadAs::Presence {
+        return if vfs.exists(path) { neighbour(Value::Null.into(), None) } else { Ok(None) };
+    }
     if read_as == ReadAs::Listing {
         return neighbour(
             Value::List(vfs.names_below(path).iter().map(|it| string(it)).collect()).into(),

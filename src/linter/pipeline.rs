@@ -1,7 +1,7 @@
 //! `Linter`: one project's policy, loaded once, and the steps of a check in their order.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::context::{LintContext, Progress};
@@ -137,6 +137,11 @@ impl Linter {
             Some(paths) => vfs.list_only(paths, &context.claims),
             None => vfs.list(&context.claims),
         };
+        // One file is checked on one thread, which meanwhile compiles its rules.
+        if listing.files.len() == 1 && !self.project.policy.detectors.is_prepared() {
+            let policy = Arc::clone(&self.project.policy);
+            let _ = std::thread::Builder::new().spawn(move || policy.detectors.prepare());
+        }
         // The change rules need these too, so they are parsed here for both.
         let mut parsed = ParsedBlobs::default();
         let net_change = changes.iter().flat_map(|it| &it.diffs).filter(|it| it.commit.is_none());
@@ -206,8 +211,13 @@ impl Linter {
         for path in listing.refused.iter().map(|path| project.shown(path)) {
             notes.push(format!("{path} was not checked: it is excluded, or part of the policy"));
         }
-        let applied = project.config_file.absolute();
-        for path in listing.config_files.iter().filter(|path| **path != applied) {
+        let is_applied = |path: &Path| {
+            project.chain.configs().any(|config| {
+                config.place.file.path == path
+                    || config.spec.extends.iter().any(|it| config.path(it) == path)
+            })
+        };
+        for path in listing.config_files.iter().filter(|path| !is_applied(path)) {
             let path = project.shown(path);
             notes.push(format!("{path} was not applied: name its folder to apply it"));
         }

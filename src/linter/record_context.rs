@@ -5,11 +5,9 @@ use super::evaluate_rule::Violation;
 use super::invalid_fields::InvalidFields;
 use crate::diagnostic::{Finding, FindingBuilder, Location};
 use crate::expr::{Cause, Env, EvalError};
-use crate::policy::{CompiledRule, CoreRule, Form, KindId, RuleId};
+use crate::policy::{CompiledRule, CoreRule, Form, KindId, Labels, RuleId};
 use crate::value::Node;
 
-/// The label on the fields that made `when` true.
-pub const APPLIES: &str = "this makes the rule apply";
 /// More labels than this hide the one that matters.
 const MOST_RELATED: usize = 4;
 
@@ -47,11 +45,11 @@ impl<'d, 'a> RecordContext<'d, 'a> {
         self.document.env(self.index, &rule.params)
     }
 
-    pub fn label(self, node: &Node) -> Option<RawLabel> {
+    pub fn label(self, node: &Node) -> Option<RawLabel<'static>> {
         self.document.label(self.index, node)
     }
 
-    pub fn finding(self, label: &RawLabel, content: impl Into<String>) -> FindingBuilder<'d> {
+    pub fn finding(self, label: &RawLabel<'_>, content: impl Into<String>) -> FindingBuilder<'d> {
         self.document.finding(Some(self.index), label, content)
     }
 
@@ -61,25 +59,32 @@ impl<'d, 'a> RecordContext<'d, 'a> {
     }
 
     /// What a violation underlines: the primary node, else a field of `when`, else the record.
-    pub fn primary_label<'e>(self, violation: &Violation<'e>) -> (RawLabel, Option<&'e Node>) {
+    pub fn primary_label<'e, 't>(
+        self,
+        violation: &Violation<'e>,
+        labels: &'t Labels,
+    ) -> (RawLabel<'t>, Option<&'e Node>) {
         let primary = self.primary_node(violation);
         let node = primary.or_else(|| self.first_field(&violation.when_nodes));
         let label = node.and_then(|node| self.label(node)).unwrap_or(self.node().span.into());
-        (RawLabel { text: (primary.is_none() && node.is_some()).then_some(APPLIES), ..label }, node)
+        let text =
+            if primary.is_some() { labels.at.as_deref() } else { node.map(|_| labels.when()) };
+        (RawLabel { text, ..label }, node)
     }
 
     /// The finding for a violation, without its message and its fix.
-    pub fn violation_finding(self, violation: &Violation<'_>) -> FindingBuilder<'d> {
-        let (label, node) = self.primary_label(violation);
-        self.finding(&label, node.map(Node::canonical).unwrap_or_default()).related(self.related(
-            &violation.when_nodes,
-            &label,
-            APPLIES,
-        ))
+    pub fn violation_finding(
+        self,
+        violation: &Violation<'_>,
+        labels: &Labels,
+    ) -> FindingBuilder<'d> {
+        let (label, node) = self.primary_label(violation, labels);
+        let related = self.related(&violation.when_nodes, &label, labels.when());
+        self.finding(&label, node.map(Node::canonical).unwrap_or_default()).related(related)
     }
 
     /// Labels those of `nodes` that are fields of this record, other than `primary`.
-    pub fn related(self, nodes: &[&Node], primary: &RawLabel, text: &'static str) -> Vec<Location> {
+    pub fn related(self, nodes: &[&Node], primary: &RawLabel<'_>, text: &str) -> Vec<Location> {
         let labels = nodes.iter().filter_map(|node| self.label(node));
         let others = labels.filter(|label| ![primary.span, self.node().span].contains(&label.span));
         let locate = |label| self.document.locate(&RawLabel { text: Some(text), ..label });
@@ -129,7 +134,7 @@ impl<'d, 'a> RecordContext<'d, 'a> {
         self.document.report_core(core, finding.message(message))
     }
 
-    fn first_field<'e>(self, nodes: &[&'e Node]) -> Option<&'e Node> {
+    pub fn first_field<'e>(self, nodes: &[&'e Node]) -> Option<&'e Node> {
         let is_field =
             |node: &&Node| !std::ptr::eq(*node, self.node()) && self.label(node).is_some();
         nodes.iter().copied().find(is_field)

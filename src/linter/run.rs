@@ -67,15 +67,21 @@ impl Run {
         let (mut repositories, compiled) = (IndexMap::new(), PolicyCache::default());
         let mut by_root: BTreeMap<(ProjectRoot, usize), Vec<PathBuf>> = BTreeMap::new();
         let home = run.home.as_ref().map(|home| options.locate(home));
+        // From a policy's own repository, `impact` compares that repository's versions of it.
+        let imposed_here = options.extends.iter().map(|path| options.locate(path)).find(|path| {
+            matches!(run.mode, Mode::FilesByPolicyOf(_))
+                && git::find_root(path).is_some_and(|top| Some(top) == git::find_root(&options.cwd))
+        });
         let is_default = targets.is_empty();
         for target in if is_default {
             vec![home.clone().unwrap_or_else(|| options.cwd.clone())]
         } else {
             targets
         } {
-            let top = (run.mode != Mode::Files).then(|| git::find_root(&target)).flatten();
+            let anchor = imposed_here.as_ref().unwrap_or(&target);
+            let top = (run.mode != Mode::Files).then(|| git::find_root(anchor)).flatten();
             if !repositories.contains_key(&top) {
-                let mut revisions = Revisions::open(&run.mode, &target, repositories.is_empty())?;
+                let mut revisions = Revisions::open(&run.mode, anchor, repositories.is_empty())?;
                 revisions.resolver.compiled = compiled.clone();
                 repositories.insert(top.clone(), revisions);
             }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use crate::config::ConfigFile;
+use crate::detect::DetectorSpec;
 
 /// How much of the built-in packs a command needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,14 +22,22 @@ pub enum Builtins {
 pub struct Embedded {
     path: &'static str,
     text: &'static str,
-    /// The same as JSON, without examples.
+    /// The same as JSON, without examples and detectors.
     compact: &'static str,
+    detectors: &'static str,
 }
 
 const EMBEDDED: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 pub fn policies() -> impl Iterator<Item = &'static Embedded> {
     EMBEDDED.iter().filter(|file| file.path.ends_with(".yaml"))
+}
+
+/// The detectors of all packs, without their examples.
+pub fn detectors() -> Vec<DetectorSpec> {
+    policies()
+        .flat_map(|file| serde_json::from_str::<Vec<_>>(file.detectors).unwrap_or_default())
+        .collect()
 }
 
 pub fn find(path: &Path) -> Option<&'static Embedded> {

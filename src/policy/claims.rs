@@ -83,7 +83,7 @@ impl Policy {
 
 impl Kind {
     /// Whether a record can be of only one of the two. An owner's pack may have a built-in one's name.
-    fn competes_with(&self, other: &Self) -> bool {
+    pub fn competes_with(&self, other: &Self) -> bool {
         (self.pack, self.is_builtin) == (other.pack, other.is_builtin)
     }
 
@@ -103,7 +103,7 @@ impl Kind {
             match self.shape().field(key) {
                 Some(field) if field.admits(value) => {
                     fitting += 1;
-                    has_choice |= field.has_choices() && value.as_str().is_some();
+                    has_choice |= !field.choices().is_empty() && value.as_str().is_some();
                 }
                 Some(_) => wrong += 1,
                 None => unknown += 1,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::spec::{Event, Expression, Form, RuleSpec};
+use super::spec::{Event, Expression, Form, Labels, RuleSpec};
 use crate::config::{ConfigError, Place};
 use crate::detect::{Detectors, SetId};
 use crate::expr::{self, Expect, Lets, Program, Reads, Template, Type, Types, Variable};
@@ -17,6 +17,7 @@ pub struct CompiledRule {
     pub baseline_key: Option<Program>,
     pub message: Template,
     pub help: Option<Template>,
+    pub labels: Labels,
 }
 
 impl CompiledRule {
@@ -93,8 +94,15 @@ pub fn rule(
     let baseline_key = compiler.optional("baseline_key", spec.baseline_key.as_ref(), Expect::Any);
     let message = compiler.template("message", &spec.message);
     let help = spec.help.as_ref().and_then(|help| compiler.template("help", help));
-    let mut check =
-        CompiledRule { params, when, body: body?, baseline_key, message: message?, help };
+    let mut check = CompiledRule {
+        params,
+        when,
+        body: body?,
+        baseline_key,
+        message: message?,
+        help,
+        labels: spec.labels.clone(),
+    };
     if let RuleBody::Set(SetRule { condition, reads, .. }) = &mut check.body {
         condition.require.note_reads(reads);
         let templates = || [&check.message].into_iter().chain(&check.help);

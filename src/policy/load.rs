@@ -46,7 +46,7 @@ impl Loader {
             kinds: Vec::new(),
             rules: CoreRule::ALL.map(core).into(),
             everywhere: Bindings::default(),
-            detectors: Detectors::new(Vec::new()),
+            detectors: Detectors::new(Vec::new),
             detector_places: Vec::new(),
             owner_packs: Vec::new(),
             home: Vec::new(),
@@ -160,7 +160,12 @@ impl Loader {
             .detector_places
             .iter_mut()
             .for_each(|it| it.position = self.detectors.len() - 1 - it.position);
-        self.policy.detectors = Detectors::new(std::mem::take(&mut self.detectors));
+        let (mut specs, has_built_in) =
+            (std::mem::take(&mut self.detectors), self.builtins == Builtins::WithExamples);
+        self.policy.detectors = Detectors::new(move || {
+            specs.extend((!has_built_in).then(builtin::detectors).into_iter().flatten().rev());
+            specs
+        });
         (0..self.policy.rules.len()).for_each(|index| self.bind(RuleId(index)));
         let Self { policy, builtins, mut errors, .. } = self;
         let is_verified = |is_builtin: bool| !is_builtin || builtins == Builtins::WithExamples;
@@ -232,19 +237,16 @@ impl Loader {
             }
         }
         for (nth, detector) in present(spec.detectors) {
-            if !is_builtin || self.builtins == Builtins::WithExamples {
-                let place = place.at("detectors").at(nth);
-                self.define("detector", &spec.pack, &detector.id, place.at("id"));
-                self.errors.extend(
-                    detector.errors().into_iter().map(|(at, why)| place.below(&at).error(why)),
-                );
-                self.policy.detector_places.push(DetectorPlace {
-                    position: self.detectors.len(),
-                    can_weaken: detector.can_weaken(),
-                    place,
-                    is_builtin,
-                });
-            }
+            let place = place.at("detectors").at(nth);
+            self.define("detector", &spec.pack, &detector.id, place.at("id"));
+            self.errors
+                .extend(detector.errors().into_iter().map(|(at, why)| place.below(&at).error(why)));
+            self.policy.detector_places.push(DetectorPlace {
+                position: self.detectors.len(),
+                can_weaken: detector.can_weaken(),
+                place,
+                is_builtin,
+            });
             self.detectors.push(detector);
         }
     }

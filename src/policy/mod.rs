@@ -24,4 +24,4 @@ pub use self::kind::Kind;
 pub use self::load::Loader;
 pub use self::registry::Policy;
 pub use self::rule::{Definition, PolicyRule, Rule};
-pub use self::spec::{Basis, ConditionalFiles, Event, Form, Need, PolicySpec};
+pub use self::spec::{Basis, ConditionalFiles, Event, Form, Labels, Need, PolicySpec};

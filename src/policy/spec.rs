@@ -166,6 +166,9 @@ pub struct RuleSpec {
     /// What a finding is about besides its underlined field. A baseline entry stops covering the
     /// finding when this value changes.
     pub baseline_key: Option<Expression>,
+    /// The words beside what a finding underlines.
+    #[serde(default)]
+    pub labels: Labels,
     /// What is wrong. `{{ expression }}` puts in a value.
     pub message: String,
     /// What to do about it. `{{ expression }}` puts in a value.
@@ -196,6 +199,28 @@ pub enum Event {
     Modify,
     Delete,
     Restore,
+}
+
+/// The words beside what a finding underlines.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Labels {
+    /// For the field that breaks the rule.
+    pub at: Option<String>,
+    /// For the fields that made `when` true.
+    when: Option<String>,
+    /// For the other records of a set rule's group.
+    group: Option<String>,
+}
+
+impl Labels {
+    pub fn when(&self) -> &str {
+        self.when.as_deref().unwrap_or("this makes the rule apply")
+    }
+
+    pub fn group(&self) -> &str {
+        self.group.as_deref().unwrap_or("together with this")
+    }
 }
 
 /// What a rule cannot run without.

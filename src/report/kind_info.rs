@@ -2,6 +2,7 @@
 
 use super::escape::visible_lines;
 use crate::policy::{KindId, Policy};
+use crate::value::Node;
 
 /// Its paths, markers, fields and `let` names, and the rules on it.
 pub fn kind_explanation(policy: &Policy, id: KindId, width: usize) -> String {
@@ -21,6 +22,16 @@ pub fn kind_explanation(policy: &Policy, id: KindId, width: usize) -> String {
         kind.spec.markers.iter().map(ToString::to_string).collect(),
     );
     section("Fields", vec![kind.shape().field_names().collect::<Vec<_>>().join(", ")]);
+    let choices = kind.shape().field_names().filter_map(|name| {
+        let values: Vec<_> =
+            kind.shape().field(name)?.choices().iter().filter_map(Node::as_str).collect();
+        (!values.is_empty()).then(|| format!("{name}: {}", values.join(", ")))
+    });
+    section("Values", choices.collect());
+    section(
+        "A sound record",
+        kind.spec.sample.iter().flatten().map(|(key, value)| format!("{key}: {value}")).collect(),
+    );
     section("Key", kind.spec.key.iter().map(|key| key.0.clone()).collect());
     let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     section(

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use textwrap::core::display_width;
+use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 
 use super::escape::{escape_command, visible};
 
@@ -13,22 +14,36 @@ const NARROWEST: usize = 4;
 pub fn write_table(rows: &[Vec<String>], width: usize, out: &mut dyn Write) -> io::Result<()> {
     let shown = |cell: &String| visible(cell).replace('\t', " ");
     let rows: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(shown).collect()).collect();
-    let widest = |nth| {
-        rows.iter()
-            .filter_map(|row| row.get(nth))
-            .map(|it: &String| display_width(it))
-            .max()
-            .unwrap_or(0)
+    let columns = 0..rows.first().map_or(0, Vec::len);
+    let cells = |nth| rows.iter().filter_map(move |row: &Vec<String>| row.get(nth));
+    let widest: Vec<_> = columns
+        .clone()
+        .map(|nth| cells(nth).map(|it| display_width(it)).max().unwrap_or(0))
+        .collect();
+    let words: Vec<_> = columns
+        .map(|nth| cells(nth).flat_map(|it| it.split(' ')).map(display_width).max().unwrap_or(0))
+        .collect();
+    let room = width.saturating_sub(GAP.len() * widest.len().saturating_sub(1));
+    // No word, such as a path, is cut while there is room for all of them.
+    let keeps_words = words.iter().sum::<usize>() <= room;
+    let within = |most: usize| -> Vec<_> {
+        widest
+            .iter()
+            .zip(&words)
+            .map(|(&widest, &word)| widest.min(if keeps_words { most.max(word) } else { most }))
+            .collect()
     };
-    let mut widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(widest).collect();
-    let room = width.saturating_sub(GAP.len() * widths.len().saturating_sub(1));
-    let fits = |most: &usize| widths.iter().map(|it| it.min(most)).sum::<usize>() <= room;
-    let most = (NARROWEST..=room).rev().find(fits).unwrap_or(NARROWEST);
-    widths.iter_mut().for_each(|width| *width = most.min(*width));
+    let widths = (1..=room)
+        .rev()
+        .map(within)
+        .find(|it| it.iter().sum::<usize>() <= room)
+        .unwrap_or_else(|| within(NARROWEST));
     for row in &rows {
         let wrap = |(cell, &width): (&String, &usize)| -> Vec<String> {
             let options = textwrap::Options::new(width.max(1))
-                .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+                .wrap_algorithm(WrapAlgorithm::FirstFit)
+                .word_separator(WordSeparator::AsciiSpace)
+                .word_splitter(WordSplitter::NoHyphenation);
             textwrap::wrap(cell, options).into_iter().map(Into::into).collect()
         };
         let cells: Vec<_> = row.iter().zip(&widths).map(wrap).collect();

@@ -163,8 +163,9 @@ impl Vfs {
     }
 
     fn file_type_inside(&self, path: &Path) -> Option<FileType> {
-        let real = (self.is_inside(path) && !self.overlay.is_deleted(path))
-            .then(|| self.store.resolve(path))??;
+        // Resolving asks the disk once for each step, so first see whether there is anything.
+        let is_there = || !self.overlay.is_deleted(path) && self.store.file_type(path).is_ok();
+        let real = (self.is_inside(path) && is_there()).then(|| self.store.resolve(path))??;
         self.is_inside(&real).then(|| self.store.file_type(&real).ok())?
     }
 

@@ -1,8 +1,10 @@
 //! What a file's path says about it: its format, its kinds, and whether it is read at all.
 
-use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+
+use foldhash::HashMap;
 
 use super::project::Project;
 use crate::formats::Format;
@@ -26,12 +28,14 @@ pub struct PathClaims<'a> {
     project: &'a Project,
     vfs: &'a Vfs,
     /// Whether each path exists that a `files_if` has asked about.
-    exists: Mutex<HashMap<PathBuf, bool>>,
+    exists: Mutex<HashMap<OsString, bool>>,
+    /// Whether a folder, from the root, lies below a file of some name.
+    is_below: Mutex<HashMap<String, bool>>,
 }
 
 impl<'a> PathClaims<'a> {
     pub fn new(project: &'a Project, vfs: &'a Vfs) -> Self {
-        Self { project, vfs, exists: Mutex::default() }
+        Self { project, vfs, exists: Mutex::default(), is_below: Mutex::default() }
     }
 
     pub fn of(&self, file: &File, is_named: bool) -> PathClaim {
@@ -84,27 +88,37 @@ impl<'a> PathClaims<'a> {
         file: &File,
         ConditionalFiles { beside, below, containing, .. }: &ConditionalFiles,
     ) -> bool {
-        let path = file.absolute();
-        let folder = path.parent().unwrap_or(&path);
-        let is_inner =
-            |it: &&Path| it.starts_with(&self.project.root) && **it != *self.project.root;
+        let neighbour = |name: &String| paths::normalize(&file.absolute().with_file_name(name));
         let holds = |text: &String| {
-            let bytes = self.vfs.read_neighbour(&path, self.project.has_own_root).ok().flatten();
+            let bytes =
+                self.vfs.read_neighbour(&file.absolute(), self.project.has_own_root).ok().flatten();
             bytes.is_some_and(|bytes| memchr::memmem::find(&bytes, text.as_bytes()).is_some())
         };
-        (beside.is_empty()
-            || beside.iter().any(|it| self.exists(paths::normalize(&folder.join(it)))))
-            && below.as_ref().is_none_or(|name| {
-                folder.ancestors().take_while(is_inner).any(|it| self.exists(it.join(name)))
-            })
+        (beside.is_empty() || beside.iter().any(|name| self.exists(neighbour(name))))
+            && below.as_ref().is_none_or(|name| self.is_below(paths::parent(&file.path), name))
             && containing.as_ref().is_none_or(holds)
+    }
+
+    /// Whether a file of this name lies in the folder or one above it, other than the root.
+    fn is_below(&self, folder: &str, name: &str) -> bool {
+        if folder.is_empty() || folder.starts_with("../") || folder == ".." {
+            return false;
+        }
+        let path = [folder, name].join("/");
+        let known = || self.is_below.lock().unwrap_or_else(PoisonError::into_inner);
+        let cached = known().get(&path).copied();
+        cached.unwrap_or_else(|| {
+            let is_below = self.exists(self.vfs.root.join(&path))
+                || self.is_below(paths::parent(folder), name);
+            *known().entry(path).or_insert(is_below)
+        })
     }
 
     fn exists(&self, path: PathBuf) -> bool {
         let mut known = self.exists.lock().unwrap_or_else(PoisonError::into_inner);
-        *known
-            .entry(path)
-            .or_insert_with_key(|path| self.vfs.overlay.file_type(&self.vfs.store, path).is_ok())
+        *known.entry(path.into()).or_insert_with_key(|path| {
+            self.vfs.overlay.file_type(&self.vfs.store, Path::new(path)).is_ok()
+        })
     }
 }
 

@@ -98,8 +98,10 @@ impl ChainReader<'_> {
                 Some(known) => known,
                 None => {
                     let layer = self.layer(path)?;
-                    self.layers.push(layer);
-                    self.layers.len() - 1
+                    // A submodule may hold a copy of what the command line imposes.
+                    let copy = self.layers.iter().position(|known| self.is_copy(known, &layer));
+                    self.layers.extend(copy.is_none().then_some(layer));
+                    copy.unwrap_or(self.layers.len() - 1)
                 }
             };
         Ok(self.layers[position].bases.iter().copied().chain([position]).collect())
@@ -133,6 +135,27 @@ impl ChainReader<'_> {
             bases.extend(added.map_err(|error| self.errors.push(error)).unwrap_or_default());
         }
         Ok(ConfigLayer { config, store, bases })
+    }
+
+    /// Whether two files say the same, and name policies that do.
+    fn is_copy(&self, a: &ConfigLayer, b: &ConfigLayer) -> bool {
+        let digests = |ConfigLayer { config, store, .. }: &ConfigLayer| {
+            let paths = config.spec.policies.iter().map(|written| config.path(written));
+            let files = paths.map(|path| {
+                self.resolver.policies(&self.resolver.store_of(&path, store), &path).ok()
+            });
+            Some(
+                files
+                    .collect::<Option<Vec<_>>>()?
+                    .concat()
+                    .iter()
+                    .map(|file| file.digest())
+                    .collect::<Vec<_>>(),
+            )
+        };
+        a.config.place.file.digest() == b.config.place.file.digest()
+            && a.bases == b.bases
+            && digests(a).is_some_and(|it| Some(it) == digests(b))
     }
 
     fn real(&self, path: &Path) -> PathBuf {

@@ -105,6 +105,27 @@ impl Locks {
 pub const LOCKED_HERE: &str = "it is locked here";
 
 impl Lock {
+    /// Whether a locked rule could see less if a kind got these patterns. A record has one kind in
+    /// each pack, the first whose path fits, and a kind's `format` decides how its files are read.
+    fn would_lose_files(&self, policy: &Policy, id: KindId, patterns: &[String]) -> bool {
+        let (kind, is_markdown) = (policy.kind(id), patterns.iter().all(|it| it.ends_with(".md")));
+        let rules = || self.rules.iter().filter_map(|&rule| policy.rule(rule).policy_rule());
+        let is_only_on = |other| {
+            rules()
+                .any(|rule| rule.kinds().any(|it| it == other) && !rule.kinds().any(|it| it == id))
+        };
+        let later = policy.kinds().skip_while(|(other, _)| *other != id).skip(1);
+        let marked = policy.kinds().filter(|(_, other)| !other.spec.markers.is_empty());
+        let mut rivals = later
+            .chain(marked)
+            .filter(|(_, it)| it.competes_with(kind) && (!is_markdown || it.is_markdown()));
+        patterns.iter().any(|pattern| pattern.starts_with('!'))
+            || rivals.any(|(other, _)| is_only_on(other))
+            || kind.spec.format.is_some()
+                && !(is_markdown && kind.is_markdown())
+                && rules().any(|it| it.spec.form() != Form::Text)
+    }
+
     /// `is_own` tells a place in one of the configuration's policies.
     fn weakenings(
         &self,
@@ -162,6 +183,21 @@ impl Lock {
                 "a locked rule depends on the pack `{pack}`, so this policy cannot add to it"
             ));
             errors.push(error.help("Give the pack a name of its own.".to_owned()));
+        }
+        for (name, patterns) in &config.spec.kinds {
+            if policy
+                .kind_named(name)
+                .is_some_and(|kind| self.would_lose_files(policy, kind, patterns))
+            {
+                let error = config
+                    .place
+                    .at("kinds")
+                    .at(name)
+                    .error("these patterns could take files away from a locked rule");
+                errors.push(error.help(
+                    "Use no `!`, and name Markdown files or define a kind of your own.".to_owned(),
+                ));
+            }
         }
         if written().any(|rule| rule.spec.form() == Form::Text) {
             let weakening =

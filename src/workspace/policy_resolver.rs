@@ -56,14 +56,18 @@ impl PolicyResolver {
 
     /// The nearest configuration at or above `target`, up to the git root.
     fn nearest_root(&self, target: &Path, options: &Options) -> ProjectRoot {
-        let top = match &self.trees {
+        let trees = self
+            .trees
+            .as_ref()
+            .filter(|[trusted, _]| target.starts_with(trusted.repository.root()));
+        let top = match trees {
             Some([trusted, _]) => Some(trusted.repository.root().to_owned()),
             None => git::find_root(target),
         };
         let folders = target
             .ancestors()
             .take_while(|folder| top.as_ref().is_none_or(|top| folder.starts_with(top)));
-        let exists = |path: &Path| match &self.trees {
+        let exists = |path: &Path| match trees {
             Some([trusted, _]) => trusted.blob(path).is_some(),
             None => self.overlay.contains(path) || path.symlink_metadata().is_ok(),
         };

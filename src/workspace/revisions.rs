@@ -134,6 +134,13 @@ impl Revisions {
 
     /// A note on which of the owner's files are there, but were not applied.
     pub fn unapplied_note(&self, project: &Project) -> Option<Redacted> {
+        if let Mode::FilesByPolicyOf(reference) = &self.mode {
+            let layer = project.chain.extended.iter().find(|it| matches!(it.store, Store::Disk))?;
+            let path = project.shown(&layer.config.place.file.path);
+            let note =
+                format!("{reference} does not have {path}, so both checks read it from the disk");
+            return Some(project.policy.detectors.redact(&note));
+        }
         let Store::Git(tree) = &self.checked else { return None };
         let note = match &self.mode {
             Mode::Base { reference, policy_from: PolicyFrom::Base } => {

@@ -45,6 +45,8 @@ fn each_way_to_weaken_a_lock_is_refused_with_both_places() {
         ("rules: {t/ok: warning}", ""),
         ("rules: {content: off}", ""),
         ("params: {t: {}}", ""),
+        ("kinds: {memory/note: ['!a.md']}", ""),
+        ("kinds: {instructions/file: [data/a.json]}", ""),
         ("allow: [{rule: t, reason: later, until: 2099-01-01}]", ""),
         (
             "policies: [other.yaml]",
@@ -72,6 +74,7 @@ fn no_silent_setting_reaches_a_locked_rule() {
         "rules: {core: off}",
         "baseline: b.json",
         "policies: [mine.yaml]",
+        "kinds: {memory/note: [brain/*.md]}",
         "signers: data/a.json",
     ] {
         let project = extending(own);
@@ -169,4 +172,42 @@ fn a_baseline_follows_the_renames_that_git_sees() {
     assert_eq!(project.lint(&[]).summary["suppressed"], json!(5));
     project.write("AGENTS.md", token(0)).json("c.json", &bad("c"));
     assert_eq!(project.lint(&[]).rules(), ["content/secret", ROUTER]);
+}
+
+#[test]
+fn another_kind_cannot_take_a_locked_rules_files() {
+    let project = extending("kinds: {memory/pending: [memory-bank/a.md]}");
+    project
+        .write("org/candlint.yaml", "locked: [memory/home-path]")
+        .refuses(&["check"], "take files away");
+}
+
+#[test]
+fn an_imposed_copy_of_an_extended_file_counts_once_and_draws_no_note() {
+    let (project, copy) = (extending(""), extending(""));
+    let linted =
+        project.lint(&["--extends", copy.root.join("org/candlint.yaml").to_str().unwrap()]);
+    assert_eq!((linted.rules(), linted.stderr.as_str()), (vec!["t/ok"], ""));
+}
+
+#[test]
+fn impact_shows_an_edit_of_the_policy_from_its_own_repository() {
+    let (org, project) = (Project::new(), Project::new());
+    org.write("t.yaml", RULE).write("candlint.yaml", "version: 1").commit();
+    project.write("data/a.json", "{\"ok\": false}").commit();
+    let ran = org.write("candlint.yaml", ORG).run(&[
+        "impact",
+        "HEAD",
+        "--extends",
+        "candlint.yaml",
+        project.root.to_str().unwrap(),
+    ]);
+    assert!(ran.status == 1 && ran.stdout.contains("adds 1 error"), "{ran:#?}");
+    let ran = project.run(&[
+        "impact",
+        "HEAD",
+        "--extends",
+        org.root.join("candlint.yaml").to_str().unwrap(),
+    ]);
+    assert!(ran.stderr.contains("both checks read it"), "{ran:#?}");
 }

@@ -1,6 +1,6 @@
 //! All detectors of a run, and the entry points for scanning one string.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use super::lexicon::Lexicon;
 use super::made_up::made_up;
@@ -12,10 +12,14 @@ use crate::value::Pointer;
 
 /// All detectors of a run, by set.
 pub struct Detectors {
-    pub(super) specs: Vec<DetectorSpec>,
-    sets: Vec<String>,
+    loaded: LazyLock<Loaded, Box<dyn FnOnce() -> Loaded + Send>>,
     built: OnceLock<Built>,
     look_alikes: OnceLock<Prefilter>,
+}
+
+struct Loaded {
+    specs: Vec<DetectorSpec>,
+    sets: Vec<String>,
 }
 
 /// What is built when the first text is scanned.
@@ -38,9 +42,8 @@ impl SetId {
     }
 }
 
-impl Detectors {
-    /// Where two of `specs` have the same cue, the earlier one counts.
-    pub fn new(mut specs: Vec<DetectorSpec>) -> Self {
+impl Loaded {
+    fn new(mut specs: Vec<DetectorSpec>) -> Self {
         let mut sets: Vec<String> = Vec::new();
         for spec in &mut specs {
             spec.name.get_or_insert_with(|| format!("a match of the detector {}", spec.id));
@@ -54,7 +57,31 @@ impl Detectors {
                 sets.extend(names.iter().map(|&name| name.to_owned()));
             }
         }
-        Self { specs, sets, built: OnceLock::new(), look_alikes: OnceLock::new() }
+        Self { specs, sets }
+    }
+}
+
+impl Detectors {
+    /// `load` is called when they are first needed. Where two have the same cue, the earlier one counts.
+    pub fn new(load: impl FnOnce() -> Vec<DetectorSpec> + Send + 'static) -> Self {
+        Self {
+            loaded: LazyLock::new(Box::new(|| Loaded::new(load()))),
+            built: OnceLock::new(),
+            look_alikes: OnceLock::new(),
+        }
+    }
+
+    /// Does now what the first scan would have to.
+    pub fn prepare(&self) {
+        self.built();
+    }
+
+    pub fn is_prepared(&self) -> bool {
+        self.built.get().is_some()
+    }
+
+    pub(super) fn specs(&self) -> &[DetectorSpec] {
+        &self.loaded.specs
     }
 
     pub fn set(&self, name: &str) -> Option<SetId> {
@@ -62,14 +89,14 @@ impl Detectors {
     }
 
     pub fn set_names(&self) -> impl Iterator<Item = &str> {
-        self.sets.iter().map(String::as_str)
+        self.loaded.sets.iter().map(String::as_str)
     }
 
     /// Where the detectors of all sets have to look in `text`, which is the value of `key`.
     #[inline(always)]
     pub fn places(&self, text: &str, key: Option<&str>) -> Option<Places> {
         let Built { lexicon, prefilter, model, .. } = self.built();
-        prefilter.places(Tables { specs: &self.specs, lexicon, model }, text, key)
+        prefilter.places(Tables { specs: self.specs(), lexicon, model }, text, key)
     }
 
     /// The hits of `set` at `places`, in order and apart. Either set of secrets gives those of both.
@@ -97,7 +124,7 @@ impl Detectors {
     /// Whether each `fail` example of a detector is found by it, and each `pass` example by no
     /// detector of its set.
     pub fn test_examples(&self, position: usize) -> Vec<(Pointer, Result<(), String>)> {
-        let Some(spec @ DetectorSpec { id, .. }) = self.specs.get(position) else {
+        let Some(spec @ DetectorSpec { id, .. }) = self.specs().get(position) else {
             return Vec::new();
         };
         let (Some(set), Some(examples)) = (self.set(&spec.set), &spec.examples) else {
@@ -134,7 +161,7 @@ impl Detectors {
         {
             return Vec::new();
         }
-        let tables = Tables { specs: &self.specs, lexicon, model };
+        let tables = Tables { specs: self.specs(), lexicon, model };
         Search { tables, look_alikes: &self.look_alikes, members }.run(text, key, places)
     }
 
@@ -147,8 +174,8 @@ impl Detectors {
         let size = |spec: &DetectorSpec| {
             spec.cues.len() + spec.words.values().map(String::len).sum::<usize>()
         };
-        let mut lexicon = Lexicon::with_capacity(self.specs.iter().map(size).sum::<usize>() / 6);
-        for (detector, spec) in self.specs.iter().enumerate() {
+        let mut lexicon = Lexicon::with_capacity(self.specs().iter().map(size).sum::<usize>() / 6);
+        for (detector, spec) in self.specs().iter().enumerate() {
             lexicon.add_cues(detector, &spec.cues);
             spec.words.iter().for_each(|(&list, words)| lexicon.add_list(list, words));
         }
@@ -157,13 +184,13 @@ impl Detectors {
             let is_member = |spec: &DetectorSpec| {
                 if of_secrets { spec.is_about_secrets() } else { spec.set == *set }
             };
-            self.specs.iter().map(is_member).collect()
+            self.specs().iter().map(is_member).collect()
         };
-        let members = self.sets.iter().map(members).collect();
+        let members = self.loaded.sets.iter().map(members).collect();
         Built {
             lexicon,
-            prefilter: Prefilter::new(&self.specs, false),
-            model: Model::new(&self.specs),
+            prefilter: Prefilter::new(self.specs(), false),
+            model: Model::new(self.specs()),
             members,
         }
     }

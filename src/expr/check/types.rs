@@ -121,9 +121,9 @@ impl Type {
         self.may_be(type_of(value)) && self.detail().choices.allows(value)
     }
 
-    /// Whether only some values are allowed, as by an `enum`.
-    pub fn has_choices(&self) -> bool {
-        !self.detail().choices.values.is_empty()
+    /// The values that an `enum` allows. None if any is.
+    pub fn choices(&self) -> &[Node] {
+        &self.detail().choices.values
     }
 
     pub(super) fn detail(&self) -> &Detail {

@@ -37,11 +37,27 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// Calls a function that needs all of its arguments.
     fn call_eagerly(&mut self, call: &'a Call) -> EvalResult<'a, Val<'a>> {
-        let mut values = [Val::NULL; 4];
-        for (value, argument) in values.iter_mut().zip(&call.arguments) {
-            *value = self.eval(argument)?;
+        // Most calls have one or two, and an unused slot would still cost its time.
+        match &call.arguments[..] {
+            [only] => {
+                let values = [self.eval(only)?];
+                self.call_with(call, &values)
+            }
+            [first, second] => {
+                let values = [self.eval(first)?, self.eval(second)?];
+                self.call_with(call, &values)
+            }
+            all => {
+                let values = all
+                    .iter()
+                    .map(|argument| self.eval(argument))
+                    .collect::<Result<Vec<_>, _>>()?;
+                self.call_with(call, &values)
+            }
         }
-        let values = &values[..call.arguments.len()];
+    }
+
+    fn call_with(&mut self, call: &'a Call, values: &[Val<'a>]) -> EvalResult<'a, Val<'a>> {
         let result = self.apply(call, Arguments { signature: call.signature, values })?;
         Ok(result.or_origin(values.iter().find_map(|value| value.origin)))
     }

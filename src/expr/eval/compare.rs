@@ -1,8 +1,9 @@
 //! Equality, order and membership.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
 
 use super::error::{Budget, EvalResult, expected, operand_error};
 use super::val::{Data, ListVal, Val};
@@ -129,8 +130,8 @@ fn order_numbers(a: &Data<'_>, b: &Data<'_>) -> Option<Ordering> {
 
 /// The first of each set of equal elements.
 pub fn distinct<'a>(list: &ListVal<'a>, budget: &mut Budget) -> EvalResult<'a, Val<'a>> {
-    let hasher = RandomState::new();
-    let mut by_hash: HashMap<u64, Vec<usize>> = HashMap::new();
+    let hasher = RandomState::default();
+    let mut by_hash: foldhash::HashMap<u64, Vec<usize>> = foldhash::HashMap::default();
     let mut kept = Vec::new();
     'elements: for element in list.iter() {
         let earlier = by_hash.entry(hash_value(&element, &hasher, budget)?).or_default();

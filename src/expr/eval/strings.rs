@@ -1,10 +1,15 @@
 //! The functions on strings. Positions count characters, not bytes.
 
+use memchr::memmem;
+
 use super::arguments::Arguments;
 use super::error::{Budget, EvalResult, expected};
 use super::format;
 use super::val::{Data, ListVal, Val};
 use crate::expr::functions::StringFn;
+
+/// `memmem` searches faster than the standard library, but takes longer to start.
+const SHORTEST_FOR_MEMMEM: usize = 2048;
 
 pub fn apply<'a>(
     function: StringFn,
@@ -30,7 +35,12 @@ pub fn apply<'a>(
         }
         (StringFn::Contains, [Data::Str(part)]) => {
             budget.scan(2 * (text.len() + part.len()))?;
-            Ok(memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some().into())
+            let is_found = if text.len() < SHORTEST_FOR_MEMMEM {
+                text.contains(&**part)
+            } else {
+                memmem::find(text.as_bytes(), part.as_bytes()).is_some()
+            };
+            Ok(is_found.into())
         }
         (StringFn::IsBlank, []) => {
             let visible = text.find(|c| !is_invisible(c));
@@ -110,6 +120,17 @@ fn limit(max: i64) -> usize {
     max.try_into().unwrap_or(usize::MAX)
 }
 
+/// Where `part` starts in `text`, without overlaps.
+fn occurrences<'t>(text: &'t str, part: &'t str) -> Box<dyn Iterator<Item = usize> + 't> {
+    match part.as_bytes() {
+        &[byte] => Box::new(memchr::memchr_iter(byte, text.as_bytes())),
+        [_, ..] if text.len() >= SHORTEST_FOR_MEMMEM => {
+            Box::new(memmem::find_iter(text.as_bytes(), part))
+        }
+        _ => Box::new(text.match_indices(part).map(|(at, _)| at)),
+    }
+}
+
 fn replace<'a>(
     text: &str,
     old: &str,
@@ -120,7 +141,7 @@ fn replace<'a>(
     budget.text(old.len())?;
     let mut out = String::new();
     let mut done = 0;
-    for (at, _) in text.match_indices(old).take(limit(max)) {
+    for at in occurrences(text, old).take(limit(max)) {
         budget.spend(1 + new.len().div_ceil(8))?;
         out.extend([&text[done..at], new]);
         done = at + old.len();
@@ -146,7 +167,12 @@ fn split<'a>(
             keep(if nth + 1 == max { &text[at..] } else { &text[at..at + c.len_utf8()] })?;
         }
     } else {
-        text.splitn(max, by).try_for_each(keep)?;
+        let mut start = 0;
+        for at in occurrences(text, by).take(max.saturating_sub(1)) {
+            keep(&text[start..at])?;
+            start = at + by.len();
+        }
+        (max > 0).then(|| keep(&text[start..])).transpose()?;
     }
     ListVal::build(parts)
 }

@@ -18,6 +18,8 @@ pub struct Ast {
     pub text: Box<str>,
     /// Whether each variable is used, here or in a let that this uses.
     pub uses: [bool; Variable::ALL.len()],
+    /// Whether it calls `git.trace`, here or in such a let.
+    pub traces: bool,
     /// The height of the tree, including its lets. It bounds the recursion of every walk.
     pub depth: usize,
     /// Whether it is a let that is called with one argument, which is its outermost local.

@@ -7,7 +7,7 @@ use cel_core::{Expr as Parsed, SpannedExpr};
 use super::ast::*;
 use super::lower::{LowerResult, Lowering, unresolved};
 use crate::expr::error::{CompileError, did_you_mean};
-use crate::expr::functions::{CallStyle, SIGNATURES, Signature};
+use crate::expr::functions::{CallStyle, Function, HostFn, SIGNATURES, Signature};
 use crate::suggest::nearest;
 
 /// Each macro with the shortest way to write it.
@@ -144,6 +144,7 @@ impl<'p> Lowering<'p> {
             return Ok(unresolved(unknown(name, &call.name_span), self.each(call.receiver)?));
         };
         let arguments = self.each(call.receiver.into_iter().chain(call.arguments))?;
+        self.traces |= signature.function == Function::Host(HostFn::GitTrace);
         Ok(match usage_error(signature, call) {
             Some(message) => unresolved(CompileError::new(&call.name_span, message), arguments),
             None => {

@@ -24,6 +24,7 @@ pub struct Lowering<'p> {
     lets: &'p [Let],
     pub locals: Vec<&'p str>,
     uses: [bool; Variable::ALL.len()],
+    pub traces: bool,
     depth: usize,
     max_depth: usize,
 }
@@ -39,6 +40,7 @@ pub fn lower(
         lets,
         locals: parameter.into_iter().collect(),
         uses: Default::default(),
+        traces: false,
         depth: 0,
         max_depth: 0,
     };
@@ -47,6 +49,7 @@ pub fn lower(
             root,
             text: text.into(),
             uses: lowering.uses,
+            traces: lowering.traces,
             depth: lowering.max_depth,
             has_parameter: parameter.is_some(),
         }),
@@ -150,6 +153,7 @@ impl<'p> Lowering<'p> {
         let Some((name, ast)) = self.lets.iter().find(is_meant) else { return Ok(None) };
         self.check_depth(self.depth + ast.depth + usize::from(is_called), span)?;
         self.uses = std::array::from_fn(|nth| self.uses[nth] || ast.uses[nth]);
+        self.traces |= ast.traces;
         Ok(Some(ExprKind::Let(name.clone(), ast.clone())))
     }
 

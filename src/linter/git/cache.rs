@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::checkout::{Checkout, lock};
-use super::citation::Citation;
 use crate::git::{self, HeadStamp};
 use crate::paths;
 use crate::vfs::{File, Store, Vfs};
@@ -22,13 +21,11 @@ struct Checkouts {
 }
 
 impl GitCache {
-    /// The repository of a file, and a path that the file writes. `None` outside a repository.
-    pub fn cite(&self, vfs: &Vfs, file: &File, path: &str) -> Option<(Arc<Checkout>, Citation)> {
-        let absolute = file.absolute();
-        let real = vfs.store.resolve(&absolute).unwrap_or(absolute);
-        let checkout = self.checkout(vfs, real.parent()?)?;
-        let citation = Citation::new(&checkout.top, &vfs.root, &real, path);
-        Some((checkout, citation))
+    /// The repository that a file lies in, and the file's path without links.
+    pub fn checkout_of(&self, vfs: &Vfs, file: &File) -> Option<(Arc<Checkout>, PathBuf)> {
+        let path = file.on_disk();
+        let checkout = self.checkout(vfs, path.parent()?)?;
+        Some((checkout, vfs.store.resolve(&path).unwrap_or(path)))
     }
 
     /// Where the file that was at `path` is now. Both start at the project's root.

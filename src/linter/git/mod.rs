@@ -8,3 +8,5 @@ mod line_numbers;
 mod trace;
 
 pub use self::cache::GitCache;
+pub use self::checkout::Checkout;
+pub use self::citation::Citation;

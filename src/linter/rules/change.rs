@@ -78,10 +78,16 @@ impl<'d> ChangeCheck<'_, 'd, '_> {
         let (new, old) = (pair.new.map(RecordContext::node), pair.old.map(RecordContext::node));
         let env = Env { record: new, old, host: &host, ..record.env(rule) };
         let mut found = Vec::new();
-        for_each_violation(rule, self.condition, &env, |result| match result {
-            Ok(violation) => found.push((violation.nth, self.finding(&violation))),
-            Err(error) => findings.extend(self.eval_error(&error)),
-        });
+        for_each_violation(
+            rule,
+            self.condition,
+            &env,
+            |_| false,
+            |result| match result {
+                Ok(violation) => found.push((violation.nth, self.finding(&violation))),
+                Err(error) => findings.extend(self.eval_error(&error)),
+            },
+        );
         if found.is_empty() {
             return;
         }
@@ -99,9 +105,10 @@ impl<'d> ChangeCheck<'_, 'd, '_> {
 
     /// For a changed record it also labels what the underlined field was before.
     fn finding(&self, violation: &Violation<'_>) -> FindingBuilder<'d> {
-        let finding = self.record.violation_finding(violation);
+        let labels = &self.active.rule.labels;
+        let finding = self.record.violation_finding(violation, labels);
         let (Some(old), Some(_)) = (self.pair.old, self.pair.new) else { return finding };
-        let before = self.record.primary_label(violation).0.pointer.find(old.node());
+        let before = self.record.primary_label(violation, labels).0.pointer.find(old.node());
         let nodes = before.iter().chain(&violation.blamed).chain(&violation.when_nodes);
         let related =
             old.related(&nodes.copied().collect::<Vec<_>>(), &RawLabel::default(), BEFORE);

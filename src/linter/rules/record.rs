@@ -4,17 +4,28 @@ use crate::diagnostic::{Finding, FixKind};
 use crate::linter::document_context::ActiveRule;
 use crate::linter::evaluate_rule::for_each_violation;
 use crate::linter::fix_candidate::FixCandidate;
+use crate::linter::host::NO_REPOSITORY;
 use crate::linter::invalid_fields::InvalidFields;
 use crate::linter::message::MessageRenderer;
 use crate::linter::record_context::RecordContext;
 use crate::policy::{Form, RuleBody};
+use crate::value::Node;
 
 pub fn check(record: RecordContext<'_, '_>, invalid: &InvalidFields, findings: &mut Vec<Finding>) {
     let document = record.document;
     for ActiveRule { id, severity, rule } in record.rules(Form::Record) {
         let RuleBody::Record { condition, .. } = &rule.body else { continue };
+        // Outside a repository such a rule finds nothing. It runs only until a note says so.
+        let lacks_history =
+            condition.require.traces() && document.host.checkout().is_ok_and(|it| it.is_none());
+        if lacks_history
+            && document.host.context.has_noted(&document.policy.rule(id).id, NO_REPOSITORY)
+        {
+            continue;
+        }
         let (env, mut found, mut fixes) = (record.env(rule), Vec::new(), Vec::new());
-        for_each_violation(rule, condition, &env, |result| match result {
+        let is_enough = |at: &[&Node]| invalid.is_empty() && record.first_field(at).is_some();
+        for_each_violation(rule, condition, &env, is_enough, |result| match result {
             // `core/schema` has said all there is to say of a value of the wrong type.
             Ok(violation)
                 if violation.blamed.iter().any(|it| invalid.mistyped.contains(&it.span)) => {}
@@ -22,13 +33,13 @@ pub fn check(record: RecordContext<'_, '_>, invalid: &InvalidFields, findings: &
                 found.push((
                     violation.nth,
                     violation.is_caused_by_change,
-                    record.violation_finding(&violation),
+                    record.violation_finding(&violation, &rule.labels),
                 ));
                 fixes.push(FixCandidate::new(record, condition, &violation));
             }
             Err(error) => findings.extend(record.eval_error(id, invalid, &error)),
         });
-        if found.is_empty() {
+        if found.is_empty() || lacks_history {
             continue;
         }
         FixCandidate::keep_working(record, rule, condition, &mut fixes);

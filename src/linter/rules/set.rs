@@ -10,10 +10,8 @@ use crate::linter::group_entry::{GroupEntry, RecordProjection};
 use crate::linter::host::{EvalHost, HostFile};
 use crate::linter::message::{EnvSecrets, MessageRenderer};
 use crate::linter::record_context::describe_eval_error;
-use crate::policy::{CoreRule, RuleBody, SetRule};
+use crate::policy::{CoreRule, Labels, RuleBody, SetRule};
 use crate::value::{Node, Pointer};
-
-const ALSO: &str = "together with this";
 
 pub fn check<'e>(
     context: &LintContext<'_>,
@@ -56,7 +54,7 @@ fn check_group(context: &LintContext<'_>, group: &[&GroupEntry]) -> Option<Findi
                 if condition.at.is_some() { Vec::new() } else { condition.require.blame(&env) };
             let elements: Vec<_> = group.iter().map(|it| it.record.secrets.as_deref()).collect();
             let secrets = EnvSecrets { record: elements[0], old: None, group: &elements };
-            let finding = group_finding(context, first, group, &blamed);
+            let finding = group_finding(context, first, group, &blamed, &rule.labels);
             let finding = MessageRenderer::with(rule, &env, &host, secrets, |renderer| {
                 renderer.render(finding, first.key.nth, "")
             });
@@ -69,7 +67,7 @@ fn check_group(context: &LintContext<'_>, group: &[&GroupEntry]) -> Option<Findi
             if core == CoreRule::RuleError && group.iter().any(is_reported) {
                 return None;
             }
-            let finding = group_finding(context, first, group, &[]);
+            let finding = group_finding(context, first, group, &[], &Labels::default());
             (core.id(), finding.message(message).help(Some(core.info().help)))
         }
     };
@@ -87,6 +85,7 @@ fn group_finding<'a>(
     first: &'a GroupEntry,
     group: &[&GroupEntry],
     blamed: &[&Node],
+    labels: &Labels,
 ) -> FindingBuilder<'a> {
     let ranks: HashMap<_, _> =
         blamed.iter().map(|it| std::ptr::from_ref(*it)).zip(0_usize..).collect();
@@ -102,8 +101,12 @@ fn group_finding<'a>(
     paths.sort_unstable();
     let (record, content) = (first.key.value.to_string(), paths.join("\0"));
     let subject = Subject { record, content, ..Subject::default() };
-    FindingBuilder::new(redactor(context, &first.record), locate(first, None), subject)
-        .related(group.iter().skip(1).map(|entry| locate(entry, Some(ALSO))))
+    FindingBuilder::new(
+        redactor(context, &first.record),
+        locate(first, labels.at.as_deref()),
+        subject,
+    )
+    .related(group.iter().skip(1).map(|entry| locate(entry, Some(labels.group()))))
 }
 
 fn redactor<'a>(context: &LintContext<'a>, record: &'a RecordProjection) -> Redactor<'a> {

@@ -7,7 +7,7 @@ use crate::linter::document_context::{ActiveRule, DocumentContext, RawLabel};
 use crate::linter::evaluate_rule::{Iterations, when_nodes};
 use crate::linter::invalid_fields::InvalidFields;
 use crate::linter::message::MessageRenderer;
-use crate::linter::record_context::{APPLIES, RecordContext};
+use crate::linter::record_context::RecordContext;
 use crate::policy::{Form, RuleBody, RuleId};
 use crate::source::Span;
 use crate::value::{Node, Pointer};
@@ -127,8 +127,14 @@ impl<'d, 'a> TextRules<'d, 'a> {
                 let index = document.record_at(found.span);
                 let pointer =
                     index.map(|index| pointer_to(RecordContext { document, index }, found));
-                let label = RawLabel { pointer: pointer.unwrap_or_default(), ..found.span.into() };
-                let related = record.iter().flat_map(|it| it.related(&when_nodes, &label, APPLIES));
+                let label = RawLabel {
+                    pointer: pointer.unwrap_or_default(),
+                    span: found.span,
+                    text: rule.labels.at.as_deref(),
+                };
+                let related = record
+                    .iter()
+                    .flat_map(|it| it.related(&when_nodes, &label, rule.labels.when()));
                 let mut finding = document.finding(index, &label, &found.text).related(related);
                 if is_secret {
                     let edits = found.replace(REDACTED, source.text());

@@ -21,11 +21,11 @@ pub fn built_in_specs() -> Vec<DetectorSpec> {
     files.flat_map(|file| read(file.unwrap().path())).collect()
 }
 
-pub static BUILT_IN: LazyLock<Detectors> = LazyLock::new(|| Detectors::new(built_in_specs()));
+pub static BUILT_IN: LazyLock<Detectors> = LazyLock::new(|| Detectors::new(built_in_specs));
 
 /// The built-in detectors, after those of a YAML list.
 pub fn with_own(list: &str) -> Detectors {
     let own: Vec<DetectorSpec> = serde_yaml::from_str(list).unwrap();
     assert!(own.iter().all(|spec| spec.errors().is_empty()));
-    Detectors::new(own.into_iter().chain(built_in_specs()).collect())
+    Detectors::new(|| own.into_iter().chain(built_in_specs()).collect())
 }

@@ -9,7 +9,7 @@ use crate::detect::text::{Detectors, Hit, SECRETS, SetId, made_up};
 fn built_in_detectors_are_sound_and_their_examples_hold() {
     let mut errors = Vec::new();
     let mut ids = std::collections::HashSet::new();
-    for (position, spec) in BUILT_IN.specs.iter().enumerate() {
+    for (position, spec) in BUILT_IN.specs().iter().enumerate() {
         assert!(ids.insert(&spec.id), "{} is defined twice", spec.id);
         let results = BUILT_IN.test_examples(position);
         assert!(!results.is_empty(), "{} has no examples", spec.id);
@@ -46,7 +46,7 @@ fn a_hit_is_just_the_secret() {
 
 #[test]
 fn redacted_examples_hold_no_secret() {
-    let secrets = BUILT_IN.specs.iter().filter(|spec| spec.set == SECRETS);
+    let secrets = BUILT_IN.specs().iter().filter(|spec| spec.set == SECRETS);
     for example in secrets.filter_map(|spec| spec.examples.as_ref()).flat_map(|it| &it.fail) {
         let (key, text) = example.key_and_text();
         let scan = |text: &str| BUILT_IN.scan(BUILT_IN.set(SECRETS).unwrap(), text, key);
@@ -60,7 +60,7 @@ fn redacted_examples_hold_no_secret() {
 
 #[test]
 fn an_ordinary_record_or_note_compiles_no_pattern() {
-    let detectors = Detectors::new(built_in_specs());
+    let detectors = Detectors::new(built_in_specs);
     for set in [SECRETS, "hidden-text", "injection", "home-folder", "personal-data"]
         .map(|it| detectors.set(it).unwrap())
     {
@@ -83,7 +83,7 @@ fn an_ordinary_record_or_note_compiles_no_pattern() {
             assert_eq!(detectors.scan(set, text, Some(key)), []);
         }
     }
-    for spec in &detectors.specs {
+    for spec in detectors.specs() {
         let patterns = [&spec.pattern, &spec.except, &spec.after, &spec.not_after, &spec.before];
         assert!(!patterns.into_iter().flatten().any(|it| it.is_compiled()), "{}", spec.id);
     }
@@ -175,7 +175,7 @@ fn a_keyword_of_any_length_is_found_at_any_offset() {
     for length in 1..16 {
         let keyword = &"northwindledger"[..length];
         let spec = format!("{{id: a, set: a, keywords: [{keyword:?}], pattern: '(?i){keyword}'}}");
-        let detectors = Detectors::new(vec![serde_yaml::from_str(&spec).unwrap()]);
+        let detectors = Detectors::new(move || vec![serde_yaml::from_str(&spec).unwrap()]);
         for start in 0..20 {
             let text = ".".repeat(start) + &keyword.to_uppercase();
             let hits = detectors.scan(SetId(0), &text, None);
@@ -211,6 +211,6 @@ fn every_check_tells_its_values_from_others() {
 #[test]
 fn keywords_without_a_pattern_find_nothing() {
     let spec = serde_yaml::from_str("{id: a, set: secrets, keywords: [acme]}").unwrap();
-    let detectors = Detectors::new(vec![spec]);
+    let detectors = Detectors::new(|| vec![spec]);
     assert_eq!(detectors.scan(detectors.set(SECRETS).unwrap(), "an acme key", None), []);
 }
