@@ -8,6 +8,8 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 use crate::source::{self, Span};
 use crate::value::{Member, Node, Value};
 
+const PART_BYTES: usize = 2 << 20;
+
 /// Every list is in the order of the text.
 #[derive(Debug, Default)]
 pub struct Structure {
@@ -35,7 +37,34 @@ pub fn string(text: &str, span: Span) -> Node {
 }
 
 impl Structure {
+    /// A long body is parsed in parts, since the parser's tree is many times the size of its text.
     pub fn parse(text: &str, body: Span) -> Self {
+        let (mut all, mut start, mut length) = (Self::default(), body.start(), PART_BYTES);
+        while start < body.end() {
+            let after = text.as_bytes().get(start + length..body.end()).unwrap_or_default();
+            let is_at_margin =
+                |at: &usize| after.get(at + 1).is_some_and(|next| b"#-".contains(next));
+            let cut = memchr::memchr_iter(b'\n', after).find(is_at_margin);
+            let end = cut.map_or(body.end(), |at| start + length + at + 1);
+            let mut part = Self::parse_part(text, Span::new(start, end));
+            // A part must not end inside a code block.
+            if end < body.end() && part.fenced_blocks.last().is_some_and(|block| block.end() == end)
+            {
+                length = 2 * (end - start);
+                continue;
+            }
+            all.headings.append(&mut part.headings);
+            all.paragraphs.append(&mut part.paragraphs);
+            all.fenced_blocks.append(&mut part.fenced_blocks);
+            all.code_spans.append(&mut part.code_spans);
+            all.all_code.append(&mut part.all_code);
+            all.links.append(&mut part.links);
+            (start, length) = (end, PART_BYTES);
+        }
+        all
+    }
+
+    fn parse_part(text: &str, body: Span) -> Self {
         let written = body.of(text);
         // The parser does not take a lone CR for a line ending. This keeps every offset.
         let written = if written.contains('\n') {
@@ -224,4 +253,17 @@ fn map<const N: usize>(fields: [(&str, Node); N], span: Span) -> Node {
 fn trimmed(text: &str, span: Span, edge: char) -> Span {
     let start = span.end() - span.of(text).trim_start_matches(edge).len();
     Span::new(start, start + span.of(text).trim_matches(edge).len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_code_block_is_not_cut_where_a_part_would_end() {
+        let text = format!("# a\n```\n{}\n# b\n```\n# c\n{0}\n# d\n", "x".repeat(PART_BYTES));
+        let structure = Structure::parse(&text, Span::new(0, text.len()));
+        let headings: Vec<_> = structure.headings.iter().map(|(_, words, _)| words).collect();
+        assert_eq!(headings, ["a", "c", "d"]);
+    }
 }

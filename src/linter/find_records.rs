@@ -12,7 +12,8 @@ const SCHEMA_KEYWORDS: [&str; 5] =
 const SCHEMA_SAMPLES: [&str; 3] = ["examples", "example", "default"];
 
 /// A smaller text is parsed faster than it is searched for every marker.
-const SMALLEST_SEARCHED: usize = 16 << 10;
+const SMALLEST_SEARCHED_JSON: usize = 16 << 10;
+const SMALLEST_SEARCHED_YAML: usize = 256;
 
 pub struct Record<'d> {
     pub node: &'d Node,
@@ -51,7 +52,8 @@ pub fn parse_if_claimable(policy: &Policy, claim: &PathClaim, piece: Piece) -> O
     let is_json = matches!(claim.format, Format::Json | Format::JsonLines);
     let is_ruled_out =
         || str::from_utf8(&piece.bytes).is_ok_and(|text| !policy.may_claim(text, is_json));
-    if !is_claimed && piece.bytes.len() >= SMALLEST_SEARCHED && is_ruled_out() {
+    let smallest = if is_json { SMALLEST_SEARCHED_JSON } else { SMALLEST_SEARCHED_YAML };
+    if !is_claimed && piece.bytes.len() >= smallest && is_ruled_out() {
         return None;
     }
     Some(Document::of_piece(claim.format, piece))

@@ -3,7 +3,7 @@
 use super::document_context::{ActiveRule, DocumentContext, RawLabel};
 use super::evaluate_rule::Violation;
 use super::invalid_fields::InvalidFields;
-use crate::diagnostic::{Finding, FindingBuilder, Location};
+use crate::diagnostic::{Finding, FindingBuilder, Location, Severity};
 use crate::expr::{Cause, Env, EvalError};
 use crate::policy::{CompiledRule, CoreRule, Form, KindId, Labels, RuleId};
 use crate::value::Node;
@@ -131,7 +131,12 @@ impl<'d, 'a> RecordContext<'d, 'a> {
         }
         let label = nodes.iter().find_map(|node| self.label(node));
         let finding = self.finding(&label.unwrap_or(self.node().span.into()), &**id);
-        self.document.report_core(core, finding.message(message))
+        // A built-in warning that cannot be evaluated fails no gate that it could not have failed itself.
+        let is_built_in =
+            self.document.policy.rule(rule).policy_rule().is_some_and(|it| it.is_builtin);
+        let most = self.document.levels.of(rule).filter(|_| is_built_in).unwrap_or(Severity::Error);
+        let finding = finding.message(message).help(Some(core.info().help));
+        self.document.report(core.id(), self.document.levels.or_default(core, most)?, finding)
     }
 
     pub fn first_field<'e>(self, nodes: &[&'e Node]) -> Option<&'e Node> {

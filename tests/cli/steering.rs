@@ -1,5 +1,7 @@
 //! The files that steer an agent: which are read, whether a host loads them, and Markdown in rules.
 
+use std::fs;
+
 use serde_json::json;
 
 use crate::support::{Linted, Project, Ran, candlint, token};
@@ -143,4 +145,19 @@ fn init_starts_a_markdown_policy_where_there_is_markdown_memory() {
     assert!(project.run(&["init"]).stdout.contains("1 Markdown file"));
     assert_eq!(project.run(&["test", "policy"]).status, 0);
     assert_eq!(project.lint(&[]).rules(), ["team/not-expired"]);
+}
+
+#[test]
+fn a_built_in_warning_that_cannot_be_evaluated_fails_no_gate() {
+    let project = Project::new();
+    project.write(".claude/memory/a.md", "A\n");
+    fs::File::create(project.root.join(".claude/memory/MEMORY.md"))
+        .unwrap()
+        .set_len(65 << 20)
+        .unwrap();
+    let linted = project.lint(&[".claude/memory/a.md"]);
+    assert_eq!(
+        (linted.rules(), linted.each("severity")),
+        (vec!["core/rule-error"], vec!["warning"])
+    );
 }
