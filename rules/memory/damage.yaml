@@ -23,7 +23,7 @@ rules:
         : !['rest of', 'Rest of', 'revious content', 'xisting content', 'emaining content', 'emaining sections'].exists(words, text.contains(words)) ? []
         : text.findAll(r'(?m)^(\[|\(|<!--|\.\.\.|…|\*\(|_\()[ .…(\[]*(([Tt]he )?[Rr]est of|[Pp]revious content|[Ee]xisting content|[Rr]emaining (content|sections))[^\n]{0,50}(unchanged|the same|as before|\.\.\.|…)[^\n]{0,12}$')
       open_fences: >-
-        size(text.split('```')) % 2 == 1 && !text.contains('~~~') ? []
+        !text.contains('```') && !text.contains('~~~') ? []
         : body.blocks.filter(block, !block.closed && !isBlank(block.text) && body.text.endsWith(block.text)).map(block, block.language)
       damage: >-
         [[conflicts, 'an unresolved merge conflict'], [tool_tags, 'a tag of the tool call that wrote it'],
@@ -49,6 +49,7 @@ rules:
         - {$path: memory-bank/a.md, $text: "---\npermalink: a\n---\n---\nname: a\n---\n"}
         - {$path: memory-bank/a.md, $text: "# A\n\n[... rest of the file unchanged ...]\n"}
         - {$path: memory-bank/a.md, $text: "```sh\nmake\n\n## Next\n"}
+        - {$path: memory-bank/a.md, $text: "Fence code with ```.\n\n```sh\nmake\n\n## Next\n"}
 
   - id: repeated
     summary: No index row and no long paragraph stands twice in a file

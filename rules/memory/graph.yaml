@@ -58,21 +58,26 @@ rules:
     kind: graph
     severity: warning
     let:
-      is_first_of_array: line(self) <= 2 && offset(self) in [1, 2, 3, 4, 5, 6, 7] && file.text(file.name).orValue('').trim().startsWith('[')
+      is_first_of_array: >-
+        line(self) <= 2 && offset(self) > 0 && cel.bind(text, file.text(file.name).orValue(''),
+          text.trim().startsWith('[') && text.indexOf('{') == offset(self, 'chars'))
+      meant_type: "has(self.entityType) ? 'entity' : has(self.relationType) ? 'relation' : line_type"
       missing: >-
-        line_type == 'entity' ? ['name', 'entityType'].filter(key, type(self[?key].orValue(null)) != string)
+        (line_type == meant_type ? [] : ['type'])
+        + (meant_type == 'entity' ? ['name', 'entityType'].filter(key, type(self[?key].orValue(null)) != string)
           + (type(self.?observations.orValue(null)) == list ? [] : ['observations'])
-        : ['from', 'to', 'relationType'].filter(key, type(self[?key].orValue(null)) != string)
+        : ['from', 'to', 'relationType'].filter(key, type(self[?key].orValue(null)) != string))
     # Another server's lines have other keys.
     when: >-
       line_type == 'entity' && (has(self.name) || has(self.entityType))
       || line_type == 'relation' && (has(self.from) || has(self.to))
+      || type(self) == map && (has(self.entityType) && has(self.observations) || has(self.relationType) && has(self.from))
     require: "!is_first_of_array && size(missing) == 0"
-    at: self.type
+    at: self.?type
     labels: {at: this entry is skipped, when: it is meant for this server}
     message: >-
       {{ is_first_of_array ? 'the MCP memory server reads one record a line, but this graph is saved as an array'
-      : 'the MCP memory server cannot use this ' + line_type + ', which has no valid ' + missing.join(' and no ') }}
+      : 'the MCP memory server cannot use this ' + meant_type + ', which has no valid ' + missing.join(' and no ') }}
     help: Write each entity as {type, name, entityType, observations} and each relation as {type, from, to, relationType}, on one line.
     reason: The server skips what it cannot read, and then drops it for good at its next save.
     basis: spec
@@ -84,3 +89,6 @@ rules:
         - {type: entity, name: atlas, $path: memory.jsonl}
         - {type: relation, from: atlas, to: tiles, $path: memory.jsonl}
         - {$path: memory.jsonl, $text: '[{"type": "entity", "name": "a", "entityType": "b", "observations": []}]'}
+        - {$path: memory.jsonl, $text: "[\n        {\"type\": \"entity\", \"name\": \"a\", \"entityType\": \"b\", \"observations\": []}]"}
+        - {name: atlas, entityType: service, observations: [], $path: memory.jsonl}
+        - {type: Entity, name: atlas, entityType: service, observations: [], $path: memory.jsonl}

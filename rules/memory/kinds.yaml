@@ -47,9 +47,10 @@ kinds:
     syntax: warning
 
     let:
-      folders: file.path.split('/')
       under_claude: file.full_path.contains('/.claude/') && !file.full_path.endsWith('/.agents/memory/MEMORY.md')
 
+      # No built-in rule reads the next three, but an owner's may.
+      folders: file.path.split('/')
       # Not web addresses, anchors or paths in a home folder.
       file_links: body.links.filter(link, !link.matches('^([a-zA-Z][a-zA-Z0-9+.-]*:|//|[#?~]|$)'))
       # Nor paths that climb out of the project, or start at a root other than the project's.

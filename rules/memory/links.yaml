@@ -9,13 +9,18 @@ rules:
     severity: warning
     let:
       is_memory: file.name == 'MEMORY.md' || file.full_path.contains('/memor') || file.full_path.contains('-memory')
+      # A note or a skill may be about templates without being one.
+      is_template: >-
+        cel.bind(path, file.path.lowerAscii(), path.contains('/examples/') || path.contains('template') && (
+          file.name == 'SKILL.md' ? path.endsWith('template/skill.md') || path.replace(file.folder.lowerAscii() + '/skill.md', '').contains('template')
+          : !is_memory || path.endsWith('template.md') || path.replace(file.name.lowerAscii(), '').contains('template')))
       is_personal: file.personal || file.full_path.contains('/.claude/projects/')
       links: "body.text.contains('](') || body.text.contains(']:') ? body.links : []"
       # With a bare space it is no link to Markdown, but an agent follows it all the same.
       spaced_links: >-
-        !body.text.contains('](') || size(body.text.split('](')) - 1 <= size(links) ? []
+        !body.text.contains('](') || !body.text.split('](').exists(nth, rest, nth > 0 && rest.split(')', 2)[0].contains(' ')) ? []
         : body.text.findAll(r'\]\([^()\s"<:]+( [^()\s"]+)+\.[a-z]{2,4}\)').filter(found, !inCode(found)).map(found, found.find(r'[^\]()]+'))
-      wiki_links: "is_memory && body.text.contains('[[') ? body.wiki_links : []"
+      wiki_links: "body.text.contains('[[') ? body.wiki_links : []"
       serena_names: >-
         !file.full_path.contains('/.serena/memories/') || !body.text.contains('`mem:') ? []
         : body.code.filter(code, code.startsWith('mem:') && !code.startsWith('mem:global/'))
@@ -58,7 +63,7 @@ rules:
         cel.bind(path, name.substring(4).replace('.md', '') + '.md',
           ['', '../', '../../'].exists(up, file.exists(up + path)) || !path.matches(r'^[\w/.-]+\.md$'))
     # The links of a template are for the file that is made from it.
-    when: "!file.path.lowerAscii().contains('template') && !file.path.contains('/examples/')"
+    when: "!is_template"
     each: >-
       (links + spaced_links).map(target, {'target': target, 'form': 'link'})
       + wiki_links.map(target, {'target': target, 'form': 'wiki'})
@@ -89,12 +94,17 @@ rules:
           $text: "See [[release-plan]], [[Old name]], [the guide](docs/guide.md), [a link](url), ![a shot](ui.png), [[ADR-22]] and `[[ -f x ]]`.\n"
           $files: {.agents/memory/project_release_plan.md: Plan., .agents/memory/b.md: "---\nname: old-name\n---\n", docs/guide.md: Guide.}
         - {$path: .serena/memories/a.md, $kind: note, $text: "See `mem:b`.\n", $files: {.serena/memories/b.md: B}}
+        - {$path: skills/skill-template/SKILL.md, $kind: skill/skill, $text: "Read [the API](references/api.md).\n"}
       fail:
         - {$path: .agents/memory/MEMORY.md, $text: "- [Releases](releases.md#tags)\n"}
         - {$path: .agents/memory/MEMORY.md, $text: "- [Read me](../../README.md)\n"}
         - {$path: .agents/memory/MEMORY.md, $text: "- [Read me](/README.md)\n"}
         - {$path: .agents/memory/MEMORY.md, $text: "- [Plan](release plan.md)\n"}
+        - {$path: .agents/memory/MEMORY.md, $text: "- [Plan](release plan.md), <https://example.com>\n"}
         - {$path: .agents/memory/a.md, $kind: note, $text: "See [[release-plan]].\n"}
+        - {$path: .agents/memory/mail_templates.md, $kind: note, $text: "See [the list](list.md).\n"}
+        - {$path: CLAUDE.md, $kind: instructions/file, $text: "See [[release-plan]].\n"}
+        - {$path: skills/templates/SKILL.md, $kind: skill/skill, $text: "Read [the API](references/api.md).\n"}
         - {$path: .serena/memories/a.md, $kind: note, $text: "See `mem:gone`.\n"}
         - {$path: skills/tags/SKILL.md, $kind: skill/skill, $text: "Read [the API](references/api.md).\n"}
         - {$path: CLAUDE.md, $kind: instructions/file, $text: "[Guide](../shop/docs/guide.md)\n", $files: {docs/guide.md: Guide.}}
@@ -108,16 +118,19 @@ rules:
       names: >-
         cel.bind(dashed, file.stem.replace('_', '-'), [file.stem, dashed, '[[' + dashed.split('-', 2).last().value() + ']]']
           + (type(self.?name.orValue(null)) == string ? ['[[' + self.name + ']]'] : []))
-    # A name in capitals is found by convention.
+      # `project_auth.md` is no mention of `auth.md`.
+      mentions_this(text): >-
+        names.exists(name, text.contains(name) && cel.bind(pieces, text.split(name),
+          pieces.exists(nth, before, nth + 1 < size(pieces) && !before.endsWith('_') && !before.endsWith('-'))))
+    # A name in capitals is found by convention, and so is a dated one.
     when: >-
       (file.full_path.contains('/.claude/') || file.full_path.contains('/.agents/memory/'))
-      && file.stem != file.stem.upperAscii()
+      && (file.stem != file.stem.upperAscii() || file.stem == file.stem.lowerAscii() && !file.stem.startsWith('20'))
     # An index without links is a note itself, and one with a pattern may mean any note.
     require: >-
-      index.contains(file.name) || !index.contains('.md)') || index.contains('-*`') || index.contains('_*`')
-      || percentDecode(index).contains(file.name)
-      || cel.bind(all, names, file.list('.').exists(other, other.endsWith('.md') && other != file.name
-        && cel.bind(text, file.text(other).orValue(''), all.exists(name, text.contains(name)))))
+      index.contains('(' + file.name) || !index.contains('.md)') || index.contains('-*`') || index.contains('_*`')
+      || mentions_this(percentDecode(index))
+      || file.list('.').exists(other, other.endsWith('.md') && other != file.name && mentions_this(file.text(other).orValue('')))
     at: "size(self) > 0 ? body.front_matter.find('---') : body.lines.first()"
     message: neither MEMORY.md nor any note beside it mentions this note
     help: Add a line for it to MEMORY.md, or delete it.
@@ -130,3 +143,5 @@ rules:
         - {$path: .serena/memories/a.md, $text: A}
       fail:
         - {$path: .claude/memory/lost.md, $text: L, $files: {.claude/memory/MEMORY.md: "- [B](b.md)", .claude/memory/b.md: B}}
+        - {$path: .claude/memory/auth.md, $text: A, $files: {.claude/memory/MEMORY.md: "- [Logins](project_auth.md)"}}
+        - {$path: .claude/memory/笔记.md, $text: A, $files: {.claude/memory/MEMORY.md: "- [B](b.md)"}}

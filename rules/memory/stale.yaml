@@ -11,9 +11,10 @@ rules:
       # A record of what happened then stays true when the code moves on.
       is_log: &is_log >-
         file.path.contains('20') && file.path.matches(r'20\d\d[-_]?[01]\d[-_]?[0-3]\d')
-        || file.path.lowerAscii().replace('/', '-').replace('_', '-').replace('.', '-').split('-').exists(word, word.startsWith('round') && size(word) <= 7
-          || word in ['archive', 'archived', 'changelog', 'history', 'journal', 'session', 'sessions', 'log', 'logs', 'progress',
-            'transcript', 'transcripts', 'observations', 'backup', 'backups', 'approved'])
+        || cel.bind(is_ability, ['/skills/', '/agents/', '/commands/', '/rules/'].exists(folder, file.full_path.contains(folder)) && !file.full_path.contains('memor'),
+          file.path.lowerAscii().replace('/', '-').replace('_', '-').replace('.', '-').split('-').exists(word,
+            word in ['archive', 'archived', 'backup', 'backups'] || !is_ability && (word.startsWith('round') && word.matches(r'^rounds?[0-9]*$')
+            || word in ['changelog', 'history', 'journal', 'session', 'sessions', 'log', 'logs', 'progress', 'transcript', 'transcripts', 'observations', 'approved'])))
       line_of(text): &line_of body.lines[line(text) - line(body.text)].replace(text, '')
       is_example(text): &is_example >-
         cel.bind(at, line(text), (line_of(text) + ' ' + body.headings.filter(it, line(it.text) < at).map(it, it.text).last().orValue(''))
@@ -26,7 +27,7 @@ rules:
       resolves(path): "!path.endsWith('/') && (file.exists(path) || file.exists('/' + path)) || size(git.find(path)) > 0"
       speaks_of_removal(path): >-
         line_of(path).matches(
-          r'(?i)\b(remov|delet|deprecat|renam|replac|retir|dropp|obsolet|supersed|migrat|moved\b|no longer|former|previously|used to|gone\b|instead of|merged into|split into|extracted|consolidat|archived|abandon|never)|^\W*20\d\d-\d\d-\d\d|~~|→|删|刪|削除|退役|迁|廃止|废弃|삭제')
+          r'(?i)\b(remov|delet|deprecat|renam|replac|retir|dropp|obsolet|supersed|migrat(e|ing|ion (from|to))|moved\b|no longer|former|previously|used to|gone\b|instead of|merged into|split into|extracted|consolidat|archived|abandon|never (exist|creat|re-?creat|commit|shipp|use))|^\W*20\d\d-\d\d-\d\d|~~|→|删|刪|削除|退役|迁|廃止|废弃|삭제')
     when: body.text.contains('`') && !file.personal
     each: >-
       body.code.filter(code, !code.contains(' ') && (code.contains('.') || code.endsWith('/')))
@@ -54,6 +55,8 @@ rules:
         - {$path: memory-bank/2026-03-02.md, $text: "Worked on `src/a.py`.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
       fail:
         - {$path: memory-bank/a.md, $text: "Caching is in `src/a.py`.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
+        - {$path: memory-bank/a.md, $text: "Never edit the migrations in `src/a.py`.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
+        - {$path: skills/log-viewer/SKILL.md, $kind: skill/skill, $text: "Run `src/a.py`.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
         - {$path: memory-bank/a.md, $text: "Caching is in `a.py:3`.\n", $history: [{src/a.py: a}, {src/a.py: null, src/b.py: a}]}
         - {$path: memory-bank/a.md, $text: "`src/tiles/` holds the cache.\n", $history: [{src/tiles/a.py: a}, {src/tiles/a.py: null}]}
 

@@ -102,8 +102,8 @@ rules:
     fix: >-
       item.startsWith('\ufeff') ? item.substring(1)
       : item.startsWith('---') ? '---' + item.substring(item.indexOf('\n'))
-      : cel.bind(block, item.findAll(r'(?m)^---[ \t]*\n[\w-]+:(?s:.*)').last().value(),
-        block + (cel.bind(before, item.substring(0, size(item) - size(block)).trim(), before == '' ? '' : before + '\n')))
+      : cel.bind(before, item.find(r'^(\s|<!--([^-]|-[^-]|--+[^->])*--+>|# [^\n]*\n)+'),
+        item.substring(size(before)) + (isBlank(before) ? '' : before.trim() + '\n'))
     message: >-
       {{ file.name == 'SKILL.md' ? (item.startsWith('\ufeff') ? 'Codex' : 'Codex or Gemini CLI') : 'its host' }}
       does not see this front matter, because {{ cause(item) }}
@@ -114,6 +114,7 @@ rules:
       pass:
         - {$path: skills/tags/SKILL.md, $text: "---\nname: tags\n---\n<!-- licence -->\n"}
         - {$path: skills/tags/SKILL.md, $text: "# Tags\n\n---\n\nNote: two rules\n\n---\n"}
+        - {$path: .claude/commands/a.md, $kind: command, $text: "# Deploy\n\n---\nWarning: never on a Friday\n---\n"}
       fail:
         - {$path: skills/tags/SKILL.md, $text: "\uFEFF---\nname: tags\n---\n"}
         - {$path: skills/tags/SKILL.md, $text: "\n---\nname: tags\n---\n"}

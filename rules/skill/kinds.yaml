@@ -31,10 +31,13 @@ kinds:
       name_fits: >-
         type(name) == string && size(name) <= 64 && (name.matches('^[a-z0-9]+(-[a-z0-9]+)*$')
           || size(bytes(name)) > size(name) && name.matches(r'^[\p{Ll}\p{Lm}\p{Lo}\p{M}\p{N}]+(-[\p{Ll}\p{Lm}\p{Lo}\p{M}\p{N}]+)*$'))
-      # Front matter that something stands before, together with that.
       is_archived: &is_archived "['/_archive', '/archive/', '/archived/', '/.archive', '/_disabled/'].exists(folder, file.full_path.contains(folder))"
+      # Front matter that something stands before, together with that. Without a key that hosts read, it is prose between two rules.
       late_front_matter: &late_front_matter >-
-        size(self) > 0 ? '' : body.text.find(r'^(\s|<!--(?s:.*?)-->|# [^\n]*\n)+---[ \t]*\n([\w-]+:[^\n]*\n)(?s:.*?\n)??---[ \t]*\n')
+        size(self) > 0 || !body.text.contains('\n---') ? '' : cel.bind(found,
+          body.text.find(r'^(\s|<!--([^-]|-[^-]|--+[^->])*--+>|# [^\n]*\n)+---[ \t]*\n([\w-]+:[^\n]*\n)(?s:.*?\n)??---[ \t]*\n'),
+          ['name', 'description', 'allowed-tools', 'argument-hint', 'tools', 'model', 'agent', 'mode', 'disable-model-invocation']
+            .exists(key, found.contains('\n' + key + ':')) ? found : '')
 
   subagent:
     files:

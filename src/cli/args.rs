@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 
 use crate::diagnostic::Severity;
-use crate::hook::{HOSTS, Host};
+use crate::hook::{AgentHost, HOSTS};
 use crate::policy::Builtins;
 use crate::report::{RecordsFormat, ReportFormat};
 use crate::workspace::{Error, Options};
@@ -232,7 +232,7 @@ pub struct HookArgs {
     pub command: Option<HookCommand>,
     /// The agent that sent the event [default: told from the event]
     #[arg(long, value_name = "NAME", value_parser = agents())]
-    pub agent: Option<&'static Host>,
+    pub agent: Option<&'static AgentHost>,
 }
 
 #[derive(Subcommand)]
@@ -247,13 +247,13 @@ pub enum HookCommand {
 pub struct HookSettings {
     /// The agent whose settings to change
     #[arg(long, value_name = "NAME", value_parser = agents())]
-    pub agent: &'static Host,
+    pub agent: &'static AgentHost,
     /// Change the settings under the home folder, instead of the project's
     #[arg(long)]
     pub user: bool,
 }
 
-fn agents() -> impl TypedValueParser<Value = &'static Host> {
+fn agents() -> impl TypedValueParser<Value = &'static AgentHost> {
     let named =
         |name: String| HOSTS.into_iter().find(|host| host.name == name).ok_or("no such agent");
     PossibleValuesParser::new(HOSTS.map(|host| host.name).into_iter().rev()).try_map(named)

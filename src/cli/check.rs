@@ -146,7 +146,8 @@ fn write_report(
             .filter(|it| !it.is_empty())
             .unwrap_or_else(|| ".".to_owned())
     };
-    let projects = run.jobs.iter().filter(|_| args.statistics).map(|job| &job.linter.project);
+    let counted = if args.statistics { &run.jobs[..] } else { &[] };
+    let projects = counted.iter().map(|job| &job.linter.project);
     let projects: Vec<_> =
         projects.map(|it| (&*it.root, workspace::redact_path(&name(it)))).collect();
     let context = ReportContext {

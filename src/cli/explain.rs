@@ -79,7 +79,10 @@ fn rule_named(policy: &Policy, name: &str) -> Result<RuleId, Error> {
     let mut by_bare_name = policy
         .rules()
         .filter(|(_, rule)| rule.id.split_once('/').is_some_and(|(_, bare)| bare == name));
-    let only = by_bare_name.next().filter(|_| by_bare_name.next().is_none()).map(|(id, _)| id);
+    let only = match (by_bare_name.next(), by_bare_name.next()) {
+        (Some((id, _)), None) => Some(id),
+        _ => None,
+    };
     policy.rule_named(name).or(only).ok_or_else(|| {
         let kind = suggest::misspelt(name, policy.kinds().map(|(_, kind)| kind.id.as_str()));
         let help = kind.map_or_else(

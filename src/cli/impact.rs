@@ -23,6 +23,9 @@ pub fn run(args: &ImpactArgs, console: Console) -> Result<Status, Error> {
     if let Some(error) = new.errors.pop().or_else(|| old.errors.pop()) {
         return Err(error);
     }
+    if let (Some(_), Some(error)) = (old.nothing_checked(), new.nothing_checked()) {
+        return Err(error.help("Check the path, or define a kind for these files.".to_owned()));
+    }
     old.notes.retain(|note| !new.notes.contains(note));
     new.notes.iter().chain(&old.notes).chain(&new.unused_kinds).for_each(|note| console.note(note));
     // What only one of the two policies knows as a secret is hidden in both reports.

@@ -1,5 +1,7 @@
 //! `candlint list`.
 
+use std::collections::HashSet;
+
 use chrono::NaiveDate;
 
 use super::args::ListArgs;
@@ -49,14 +51,16 @@ pub fn run(args: &ListArgs, console: Console) -> Result<Status, Error> {
     if is_empty && errors.is_empty() {
         console.note(&workspace::redact(&format!("no record of {} matches", args.kind)));
     }
+    // Advice that several errors share is given once.
+    let mut advised = HashSet::new();
+    for error in errors.iter_mut().take(MOST_ERRORS).rev() {
+        error.help.take_if(|help| !advised.insert(help.to_string()));
+    }
     let more = errors.len().saturating_sub(MOST_ERRORS);
     errors.truncate(MOST_ERRORS);
     errors.extend(
         (more > 0).then(|| Error::new(format!("{} more like these", count(more, "error")))),
     );
-    if let Some(last) = errors.pop_if(|it| it.help.is_none()) {
-        errors.push(last.help("The list lacks these records. Read a field that may be absent as `self.?field.orValue(...)`.".to_owned()));
-    }
     Ok(errors.iter().fold(Status::Passed, |_, error| console.error(error)))
 }
 

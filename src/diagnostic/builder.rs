@@ -103,7 +103,8 @@ impl<'a> FindingBuilder<'a> {
             content.split('\0').map(|it| former_path(it).unwrap_or(it)).collect();
         files.sort_unstable();
         let former = Subject {
-            record: former_path(record).filter(|_| is_path(record)).unwrap_or(record).to_owned(),
+            record: if is_path(record) { former_path(record).unwrap_or(record) } else { record }
+                .to_owned(),
             pointer: pointer.clone(),
             content: if content.split('\0').all(is_path) {
                 files.join("\0")

@@ -35,7 +35,7 @@ impl Fingerprint {
 
     pub fn parse(text: &str) -> Option<Self> {
         let is_hex = text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-        u64::from_str_radix(text, 16).ok().filter(|_| is_hex).map(Self)
+        if is_hex { u64::from_str_radix(text, 16).ok().map(Self) } else { None }
     }
 }
 

@@ -1,8 +1,9 @@
 //! Works out which top-level fields of a record an expression can read.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use compact_str::CompactString;
+use foldhash::HashSet;
 
 use super::functions::{Comparison, Function, OptionalFn};
 use super::syntax::{Call, Expr, ExprKind, Fold, IndexExpr, Loop, Select};
@@ -12,7 +13,7 @@ use super::variable::Variable;
 /// used in a way that this cannot follow, all its fields are needed.
 #[derive(Clone, Debug, Default)]
 pub struct Reads {
-    fields: BTreeSet<CompactString>,
+    fields: HashSet<CompactString>,
     whole: bool,
 }
 

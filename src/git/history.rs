@@ -17,19 +17,19 @@ const FIRST_BATCH: usize = 256;
 pub type Writes = Vec<(String, Option<String>)>;
 
 pub struct History {
-    source: Source,
+    source: HistorySource,
     /// Children before parents, so `HEAD` is first.
     commits: Vec<Commit>,
     parents: Vec<Vec<usize>>,
     /// How many commits have their changes.
     loaded: usize,
     /// Newest first. A rename is listed under both of its paths.
-    events: HashMap<String, Vec<Event>>,
+    events: HashMap<String, Vec<PathEvent>>,
     /// Each path that a loaded commit deleted or renamed, under each of its parts.
     removed: HashMap<String, BTreeSet<String>>,
 }
 
-enum Source {
+enum HistorySource {
     Repository(Arc<Repository>),
     /// Contents by blob id, and by `commit:path`.
     Given(HashMap<String, Vec<u8>>),
@@ -37,7 +37,7 @@ enum Source {
 
 /// One change of one commit.
 #[derive(Clone, Copy)]
-pub struct Event {
+pub struct PathEvent {
     /// The commit's position.
     pub commit: usize,
     change: usize,
@@ -48,7 +48,7 @@ impl History {
         let head =
             repository.head()?.map(|head| repository.commits([head.to_string()].into_iter()));
         Ok(Self::new(
-            Source::Repository(Arc::clone(repository)),
+            HistorySource::Repository(Arc::clone(repository)),
             head.transpose()?.unwrap_or_default(),
             0,
         ))
@@ -81,10 +81,10 @@ impl History {
             let parents = commits.last().map(|last| Arc::clone(&last.id)).into_iter().collect();
             commits.push(Commit { id, parents, time: 0, changes: with_exact_renames(changes) });
         }
-        Self::new(Source::Given(contents), commits, writes.len())
+        Self::new(HistorySource::Given(contents), commits, writes.len())
     }
 
-    fn new(source: Source, mut commits: Vec<Commit>, loaded: usize) -> Self {
+    fn new(source: HistorySource, mut commits: Vec<Commit>, loaded: usize) -> Self {
         commits.reverse();
         let positions: HashMap<_, _> =
             commits.iter().enumerate().map(|(nth, it)| (&it.id, nth)).collect();
@@ -102,12 +102,12 @@ impl History {
         &self.commits[position]
     }
 
-    pub fn change(&self, event: Event) -> &FileChange {
+    pub fn change(&self, event: PathEvent) -> &FileChange {
         &self.commits[event.commit].changes[event.change]
     }
 
     /// The changes to a path that are loaded, newest first.
-    pub fn events(&self, path: &str) -> &[Event] {
+    pub fn events(&self, path: &str) -> &[PathEvent] {
         self.events.get(path).map_or(&[], Vec::as_slice)
     }
 
@@ -118,8 +118,8 @@ impl History {
 
     /// The committed changes of a file, newest first and through its renames, back to the one that
     /// made it. Loads every commit that came after that one.
-    pub fn versions(&mut self, path: &str) -> Result<Vec<Event>, Error> {
-        let (mut versions, mut path) = (Vec::<Event>::new(), path.to_owned());
+    pub fn versions(&mut self, path: &str) -> Result<Vec<PathEvent>, Error> {
+        let (mut versions, mut path) = (Vec::<PathEvent>::new(), path.to_owned());
         loop {
             let first = versions.last().map_or(0, |last| last.commit + 1);
             let events = self.events(&path);
@@ -171,7 +171,7 @@ impl History {
 
     /// Whether this clone lacks what came before a commit.
     pub fn is_cut_off(&self, position: usize) -> bool {
-        matches!(&self.source, Source::Repository(it) if it.is_shallow)
+        matches!(&self.source, HistorySource::Repository(it) if it.is_shallow)
             && self.parents[position].is_empty()
     }
 
@@ -188,15 +188,15 @@ impl History {
 
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
         match &self.source {
-            Source::Repository(repository) => repository.find_blob(name),
-            Source::Given(contents) => Ok(contents.get(name).cloned()),
+            HistorySource::Repository(repository) => repository.find_blob(name),
+            HistorySource::Given(contents) => Ok(contents.get(name).cloned()),
         }
     }
 
     /// False if every commit is loaded. A merge gets no changes: they are those of its branch.
     fn load_more(&mut self) -> Result<bool, Error> {
         let end = (self.loaded * GROWTH).max(FIRST_BATCH).min(self.commits.len());
-        let Source::Repository(repository) = &self.source else { return Ok(false) };
+        let HistorySource::Repository(repository) = &self.source else { return Ok(false) };
         if end == self.loaded {
             return Ok(false);
         }
@@ -217,7 +217,7 @@ impl History {
                     self.events
                         .entry(path.clone())
                         .or_default()
-                        .push(Event { commit, change: nth });
+                        .push(PathEvent { commit, change: nth });
                 }
                 if let Some(path) = change.removed_path() {
                     for name in path.split('/') {

@@ -23,7 +23,7 @@ mod tests;
 
 pub use self::error::Error;
 pub use self::graph::CommitGraph;
-pub use self::history::{Event, History, Writes};
+pub use self::history::{History, PathEvent, Writes};
 pub use self::ignore::{IgnoreCheck, ignored};
 pub use self::locate::{HeadStamp, find_root};
 pub use self::objects::{Blob, Commit, FileChange, Oid, TreeEntry, WorkFile};

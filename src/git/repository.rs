@@ -202,7 +202,7 @@ impl Repository {
 
     /// How the index differs from `HEAD`, with renames. Nothing before the first commit.
     pub fn staged_changes(&self) -> Result<Vec<FileChange>, Error> {
-        let Some(head) = self.head()?.filter(|_| self.has_work_tree) else { return Ok(Vec::new()) };
+        let (Some(head), true) = (self.head()?, self.has_work_tree) else { return Ok(Vec::new()) };
         let output =
             self.git("diff-index").args(raw::WITH_RENAMES).args(["--cached", &head, "--"]).run()?;
         let changes =

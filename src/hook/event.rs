@@ -6,7 +6,7 @@ use crate::formats::{Document, Format};
 use crate::value::{Node, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Moment {
+pub enum Phase {
     BeforeTool,
     AfterTool,
     Stop,

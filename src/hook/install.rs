@@ -1,17 +1,19 @@
 //! Adds the hook to a host's settings and takes it out, and keeps all else in the file.
 
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::fs;
+use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Map, Value as Json, json};
 
-use super::hosts::{Host, Layout};
-use super::settings::is_own;
+use super::hosts::{AgentHost, SettingsLayout};
+use super::settings::{is_only_own, is_own};
 use super::tools::MEMORY_TOOLS;
 use super::versions::on_disk;
-use crate::workspace::{Error, Options, PolicyResolver, home_folder};
+use crate::formats::{Document, Format};
+use crate::value::{Node, Value};
+use crate::workspace::{Error, MovedFolders, Options, PolicyResolver, Project, home_folder};
 use crate::{atomic, git, paths};
 
 /// Without `--agent`, since other hosts run Claude Code's hooks with their own payloads.
@@ -21,9 +23,9 @@ const TIMEOUT_SECONDS: u64 = 30;
 type Fields = Map<String, Json>;
 
 /// The file as it is shown, and whether it changed.
-pub fn install(host: &Host, is_for_user: bool) -> Result<(String, bool), Error> {
+pub fn install(host: &AgentHost, is_for_user: bool) -> Result<(String, bool), Error> {
     edit(host, is_for_user, |settings| {
-        if host.layout == Layout::Flat {
+        if host.layout == SettingsLayout::Flat {
             settings.entry("version").or_insert(1.into());
         }
         let events = settings.entry("hooks").or_insert_with(|| json!({})).as_object_mut()?;
@@ -41,21 +43,13 @@ pub fn install(host: &Host, is_for_user: bool) -> Result<(String, bool), Error> 
     })
 }
 
-pub fn uninstall(host: &Host, is_for_user: bool) -> Result<(String, bool), Error> {
+pub fn uninstall(host: &AgentHost, is_for_user: bool) -> Result<(String, bool), Error> {
     edit(host, is_for_user, |settings| {
         let Some(events) = settings.get_mut("hooks").and_then(Json::as_object_mut) else {
             return Some(());
         };
-        // Whether the list had entries, and only candlint's.
-        fn empties(list: &mut Json) -> bool {
-            let Some(list) = list.as_array_mut().filter(|list| !list.is_empty()) else {
-                return false;
-            };
-            list.retain_mut(|entry| !is_own(entry) && !entry.get_mut("hooks").is_some_and(empties));
-            list.is_empty()
-        }
         let had_events = !events.is_empty();
-        events.retain(|_, groups| !empties(groups));
+        events.retain(|_, groups| !remove_own_hooks(groups));
         if had_events && events.is_empty() {
             settings.shift_remove("hooks");
         }
@@ -63,10 +57,20 @@ pub fn uninstall(host: &Host, is_for_user: bool) -> Result<(String, bool), Error
     })
 }
 
-fn group(host: &Host, has_tools: bool) -> Json {
+/// Returns whether that emptied the list. A command that also runs something else is the user's.
+fn remove_own_hooks(list: &mut Json) -> bool {
+    let Some(list) = list.as_array_mut().filter(|list| !list.is_empty()) else { return false };
+    list.retain_mut(|entry| {
+        !is_only_own(entry) && !entry.get_mut("hooks").is_some_and(remove_own_hooks)
+    });
+    list.is_empty()
+}
+
+fn group(host: &AgentHost, has_tools: bool) -> Json {
     let (key, per_second) = host.timeout;
     let hook = json!({"type": "command", "command": COMMAND, key: TIMEOUT_SECONDS * per_second});
-    let mut group = if host.layout == Layout::Flat { hook } else { json!({"hooks": [hook]}) };
+    let mut group =
+        if host.layout == SettingsLayout::Flat { hook } else { json!({"hooks": [hook]}) };
     if let (Some(fields), true) = (group.as_object_mut(), has_tools) {
         fields.shift_insert(
             0,
@@ -79,7 +83,7 @@ fn group(host: &Host, has_tools: bool) -> Json {
 
 /// `change` gives `None` if the hooks are not in the form that the host reads.
 fn edit(
-    host: &Host,
+    host: &AgentHost,
     is_for_user: bool,
     change: impl FnOnce(&mut Fields) -> Option<()>,
 ) -> Result<(String, bool), Error> {
@@ -106,6 +110,9 @@ fn edit(
     if new == old {
         return Ok((shown, false));
     }
+    if let Some(why) = lossy_part(body) {
+        return Err(refuse(why.to_owned()));
+    }
     let written = match &bytes {
         // A file that has candlint's name is its own.
         Some(_) if path.ends_with("candlint.json") && new.keys().all(|key| key == "version") => {
@@ -119,16 +126,28 @@ fn edit(
         .map_err(|error| Error::of_io("write", &path, &options.cwd, &error))
 }
 
-fn settings_file(host: &Host, is_for_user: bool, options: &Options) -> Result<PathBuf, Error> {
+fn settings_file(host: &AgentHost, is_for_user: bool, options: &Options) -> Result<PathBuf, Error> {
+    let resolver = PolicyResolver::default();
+    let root = resolver.root_of(&options.cwd, options);
     if !is_for_user {
-        let root = git::find_root(&options.cwd)
-            .unwrap_or_else(|| PolicyResolver::default().root_of(&options.cwd, options).folder);
-        return Ok(root.join(host.project_settings));
+        return Ok(git::find_root(&options.cwd).unwrap_or(root.folder).join(host.project_settings));
     }
-    let moved = host.home_variable.and_then(env::var_os).filter(|folder| !folder.is_empty());
-    match moved.zip(host.user_settings.split_once('/')) {
-        Some((folder, (_, rest))) => Ok(options.cwd.join(Path::new(&folder)).join(rest)),
-        None => Ok(home_folder()?.join(host.user_settings)),
+    let (home, project) = (home_folder()?, Project::fallback(&root, options, &resolver)?);
+    Ok(MovedFolders::new(&home, &project.policy).actual(&home.join(host.user_settings)))
+}
+
+/// Why writing this JSON back from its values would change it, if it would.
+fn lossy_part(text: &str) -> Option<&'static str> {
+    let document = Document::read(Format::Json, text.into());
+    let is_rounded = |node: &Node| {
+        matches!(node.value, Value::Float(_)) && node.span.of(document.text()).len() > 17
+    };
+    if !document.tree.duplicates.is_empty() {
+        Some("it has a key twice")
+    } else if document.tree.values.iter().flat_map(Node::descendants).any(is_rounded) {
+        Some("it has a number that would be rounded")
+    } else {
+        None
     }
 }
 

@@ -7,17 +7,19 @@ use super::settings;
 use crate::linter::{FileWrite, Linter, Outcome, Writer};
 use crate::paths;
 use crate::vfs::{File, FileFilter, Store, Vfs};
-use crate::workspace::{Error, Options, PathClaims, PolicyResolver, Project, ProjectRoot};
+use crate::workspace::{
+    Error, MovedFolders, Options, PathClaims, PolicyResolver, Project, ProjectRoot,
+};
 
 pub struct Projects {
     /// Its `cwd` is the agent's folder.
     options: Options,
     resolver: PolicyResolver,
     own_root: ProjectRoot,
-    by_root: BTreeMap<ProjectRoot, Loaded>,
+    by_root: BTreeMap<ProjectRoot, LoadedProject>,
 }
 
-struct Loaded {
+struct LoadedProject {
     /// With the built-in packs alone, if the project's own policy has this error.
     linter: Linter,
     error: Option<Error>,
@@ -26,7 +28,7 @@ struct Loaded {
 
 /// What the writes introduce, in all their projects.
 #[derive(Default)]
-pub struct Checked {
+pub struct WriteResults {
     pub outcomes: Vec<(Outcome, Linter)>,
     /// Why a project's files could not be checked.
     pub errors: Vec<Error>,
@@ -48,10 +50,10 @@ impl Projects {
         &self.options.cwd
     }
 
-    /// Whether a write to this absolute path is any of candlint's business.
+    /// Whether the file at this absolute path is checked, is a policy file, or holds hook settings.
     pub fn is_concerned(&mut self, path: &Path) -> Result<bool, Error> {
-        for (root, named) in self.roots(path) {
-            let Loaded { linter, vfs, .. } = self.load(&root)?;
+        for (root, named) in self.roots(path)? {
+            let LoadedProject { linter, vfs, .. } = self.load(&root)?;
             if linter.is_concerned(vfs, &named) || settings::may_hold_hook(&named) {
                 return Ok(true);
             }
@@ -61,25 +63,26 @@ impl Projects {
 
     /// Whether its path alone says that a file must be checked.
     pub fn is_claimed(&mut self, path: &Path) -> Result<bool, Error> {
-        let Loaded { linter, vfs, .. } = self.load(&self.root_of(path))?;
+        let LoadedProject { linter, vfs, .. } = self.load(&self.root_of(path))?;
         Ok(PathClaims::new(&linter.project, vfs).claims(&File::at(&vfs.root, path)))
     }
 
     /// The files that the agent's own project checks, whose paths end in this one.
     pub fn files_ending_in(&mut self, end: &Path) -> Result<Vec<PathBuf>, Error> {
         let targets = vec![self.options.cwd.clone()];
-        let Loaded { linter, vfs, .. } = self.load(&self.own_root.clone())?;
+        let LoadedProject { linter, vfs, .. } = self.load(&self.own_root.clone())?;
         let vfs = Vfs { targets, ..vfs.clone() };
         let files = vfs.list(&PathClaims::new(&linter.project, &vfs)).files;
         Ok(files.iter().map(|it| it.file.absolute()).filter(|path| path.ends_with(end)).collect())
     }
 
     /// The writes have their paths as they were named.
-    pub fn check(mut self, writes: &[FileWrite], writer: Writer) -> Result<Checked, Error> {
+    pub fn check(mut self, writes: &[FileWrite], writer: Writer) -> Result<WriteResults, Error> {
         let mut by_root: BTreeMap<ProjectRoot, Vec<FileWrite>> = BTreeMap::new();
         for write in writes {
-            let (path, changes_hook) = (real(&write.path), settings::changes_hook(write));
-            for (root, named) in self.roots(&write.path) {
+            let path = real(&write.path);
+            for (root, named) in self.roots(&write.path)? {
+                let changes_hook = settings::may_hold_hook(&named) && settings::changes_hook(write);
                 let (link, moved_from) =
                     (Some(named).filter(|it| *it != path), write.moved_from.as_deref().map(real));
                 let write = FileWrite {
@@ -97,10 +100,10 @@ impl Projects {
                 }
             }
         }
-        let mut checked = Checked::default();
+        let mut results = WriteResults::default();
         for (root, writes) in by_root {
             self.load(&root)?;
-            let Some(Loaded { linter, error, mut vfs }) = self.by_root.remove(&root) else {
+            let Some(LoadedProject { linter, error, mut vfs }) = self.by_root.remove(&root) else {
                 continue;
             };
             vfs.targets.extend(
@@ -111,30 +114,34 @@ impl Projects {
             );
             let outcome = linter.check_writes(&vfs, &writes, writer);
             match error {
-                Some(error) if outcome.report.summary.files > 0 => checked.errors.push(error),
-                _ => checked.outcomes.push((outcome, linter)),
+                Some(error) if outcome.report.summary.files > 0 => results.errors.push(error),
+                _ => results.outcomes.push((outcome, linter)),
             }
         }
-        Ok(checked)
+        Ok(results)
     }
 
-    /// The project of the path as it was named, and of where its links lead, each with its own path.
-    fn roots(&self, path: &Path) -> Vec<(ProjectRoot, PathBuf)> {
+    /// Each path of a file, with its project: as it was named, where its links lead, and where it
+    /// usually is if its host's folder was moved.
+    fn roots(&mut self, path: &Path) -> Result<Vec<(ProjectRoot, PathBuf)>, Error> {
         let root = self.resolver.root_of(path, &self.options);
         let below_root =
             path.strip_prefix(&root.folder).ok().map(|below| real(&root.folder).join(below));
         let mut paths = vec![below_root.unwrap_or_else(|| path.to_owned()), real(path)];
+        let own = &self.load(&self.own_root.clone())?.linter.project;
+        let moved = std::env::home_dir().map(|home| MovedFolders::new(&real(&home), &own.policy));
+        paths.extend(moved.and_then(|moved| moved.usual(path)));
         paths.dedup();
         let mut roots: Vec<_> = paths.into_iter().map(|path| (self.root_of(&path), path)).collect();
         // The agent's own project may keep its policy in another.
-        if self.own_root.config.is_some() && roots.iter().all(|(root, _)| *root != self.own_root) {
-            let is_its_policy = |project: Project| project.is_policy_file(&real(path));
-            if Project::load(&self.own_root, &self.options, &self.resolver).is_ok_and(is_its_policy)
-            {
-                roots = vec![(self.own_root.clone(), real(path))];
-            }
+        let own = &self.load(&self.own_root.clone())?.linter.project;
+        if own.is_policy_file(&real(path))
+            && self.own_root.config.is_some()
+            && roots.iter().all(|(root, _)| *root != self.own_root)
+        {
+            roots = vec![(self.own_root.clone(), real(path))];
         }
-        roots
+        Ok(roots)
     }
 
     /// A file outside any project, such as one in the home folder, takes the agent's configuration.
@@ -147,13 +154,12 @@ impl Projects {
         ProjectRoot { folder, config: self.own_root.config.clone(), is_marked: false }
     }
 
-    fn load(&mut self, root: &ProjectRoot) -> Result<&Loaded, Error> {
+    fn load(&mut self, root: &ProjectRoot) -> Result<&LoadedProject, Error> {
         if !self.by_root.contains_key(root) {
-            let load = |root| Project::load(root, &self.options, &self.resolver);
-            let built_in = ProjectRoot { config: None, ..root.clone() };
-            let (project, error) = match load(root) {
+            let (options, resolver) = (&self.options, &self.resolver);
+            let (project, error) = match Project::load(root, options, resolver) {
                 Ok(project) => (project, None),
-                Err(error) => (load(&built_in)?, Some(error)),
+                Err(error) => (Project::fallback(root, options, resolver)?, Some(error)),
             };
             let home = std::env::home_dir().map(|home| real(&home));
             // Set rules see the whole project, unless that is a folder which may be huge.
@@ -161,7 +167,8 @@ impl Projects {
             let targets = is_walked.then(|| root.folder.clone()).into_iter().collect();
             let is_home = !is_walked && home.is_some_and(|home| root.folder.starts_with(home));
             let vfs = Vfs { is_home, ..Vfs::new(&project.root, Store::Disk, targets) };
-            self.by_root.insert(root.clone(), Loaded { linter: Linter::new(project), error, vfs });
+            self.by_root
+                .insert(root.clone(), LoadedProject { linter: Linter::new(project), error, vfs });
         }
         Ok(&self.by_root[root])
     }

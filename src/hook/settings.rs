@@ -26,11 +26,8 @@ pub fn may_hold_hook(path: &Path) -> bool {
     })
 }
 
-/// Whether a write takes out or changes an entry that runs candlint, or turns hooks off.
+/// Whether a write to a settings file takes out or changes an entry that runs candlint, or turns hooks off.
 pub fn changes_hook(write: &FileWrite) -> bool {
-    if !may_hold_hook(&write.path) {
-        return false;
-    }
     let [(old_text, old), (new_text, new)] = [&write.before, &write.after].map(read);
     let switches = |settings: &Option<Json>| {
         let turns_off = |key: &&str| {
@@ -61,10 +58,16 @@ pub fn changes_hook(write: &FileWrite) -> bool {
 
 /// Whether this is a hook that runs candlint's.
 pub fn is_own(hook: &Json) -> bool {
-    ["command", "bash", "powershell"]
-        .iter()
-        .filter_map(|key| hook.get(key)?.as_str())
-        .any(runs_hook)
+    commands(hook).any(runs_hook)
+}
+
+/// Whether it runs candlint's hook, and no other program.
+pub fn is_only_own(hook: &Json) -> bool {
+    is_own(hook) && commands(hook).all(|command| !command.contains([';', '&', '|', '\n']))
+}
+
+fn commands(hook: &Json) -> impl Iterator<Item = &str> {
+    ["command", "bash", "powershell"].into_iter().filter_map(|key| hook.get(key)?.as_str())
 }
 
 fn runs_hook(command: &str) -> bool {

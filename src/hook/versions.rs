@@ -1,5 +1,6 @@
 //! A file as it is on disk and in `HEAD`, and the files in which those differ.
 
+use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -26,7 +27,7 @@ pub fn on_disk(path: &Path, folder: &Path) -> Result<Content, Error> {
     }
 }
 
-/// Nothing, too, where git cannot tell.
+/// The file's content at `HEAD`. `None` if it is absent there, or git fails.
 pub fn committed(path: &Path) -> Content {
     let repository = Repository::open(&git::find_root(path)?).ok()?;
     let name = format!("HEAD:{}", paths::relative(repository.root(), path));
@@ -50,10 +51,26 @@ pub fn uncommitted(projects: &mut Projects) -> Result<Vec<FileWrite>, Error> {
         }
     }
     writes.retain(|write| write.before != write.after);
-    let mut deleted: Vec<_> = writes.iter().filter(|it| it.after.is_none()).cloned().collect();
-    for added in writes.iter_mut().filter(|it| it.before.is_none()) {
-        let same = deleted.iter().position(|gone| gone.before == added.after);
-        added.moved_from = same.map(|nth| deleted.swap_remove(nth).path);
-    }
+    pair_moves(&mut writes);
     Ok(writes)
+}
+
+/// Takes an added file for a deleted one with which it shares most lines. git cannot say, since
+/// the new file may be untracked.
+fn pair_moves(writes: &mut [FileWrite]) {
+    fn lines(content: &Content) -> HashSet<&[u8]> {
+        let all = content.as_deref().unwrap_or_default().split(|&byte| byte == b'\n');
+        all.filter(|line| !line.is_empty()).collect()
+    }
+    let gone: Vec<_> = writes.iter().filter(|it| it.after.is_none()).cloned().collect();
+    let mut gone: Vec<_> = gone.iter().map(|it| (&it.path, lines(&it.before))).collect();
+    for added in writes.iter_mut().filter(|it| it.before.is_none()) {
+        let new = lines(&added.after);
+        let percent_shared = |old: &HashSet<&[u8]>| {
+            100 * old.intersection(&new).count() / old.len().max(new.len()).max(1)
+        };
+        let best = gone.iter().map(|(_, old)| percent_shared(old)).zip(0..).max();
+        let source = best.filter(|(percent, _)| *percent >= 50);
+        added.moved_from = source.map(|(_, nth)| gone.swap_remove(nth).0.clone());
+    }
 }

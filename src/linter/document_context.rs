@@ -16,7 +16,7 @@ use crate::formats::{Body, Document};
 use crate::policy::{Binding, CompiledRule, CoreRule, KindId, Kinds, Need, Policy, RuleId};
 use crate::source::{Region, Span};
 use crate::value::{Node, Pointer, Pointers};
-use crate::workspace::FileLevels;
+use crate::workspace::{FileLevels, LockedInput};
 
 pub struct DocumentContext<'a> {
     pub policy: &'a Policy,
@@ -26,8 +26,7 @@ pub struct DocumentContext<'a> {
     pub file_kinds: Kinds,
     pub is_claimed: bool,
     pub levels: FileLevels<'a>,
-    /// Whether a locked rule reads the file.
-    is_locked: bool,
+    locked_input: LockedInput,
     pub host: EvalHost<'a>,
     pub scan: DocumentScan<'a>,
     /// By record. Made for the first finding, since most files have none.
@@ -69,7 +68,7 @@ impl<'a> DocumentContext<'a> {
         let Recognition { records, file_kinds, is_claimed } =
             Recognition::of(context.policy, document, &input.claim);
         let kinds = file_kinds.iter().chain(records.iter().flat_map(|record| &record.kinds));
-        let (levels, is_locked) = context.project.levels_for(&input.file.path, kinds.copied());
+        let (levels, locked_input) = context.project.levels_for(&input.file.path, kinds.copied());
         Self {
             policy: context.policy,
             input,
@@ -78,7 +77,7 @@ impl<'a> DocumentContext<'a> {
             file_kinds,
             is_claimed,
             levels,
-            is_locked,
+            locked_input,
             host: EvalHost::new(context, HostFile::Open(input, document)),
             scan: DocumentScan::new(&context.policy.detectors, document),
             indexes: OnceCell::new(),
@@ -181,7 +180,8 @@ impl<'a> DocumentContext<'a> {
                 return None;
             }
         }
-        let guards_lock = self.is_locked && rule.guards_rules();
+        let guards_lock =
+            rule.core_rule().is_some_and(|core| self.locked_input.is_guarded_by(core));
         let finding = finding.renamed(|path| self.host.context.former_path(path));
         Some(Finding { guards_lock, ..finding.build(&rule.id, severity) })
     }

@@ -14,7 +14,7 @@ use crate::detect::{Redacted, Secrets};
 use crate::diagnostic::{Finding, Suppressed};
 use crate::expr::{Env, Program, Step, Variable};
 use crate::formats::Document;
-use crate::policy::{Binding, CompiledRule, Form, Kind, Need, RuleBody, RuleId};
+use crate::policy::{Binding, CompiledRule, CoreRule, Form, Kind, Need, RuleBody, RuleId};
 use crate::value::Node;
 use crate::vfs::{File, FileFilter};
 use crate::words::{count, listed};
@@ -75,10 +75,9 @@ impl Linter {
         }
         let is_relevant = |finding: &Finding| {
             finding.rule == rule.id
-                || project
-                    .policy
-                    .rule_named(&finding.rule)
-                    .is_some_and(|it| project.policy.rule(it).guards_rules())
+                || project.policy.rule_named(&finding.rule).is_some_and(|it| {
+                    project.policy.rule(it).core_rule().is_some_and(CoreRule::guards_rules)
+                })
         };
         outcome.report.findings.retain(is_relevant);
         let own = outcome.report.findings.iter().filter(|it| it.rule == rule.id);
@@ -142,7 +141,9 @@ impl Linter {
         let nodes: Vec<_> = document.tree.values.iter().flat_map(Node::descendants).collect();
         let mut lines =
             vec![(0, format!("No record in {} is of a kind that the rule is for.", file.path))];
-        if let Some(problem) = document.tree.problems.first().filter(|_| claims.wants(file)) {
+        if let Some(problem) = document.tree.problems.first()
+            && claims.wants(file)
+        {
             lines.push((
                 1,
                 format!(
@@ -152,8 +153,8 @@ impl Linter {
                 ),
             ));
         }
-        let rivals = claim.kinds.iter().map(|&kind| policy.kind(kind));
-        let ids: Vec<_> = rivals
+        let competing = claim.kinds.iter().map(|&kind| policy.kind(kind));
+        let ids: Vec<_> = competing
             .filter(|it| rule.kinds().any(|own| policy.kind(own).competes_with(it)))
             .map(|it| it.id.as_str())
             .collect();
@@ -254,10 +255,9 @@ impl RuleTracer<'_, '_, '_> {
         };
         with_redacted_env(&real, &document.host, document.env_secrets(), |safe| {
             let when_per_item = rule.when.as_ref().filter(|when| when.uses(Variable::Item));
-            rule.when
-                .iter()
-                .filter(|_| when_per_item.is_none())
-                .for_each(|when| self.steps(1, "when", when, &real, &safe));
+            if let (Some(when), None) = (&rule.when, when_per_item) {
+                self.steps(1, "when", when, &real, &safe);
+            }
             let iterations = match Iterations::of(rule, &real) {
                 Ok(Iterations::None) => {
                     return self.lines.push((1, "So the rule does not apply.".to_owned()));
@@ -284,7 +284,7 @@ impl RuleTracer<'_, '_, '_> {
             for (nth, real) in items.iter().take(MOST_SHOWN) {
                 // Redaction can change which elements there are, and then none is known to be this one.
                 let safe = Env {
-                    item: safe_items.get(*nth).filter(|_| safe_items.len() == items.len()),
+                    item: if safe_items.len() == items.len() { safe_items.get(*nth) } else { None },
                     ..safe
                 };
                 self.lines.push((2, format!("element {}", nth + 1)));

@@ -7,7 +7,7 @@ use super::group_entry::GroupEntry;
 use crate::detect::Secrets;
 use crate::diagnostic::{Finding, Fingerprint, Summary};
 use crate::policy::KindId;
-use crate::vfs::ReadError;
+use crate::vfs::{File, ReadError};
 
 #[derive(Clone, Default)]
 pub struct FileResults {
@@ -22,6 +22,8 @@ pub struct FileResults {
     pub rewritten: Vec<Fingerprint>,
     /// Whether a rule asked about another file, so that a change there may change these results.
     pub uses_other_files: bool,
+    /// The files that a kind with `skip_binary` did not read.
+    pub skipped_as_binary: Vec<Arc<File>>,
     /// The owner's kinds that claimed something.
     pub owner_kinds: HashSet<KindId>,
 }
@@ -33,6 +35,7 @@ impl FileResults {
         self.errors.append(&mut other.errors);
         self.secrets.append(&mut other.secrets);
         self.rewritten.append(&mut other.rewritten);
+        self.skipped_as_binary.append(&mut other.skipped_as_binary);
         self.owner_kinds.extend(other.owner_kinds);
         self.summary += other.summary;
         self.uses_other_files |= other.uses_other_files;

@@ -112,12 +112,16 @@ impl FileChecker<'_, '_> {
         let skips_binary = |&kind: &KindId| self.context.policy.kind(kind).spec.skip_binary;
         let PathClaim { kinds, is_expected, .. } = &input.claim;
         let may_skip = !is_expected && !kinds.is_empty() && kinds.iter().all(skips_binary);
+        let skip = |results: &mut FileResults| {
+            results.skipped_as_binary.extend((!input.is_sibling).then(|| input.file.clone()));
+            Ok(false)
+        };
         if may_skip && size > LARGEST_SKIPPABLE {
-            return Ok(false);
+            return skip(results);
         }
         let mut pieces = Pieces::new(input.claim.format, size, content);
         match pieces.next() {
-            Some(Ok(piece)) if may_skip && is_binary(&piece.bytes) => Ok(false),
+            Some(Ok(piece)) if may_skip && is_binary(&piece.bytes) => skip(results),
             Some(Ok(whole @ Piece { extent: Extent::Whole, .. })) => {
                 let document = parse_if_claimable(self.context.policy, &input.claim, whole);
                 Ok(document.is_some_and(|document| self.check_whole(input, &document, results)))

@@ -2,7 +2,7 @@
 
 use crate::formats::{Document, Format, Piece};
 use crate::policy::{Kinds, Policy};
-use crate::value::{Member, Node};
+use crate::value::{Member, Node, Value};
 use crate::workspace::PathClaim;
 
 /// Members of a JSON Schema whose keys are the fields of what it describes.
@@ -89,24 +89,44 @@ fn add_wrapped<'d>(
     is_field: &dyn Fn(&str) -> bool,
     records: &mut Vec<Record<'d>>,
 ) {
-    let is_schema = wrapper.get("properties").is_some_and(|fields| fields.as_map().is_some());
-    let describes = |Member { key, value, .. }: &Member| {
-        SCHEMA_KEYWORDS.contains(&key.as_str()) && value.as_map().is_some()
-            || is_schema && SCHEMA_SAMPLES.contains(&key.as_str())
-    };
-    let members = wrapper.as_map().into_iter().flat_map(|map| map.members());
-    let values = members
-        .filter(|it| it.value.children().next().is_some() && !describes(it) && !is_field(&it.key))
-        .map(|member| &member.value);
-    for node in values.chain(wrapper.as_list().unwrap_or_default()) {
-        let mut kinds = Kinds::new();
-        if node.as_map().is_some() {
-            policy.claim_by_content(node, &mut kinds);
+    let is_schema = wrapper.get("properties").is_some_and(holds_schemas);
+    for item in wrapper.as_list().unwrap_or_default() {
+        add_within(policy, item, records);
+    }
+    for Member { key, value, .. } in wrapper.as_map().into_iter().flat_map(|map| map.members()) {
+        let is_sample = is_schema && SCHEMA_SAMPLES.contains(&key.as_str());
+        if value.children().next().is_none() || is_sample || is_field(key) {
+            continue;
         }
-        if kinds.is_empty() {
-            add_wrapped(policy, node, &|_| false, records);
+        if SCHEMA_KEYWORDS.contains(&key.as_str()) && holds_schemas(value) {
+            // It has a record's keys without being one. Its values may be records, by their ids.
+            let values = value.children().filter(|it| !it.get("type").is_some_and(is_json_type));
+            values.for_each(|node| add_within(policy, node, records));
         } else {
-            records.push(Record { node, kinds });
+            add_within(policy, value, records);
         }
     }
+}
+
+/// Adds a node that is a record, or else the records below it.
+fn add_within<'d>(policy: &Policy, node: &'d Node, records: &mut Vec<Record<'d>>) {
+    let mut kinds = Kinds::new();
+    if node.as_map().is_some() {
+        policy.claim_by_content(node, &mut kinds);
+    }
+    if kinds.is_empty() {
+        add_wrapped(policy, node, &|_| false, records);
+    } else {
+        records.push(Record { node, kinds });
+    }
+}
+
+/// Whether this is a map whose values could all be JSON Schemas.
+fn holds_schemas(node: &Node) -> bool {
+    node.as_map().is_some()
+        && node.children().all(|it| matches!(it.value, Value::Map(_) | Value::Bool(_)))
+}
+
+fn is_json_type(node: &Node) -> bool {
+    node.as_str().is_some_and(|name| matches!(name, "object" | "array"))
 }

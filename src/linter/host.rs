@@ -105,7 +105,7 @@ impl<'a> EvalHost<'a> {
     fn read_neighbour(&self, path: &str, read_as: ReadAs) -> Result<Option<Arc<Node>>, String> {
         let LintContext { project, vfs, neighbours, .. } = self.context;
         let read = neighbours.read(project, vfs, &self.neighbour(path)?, read_as);
-        // Only the path of `file.read` is sure to be the policy's text, and not a record's.
+        // Only `file.read` takes a literal path. Any other may hold a record's text, so it is not shown.
         let name = if read_as == ReadAs::Value { format!("`{path}`") } else { "a file".to_owned() };
         Ok(read
             .map_err(|why| format!("{name} {why}"))?

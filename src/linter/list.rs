@@ -33,6 +33,9 @@ pub struct Query {
     pub days: RangeInclusive<NaiveDate>,
 }
 
+const MISSING_ROW_HELP: &str =
+    "The list lacks these records. Read a field that may be absent as `self.?field.orValue(...)`.";
+
 /// A row, or why a record may be missing.
 type Found = Result<RecordRow, String>;
 
@@ -46,7 +49,7 @@ impl Linter {
     ) -> Vec<Error> {
         let (mut errors, mut secrets) = (Vec::new(), Arc::<Secrets>::default());
         // A secret that one record shows up as such is also hidden where a later one repeats it.
-        let mut give = |found: Vec<Found>, mut known: Vec<Arc<Secrets>>| {
+        let mut emit_batch = |found: Vec<Found>, mut known: Vec<Arc<Secrets>>| {
             if !known.is_empty() {
                 known.push(Arc::clone(&secrets));
                 secrets = Arc::new(Secrets::union(&known));
@@ -55,14 +58,16 @@ impl Linter {
             found.into_iter().all(|found| match found {
                 Ok(row) => emit(if secrets.is_empty() { row } else { row.redacted(redactor) }),
                 Err(why) => {
-                    errors.push(Error::new(redactor.text(&why).as_str()));
+                    errors.push(
+                        Error::new(redactor.text(&why).as_str()).help(MISSING_ROW_HELP.to_owned()),
+                    );
                     true
                 }
             })
         };
         let unread = match &request.changes {
-            Some(changes) => self.list_versions(request, changes, query, &mut give),
-            None => self.list_files(request, query, &mut give),
+            Some(changes) => self.list_versions(request, changes, query, &mut emit_batch),
+            None => self.list_files(request, query, &mut emit_batch),
         };
         errors.extend(unread);
         errors
@@ -72,7 +77,7 @@ impl Linter {
         &self,
         Request { vfs, .. }: &Request,
         query: &Query,
-        give: &mut dyn FnMut(Vec<Found>, Vec<Arc<Secrets>>) -> bool,
+        emit_batch: &mut dyn FnMut(Vec<Found>, Vec<Arc<Secrets>>) -> bool,
     ) -> Vec<Error> {
         let listing = vfs.list(&PathClaims::new(&self.project, vfs));
         let mut errors: Vec<_> =
@@ -91,7 +96,7 @@ impl Linter {
             errors.extend(results.errors.iter().map(|it| Error::of_read(it, &self.project.cwd)));
             let (mut found, secrets) = all.into_inner().unwrap_or_default();
             found.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-            if !give(found.into_iter().flat_map(|(_, found)| found).collect(), secrets) {
+            if !emit_batch(found.into_iter().flat_map(|(_, found)| found).collect(), secrets) {
                 break;
             }
         }
@@ -107,8 +112,9 @@ impl Linter {
                 || document.records.iter().any(|it| it.kinds.contains(&query.kind))
         };
         let is_data = document.document.tree.body.is_none();
-        if let Some(problem) =
-            document.document.tree.problems.first().filter(|_| is_data && has_kind())
+        if let Some(problem) = document.document.tree.problems.first()
+            && is_data
+            && has_kind()
         {
             let line = document.document.source.position(problem.span.start()).line;
             found.push(Err(format!(
@@ -126,7 +132,7 @@ impl Linter {
         request: &Request,
         changes: &ChangeSet,
         query: &Query,
-        give: &mut dyn FnMut(Vec<Found>, Vec<Arc<Secrets>>) -> bool,
+        emit_batch: &mut dyn FnMut(Vec<Found>, Vec<Arc<Secrets>>) -> bool,
     ) -> Vec<Error> {
         let progress = Progress::default();
         let context = LintContext::new(&self.project, &request.vfs, &progress);
@@ -185,7 +191,7 @@ impl Linter {
                             secrets.extend(new.document.scan.known_secrets());
                         }
                     }
-                    goes_on = goes_on && give(found, secrets);
+                    goes_on = goes_on && emit_batch(found, secrets);
                 });
             }
         });

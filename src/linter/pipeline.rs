@@ -175,7 +175,7 @@ impl Linter {
         let errors = results.errors.iter().map(|error| Error::of_read(error, &self.project.cwd));
         let mut outcome = Outcome {
             report,
-            notes: self.notes(&context, &listing),
+            notes: self.notes(&context, &listing, &results),
             errors: errors.collect(),
             unused_kinds: if paths.is_none() { self.unused_among(&results) } else { Vec::new() },
         };
@@ -206,7 +206,12 @@ impl Linter {
         .unwrap_or_default()
     }
 
-    fn notes(&self, context: &LintContext<'_>, listing: &Listing) -> Vec<Redacted> {
+    fn notes(
+        &self,
+        context: &LintContext<'_>,
+        listing: &Listing,
+        results: &FileResults,
+    ) -> Vec<Redacted> {
         let (project, mut notes) = (&self.project, Vec::new());
         for path in listing.refused.iter().map(|path| project.shown(path)) {
             notes.push(format!("{path} was not checked: it is excluded, or part of the policy"));
@@ -226,14 +231,17 @@ impl Linter {
                 "{path} was not checked: it is a link to a folder outside the project"
             ));
         }
-        let ignored = context.vfs.claimed_but_ignored(listing, &context.claims);
-        if let Some(first) = ignored.first().map(|path| project.shown(path)) {
-            let more = if ignored.len() > 1 {
-                format!(" and {} more", ignored.len() - 1)
-            } else {
-                String::new()
-            };
-            notes.push(format!("git ignores {first}{more}; `--no-ignore` checks such files too"));
+        let first_of = |paths: &[PathBuf]| match paths {
+            [] => None,
+            [only] => Some(project.shown(only)),
+            [first, more @ ..] => Some(format!("{} and {} more", project.shown(first), more.len())),
+        };
+        if let Some(files) = first_of(&context.vfs.claimed_but_ignored(listing, &context.claims)) {
+            notes.push(format!("git ignores {files}; `--no-ignore` checks such files too"));
+        }
+        let binary: Vec<_> = results.skipped_as_binary.iter().map(|it| it.absolute()).collect();
+        if let Some(files) = first_of(&binary) {
+            notes.push(format!("skipped as binary or over 1 MiB: {files}"));
         }
         if let Some(error) = &listing.ignore_error {
             notes.push(format!("files that git ignores were checked too, because {error}"));

@@ -134,7 +134,10 @@ impl<'d, 'a> RecordContext<'d, 'a> {
         // A built-in warning that cannot be evaluated fails no gate that it could not have failed itself.
         let is_built_in =
             self.document.policy.rule(rule).policy_rule().is_some_and(|it| it.is_builtin);
-        let most = self.document.levels.of(rule).filter(|_| is_built_in).unwrap_or(Severity::Error);
+        let most = match self.document.levels.of(rule) {
+            Some(level) if is_built_in => level,
+            _ => Severity::Error,
+        };
         let finding = finding.message(message).help(Some(core.info().help));
         self.document.report(core.id(), self.document.levels.or_default(core, most)?, finding)
     }

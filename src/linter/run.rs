@@ -87,7 +87,7 @@ impl Run {
             }
             let Some((nth, _, revisions)) = repositories.get_full(&top) else { continue };
             let root = revisions.resolver.root_of(&target, options);
-            let whole = revisions.default_target(&root).filter(|_| is_default);
+            let whole = if is_default { revisions.default_target(&root) } else { None };
             let root = if home.is_some() {
                 ProjectRoot { folder: target.clone(), is_marked: true, ..root }
             } else {

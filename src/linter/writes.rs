@@ -67,6 +67,7 @@ impl Linter {
         for write in parts {
             let Outcome { mut report, mut errors, .. } = self.check_part(&vfs, write, writer);
             outcome.report.findings.append(&mut report.findings);
+            outcome.report.summary += report.summary;
             outcome.errors.append(&mut errors);
         }
         if writer == Writer::Agent {
@@ -143,7 +144,7 @@ impl Linter {
         outcome
     }
 
-    /// What was there stands in for the records' history, and then comes the change.
+    /// Two diffs: a made-up commit of the old contents, which serves as history, and then the writes.
     fn diffs(&self, vfs: &Vfs, writes: &[&FileWrite]) -> Vec<TreeDiff> {
         let claims = PathClaims::new(&self.project, vfs);
         let version = |write: &FileWrite, content: &Content| {

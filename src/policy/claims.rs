@@ -179,10 +179,8 @@ fn values_of<'a>(key: &'a str, text: &'a str) -> impl Iterator<Item = &'a str> {
     memmem::find_iter(text.as_bytes(), key).filter_map(move |at| {
         let starts_word =
             !text.get(..at)?.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '-');
-        text.get(at + key.len()..)?
-            .trim_start_matches(is_padding)
-            .strip_prefix(':')
-            .filter(|_| starts_word)
+        let rest = text.get(at + key.len()..)?.trim_start_matches(is_padding);
+        if starts_word { rest.strip_prefix(':') } else { None }
     })
 }
 

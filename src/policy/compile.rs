@@ -85,7 +85,7 @@ pub fn rule(
 
     let mut compiler = Compiler::new(place, lets, errors.map(|errors| (types(), errors)));
     spec.lets.iter().for_each(|(name, text)| compiler.define(name, text));
-    let each = compiler.each(spec.each.as_ref().filter(|_| spec.forbid.is_none()));
+    let each = compiler.each(if spec.forbid.is_none() { spec.each.as_ref() } else { None });
     let when = compiler.optional("when", spec.when.as_ref(), Expect::Bool);
     let body = match &spec.forbid {
         Some(set) => compiler.text_body(detectors, spec, set),

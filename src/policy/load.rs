@@ -340,7 +340,8 @@ impl Loader {
         }
         let mut seen = HashSet::new();
         kinds.retain(|kind| seen.insert(*kind));
-        for (target, kind) in kinds.iter().enumerate().filter(|_| is_active) {
+        let bound = if is_active { &kinds[..] } else { &[] };
+        for (target, kind) in bound.iter().enumerate() {
             let binding = Binding { rule: id, target };
             match *kind {
                 Some(KindId(index)) => {
@@ -366,7 +367,8 @@ impl Loader {
         place: Place,
     ) -> Option<KindId> {
         let names_of = |kind: &'_ Kind| -> [Option<usize>; 2] {
-            [Some(0), kind.id.find('/').filter(|_| Some(kind.pack) == pack).map(|at| at + 1)]
+            let bare = kind.id.find('/').map(|at| at + 1);
+            [Some(0), if Some(kind.pack) == pack { bare } else { None }]
         };
         let spellings = || {
             self.policy.kinds().flat_map(|(id, kind)| {

@@ -51,9 +51,8 @@ impl Rule {
         }
     }
 
-    /// Whether it is a rule of `core` that says why other rules could not run.
-    pub fn guards_rules(&self) -> bool {
-        matches!(self.definition, Definition::Core(core) if core.guards_rules())
+    pub fn core_rule(&self) -> Option<CoreRule> {
+        if let Definition::Core(core) = self.definition { Some(core) } else { None }
     }
 
     pub fn needs(&self) -> Option<Need> {

@@ -39,8 +39,9 @@ impl<'a> RecordsWriter<'a> {
     ) -> io::Result<Self> {
         let own: &[_] =
             if format == RecordsFormat::Csv { &["path", "line", "key"] } else { &["record"] };
-        let of_commit = ["commit", "time", "signer"].iter().filter(|_| has_commits);
+        let of_commit: &[&str] = if has_commits { &["commit", "time", "signer"] } else { &[] };
         let titles: Vec<_> = of_commit
+            .iter()
             .chain(own)
             .map(|it| (*it).to_owned())
             .chain(columns.iter().cloned())

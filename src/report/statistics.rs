@@ -64,7 +64,8 @@ pub fn tables(
             (own().count(), own().filter(|it| it.severity == Severity::Error).count());
         (all, [name.to_string(), errors.to_string(), (all - errors).to_string()])
     };
-    let mut rows: Vec<_> = projects.iter().filter(|_| projects.len() > 1).map(of_project).collect();
+    let mut rows: Vec<_> =
+        if projects.len() > 1 { projects.iter().map(of_project).collect() } else { Vec::new() };
     rows.sort_by_key(|(count, _)| Reverse(*count));
     with_bars(["project", "errors", "warnings"], rows, width, out)
 }

@@ -9,6 +9,7 @@ use super::git_tree::FileType;
 use super::listing::{FileFilter, FolderLink, ListedFile, Listing, Origin};
 use super::store::Store;
 use super::view::Vfs;
+use crate::formats::Format;
 use crate::paths;
 
 /// Names that stand for the files of a folder that is not read.
@@ -35,7 +36,11 @@ impl Vfs {
             let file = File { storage: self.storage_of(real), ..File::at(&self.root, link) };
             if self.store.file_type(real).ok() == Some(FileType::Folder) {
                 listing.folder_links.push(FolderLink { link: link.clone(), real: real.clone() });
-            } else if filter.claims(&file) && !filter.refuses(&file) {
+            } else if !filter.claims(&file) || filter.refuses(&file) {
+                continue;
+            } else if self.is_home && leads_to_other_data(link, real) {
+                listing.add(file, Origin::LinkOut);
+            } else {
                 listing.links.push((ListedFile::new(file, origin), real.clone()));
             }
         }
@@ -143,4 +148,11 @@ impl FileFilter for ThroughLink<'_> {
     fn is_config(&self, _: &File) -> bool {
         false
     }
+}
+
+/// Whether a link makes a data file look like something else. Under the home folder, such files are
+/// settings, transcripts and credentials.
+fn leads_to_other_data(link: &Path, real: &Path) -> bool {
+    let format = Format::of_path(real);
+    format.is_data() && format != Format::of_path(link)
 }

@@ -48,11 +48,7 @@ impl Vfs {
     }
 
     /// What the walk of a named folder left out because git ignores it, although a kind claims it.
-    pub fn claimed_but_ignored<'l>(
-        &self,
-        listing: &'l Listing,
-        filter: &dyn FileFilter,
-    ) -> Vec<&'l PathBuf> {
+    pub fn claimed_but_ignored(&self, listing: &Listing, filter: &dyn FileFilter) -> Vec<PathBuf> {
         if self.ignored_files != IgnoredFiles::SkipAndTell {
             return Vec::new();
         }
@@ -64,7 +60,7 @@ impl Vfs {
             true => SAMPLE_NAMES.iter().any(|name| is_claimed(&path.join(name))),
             false => is_claimed(path),
         };
-        let mut claimed: Vec<_> = listing.ignored.iter().filter(holds_claimed).collect();
+        let mut claimed: Vec<_> = listing.ignored.iter().filter(holds_claimed).cloned().collect();
         claimed.sort_unstable();
         claimed
     }

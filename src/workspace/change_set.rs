@@ -122,7 +122,7 @@ impl ChangeSet {
                 let from_top: Vec<_> =
                     paths.iter().filter_map(real).map(|it| paths::relative(top, &it)).collect();
                 let range: HashSet<_> = in_range.filter_map(TreeDiff::commit_id).collect();
-                // A signed approval could come back from a path that the record has long since left.
+                // With signatures, read the history of every data file: the record may have been renamed.
                 let is_whole = self.signatures.is_some();
                 let commits = tree
                     .repository

@@ -59,13 +59,10 @@ impl<'a> PathClaims<'a> {
                 policy.force_claim(forced, &mut kinds);
             }
         }
-        let is_expected = match expect {
-            Some(globs) => by_extension != Format::Unknown && globs.covers(&file.path),
-            None => {
-                by_extension.is_data()
-                    && EXPECTED_FOLDERS.contains(&paths::file_name(paths::parent(floating)))
-            }
-        };
+        let is_expected = by_extension != Format::Unknown && expect.covers(&file.path)
+            || self.project.expects_usual_folders
+                && by_extension.is_data()
+                && EXPECTED_FOLDERS.contains(&paths::file_name(paths::parent(floating)));
         // The owner's kinds come last, and have the last word.
         let format_by = |is_bound: bool| {
             let kinds = kinds.iter().rev().map(|&kind| policy.kind(kind));

@@ -16,17 +16,42 @@ pub fn home_folder() -> Result<PathBuf, Error> {
     home.ok_or_else(|| Error::new("cannot find the home folder").help("Set HOME to it.".to_owned()))
 }
 
+/// The folders under the home folder that an environment variable puts elsewhere.
+pub struct MovedFolders(Vec<MovedFolder>);
+
+struct MovedFolder {
+    usual: PathBuf,
+    actual: PathBuf,
+}
+
+impl MovedFolders {
+    pub fn new(home: &Path, policy: &Policy) -> Self {
+        let moved = |(folder, variable): &(String, String)| {
+            let actual = std::path::absolute(env::var_os(variable)?).ok()?;
+            Some(MovedFolder { usual: home.join(folder), actual: paths::normalize(&actual) })
+        };
+        Self(policy.home_variables.iter().filter_map(moved).collect())
+    }
+
+    /// Where the file with this usual path is.
+    pub fn actual(&self, usual: &Path) -> PathBuf {
+        let moved = |it: &MovedFolder| Some(it.actual.join(usual.strip_prefix(&it.usual).ok()?));
+        self.0.iter().find_map(moved).unwrap_or_else(|| usual.to_owned())
+    }
+
+    /// The usual path of a file that lies in a moved folder.
+    pub fn usual(&self, actual: &Path) -> Option<PathBuf> {
+        self.0.iter().find_map(|it| Some(it.usual.join(actual.strip_prefix(&it.actual).ok()?)))
+    }
+}
+
 /// Each file by its usual path under `home`, and where it really is.
 pub fn user_files(home: &Path, policy: &Policy) -> Vec<(PathBuf, PathBuf)> {
-    let mut files = BTreeMap::new();
+    let (moved, mut files) = (MovedFolders::new(home, policy), BTreeMap::new());
     for pattern in &policy.home {
         let (first, rest) = pattern.split_once('/').unwrap_or((pattern, ""));
-        let variable = policy.home_variables.iter().find(|(folder, _)| folder == first);
-        let moved =
-            variable.and_then(|(_, name)| env::var_os(name)).filter(|value| !value.is_empty());
-        let (usual, start) =
-            (home.join(first), moved.map_or_else(|| home.join(first), PathBuf::from));
-        let globs = Globs::new([rest]);
+        let usual = home.join(first);
+        let (start, globs) = (paths::normalize(&moved.actual(&usual)), Globs::new([rest]));
         for path in candidates(start.clone(), rest) {
             let below = paths::relative(&start, &path);
             if let (true, Ok(real)) =

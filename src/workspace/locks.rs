@@ -5,13 +5,33 @@ use std::path::{Path, PathBuf};
 
 use super::config_chain::ConfigChain;
 use crate::config::{Config, ConfigError, Place, Selector};
-use crate::policy::{Form, KindId, Need, Policy, PolicyRule, RuleId};
+use crate::policy::{CoreRule, Form, KindId, Need, Policy, PolicyRule, RuleId};
 
 #[derive(Default)]
 pub struct Locks {
     locks: Vec<Lock>,
     /// The policy files of the configurations that some lock binds.
     bound_policies: HashSet<PathBuf>,
+}
+
+/// How much of a file the locked rules need.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LockedInput {
+    Nothing,
+    Text,
+    /// Its records must parse, and fit their schema.
+    Records,
+}
+
+impl LockedInput {
+    /// Whether this rule of `core` reports that the input is not to be had.
+    pub fn is_guarded_by(self, rule: CoreRule) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::Text => matches!(rule, CoreRule::Unreadable | CoreRule::Limit | CoreRule::Link),
+            Self::Records => rule.guards_rules(),
+        }
+    }
 }
 
 struct Lock {
@@ -59,16 +79,22 @@ impl Locks {
         self.bound_policies.contains(path)
     }
 
-    /// Whether a locked rule reads records of this kind, and so needs them to parse and to fit their schema.
-    pub fn reads(&self, policy: &Policy, kind: KindId) -> bool {
-        let rules = self
-            .locks
-            .iter()
-            .flat_map(|lock| &lock.rules)
-            .filter_map(|&id| policy.rule(id).policy_rule());
-        rules
-            .filter(|rule| rule.spec.form() != Form::Text)
-            .any(|rule| rule.kinds().next().is_none() || rule.kinds().any(|it| it == kind))
+    /// The most that a locked rule reads of a file with these kinds.
+    pub fn input(&self, policy: &Policy, kinds: &[KindId]) -> LockedInput {
+        let ids = self.locks.iter().flat_map(|lock| &lock.rules);
+        let input = |rule: &PolicyRule| {
+            let is_on_any = rule.kinds().next().is_none();
+            let is_on_these = rule.kinds().any(|kind| kinds.contains(&kind));
+            match rule.spec.form() {
+                Form::Text if is_on_any || is_on_these => LockedInput::Text,
+                _ if is_on_any && !kinds.is_empty() || is_on_these => LockedInput::Records,
+                _ => LockedInput::Nothing,
+            }
+        };
+        ids.filter_map(|&id| policy.rule(id).policy_rule())
+            .map(input)
+            .max()
+            .unwrap_or(LockedInput::Nothing)
     }
 
     /// Reports each way, other than a level, in which a configuration would weaken a lock.
@@ -116,11 +142,11 @@ impl Lock {
         };
         let later = policy.kinds().skip_while(|(other, _)| *other != id).skip(1);
         let marked = policy.kinds().filter(|(_, other)| !other.spec.markers.is_empty());
-        let mut rivals = later
+        let mut competing = later
             .chain(marked)
             .filter(|(_, it)| it.competes_with(kind) && (!is_markdown || it.is_markdown()));
         patterns.iter().any(|pattern| pattern.starts_with('!'))
-            || rivals.any(|(other, _)| is_only_on(other))
+            || competing.any(|(other, _)| is_only_on(other))
             || kind.spec.format.is_some()
                 && !(is_markdown && kind.is_markdown())
                 && rules().any(|it| it.spec.form() != Form::Text)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::config_chain::{ConfigChain, ConfigLayer};
 use super::error::Error;
 use super::levels::{FileLevels, Levels};
-use super::locks::Locks;
+use super::locks::{LockedInput, Locks};
 use super::options::Options;
 use super::policy_resolver::{PolicyResolver, ProjectRoot, file_in};
 use super::policy_sources::{PolicySources, cannot_read};
@@ -43,8 +43,9 @@ pub struct Project {
     pub baselines: Vec<(usize, Accepted)>,
     /// The allowed-signers file, where it is kept, and where the configuration names it.
     pub(super) signers: Option<(PathBuf, Store, Place)>,
-    /// `None` for the default.
-    pub(super) expect: Option<Globs>,
+    pub(super) expect: Globs,
+    /// False if `expect` replaces them. In a file that a lock binds, it only adds to them.
+    pub(super) expects_usual_folders: bool,
     pub(super) exclude: Globs,
     /// The owner's files and folders: the configuration, policies, schemas, baseline and signers.
     policy_paths: Vec<PathBuf>,
@@ -70,7 +71,8 @@ impl Project {
             has_config: false,
             baselines: Vec::new(),
             signers: None,
-            expect: None,
+            expect: Globs::default(),
+            expects_usual_folders: true,
             exclude: Globs::default(),
             policy_paths: Vec::new(),
             policy_files: HashSet::new(),
@@ -119,16 +121,17 @@ impl Project {
             Some((path.clone(), resolver.store_of(&path, store), config.place.at("signers")))
         });
         policy_paths.extend(project.policy.files.iter().cloned());
-        for config in chain.configs() {
-            policy_paths.push(config.place.file.path.clone());
-            policy_paths.extend(config.spec.baseline.iter().map(|path| config.path(path)));
-        }
+        policy_paths.extend(config_paths(&chain));
         // The signers are not parsed here, so naming a candidate as such must not hide it.
         let policy_files =
             policy_paths.iter().map(|path| paths::relative(&root.folder, path)).collect();
         policy_paths.extend(signers.iter().map(|(path, ..)| path.clone()));
-        let expected: Vec<_> =
-            chain.configs().filter_map(|config| config.spec.expect.as_ref()).collect();
+        let expect = Globs::new(chain.layers().flat_map(|(nth, it)| {
+            let globs = it.config.spec.expect.iter().flatten().map(String::as_str);
+            globs.filter(move |glob| is_free(nth) || !glob.starts_with('!'))
+        }));
+        let expects_usual_folders =
+            !chain.layers().any(|(nth, it)| is_free(nth) && it.config.spec.expect.is_some());
         let excluded = chain
             .layers()
             .filter(|(nth, _)| is_free(*nth))
@@ -138,8 +141,8 @@ impl Project {
             cwd: options.cwd.clone(),
             forced_kind: forced_kind.transpose()?,
             has_config: root.config.is_some(),
-            expect: (!expected.is_empty())
-                .then(|| Globs::new(expected.into_iter().flatten().map(String::as_str))),
+            expect,
+            expects_usual_folders,
             exclude: Globs::new(excluded.map(String::as_str)),
             config_file: Arc::new(file_in(
                 &chain.own.store,
@@ -157,25 +160,39 @@ impl Project {
         })
     }
 
-    /// The levels for a file of these kinds, and whether a locked rule reads it. Then the rules that say
-    /// that it went unchecked are locked too.
+    /// The project with the built-in packs alone, for when its own policy does not load. It still
+    /// knows the owner's files, as far as the configuration can be read.
+    pub fn fallback(
+        root: &ProjectRoot,
+        options: &Options,
+        resolver: &PolicyResolver,
+    ) -> Result<Self, Error> {
+        let mut project =
+            Self::load(&ProjectRoot { config: None, ..root.clone() }, options, resolver)?;
+        if let Ok(PolicySources { chain, policy_paths, .. }) =
+            PolicySources::read(root, options, resolver)
+        {
+            let signers = chain.configs().filter_map(|it| Some(it.path(it.spec.signers.as_ref()?)));
+            project
+                .policy_paths
+                .extend(policy_paths.into_iter().chain(config_paths(&chain)).chain(signers));
+        }
+        Ok(project)
+    }
+
+    /// The levels for a file of these kinds, and how much of it a locked rule reads. The rules of
+    /// `core` that say when that could not be read are locked too.
     pub fn levels_for(
         &self,
         path: &str,
-        mut kinds: impl Iterator<Item = KindId>,
-    ) -> (FileLevels<'_>, bool) {
+        kinds: impl Iterator<Item = KindId>,
+    ) -> (FileLevels<'_>, LockedInput) {
         let mut levels = self.levels.at(path);
-        let locked = self
-            .locked_levels
-            .as_ref()
-            .filter(|_| kinds.any(|kind| self.locks.reads(&self.policy, kind)));
-        if let Some(locked) = locked {
-            levels.raise(
-                CoreRule::ALL.into_iter().filter(|it| it.guards_rules()).map(CoreRule::id),
-                &locked.at(path),
-            );
-        }
-        (levels, locked.is_some())
+        let Some(locked) = &self.locked_levels else { return (levels, LockedInput::Nothing) };
+        let input = self.locks.input(&self.policy, &kinds.collect::<Vec<_>>());
+        let guards = CoreRule::ALL.into_iter().filter(|&rule| input.is_guarded_by(rule));
+        levels.raise(guards.map(CoreRule::id), &locked.at(path));
+        (levels, input)
     }
 
     /// A place in an owner's file, as a message shows it.
@@ -230,6 +247,14 @@ impl Project {
     }
 }
 
+/// Each configuration, and its baseline.
+fn config_paths(chain: &ConfigChain) -> impl Iterator<Item = PathBuf> {
+    chain.configs().flat_map(|config| {
+        let baseline = config.spec.baseline.iter().map(|path| config.path(path));
+        baseline.chain([config.place.file.path.clone()])
+    })
+}
+
 fn read_baselines(
     chain: &ConfigChain,
     options: &Options,
@@ -238,10 +263,10 @@ fn read_baselines(
 ) -> Vec<(usize, Accepted)> {
     let mut baselines = Vec::new();
     for (position, ConfigLayer { config, store, .. }) in chain.layers() {
-        let is_skipped = options.skips_baseline && position == chain.extended.len();
-        let Some(path) =
-            config.spec.baseline.as_ref().filter(|_| !is_skipped).map(|it| config.path(it))
-        else {
+        if options.skips_baseline && position == chain.extended.len() {
+            continue;
+        }
+        let Some(path) = config.spec.baseline.as_ref().map(|it| config.path(it)) else {
             continue;
         };
         match resolver.open(&resolver.store_of(&path, store), &path) {

@@ -15,18 +15,18 @@ use crate::globs::Globs;
 use crate::policy::{KindId, Policy, RuleId};
 use crate::suggest;
 
-/// The levels that the configurations give, of those whose positions `counts`. Lowering a locked rule
+/// The levels from the configurations that `includes` selects by position. Lowering a locked rule
 /// is an error, and so is a name that the policy lacks.
 pub fn configured_levels(
     policy: &Policy,
     chain: &ConfigChain,
     locks: &Locks,
-    counts: &dyn Fn(usize) -> bool,
+    includes: &dyn Fn(usize) -> bool,
     errors: &mut Vec<ConfigError>,
 ) -> Levels {
     let mut levels = Levels::new(policy);
     let configs =
-        || chain.layers().filter(|(nth, _)| counts(*nth)).map(|(nth, it)| (nth, &it.config));
+        || chain.layers().filter(|(nth, _)| includes(*nth)).map(|(nth, it)| (nth, &it.config));
     let all: Vec<_> = configs()
         .map(|(nth, it)| (nth, settings(policy, &it.spec.rules, &it.place, errors)))
         .collect();

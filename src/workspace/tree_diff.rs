@@ -132,7 +132,7 @@ impl<'a> DiffBuilder<'a> {
             let (real, blob) = tree.follow(path)?;
             let is_read_itself =
                 Format::of(&real) == Format::of(path) && self.wanted(&real, blob).is_some();
-            self.wanted(path, blob).filter(|_| !is_read_itself)
+            if is_read_itself { None } else { self.wanted(path, blob) }
         };
         links.filter_map(behind).collect()
     }

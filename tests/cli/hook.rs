@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, ROUTER, bad, good, memory, pretty, run_in, token};
+use crate::support::{Project, ROUTER, Ran, bad, candlint, good, memory, pretty, run_in, token};
 
 const HOSTS: [&str; 5] = ["claude", "codex", "gemini", "cursor", "copilot"];
 const NOTE: &str = ".agents/memory/tiles.md";
@@ -379,5 +379,90 @@ fn install_and_uninstall_keep_the_rest_of_the_file() {
         assert_eq!(project.read(file), own);
         project.write(file, "// mine\n{}").refuses(&["hook", "install", "--agent", host], file);
         assert_eq!(project.read(file), "// mine\n{}");
+    }
+}
+
+#[test]
+fn an_approval_by_an_edit_that_was_not_replayed_is_reported_after_the_tool() {
+    let project = repository();
+    let pending = pretty(&memory(json!({"owner_approved": false})));
+    let approved = pending.replace("\"owner_approved\": false", "\"owner_approved\": true");
+    project.write("a.json", approved);
+    let after = |old: &str| {
+        let arguments = json!({"file_path": "a.json", "old_string": old, "new_string": "\"owner_approved\": true"});
+        let mut event = event(&project, "gemini", 1, "replace", arguments);
+        event["tool_response"] = json!({"returnDisplay": {"originalContent": pending}});
+        fire(&event).to_string()
+    };
+    assert!(after("\"owner_approved\":  false").contains("agent-approves"));
+    assert!(!after("\"owner_approved\": false").contains("agent-approves"));
+}
+
+#[test]
+fn after_a_tool_only_what_its_edit_added_counts() {
+    let (project, path) = (repository(), ".agents/memory/untracked.md");
+    project.write(path, format!("Use {}\nbar\nbar\n", token(0)));
+    for new in ["bar", ""] {
+        let arguments = json!({"file_path": path, "old_string": "foo", "new_string": new});
+        assert_eq!(fire(&event(&project, "claude", 1, "Edit", arguments)), json!({}), "{new}");
+    }
+    let after_patch = |chunk: String| {
+        let arguments = patch(&format!("*** Update File: {path}\n@@\n{chunk}"));
+        fire(&event(&project, "codex", 1, "apply_patch", arguments)).to_string()
+    };
+    assert_eq!(after_patch("-foo\n+bar".to_owned()), "{}");
+    assert!(after_patch(format!(" unknown\n+Use {}", token(0))).contains("content/secret"));
+}
+
+#[test]
+fn a_file_that_was_moved_and_edited_brings_no_old_finding_to_the_stop() {
+    let (project, text) = (repository(), format!("# Keys\n\nUse {}\nAsk first.\n", token(0)));
+    project.write("CLAUDE.md", &text).commit();
+    project.remove("CLAUDE.md").write("AGENTS.md", text + "One more line.\n");
+    assert_eq!(fire(&event(&project, "claude", 2, "", json!({}))), json!({}));
+}
+
+#[test]
+fn a_broken_configuration_still_guards_policies_and_partial_writes() {
+    let project = Project::with_rules(&[json!({"require": "true"})]);
+    project.write(NOTE, TEXT).write("candlint.yaml", "policies: [policy]\nrules: {nope/x: off}\n");
+    assert!(edit(&project, "policy/t.yaml", "refused", "fine").contains("core/policy-edit"));
+    assert!(edit(&project, NOTE, "no such text", "1").contains("nope/x"));
+    let entities = json!({"entities": [{"name": "a", "entityType": "b", "observations": []}]});
+    assert!(call(&project, "mcp__memory__create_entities", entities).contains("nope/x"));
+}
+
+#[test]
+fn a_moved_host_folder_is_checked_like_the_usual_one() {
+    let (project, outside) = (repository(), Project::new());
+    let run = |args: &[&str], input: String| {
+        outside.write("event", input).write("home/.profile", "");
+        let mut command = candlint(&project.root);
+        command
+            .env("HOME", outside.root.join("home"))
+            .env("CLAUDE_CONFIG_DIR", outside.root.join("moved"));
+        let input = std::fs::File::open(outside.root.join("event")).unwrap();
+        Ran::of(command.args(args).stdin(input).output().unwrap()).stdout
+    };
+    let write = |path: &str, text: &str| {
+        let arguments = json!({"file_path": outside.root.join(path), "content": text});
+        run(&["hook"], event(&project, "claude", 0, "Write", arguments).to_string())
+    };
+    assert!(write("moved/projects/p/memory/a.md", &token(0)).contains("content/secret"));
+    run(&["hook", "install", "--agent", "claude", "--user"], String::new());
+    assert!(write("moved/settings.json", "{}").contains("core/policy-edit"));
+}
+
+#[test]
+fn settings_lose_no_command_number_or_key() {
+    let (project, file) = (Project::new(), ".claude/settings.json");
+    let shared = r#"{"hooks": {"Stop": [{"hooks": [{"command": "./notify.sh; candlint hook"}]}]}}"#;
+    project.write(file, shared).run(&["hook", "uninstall", "--agent", "claude"]);
+    assert_eq!(project.read(file), shared);
+    for (own, cause) in
+        [(r#"{"a": 1, "a": 2}"#, "twice"), (r#"{"a": 12345678901234567890123}"#, "rounded")]
+    {
+        project.write(file, own).refuses(&["hook", "install", "--agent", "claude"], cause);
+        assert_eq!(project.read(file), own);
     }
 }

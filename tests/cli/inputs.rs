@@ -220,6 +220,8 @@ fn no_wrapping_hides_a_record() {
     let cases = [
         (format!(r#"{{"items": [{record}], "items": []}}"#), "core/duplicate-key"),
         (json!({"definitions": [record]}).to_string(), ROUTER),
+        (json!({"definitions": {"a": record}}).to_string(), ROUTER),
+        (json!({"properties": record}).to_string(), ROUTER),
         (json!({"properties": 1, "default": record}).to_string(), ROUTER),
     ];
     for (text, rule) in cases {

@@ -41,6 +41,7 @@ fn a_binary_or_huge_file_beside_a_skill_is_skipped() {
     let linted =
         project.write(".agents/skills/forms/b.txt", token(0) + &" ".repeat(2 << 20)).lint(&[]);
     linted.assert_clean();
+    assert!(linted.stderr.contains("over 1 MiB: .agents/skills/forms/a.txt and 1 more"));
     assert_eq!((&linted.summary["files"], &linted.summary["skipped"]), (&json!(1), &json!(2)));
 }
 
@@ -160,4 +161,24 @@ fn a_built_in_warning_that_cannot_be_evaluated_fails_no_gate() {
         (linted.rules(), linted.each("severity")),
         (vec!["core/rule-error"], vec!["warning"])
     );
+}
+
+#[test]
+fn front_matter_inside_a_comment_stays_there() {
+    let (project, path) = (Project::new(), "skills/tags/SKILL.md");
+    let (comment, front) =
+        ("<!--\n---\nname: old\n---\n-->\n", "---\nname: tags\ndescription: Tags\n---\n");
+    project.write(path, format!("{comment}{front}Body\n")).run(&["check", "--fix"]);
+    assert_eq!(project.read(path), format!("{front}{comment}Body\n"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_note_that_links_to_an_agents_credentials_is_not_read() {
+    let project = Project::new();
+    project.write(".gemini/oauth_creds.json", format!("\"{}\"\n", token(0)));
+    project.link(".gemini/GEMINI.md", "oauth_creds.json");
+    let mut command = candlint(&project.root);
+    command.env_clear().env("HOME", &project.root).args(["check", "--user", "--format", "json"]);
+    assert_eq!(Linted::of(Ran::of(command.output().unwrap())).rules(), ["core/link"]);
 }

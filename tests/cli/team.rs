@@ -211,3 +211,24 @@ fn impact_shows_an_edit_of_the_policy_from_its_own_repository() {
     ]);
     assert!(ran.stderr.contains("both checks read it"), "{ran:#?}");
 }
+
+#[test]
+fn a_locked_text_rule_keeps_its_files_and_needs_them_readable() {
+    let pointer = format!(
+        "version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 9\n",
+        "a".repeat(64)
+    );
+    for own in [
+        "expect: []",
+        "expect: ['!candidates/**']",
+        "exclude: [memory-bank/**]",
+        "rules: {core/unreadable: off}",
+    ] {
+        let project = extending(own);
+        project.remove("data/a.json").write("memory-bank/a.md", &pointer);
+        let linted = project.json("candidates/a.json", &json!({"note": token(0)})).lint(&[]);
+        for rule in ["content/secret", "core/unreadable"] {
+            assert!(linted.rules().contains(&rule), "{own}: {linted:#?}");
+        }
+    }
+}

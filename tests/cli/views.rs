@@ -182,3 +182,12 @@ fn markdown_gives_a_candidates_text_no_effect() {
         "{text}"
     );
 }
+
+#[test]
+fn a_path_with_nothing_in_it_is_an_error_with_no_false_advice() {
+    let project = Project::new();
+    project.write("src/a.py", "").commit();
+    project.refuses(&["impact", "HEAD", "src"], "there is nothing to check");
+    let said = project.refuses(&["list", "--kind", "memory/note", "gone"], "cannot read gone");
+    assert!(!said.contains("orValue"), "{said}");
+}

@@ -73,7 +73,8 @@ fn key_in_tag<'t>(
             let names = [&b"key"[..], b"name"].iter().any(|it| ends_in_name(attribute, it));
             names.then_some(name)
         })?;
-        key(&name[..=name.iter().rposition(|&byte| is_name_byte(byte))?]).filter(|_| holds_value)
+        let end = name.iter().rposition(|&byte| is_name_byte(byte))?;
+        if holds_value { key(&name[..=end]) } else { None }
     })
 }
 

@@ -28,22 +28,22 @@ pub type Place = (usize, Range<usize>);
 pub struct Places {
     /// By detector, and then in the order of the text.
     pub plain: Vec<Place>,
-    pub decoded: Vec<Decoded>,
+    pub decoded: Vec<DecodedRun>,
 }
 
 /// A part of the text with one layer of encoding taken off.
-pub struct Decoded {
+pub struct DecodedRun {
     pub written: Range<usize>,
-    pub encoding: Encoding,
+    pub encoding: RunEncoding,
     pub places: Vec<Place>,
 }
 
-pub enum Encoding {
+pub enum RunEncoding {
     Escapes(Unescaped),
     Base64(String),
 }
 
-impl Encoding {
+impl RunEncoding {
     pub fn text(&self) -> &str {
         match self {
             Self::Escapes(unescaped) => &unescaped.text,
@@ -167,21 +167,21 @@ impl Prefilter {
             places.plain.extend(keyed.map(|&it| (it, start..start + text.trim().len())));
         }
         let Runs { tokens, invisible } = self.plain(tables, text, classes, &mut places.plain);
-        let mut add = |written, encoding: Encoding| {
+        let mut add = |written, encoding: RunEncoding| {
             let mut inner = Vec::new();
             self.plain(tables, encoding.text(), ByteClasses::of(encoding.text()), &mut inner);
             if !inner.is_empty() {
-                places.decoded.push(Decoded { written, encoding, places: inner });
+                places.decoded.push(DecodedRun { written, encoding, places: inner });
             }
         };
         if !tokens.is_empty() {
             base64_among(text, tokens.into_iter())
-                .for_each(|(run, it)| add(run, Encoding::Base64(it)));
+                .for_each(|(run, it)| add(run, RunEncoding::Base64(it)));
         }
         if classes.has_any(ByteClasses::ESCAPE) || !invisible.is_empty() {
             for lines in escaped_lines(text, &invisible) {
                 if let Some(unescaped) = Unescaped::of(&text[lines.clone()]) {
-                    add(lines, Encoding::Escapes(unescaped));
+                    add(lines, RunEncoding::Escapes(unescaped));
                 }
             }
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::prefilter::{Decoded, Encoding, Place, Places, Prefilter, Tables};
+use super::prefilter::{DecodedRun, Place, Places, Prefilter, RunEncoding, Tables};
 use super::ranges::joined;
 use super::score::Scorer;
 use super::shapes::Shape;
@@ -40,11 +40,11 @@ pub struct Search<'d> {
 impl<'d> Search<'d> {
     pub fn run(&self, text: &str, key: Option<&str>, places: &Places) -> Vec<RawHit<'d>> {
         let mut found = self.at_places(text, key, &places.plain);
-        for Decoded { written, encoding, places } in &places.decoded {
+        for DecodedRun { written, encoding, places } in &places.decoded {
             let mut inner = self.at_places(encoding.text(), None, places);
             self.drop_look_alikes(encoding.text(), &mut inner);
             found.extend(inner.into_iter().filter_map(|hit| match encoding {
-                Encoding::Escapes(unescaped) => {
+                RunEncoding::Escapes(unescaped) => {
                     let part = unescaped.as_written(hit.range.clone(), &text[written.clone()]);
                     let range = written.start + part.start..written.start + part.end;
                     // What no escape touches has been scored already, with all its context.
@@ -52,7 +52,7 @@ impl<'d> Search<'d> {
                         !hit.by.is_scored() || unescaped.has_escape_near(hit.range.clone());
                     is_new.then_some(RawHit { range, ..hit })
                 }
-                Encoding::Base64(plain) => {
+                RunEncoding::Base64(plain) => {
                     let decoded = Some(plain[hit.range].to_owned());
                     Some(RawHit { range: written.clone(), decoded, ..hit })
                 }

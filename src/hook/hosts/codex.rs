@@ -1,11 +1,11 @@
 //! Codex. It takes Claude Code's answers, but lets a write through on `ask` or on any unknown key.
 
 use super::claude;
-use super::host::{CLAUDE_EVENTS, Host, Layout};
+use super::host::{AgentHost, CLAUDE_EVENTS, SettingsLayout};
 
-pub static HOST: Host = Host {
+pub static HOST: AgentHost = AgentHost {
     name: "codex",
-    sent: |payload| payload.has("turn_id"),
+    is_sender: |payload| payload.has("turn_id"),
     events: CLAUDE_EVENTS,
     answer: claude::answer,
     can_ask: false,
@@ -13,9 +13,8 @@ pub static HOST: Host = Host {
     completes_paths: false,
     project_settings: ".codex/hooks.json",
     user_settings: ".codex/hooks.json",
-    home_variable: Some("CODEX_HOME"),
     other_settings: &[".codex/config.toml"],
-    layout: Layout::Nested,
+    layout: SettingsLayout::Nested,
     tools: "apply_patch",
     timeout: ("timeout", 1),
     next_steps: "Trust the hook under `/hooks` in Codex: until then it is skipped without a word. \

@@ -2,19 +2,19 @@
 
 use serde_json::json;
 
-use super::host::{Host, Layout, block};
-use crate::hook::event::{Moment, Verdict};
+use super::host::{AgentHost, SettingsLayout, block};
+use crate::hook::event::{Phase, Verdict};
 
-pub static HOST: Host = Host {
+pub static HOST: AgentHost = AgentHost {
     name: "copilot",
-    sent: |payload| payload.has("toolName") || payload.has("timestamp"),
+    is_sender: |payload| payload.has("toolName") || payload.has("timestamp"),
     events: ["preToolUse", "postToolUse", "agentStop"],
-    answer: |moment, verdict| {
+    answer: |phase, verdict| {
         let decide = |decision, reason| json!({"permissionDecision": decision, "permissionDecisionReason": reason});
-        match (moment, verdict) {
+        match (phase, verdict) {
             (_, Verdict::Context(text)) => json!({"additionalContext": text}),
             (_, Verdict::Ask(reason)) => decide("ask", reason),
-            (Moment::BeforeTool, Verdict::Deny(reason)) => decide("deny", reason),
+            (Phase::BeforeTool, Verdict::Deny(reason)) => decide("deny", reason),
             (_, Verdict::Deny(reason)) => block(&reason),
         }
     },
@@ -23,9 +23,8 @@ pub static HOST: Host = Host {
     completes_paths: false,
     project_settings: ".github/hooks/candlint.json",
     user_settings: ".copilot/hooks/candlint.json",
-    home_variable: None,
     other_settings: &[".github/hooks/*.json", ".copilot/hooks/*.json"],
-    layout: Layout::Flat,
+    layout: SettingsLayout::Flat,
     tools: "create|edit|apply_patch|str_replace_editor",
     timeout: ("timeoutSec", 1),
     next_steps: "Start a new session, in a folder that Copilot trusts.",

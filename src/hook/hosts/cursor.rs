@@ -2,16 +2,16 @@
 
 use serde_json::json;
 
-use super::host::{Host, Layout};
-use crate::hook::event::{Moment, Verdict};
+use super::host::{AgentHost, SettingsLayout};
+use crate::hook::event::{Phase, Verdict};
 
-pub static HOST: Host = Host {
+pub static HOST: AgentHost = AgentHost {
     name: "cursor",
-    sent: |payload| payload.has("cursor_version"),
+    is_sender: |payload| payload.has("cursor_version"),
     events: ["preToolUse", "postToolUse", "stop"],
-    answer: |moment, verdict| match (moment, verdict) {
+    answer: |phase, verdict| match (phase, verdict) {
         (_, Verdict::Context(text)) => json!({"additional_context": text}),
-        (Moment::Stop, Verdict::Deny(reason)) => {
+        (Phase::Stop, Verdict::Deny(reason)) => {
             json!({"decision": "block", "reason": reason, "followup_message": reason})
         }
         (_, Verdict::Deny(reason) | Verdict::Ask(reason)) => {
@@ -23,9 +23,8 @@ pub static HOST: Host = Host {
     completes_paths: false,
     project_settings: ".cursor/hooks.json",
     user_settings: ".cursor/hooks.json",
-    home_variable: None,
     other_settings: &[],
-    layout: Layout::Flat,
+    layout: SettingsLayout::Flat,
     tools: "Write|Delete",
     timeout: ("timeout", 1),
     next_steps: "Restart Cursor.",

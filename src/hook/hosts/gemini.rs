@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use super::host::{Host, Layout, context};
+use super::host::{AgentHost, SettingsLayout, context};
 use crate::hook::event::Verdict;
 
 const EVENTS: [&str; 3] = ["BeforeTool", "AfterTool", "AfterAgent"];
 
-pub static HOST: Host = Host {
+pub static HOST: AgentHost = AgentHost {
     name: "gemini",
-    sent: |payload| payload.event_name().is_some_and(|name| EVENTS.contains(&name)),
+    is_sender: |payload| payload.event_name().is_some_and(|name| EVENTS.contains(&name)),
     events: EVENTS,
     answer: |_, verdict| match verdict {
         Verdict::Deny(reason) | Verdict::Ask(reason) => {
@@ -22,9 +22,8 @@ pub static HOST: Host = Host {
     completes_paths: true,
     project_settings: ".gemini/settings.json",
     user_settings: ".gemini/settings.json",
-    home_variable: None,
     other_settings: &[],
-    layout: Layout::Nested,
+    layout: SettingsLayout::Nested,
     tools: "write_file|replace",
     timeout: ("timeout", 1000),
     next_steps: "Start a new session, in a folder that Gemini CLI trusts.",

@@ -2,15 +2,15 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::hook::event::{Moment, Payload, Verdict};
+use crate::hook::event::{Payload, Phase, Verdict};
 
-pub struct Host {
+pub struct AgentHost {
     /// The value of `--agent`.
     pub name: &'static str,
-    pub sent: fn(&Payload) -> bool,
+    pub is_sender: fn(&Payload) -> bool,
     /// The names of the events before a tool, after a tool and at stop.
     pub events: [&'static str; 3],
-    pub answer: fn(Moment, Verdict) -> Json,
+    pub answer: fn(Phase, Verdict) -> Json,
     /// Whether a user can be asked, and whether the model gets context, before a tool runs.
     pub can_ask: bool,
     pub takes_context_before: bool,
@@ -19,11 +19,9 @@ pub struct Host {
     /// Where the hook is set, from the project's root and from the home folder.
     pub project_settings: &'static str,
     pub user_settings: &'static str,
-    /// The variable that moves the first folder of `user_settings`.
-    pub home_variable: Option<&'static str>,
     /// Globs for the other files that can hold its hooks.
     pub other_settings: &'static [&'static str],
-    pub layout: Layout,
+    pub layout: SettingsLayout,
     /// Its own tools that write, as a pattern.
     pub tools: &'static str,
     /// The key of a hook's time limit, and its units in a second.
@@ -33,30 +31,26 @@ pub struct Host {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub enum SettingsLayout {
     /// Each matcher has a list of hooks.
     Nested,
     /// Each hook has its matcher, and the file has a version.
     Flat,
 }
 
-impl Host {
+impl AgentHost {
     /// `None` for an event that the hook has no part in. Cursor and Copilot also run the hooks of
     /// Claude Code, under its names.
-    pub fn moment(&self, payload: &Payload) -> Option<Moment> {
-        let moments = [Moment::BeforeTool, Moment::AfterTool, Moment::Stop];
+    pub fn phase(&self, payload: &Payload) -> Option<Phase> {
+        let phases = [Phase::BeforeTool, Phase::AfterTool, Phase::Stop];
         match payload.event_name() {
-            Some("afterFileEdit") => Some(Moment::AfterTool),
+            Some("afterFileEdit") => Some(Phase::AfterTool),
             Some(name) => [self.events, CLAUDE_EVENTS].iter().find_map(|names| {
-                names
-                    .iter()
-                    .zip(moments)
-                    .find(|(known, _)| **known == name)
-                    .map(|(_, moment)| moment)
+                names.iter().zip(phases).find(|(known, _)| **known == name).map(|(_, phase)| phase)
             }),
-            None if payload.has("toolResult") => Some(Moment::AfterTool),
-            None if payload.has("toolName") => Some(Moment::BeforeTool),
-            None => payload.has("stopReason").then_some(Moment::Stop),
+            None if payload.has("toolResult") => Some(Phase::AfterTool),
+            None if payload.has("toolName") => Some(Phase::BeforeTool),
+            None => payload.has("stopReason").then_some(Phase::Stop),
         }
     }
 }

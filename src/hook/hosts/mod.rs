@@ -7,8 +7,8 @@ mod cursor;
 mod gemini;
 mod host;
 
-pub use self::host::{Host, Layout};
+pub use self::host::{AgentHost, SettingsLayout};
 
 /// In the order in which they are tried on a payload. Claude Code's has no mark of its own.
-pub static HOSTS: [&Host; 5] =
+pub static HOSTS: [&AgentHost; 5] =
     [&cursor::HOST, &gemini::HOST, &codex::HOST, &copilot::HOST, &claude::HOST];

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::operation::{Action, Operation};
+use super::operation::{Action, Chunk, Operation};
 use super::patch::apply_chunks;
 use crate::formats::Decoded;
 use crate::linter::{Content, FileWrite, Part};
@@ -55,6 +55,24 @@ pub fn replay<E>(
         }
     }
     Ok(files.into_values().filter(|write| write.before != write.after).chain(parts).collect())
+}
+
+/// A content from which an edit could have made this one. It has none of the text that the edit added.
+pub fn undo(action: &Action, after: &Content) -> Content {
+    let text = str::from_utf8(after.as_deref()?).ok()?.to_owned();
+    let swapped = |Chunk { anchor, old, new, is_at_end }: &Chunk| Chunk {
+        anchor: anchor.clone(),
+        old: new.clone(),
+        new: old.clone(),
+        is_at_end: *is_at_end,
+    };
+    content(&match action {
+        Action::Replace(all) => all.iter().rev().try_fold(text, |text, it| it.undo(&text))?,
+        Action::Update(chunks, _) if !chunks.is_empty() => {
+            apply_chunks(&text, &chunks.iter().map(swapped).collect::<Vec<_>>())?
+        }
+        _ => return None,
+    })
 }
 
 /// The file's new content, or else the text that the action takes out and puts in.

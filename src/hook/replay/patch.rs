@@ -9,7 +9,7 @@ pub fn parse_patch(patch: &str) -> Vec<Operation> {
         let action = operations.last_mut().map(|last| &mut last.action);
         // In a chunk, a leading space starts a line of context, whatever follows.
         let is_context = line.starts_with(' ') && matches!(action, Some(Action::Update(..)));
-        let marker = line.trim().strip_prefix("*** ").filter(|_| !is_context);
+        let marker = if is_context { None } else { line.trim().strip_prefix("*** ") };
         let (name, path) = marker.map_or(("", ""), |it| it.split_once(": ").unwrap_or((it, "")));
         let mut start = None;
         match (name, action) {
@@ -159,9 +159,9 @@ mod tests {
                 let line = format!("{text}{nth}");
                 old += &format!("{line}{ending}");
                 new.extend(
-                    [&line]
+                    (!goes)
+                        .then_some(&line)
                         .into_iter()
-                        .filter(|_| !goes)
                         .chain(added)
                         .map(|it| format!("{it}{ending}")),
                 );

@@ -33,10 +33,15 @@ impl Replacement {
         }
     }
 
-    /// The replacement that undoes this one.
-    pub fn inverse(&self) -> Option<Self> {
+    /// The text with the old part wherever the new one stands. A deletion cannot be put back, and
+    /// leaves the text as it is.
+    pub fn undo(&self, text: &str) -> Option<String> {
         let (old, new) = (self.new.clone(), self.old.clone());
-        (self.pattern == Pattern::Literal).then_some(Self { old, new, ..*self })
+        match self.pattern {
+            Pattern::Regex => None,
+            Pattern::Literal if old.is_empty() => Some(text.to_owned()),
+            Pattern::Literal => Self { old, new, is_everywhere: true, ..*self }.apply(text),
+        }
     }
 
     fn apply_literal(&self, text: &str) -> Option<String> {

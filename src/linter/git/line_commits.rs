@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use crate::formats::Decoded;
-use crate::git::{Blob, Error, Event, History, Oid};
+use crate::git::{Blob, Error, History, Oid, PathEvent};
 
 #[derive(Default)]
 pub struct LineCommits {
@@ -14,7 +14,7 @@ pub struct LineCommits {
     heads: HashMap<String, Vec<u64>>,
     /// The same for each blob.
     blobs: HashMap<Oid, Vec<u64>>,
-    versions: HashMap<String, Arc<[Event]>>,
+    versions: HashMap<String, Arc<[PathEvent]>>,
 }
 
 impl LineCommits {
@@ -24,7 +24,7 @@ impl LineCommits {
         history: &mut History,
         path: &str,
         line: &str,
-    ) -> Result<Arc<[Event]>, Error> {
+    ) -> Result<Arc<[PathEvent]>, Error> {
         if !self.heads.contains_key(path) {
             let hashes = self.hashes(history.read_at(0, path)?.unwrap_or_default());
             self.heads.insert(path.to_owned(), hashes);
@@ -42,7 +42,7 @@ impl LineCommits {
     pub fn commit(
         &mut self,
         history: &History,
-        versions: &[Event],
+        versions: &[PathEvent],
         line: &str,
     ) -> Result<Option<usize>, Error> {
         for &version in versions {

@@ -11,7 +11,7 @@ use super::citation::{Base, Citation};
 use super::line_commits::LineCommits;
 use super::line_numbers::{lines, moved};
 use crate::formats::Decoded;
-use crate::git::{Error, Event, FileChange, History, Oid, WorkFile};
+use crate::git::{Error, FileChange, History, Oid, PathEvent, WorkFile};
 use crate::vfs::Vfs;
 
 pub struct Trace {
@@ -83,7 +83,7 @@ impl Tracer<'_> {
             }
         }
         let Some(((base, target), files)) = targets.pop_first() else { return Ok(None) };
-        // The end of several paths names none of them.
+        // A suffix that matches several paths is ambiguous.
         if base == Base::Anywhere && !targets.is_empty() {
             return Ok(None);
         }
@@ -122,7 +122,7 @@ impl Tracer<'_> {
     }
 
     /// The changes to a path after the citation was written, oldest first.
-    fn events_since(&self, path: &str, is_before: &[bool]) -> impl Iterator<Item = Event> {
+    fn events_since(&self, path: &str, is_before: &[bool]) -> impl Iterator<Item = PathEvent> {
         self.history.events(path).iter().rev().copied().filter(|event| !is_before[event.commit])
     }
 
@@ -183,7 +183,8 @@ impl Tracer<'_> {
             };
         }
         // It is gone from `HEAD`, so a merge chose the side that lacked it.
-        let removes = |event: &&Event| self.history.change(**event).removed_path() == Some(path);
+        let removes =
+            |event: &&PathEvent| self.history.change(**event).removed_path() == Some(path);
         Fate {
             path: None,
             commit: self
@@ -198,11 +199,16 @@ impl Tracer<'_> {
     }
 
     /// The change after the commit `after` that left a path without a file for good.
-    fn last_removal(&self, path: &str, after: Option<usize>, is_before: &[bool]) -> Option<Event> {
+    fn last_removal(
+        &self,
+        path: &str,
+        after: Option<usize>,
+        is_before: &[bool],
+    ) -> Option<PathEvent> {
         let later = self
             .events_since(path, is_before)
             .filter(|it| after.is_none_or(|after| it.commit < after));
-        let removes = |event: &Event| self.history.change(*event).removed_path() == Some(path);
+        let removes = |event: &PathEvent| self.history.change(*event).removed_path() == Some(path);
         later
             .filter(|it| removes(it) || self.history.change(*it).makes(path))
             .last()

@@ -15,7 +15,7 @@ pub fn check(record: RecordContext<'_, '_>, invalid: &InvalidFields, findings: &
     let document = record.document;
     for ActiveRule { id, severity, rule } in record.rules(Form::Record) {
         let RuleBody::Record { condition, .. } = &rule.body else { continue };
-        // Outside a repository such a rule finds nothing. It runs only until a note says so.
+        // Outside a repository, skip a rule that reads history once its note is recorded.
         let lacks_history =
             condition.require.traces() && document.host.checkout().is_ok_and(|it| it.is_none());
         if lacks_history

@@ -34,7 +34,8 @@ impl Context {
 
         // Kubernetes and CI files put `value:` under `name:`.
         let only_links = lead.contains(':') && before.iter().all(|it| it.is_any(&[Link, Filler]));
-        if let Some(above) = layout.label.or(layout.above.filter(|_| only_links)).map(read) {
+        if let Some(above) = layout.label.or(if only_links { layout.above } else { None }).map(read)
+        {
             // Under a column that says nothing, the cell before the value may be its label.
             if !lead.contains('|') || above.iter().any(|&term| grammar.weight(term) != 0) {
                 context.add_all(&before, Nearby);
