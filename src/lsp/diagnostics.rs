@@ -9,7 +9,6 @@ use super::convert;
 use super::session::Session;
 use super::uri::uri_of;
 use crate::diagnostic::{Finding, Location, Severity};
-use crate::formats::Format;
 use crate::report::visible;
 use crate::workspace::Error;
 
@@ -63,12 +62,11 @@ impl Session {
                     .push(self.diagnostic(finding, location));
             }
         }
-        for (path, buffer) in
-            self.buffers.iter().filter(|(path, _)| Format::of_path(path) != Format::Unknown)
-        {
-            let error = self.project_of(buffer).and_then(Result::err);
-            if let (Some(error), Some((_, diagnostics))) =
-                (error, all.get_mut(path).filter(|(_, shown)| shown.is_empty()))
+        for (path, buffer) in &self.buffers {
+            if let Some(Err(error)) = self.project_of(buffer)
+                && let Some((_, diagnostics)) = all.get_mut(path)
+                && diagnostics.is_empty()
+                && self.may_be_claimed(buffer, path)
             {
                 diagnostics.push(self.not_checked(error));
             }

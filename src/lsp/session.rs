@@ -13,7 +13,7 @@ use crate::diagnostic::Finding;
 use crate::formats::Format;
 use crate::linter::{Cache, Linter, Request};
 use crate::paths;
-use crate::vfs::{File, Overlay, Store, Vfs};
+use crate::vfs::{File, FileFilter, Overlay, Store, Vfs};
 use crate::workspace::{Error, Options, PathClaims, PolicyResolver, Project, ProjectRoot};
 
 #[derive(Default)]
@@ -135,6 +135,18 @@ impl Session {
             ..Vfs::new(&project.root, Store::Disk, Vec::new())
         };
         Some(PathClaims::new(project, &vfs).of(file, false).format)
+    }
+
+    /// Whether a file of a project whose policy does not load might have been checked.
+    pub(super) fn may_be_claimed(&self, buffer: &Buffer, path: &Path) -> bool {
+        let is_claimed = |root| {
+            let project =
+                Project::fallback(root, &Options::default(), &PolicyResolver::default()).ok()?;
+            let vfs = Vfs::new(&project.root, Store::Disk, Vec::new());
+            Some(PathClaims::new(&project, &vfs).claims(&File::at(&project.root, path)))
+        };
+        Format::of_path(path) != Format::Unknown
+            || buffer.root.as_ref().and_then(is_claimed).unwrap_or(true)
     }
 
     /// Brings `findings` up to date. False if nothing has changed since the last time.

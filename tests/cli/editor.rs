@@ -144,6 +144,8 @@ fn no_file_shows_as_clean_while_the_policy_is_broken() {
     editor.open("policy/t.yaml", &policy.replace("require", "requier"));
     editor.shows("data/a.json", &["not-checked"]);
     editor.shows("policy/t.yaml", &["policy"]);
+    editor.open(".cursorrules", "Use tabs.");
+    editor.shows(".cursorrules", &["not-checked"]);
     editor.change("policy/t.yaml", &policy.replace("self.ok", "'!self.ok'"));
     editor.shows("data/a.json", &["t/r0"]);
     editor.shows("policy/t.yaml", &[]);
