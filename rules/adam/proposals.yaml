@@ -1,4 +1,4 @@
-# What a proposal must say for a reviewer to judge it, alone and beside the others.
+# What a proposal must say for a reviewer to assess it, alone and beside the others.
 version: 1
 pack: adam
 

@@ -105,7 +105,9 @@ rules:
       : cel.bind(before, item.find(r'^(\s|<!--([^-]|-[^-]|--+[^->])*--+>|# [^\n]*\n)+'),
         item.substring(size(before)) + (isBlank(before) ? '' : before.trim() + '\n'))
     message: >-
-      {{ file.name == 'SKILL.md' ? (item.startsWith('\ufeff') ? 'Codex' : 'Codex or Gemini CLI') : 'its host' }}
+      {{ file.name == 'SKILL.md' ? (item.startsWith('\ufeff') ? 'Codex' : 'Codex or Gemini CLI')
+      : file.full_path.contains('/.claude/') ? 'Claude Code' : file.full_path.contains('/.gemini/') ? 'Gemini CLI'
+      : file.full_path.contains('/.cursor/') ? 'Cursor' : file.full_path.matches('/[.](github|copilot)/') ? 'Copilot' : 'its host' }}
       does not see this front matter, because {{ cause(item) }}
     help: Make `---` the first three characters of the file, on a line of their own.
     reason: Without its front matter a skill or subagent has no name and no description, and is dropped without a word.

@@ -10,7 +10,7 @@ fn shown(args: &[&str], status: i32) -> String {
 
 #[test]
 fn clean_files_draw_one_line() {
-    assert_eq!(shown(&["check", "fixtures/clean"], 0), "Checked 16 files: 0 errors, 0 warnings.\n");
+    assert_eq!(shown(&["check", "fixtures/clean"], 0), "Checked 18 files: 0 errors, 0 warnings.\n");
 }
 
 #[test]

@@ -46,9 +46,9 @@ fn a_binary_or_huge_file_beside_a_skill_is_skipped() {
 }
 
 #[test]
-fn front_matter_that_a_host_would_miss_is_mended() {
+fn front_matter_that_a_host_would_miss_is_fixed() {
     let hint = |value: &str| SKILL.replace("---\n#", &format!("argument-hint: {value}\n---\n#"));
-    for (broken, rule, mended) in [
+    for (broken, rule, fixed) in [
         (format!("\u{feff}{SKILL}"), "skill/front-matter", SKILL.to_owned()),
         (format!("\n{SKILL}"), "skill/front-matter", SKILL.to_owned()),
         (SKILL.replacen("---", "--- ", 1), "skill/front-matter", SKILL.to_owned()),
@@ -59,7 +59,7 @@ fn front_matter_that_a_host_would_miss_is_mended() {
         let project = Project::new();
         assert_eq!(project.write(SKILL_PATH, &broken).lint(&[]).rules(), [rule], "{broken}");
         project.lint(&["--fix"]).assert_clean();
-        assert_eq!(project.read(SKILL_PATH), mended);
+        assert_eq!(project.read(SKILL_PATH), fixed);
     }
 }
 
