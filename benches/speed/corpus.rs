@@ -22,20 +22,32 @@ pub fn path(nth: usize) -> String {
     format!("{:03}/mc_{nth:06}.json", nth / 1000)
 }
 
-pub fn record(nth: usize) -> Value {
-    let words: Vec<_> = WORDS.split_whitespace().collect();
-    // Punctuation and digits send a text through more of the detectors.
-    let opening = if nth.is_multiple_of(10) { "Try 2:" } else { "Again" };
-    let mut state = nth as u64;
-    let mut prose = |length: usize| {
+/// A seeded source of words.
+pub struct Prose(u64);
+
+impl Prose {
+    pub fn new(seed: usize) -> Self {
+        Self(seed as u64)
+    }
+
+    pub fn words(&mut self, length: usize) -> String {
+        let words: Vec<_> = WORDS.split_whitespace().collect();
         let word = |_| {
-            state = state
+            self.0 = self
+                .0
                 .wrapping_mul(6_364_136_223_846_793_005)
                 .wrapping_add(1_442_695_040_888_963_407);
-            words[(state >> 33) as usize % words.len()]
+            words[(self.0 >> 33) as usize % words.len()]
         };
-        format!("{opening} {}.", (0..length).map(word).collect::<Vec<_>>().join(" "))
-    };
+        (0..length).map(word).collect::<Vec<_>>().join(" ")
+    }
+}
+
+pub fn record(nth: usize) -> Value {
+    // Punctuation and digits send a text through more of the detectors.
+    let opening = if nth.is_multiple_of(10) { "Try 2:" } else { "Again" };
+    let mut source = Prose::new(nth);
+    let mut prose = |length| format!("{opening} {}.", source.words(length));
     let mut record = SAMPLE.clone();
     record["candidate_id"] = json!(format!("mc_{nth:06}"));
     (record["title"], record["description"], record["content"]) =
@@ -79,6 +91,23 @@ pub fn write_pack(file: &Path, rules: usize) -> Result<()> {
 
 /// Each commit adds one candidate and edits an earlier one.
 pub fn write_history(folder: &Path, commits: usize) -> Result<()> {
+    let changes = |nth: usize| {
+        let version = |touched| {
+            let mut record = record(touched);
+            record["title"] = json!(format!("Revision {nth}"));
+            (path(touched), Some(format!("{record:#}\n")))
+        };
+        [nth / 2, nth].map(version).into()
+    };
+    import_history(folder, (0..commits).map(changes))
+}
+
+/// Makes a repository, and checks out its last commit. A commit lists paths, each with its text or
+/// with none to delete it.
+pub fn import_history(
+    folder: &Path,
+    commits: impl Iterator<Item = Vec<(String, Option<String>)>>,
+) -> Result<()> {
     fs::create_dir_all(folder)?;
     let git = |args: &[&str]| {
         Command::new("git").args(args).current_dir(folder).stdin(Stdio::piped()).spawn()
@@ -86,20 +115,20 @@ pub fn write_history(folder: &Path, commits: usize) -> Result<()> {
     git(&["init", "-q", "-b", "main"])?.wait()?;
     let mut import = git(&["fast-import", "--quiet"])?;
     let mut out = BufWriter::new(import.stdin.take().ok_or("no pipe")?);
-    for nth in 0..commits {
+    for (nth, changes) in commits.enumerate() {
         writeln!(
             out,
             "commit refs/heads/main\ncommitter Bench <bench@example.com> {nth} +0000\ndata 0"
         )?;
-        for touched in [nth / 2, nth] {
-            let mut record = record(touched);
-            record["title"] = json!(format!("Revision {nth}"));
-            let text = format!("{record:#}\n");
-            writeln!(out, "M 644 inline {}\ndata {}\n{text}", path(touched), text.len())?;
+        for (path, text) in changes {
+            match text {
+                Some(text) => writeln!(out, "M 644 inline {path}\ndata {}\n{text}", text.len())?,
+                None => writeln!(out, "D {path}")?,
+            }
         }
     }
     drop(out);
     import.wait()?;
-    git(&["read-tree", "HEAD"])?.wait()?;
+    git(&["reset", "-q", "--hard"])?.wait()?;
     Ok(())
 }

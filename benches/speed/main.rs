@@ -1,14 +1,18 @@
-//! Times the release binary on generated projects: `cargo bench`, or `cargo bench -- files git editor`.
+//! Times the release binary on generated projects: `cargo bench`, or `cargo bench -- files notes git editor`.
 //!
 //! It needs git, and compares with ripgrep if `rg` is on the `PATH`. Memory needs Linux and GNU time.
 #![allow(clippy::print_stdout)]
 
 mod corpus;
 mod editor;
+mod notes;
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Instant;
+use std::{fs, io};
+
+use serde_json::json;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -22,6 +26,9 @@ fn main() -> Result<()> {
     corpus::write_files(&root.join("small"), 10_000)?;
     if is_chosen("files") {
         files(root)?;
+    }
+    if is_chosen("notes") {
+        markdown(root)?;
     }
     if is_chosen("editor") {
         editor::measure(&root.join("small"))?;
@@ -43,20 +50,9 @@ fn files(root: &Path) -> Result<()> {
         ("100,000 files", "large", 5),
         ("100,000 lines", "large.jsonl", 5),
     ] {
-        let ours = check(root, &[path], runs)?;
-        let floor = median(runs, Command::new("rg").args(["-c", "AKIA", path]).current_dir(root));
-        println!(
-            "{name}: {ours:.1} ms{}",
-            floor.map(|floor| format!(", ripgrep {floor:.1} ms")).unwrap_or_default()
-        );
+        beside_ripgrep(name, root, path, runs)?;
     }
-    for path in ["large", "large.jsonl"] {
-        let mut timed = Command::new("time");
-        timed.args(["-qf", "%M", CANDLINT, "check", path]).current_dir(root);
-        if let Ok(output) = timed.output() {
-            println!("peak memory, {path}: {} kB", String::from_utf8_lossy(&output.stderr).trim());
-        }
-    }
+    ["large", "large.jsonl"].into_iter().for_each(|path| peak_memory(root, path));
     println!(
         "100,000 lines on one thread: {:.1} ms",
         check(root, &["large.jsonl", "--jobs=1"], 5)?
@@ -69,6 +65,39 @@ fn files(root: &Path) -> Result<()> {
     let with = check(root, &["small", "--ignore=agoragentic/unique-id"], 21)?;
     let without = check(root, &["small", "--ignore=agoragentic/unique-id,content"], 21)?;
     println!("the detectors add {:.0}%", 100.0 * (with / without - 1.0));
+    Ok(())
+}
+
+fn markdown(root: &Path) -> Result<()> {
+    notes::write_files(&root.join("notes"), 2_000)?;
+    beside_ripgrep("one note", root, &format!("notes/{}", notes::path(2)), 101)?;
+    beside_ripgrep("2,000 notes", root, "notes", 11)?;
+
+    for (name, path) in [("a note", "memory-bank/new.md"), ("another file", "src/new.rs")] {
+        let write = json!({"file_path": root.join(path), "content": notes::note(2, 3)});
+        let event = json!({"hook_event_name": "PreToolUse", "cwd": root, "tool_name": "Write", "tool_input": write});
+        fs::write(root.join("event.txt"), event.to_string())?;
+        let hook = || {
+            let event = fs::File::open(root.join("event.txt"))?;
+            Command::new(CANDLINT).arg("hook").stdin(event).stdout(Stdio::null()).status()
+        };
+        println!("the hook on {name}: {:.1} ms", median(101, hook)?);
+    }
+
+    fs::create_dir_all(root.join("huge"))?;
+    fs::write(root.join("huge/MEMORY.md"), notes::note(0, 20_000))?;
+    beside_ripgrep("a 20 MB note", root, "huge", 3)?;
+    peak_memory(root, "huge");
+
+    for commits in [1_000, 10_000] {
+        let folder = &root.join(format!("stale-{commits}"));
+        notes::write_history(folder, commits)?;
+        println!(
+            "stale citations, {commits} commits: {:.1} ms, git log --name-status -M {:.1} ms",
+            check(folder, &[], 5)?,
+            time(folder, "git", &["log", "--name-status", "-M"], 5)?
+        );
+    }
     Ok(())
 }
 
@@ -94,20 +123,40 @@ fn git(root: &Path) -> Result<()> {
     Ok(())
 }
 
+fn beside_ripgrep(name: &str, root: &Path, path: &str, runs: usize) -> Result<()> {
+    let ours = check(root, &[path], runs)?;
+    let floor = time(root, "rg", &["--hidden", "-c", "AKIA", path], runs);
+    let floor = floor.map(|floor| format!(", ripgrep {floor:.1} ms")).unwrap_or_default();
+    println!("{name}: {ours:.1} ms{floor}");
+    Ok(())
+}
+
+fn peak_memory(root: &Path, path: &str) {
+    let args = ["-qf", "%M", CANDLINT, "check", "--format=json", path];
+    if let Ok(output) = Command::new("time").args(args).current_dir(root).output() {
+        let report = String::from_utf8_lossy(&output.stderr);
+        println!("peak memory, {path}: {} kB", report.lines().last().unwrap_or_default());
+    }
+}
+
 fn check(folder: &Path, args: &[&str], runs: usize) -> Result<f64> {
-    median(
-        runs,
-        Command::new(CANDLINT).args(["check", "--format=json"]).args(args).current_dir(folder),
-    )
+    time(folder, CANDLINT, &[&["check", "--format=json"], args].concat(), runs)
+}
+
+fn time(folder: &Path, program: &str, args: &[&str], runs: usize) -> Result<f64> {
+    let mut command = Command::new(program);
+    command.args(args).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
+    median(runs, || command.status()).map_err(|why| format!("{program} {args:?}: {why}").into())
 }
 
 /// In milliseconds, after one run to fill the caches.
-fn median(runs: usize, command: &mut Command) -> Result<f64> {
+fn median(runs: usize, mut run: impl FnMut() -> io::Result<ExitStatus>) -> Result<f64> {
     let mut times = Vec::new();
     for _ in 0..=runs {
         let start = Instant::now();
-        if !matches!(command.stdout(Stdio::null()).status()?.code(), Some(0 | 1)) {
-            return Err(format!("{command:?} could not run").into());
+        let status = run()?;
+        if !matches!(status.code(), Some(0 | 1)) {
+            return Err(status.to_string().into());
         }
         times.push(start.elapsed().as_secs_f64() * 1e3);
     }
