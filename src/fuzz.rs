@@ -16,7 +16,7 @@ use crate::formats::{Document, Format, MAX_BYTES, Pieces};
 use crate::hook;
 use crate::linter::{Progress, Run, RunOptions};
 use crate::policy::{Builtins, Loader};
-use crate::report::{self, ReportContext, RuleInfo, Style};
+use crate::report::{self, ReportContext, ReportFormat, RuleInfo, Style};
 use crate::source::Span;
 use crate::value::Node;
 use crate::vfs::{Overlay, Store, Vfs};
@@ -31,8 +31,8 @@ const FORMATS: [Format; 7] = [
     Format::Markdown,
     Format::Unknown,
 ];
-const WIDTHS: [usize; 3] = [0, 80, 200];
-const CANDIDATES: [&str; 9] = [
+const WIDTHS: [usize; 2] = [80, 200];
+const CANDIDATES: [&str; 12] = [
     "example.com/candidates/a.json",
     "candidates/a.jsonl",
     "proposals/a.yaml",
@@ -41,6 +41,9 @@ const CANDIDATES: [&str; 9] = [
     "skills/a/SKILL.md",
     "example.com/sitemap/SITE.md",
     "memory.jsonl",
+    ".claude/agents/a.md",
+    ".cursor/rules/a.mdc",
+    "AGENTS.md",
     "<stdin>",
 ];
 const RECORD: &str = r#"---
@@ -99,7 +102,7 @@ pub fn loader(input: &[u8]) {
         return configuration(text);
     }
     let read = |path: &Path| {
-        let found = schema.filter(|_| path == ROOT.join("schema.json"));
+        let found = if path == ROOT.join("schema.json") { schema } else { None };
         found.map(<[u8]>::to_vec).ok_or_else(|| io::ErrorKind::NotFound.into())
     };
     let file = ConfigFile::new(ROOT.join("policy.yaml"), text.to_vec());
@@ -214,22 +217,22 @@ pub fn renderer(input: &[u8]) {
     with_file(CANDIDATES[usize::from(choice) % CANDIDATES.len()], content, |run, _| {
         let outcome = run.check(&Progress::default());
         let (found, project) = (&outcome.report, &run.jobs[0].linter.project);
-        for &format in report::ReportFormat::value_variants() {
-            let widths =
-                if format == report::ReportFormat::Human { &WIDTHS[..] } else { &WIDTHS[..1] };
-            for &width in widths {
-                let context = ReportContext {
-                    sources: &|file, regions| run.masked(file, regions, &found.secrets),
-                    about: &|id| Some(RuleInfo::of(project, project.policy.rule_named(id)?)),
-                    statistics: None,
-                    style: Style { color: false, width },
-                    errors: &[],
-                    fail_on: Severity::Error,
-                };
-                let mut out = Vec::new();
-                report::write(format, found, &context, &mut out).unwrap();
-                assert_inert(&out);
-            }
+        let reports = ReportFormat::value_variants().iter().map(|&format| (format, 0, None));
+        let wrapped = WIDTHS.map(|width| (ReportFormat::Human, width, None));
+        let counts =
+            [ReportFormat::Human, ReportFormat::Json].map(|it| (it, 0, Some((80, &[][..]))));
+        for (format, width, statistics) in reports.chain(wrapped).chain(counts) {
+            let context = ReportContext {
+                sources: &|file, regions| run.masked(file, regions, &found.secrets),
+                about: &|id| Some(RuleInfo::of(project, project.policy.rule_named(id)?)),
+                statistics,
+                style: Style { color: false, width },
+                errors: &[],
+                fail_on: Severity::Error,
+            };
+            let mut out = Vec::new();
+            report::write(format, found, &context, &mut out).unwrap();
+            assert_inert(&out);
         }
         let secrets = Arc::clone(&found.secrets);
         for fixed in run.fix(outcome, &Progress::default()).unwrap().files.values() {
