@@ -106,9 +106,14 @@ pub fn loader(input: &[u8]) {
         found.map(<[u8]>::to_vec).ok_or_else(|| io::ErrorKind::NotFound.into())
     };
     let file = ConfigFile::new(ROOT.join("policy.yaml"), text.to_vec());
-    let (policy, errors) = Loader::new(&[file], &read, Builtins::On).finish();
-    errors.iter().for_each(assert_placed);
-    show_failure(&Error::of_config(&errors, &policy.detectors, &ROOT));
+    if is_full_run(text) {
+        let (policy, errors) = Loader::new(&[file], &read, Builtins::On).finish();
+        errors.iter().for_each(assert_placed);
+        show_failure(&Error::of_config(&errors, &policy.detectors, &ROOT));
+    } else {
+        let (_, errors) = Loader::with_packs([], &[file], &read, Builtins::On).finish();
+        errors.iter().for_each(assert_placed);
+    }
 }
 
 /// Answers the input as an agent's event. It reads the files that the event names, and writes none.
@@ -129,6 +134,11 @@ pub fn patch(input: &[u8]) {
     assert!(writes.iter().all(|write| is_named(&write.path)));
 }
 
+/// The built-in packs and detectors take far longer to load than an input, so few inputs get them.
+fn is_full_run(text: &[u8]) -> bool {
+    text.len().is_multiple_of(32)
+}
+
 fn configuration(text: &[u8]) {
     let (path, mut errors) = (ROOT.join(config::FILE_NAME), Vec::new());
     let file = ConfigFile::new(path.clone(), text.to_vec());
@@ -136,9 +146,11 @@ fn configuration(text: &[u8]) {
     file.parse::<Baseline>(&mut errors);
     errors.iter().for_each(assert_placed);
     // The paths that a configuration names would be read from disk.
-    if config.is_none_or(|Config { spec, .. }| {
-        spec.policies.is_empty() && spec.extends.is_empty() && spec.baseline.is_none()
-    }) {
+    if is_full_run(text)
+        && config.is_none_or(|Config { spec, .. }| {
+            spec.policies.is_empty() && spec.extends.is_empty() && spec.baseline.is_none()
+        })
+    {
         let mut overlay = Overlay::default();
         overlay.insert(path, text);
         let resolver = PolicyResolver::with_overlay(overlay);
@@ -321,7 +333,8 @@ mod tests {
         loader(b"pack: a\nkinds: {b: {schema: schema.json}}\nrule: 1\0{\"type\": 1}");
         payload(br#"{"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": {"path": "/a/CLAUDE.md", "content": "a"}}"#);
         patch(b"*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@\n-a\n+b\n*** End Patch\0a");
-        loader(b"#\nrules: {nope: off}");
+        loader(format!("{:32}", "#\nrules: {nope: off}").as_bytes());
+        loader(format!("{:32}", "pack: a\nrule: 1").as_bytes());
         for text in ["x.all(t, t != self.name)", "{{ x }} {{ 1 + }}\0body.links", "é"] {
             evaluator(text.as_bytes());
         }

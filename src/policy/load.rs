@@ -36,6 +36,16 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(files: &[Arc<ConfigFile>], read: ReadFile<'_>, builtins: Builtins) -> Self {
+        Self::with_packs(builtin::policies(), files, read, builtins)
+    }
+
+    /// With just these of the built-in policy files.
+    pub fn with_packs(
+        packs: impl IntoIterator<Item = &'static builtin::Embedded>,
+        files: &[Arc<ConfigFile>],
+        read: ReadFile<'_>,
+        builtins: Builtins,
+    ) -> Self {
         let core = |rule: CoreRule| Rule {
             id: rule.info().id.into(),
             definition: Definition::Core(rule),
@@ -59,7 +69,7 @@ impl Loader {
         loader.pack(CORE);
         let owned: Vec<_> =
             files.iter().map(|file| (file, file.parse::<PolicySpec>(&mut loader.errors))).collect();
-        for embedded in builtin::policies() {
+        for embedded in packs {
             let file = embedded.file();
             let compact =
                 (builtins != Builtins::WithExamples).then(|| embedded.compact()).flatten();

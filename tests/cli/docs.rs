@@ -138,7 +138,7 @@ fn assert_generated(name: &str, expected: &str) {
 #[test]
 fn the_rule_reference_is_current() {
     let mut page = "# Rules\n\nGenerated from `rules/` by `UPDATE_DOCS=1 cargo test docs`. `candlint explain RULE` also shows a rule's logic and\n\
-        examples, and [the built-in packs](packs.md) says which files each pack judges.\n\n\
+        examples, and [the built-in packs](packs.md) says which files each pack checks.\n\n\
         The basis is *spec* where the format's owner states the rule, and *inferred* where it is our reading of the format.\n\
         A *change* rule runs only in the [git modes](git.md).\n".to_owned();
     let rules: Vec<Value> =

@@ -165,17 +165,7 @@ fn an_approval_needs_its_approvers_signature() {
             .write("signers", line("maya") + &line("agent"))
             .write("candlint.yaml", "signers: signers");
         let base = project.json("a.json", &memory(json!({}))).commit();
-        let key = format!("user.signingkey={}", keys.root.join(signer).display());
-        project.json("a.json", &approved("One")).stage().git(&[
-            "-c",
-            "gpg.format=ssh",
-            "-c",
-            &key,
-            "commit",
-            "-S",
-            "-m",
-            "approve",
-        ]);
+        project.json("a.json", &approved("One")).commit_signed(keys.root.join(signer));
         assert_eq!(project.lint(&["--base", &base]).rules(), expected);
         assert_eq!(project.lint(&["--history"]).rules(), expected);
     }

@@ -248,7 +248,7 @@ impl Project {
     }
 
     /// Commits with a signature by the key or certificate at this path.
-    pub fn commit_signed(&self, key: &str) -> String {
+    pub fn commit_signed(&self, key: impl AsRef<Path>) -> String {
         let key = format!("user.signingkey={}", self.root.join(key).display());
         self.stage().git(&[
             "-c",
