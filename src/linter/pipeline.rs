@@ -1,8 +1,10 @@
 //! `Linter`: one project's policy, loaded once, and the steps of a check in their order.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::context::{LintContext, Progress};
 use super::file_results::FileResults;
