@@ -1,14 +1,13 @@
 //! Works out the writes of a tool that has already run, from the files that it left.
 
-use std::convert::Infallible;
 use std::path::Path;
 use std::slice;
 
 use super::event::{Payload, text};
 use super::hosts::AgentHost;
-use super::replay::{Action, Operation, replay, undo};
+use super::replay::{Action, Operation, apply, replay, undo};
 use super::versions;
-use crate::linter::{Content, FileWrite, Part, Writer};
+use crate::linter::{Content, FileWrite, Writer};
 use crate::workspace::Error;
 
 /// The writes to check now. One that needed no replay is checked again only for a host that could
@@ -39,7 +38,7 @@ pub fn writes(
             }
             _ => {}
         }
-        if original.is_some() && replayed(operation, &original).is_none() {
+        if original.is_some() && apply(&operation.action, &original).is_err() {
             writer = Writer::Agent;
         }
         let after = versions::on_disk(&path, folder)?;
@@ -52,16 +51,6 @@ pub fn writes(
 /// The file before the operation, for a host that does not send it.
 fn likely_before(operation: &Operation, path: &Path, after: &Content) -> Content {
     let undone = undo(&operation.action, after);
-    let is_confirmed = undone.is_some() && replayed(operation, &undone).as_ref() == Some(after);
+    let is_confirmed = undone.is_some() && apply(&operation.action, &undone).as_ref() == Ok(after);
     if is_confirmed { undone } else { versions::committed(path).or(undone) }
-}
-
-/// What the operation makes of this content. `None` if it cannot be replayed.
-fn replayed(operation: &Operation, before: &Content) -> Option<Content> {
-    let Ok(writes) = replay(slice::from_ref(operation), &|_| Ok::<_, Infallible>(before.clone()));
-    match writes.into_iter().next_back() {
-        Some(FileWrite { part: Part::Whole, after, .. }) => Some(after),
-        Some(_) => None,
-        None => Some(before.clone()),
-    }
 }

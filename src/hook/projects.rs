@@ -16,6 +16,8 @@ pub struct Projects {
     options: Options,
     resolver: PolicyResolver,
     own_root: ProjectRoot,
+    /// Without links.
+    home: Option<PathBuf>,
     by_root: BTreeMap<ProjectRoot, LoadedProject>,
 }
 
@@ -42,6 +44,7 @@ impl Projects {
             own_root: resolver.root_of(&options.cwd, &options),
             options,
             resolver,
+            home: std::env::home_dir().map(|home| real(&home)),
             by_root: BTreeMap::new(),
         }
     }
@@ -127,19 +130,20 @@ impl Projects {
         let root = self.resolver.root_of(path, &self.options);
         let below_root =
             path.strip_prefix(&root.folder).ok().map(|below| real(&root.folder).join(below));
-        let mut paths = vec![below_root.unwrap_or_else(|| path.to_owned()), real(path)];
+        let (home, resolved) = (self.home.clone(), real(path));
         let own = &self.load(&self.own_root.clone())?.linter.project;
-        let moved = std::env::home_dir().map(|home| MovedFolders::new(&real(&home), &own.policy));
-        paths.extend(moved.and_then(|moved| moved.usual(path)));
+        let usual = home.and_then(|home| MovedFolders::new(&home, &own.policy).usual(path));
+        let is_own_policy = own.is_policy_file(&resolved);
+        let mut paths = vec![below_root.unwrap_or_else(|| path.to_owned()), resolved.clone()];
+        paths.extend(usual);
         paths.dedup();
         let mut roots: Vec<_> = paths.into_iter().map(|path| (self.root_of(&path), path)).collect();
         // The agent's own project may keep its policy in another.
-        let own = &self.load(&self.own_root.clone())?.linter.project;
-        if own.is_policy_file(&real(path))
+        if is_own_policy
             && self.own_root.config.is_some()
             && roots.iter().all(|(root, _)| *root != self.own_root)
         {
-            roots = vec![(self.own_root.clone(), real(path))];
+            roots = vec![(self.own_root.clone(), resolved)];
         }
         Ok(roots)
     }
@@ -161,9 +165,9 @@ impl Projects {
                 Ok(project) => (project, None),
                 Err(error) => (Project::fallback(root, options, resolver)?, Some(error)),
             };
-            let home = std::env::home_dir().map(|home| real(&home));
+            let home = self.home.as_ref();
             // Set rules see the whole project, unless that is a folder which may be huge.
-            let is_walked = root.is_marked && Some(&root.folder) != home.as_ref();
+            let is_walked = root.is_marked && Some(&root.folder) != home;
             let targets = is_walked.then(|| root.folder.clone()).into_iter().collect();
             let is_home = !is_walked && home.is_some_and(|home| root.folder.starts_with(home));
             let vfs = Vfs { is_home, ..Vfs::new(&project.root, Store::Disk, targets) };

@@ -38,7 +38,7 @@ pub fn replay<E>(
             );
         }
         let destination = operation.paths().last().unwrap_or(path);
-        match result(action, &files[path].after) {
+        match apply(action, &files[path].after) {
             Ok(after) => {
                 files[path].after = None;
                 files[destination].after = after;
@@ -76,7 +76,7 @@ pub fn undo(action: &Action, after: &Content) -> Content {
 }
 
 /// The file's new content, or else the text that the action takes out and puts in.
-fn result(action: &Action, now: &Content) -> Result<Content, [String; 2]> {
+pub fn apply(action: &Action, now: &Content) -> Result<Content, [String; 2]> {
     let text = || {
         let bytes = now.as_deref().unwrap_or_default().to_vec();
         String::from_utf8(bytes).unwrap_or_else(|error| Decoded::new(error.into_bytes()).text)
