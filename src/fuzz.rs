@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 use clap::ValueEnum;
 
 use crate::config::{self, Baseline, Config, ConfigError, ConfigFile};
-use crate::diagnostic::Severity;
+use crate::diagnostic::{FixSafety, Severity};
 use crate::expr::{self, Env, Expect, Lets, Program, Reads, Template, Type, Types};
 use crate::formats::{Document, Format, MAX_BYTES, Pieces};
 use crate::hook;
@@ -247,9 +247,12 @@ pub fn renderer(input: &[u8]) {
             assert_inert(&out);
         }
         let secrets = Arc::clone(&found.secrets);
-        for fixed in run.fix(outcome, &Progress::default()).unwrap().files.values() {
-            let diff = fixed.diff(&run.jobs[0].linter.project, "a", &secrets);
-            assert_inert(report::visible_lines(&diff).as_bytes());
+        for fixed in
+            run.fix(outcome, FixSafety::Unsafe, &Progress::default()).unwrap().files.values()
+        {
+            let patch = fixed.patch(&run.jobs[0].linter.project, &secrets);
+            let shown = report::visible_patch(&patch.text).replace("\r\n", "\n");
+            assert_inert(shown.replace('\u{feff}', "").as_bytes());
         }
     });
 }

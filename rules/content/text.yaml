@@ -8,9 +8,7 @@ rules:
     kind: "*"
     forbid: secrets
     message: "the file holds {{ found }}"
-    help: >-
-      Rotate it: whoever has read this file or its history has it.
-      Then take it out; `--fix` puts [redacted] in its place.
+    help: "Rotate it: whoever has read this file or its history has it. Then take it out."
     reason: >-
       What an agent remembers is committed, copied and read into later prompts, so a secret
       in it reaches people and services that were never meant to have it. A rejected record

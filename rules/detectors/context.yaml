@@ -266,6 +266,7 @@ detectors:
     set: secrets
     name: a password in a URL
     generic: true
+    certain: true
     keywords: ['://', '@tcp(', 'jdbc:']
     near: ['@']
     pattern: '://[^\s:/@"''`]*:([^\s/"''`]+)@[\w\[$<{]|\w:([^\s/"''`:]+)@tcp\(|:thin:\w+/(\S+)@'
@@ -285,6 +286,7 @@ detectors:
     set: secrets
     name: a password in a URL
     generic: true
+    certain: true
     keywords: ['://']
     near: ['@']
     pattern: '://[\w.%+-]*:([A-Za-z0-9+]*/[A-Za-z0-9+/]*=*)@\w'
@@ -300,6 +302,7 @@ detectors:
     set: secrets
     name: a credential in a URL
     generic: true
+    certain: true
     keywords: ['://']
     near: ['@']
     pattern: '\b(?:https?|git)://([\w-]{20,})(?::[\w-]*)?@\w[\w.-]*'
@@ -469,6 +472,8 @@ detectors:
     set: secrets
     name: a wallet's recovery phrase
     shape: recovery-phrase
+    # The words next to it may be on the list too.
+    certain: false
     examples:
       fail: [The wallet came back from <<words 12>>., <<words 24>>, '1. ozone 2. pudding 3. <<words 1>> 4. curtain 5. elder 6. grab 7. picnic 8. fiber 9. thank 10. cruise 11. drill 12. grace']
       pass:

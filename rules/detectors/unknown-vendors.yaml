@@ -41,6 +41,7 @@ detectors:
     set: secrets
     name: an API key or token
     generic: true
+    certain: true
     shape: long-token
     checks: [crc32]
     examples:

@@ -73,4 +73,5 @@ kinds:
       - "**/.kiro/settings/mcp.json"
       - "**/.roo/mcp.json"
     format: {toml: text}
+    read_by_program: true
     syntax: "off"

@@ -169,12 +169,15 @@ pub struct CheckArgs {
     #[arg(requires = "base", conflicts_with_all = ["staged", "history"])]
     pub policy_from: Option<PolicySide>,
 
-    /// Apply the safe fixes, then report what is left
+    /// Apply the fixes that are certain, then report what is left
     #[arg(long, conflicts_with_all = ["git", "stdin_filename"], help_heading = "Changing files")]
     pub fix: bool,
     /// Print what --fix would change, and write nothing
     #[arg(long, conflicts_with_all = ["git", "format", "write_baseline"], help_heading = "Changing files")]
     pub diff: bool,
+    /// Also make or show the fixes that may be wrong
+    #[arg(long, help_heading = "Changing files")]
+    pub unsafe_fixes: bool,
     /// Accept the present findings, so that only new ones are reported
     #[arg(long, conflicts_with_all = ["changed_only", "stdin_filename"], help_heading = "Changing files")]
     pub write_baseline: bool,

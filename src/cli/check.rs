@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::args::{CheckArgs, PolicySide};
 use super::console::{Console, Status};
 use super::{fix, progress, signals};
-use crate::diagnostic::{Report, number_repeats};
+use crate::diagnostic::{FixSafety, Report, number_repeats};
 use crate::git;
 use crate::linter::{self, Outcome, Run, RunOptions};
 use crate::report::{self, ReportContext, RuleInfo};
@@ -30,6 +30,10 @@ pub fn run(args: &CheckArgs, console: Console) -> Result<Status, Error> {
     if args.statistics && !args.format.has_statistics() {
         return Err(Error::new("--statistics goes with --format human, json or markdown"));
     }
+    if args.unsafe_fixes && !args.fix && !args.diff {
+        return Err(Error::new("--unsafe-fixes goes with --fix or --diff"));
+    }
+    let safety = FixSafety::certain_if(!args.unsafe_fixes);
     let options = run_options(args)?;
     let mut run = Run::prepare(&options)?;
     let mut outcome = progress::shown_during(|progress| run.check(progress));
@@ -38,12 +42,13 @@ pub fn run(args: &CheckArgs, console: Console) -> Result<Status, Error> {
         outcome.nothing_checked().map_or(Ok(()), Err)?;
     }
     if args.fix && !args.diff {
-        outcome = fix::write(&mut run, outcome, console)?;
+        outcome = fix::write(&mut run, outcome, safety, console)?;
     }
     let has_findings = outcome.report.fails_at(args.fail_on.severity());
     let status = if has_findings { Status::Findings } else { Status::Passed };
     if outcome.errors.is_empty() && args.diff {
-        return fix::show(&mut run, outcome, args.output.as_deref(), console).map(|()| status);
+        return fix::show(&mut run, outcome, safety, args.output.as_deref(), console)
+            .map(|()| status);
     }
     if outcome.errors.is_empty() && args.write_baseline {
         return write_baselines(&run, &outcome.report, console);

@@ -4,18 +4,23 @@ use std::path::Path;
 
 use super::console::Console;
 use super::{progress, signals};
-use crate::diagnostic::FixKind;
+use crate::diagnostic::{FixKind, FixSafety};
 use crate::linter::{FixedFiles, Outcome, Run};
-use crate::report::{visible, visible_lines};
+use crate::report::visible_patch;
 use crate::words::count;
 use crate::workspace::{Error, redact};
 
 const ROTATE: &str = "you must still rotate each redacted secret: git or a reader may have it";
 
 /// Writes the fixes, and returns what is left.
-pub fn write(run: &mut Run, outcome: Outcome, console: Console) -> Result<Outcome, Error> {
+pub fn write(
+    run: &mut Run,
+    outcome: Outcome,
+    safety: FixSafety,
+    console: Console,
+) -> Result<Outcome, Error> {
     let FixedFiles { files, outcome } = progress::shown_during(|progress| {
-        let mut fixed = run.fix(outcome, progress)?;
+        let mut fixed = run.fix(outcome, safety, progress)?;
         signals::deferred_during(|has_signal| run.write_fixes(&mut fixed, has_signal, progress));
         Ok::<_, Error>(fixed)
     })?;
@@ -27,6 +32,7 @@ pub fn write(run: &mut Run, outcome: Outcome, console: Console) -> Result<Outcom
     if kinds.contains(&&FixKind::Redaction) {
         console.note(&redact(ROTATE));
     }
+    note_unsafe_fixes(&outcome, safety, console);
     Ok(outcome)
 }
 
@@ -34,23 +40,42 @@ pub fn write(run: &mut Run, outcome: Outcome, console: Console) -> Result<Outcom
 pub fn show(
     run: &mut Run,
     outcome: Outcome,
+    safety: FixSafety,
     output: Option<&Path>,
     console: Console,
 ) -> Result<(), Error> {
     let FixedFiles { files, outcome } =
-        progress::shown_during(|progress| run.fix(outcome, progress))?;
+        progress::shown_during(|progress| run.fix(outcome, safety, progress))?;
+    let mut inexact = Vec::new();
     console.print_to(output, &run.cwd, |out| {
         for (fixed, job) in files.values().filter_map(|it| Some((it, run.job_of(&it.file)?))) {
-            let project = &job.linter.project;
-            let name = visible(&project.shown(&fixed.file.absolute()));
-            out.write_all(
-                visible_lines(&fixed.diff(project, &name, &outcome.report.secrets)).as_bytes(),
-            )?;
+            let patch = fixed.patch(&job.linter.project, &outcome.report.secrets);
+            let shown = visible_patch(&patch.text);
+            if !patch.is_exact || shown != patch.text {
+                inexact.push(patch.name);
+            }
+            out.write_all(shown.as_bytes())?;
         }
         Ok(())
     })?;
     let fixes = count(files.values().map(|file| file.kinds.len()).sum(), "finding");
     let left = outcome.report.findings.len();
     console.note(&redact(&format!("--fix would fix {fixes}, and leave {left}")));
+    for name in inexact {
+        console.note(&redact(&format!(
+            "only --fix can apply the patch of {name}: it is masked, escaped or shown as UTF-8"
+        )));
+    }
+    note_unsafe_fixes(&outcome, safety, console);
     Ok(())
+}
+
+fn note_unsafe_fixes(outcome: &Outcome, applied: FixSafety, console: Console) {
+    let fixes = outcome.report.findings.iter().filter_map(|finding| finding.fix.as_ref());
+    let waiting = fixes.filter(|fix| fix.safety > applied).count();
+    if waiting > 0 {
+        let findings = count(waiting, "more finding");
+        console
+            .note(&redact(&format!("--unsafe-fixes would fix {findings}; read its --diff first")));
+    }
 }

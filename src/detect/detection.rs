@@ -17,9 +17,13 @@ pub struct Detection<'a> {
     pub holder: Option<&'a Node>,
     /// Whether it is only a possible secret.
     pub(super) is_doubtful: bool,
+    /// Whether replacing it surely loses no other text.
+    pub has_certain_fix: bool,
+    /// Whether it is a long random token, which no list of guesses could hold.
+    pub is_unguessable: bool,
     /// What was found inside, if the text is base64.
     decoded: Vec<String>,
-    scalar: Span,
+    pub(super) scalar: Span,
     quoting: Quoting,
 }
 
@@ -68,10 +72,20 @@ pub fn located<'a>(
             ((within(*start, &|at| plain.written_at(at)), None), None)
         }
     };
-    let locate = |(Hit { range, name, decoded, is_doubtful }, span)| {
+    let locate = |(hit, span): (Hit<'a>, Span)| {
         let (scalar, quoting) = scalar.unwrap_or((span, Quoting::Verbatim));
-        let text = Span::from(range).of(text.as_str()).to_owned();
-        Detection { span, text, name, holder, is_doubtful, decoded, scalar, quoting }
+        Detection {
+            span,
+            text: Span::from(hit.range).of(text.as_str()).to_owned(),
+            name: hit.name,
+            holder,
+            is_doubtful: hit.is_doubtful,
+            has_certain_fix: hit.has_certain_fix,
+            is_unguessable: hit.is_unguessable,
+            decoded: hit.decoded,
+            scalar,
+            quoting,
+        }
     };
     hits.into_iter().zip(spans).map(locate).collect()
 }

@@ -104,6 +104,12 @@ impl<'a> DocumentScan<'a> {
             copies.extend(located(copies_in(text.as_str(), &known), &text, self.document.text()));
         });
         copies.retain(|copy| is_apart(secrets, copy.span));
+        // A copy is replaced with its original, without which no later check would know it.
+        let certain = secrets.iter().filter(|found| found.has_certain_fix);
+        let certain = Literals::distinctive(certain.flat_map(Detection::spellings));
+        for copy in &mut copies {
+            copy.has_certain_fix = !certain.occurrences(&copy.text).is_empty();
+        }
         outermost(copies)
     }
 }
@@ -115,8 +121,7 @@ fn copies_in(text: &str, known: &Literals) -> Vec<Hit<'static>> {
     };
     let copies = known.occurrences(text).into_iter().filter(stands_alone).map(Span::from);
     let name = "a second copy of a secret";
-    let hit =
-        |span: Span| Hit { range: span.range(), name, decoded: Vec::new(), is_doubtful: false };
+    let hit = |span: Span| Hit { range: span.range(), name, ..Hit::default() };
     merged(copies.collect()).into_iter().map(hit).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::finding::{Finding, Fix, FixKind, Location};
+use super::finding::{Finding, Fix, FixKind, FixSafety, Location};
 use super::fingerprint::Fingerprint;
 use super::severity::Severity;
 use crate::detect::Redactor;
@@ -81,12 +81,15 @@ impl<'a> FindingBuilder<'a> {
     }
 
     /// Offers these edits of `source` as the fix. A version in git's store cannot be edited.
-    pub fn fix(self, kind: FixKind, edits: Vec<Edit>, source: &Source) -> Self {
+    pub fn fix(self, kind: FixKind, safety: FixSafety, edits: Vec<Edit>, source: &Source) -> Self {
         if edits.is_empty() || matches!(self.location.file.storage, Storage::Blob(_)) {
             return self;
         }
         let placed = |edit: Edit| Edit { place: source.region(edit.place), text: edit.text };
-        Self { fix: Some(Fix { kind, edits: edits.into_iter().map(placed).collect() }), ..self }
+        Self {
+            fix: Some(Fix { kind, safety, edits: edits.into_iter().map(placed).collect() }),
+            ..self
+        }
     }
 
     /// Tells it the former path of each of its files that has one.

@@ -37,6 +37,11 @@ impl Finding {
         [&self.location].into_iter().chain(&self.related)
     }
 
+    /// Its fix, if that is at least this safe.
+    pub fn fix_within(&self, safety: FixSafety) -> Option<&Fix> {
+        self.fix.as_ref().filter(|fix| fix.safety <= safety)
+    }
+
     pub fn locations_mut(&mut self) -> impl Iterator<Item = &mut Location> {
         [&mut self.location].into_iter().chain(&mut self.related)
     }
@@ -58,7 +63,21 @@ pub struct Location {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
     pub kind: FixKind,
+    pub safety: FixSafety,
     pub edits: Vec<Edit<Region>>,
+}
+
+/// Whether a fix is proven right. Only `--unsafe-fixes` applies one that is not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FixSafety {
+    Certain,
+    Unsafe,
+}
+
+impl FixSafety {
+    pub fn certain_if(is_certain: bool) -> Self {
+        if is_certain { Self::Certain } else { Self::Unsafe }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ mod row;
 mod severity;
 
 pub use self::builder::{FindingBuilder, Subject};
-pub use self::finding::{Finding, Fix, FixKind, Location};
+pub use self::finding::{Finding, Fix, FixKind, FixSafety, Location};
 pub use self::fingerprint::Fingerprint;
 pub use self::report::{Report, Summary, Suppressed, number_repeats};
 pub use self::row::{RecordRow, RowCommit};

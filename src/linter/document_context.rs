@@ -85,6 +85,11 @@ impl<'a> DocumentContext<'a> {
         }
     }
 
+    /// The kinds of the file and of its records, with repeats.
+    pub fn kinds(&self) -> impl Iterator<Item = KindId> {
+        self.file_kinds.iter().chain(self.records.iter().flat_map(|record| &record.kinds)).copied()
+    }
+
     /// `None` if the rule is off for this file.
     pub fn active(&self, binding: Binding) -> Option<ActiveRule<'a>> {
         if self.policy.rule(binding.rule).needs() == Some(Need::Agent)

@@ -53,9 +53,28 @@ pub struct Violation<'e> {
     /// The nodes that may be underlined, the best first.
     pub blamed: Vec<&'e Node>,
     pub when_nodes: Vec<&'e Node>,
-    /// The value of the rule's `fix`, and the nodes that it was made from.
-    pub fix: Option<(Node, Vec<&'e Node>)>,
+    pub fix: Option<ProposedFix<'e>>,
     pub is_caused_by_change: bool,
+}
+
+/// The value of a rule's `fix`.
+pub struct ProposedFix<'e> {
+    pub value: Node,
+    /// The nodes that the value was made from.
+    pub inputs: Vec<&'e Node>,
+    pub is_certain: bool,
+}
+
+impl<'e> ProposedFix<'e> {
+    /// A `certain` that cannot be evaluated makes the fix unsafe.
+    fn of(rule: &'e CompiledRule, env: &Env<'e>) -> Option<Self> {
+        let RuleBody::Record { fix: Some(fix), certain, .. } = &rule.body else { return None };
+        Some(Self {
+            value: fix.value(env).ok()?,
+            inputs: fix.blame(env),
+            is_certain: certain.as_ref().is_none_or(|it| it.holds(env).unwrap_or(false)),
+        })
+    }
 }
 
 /// Calls `visit` with each violation of a rule, and with each error. To blame `require` is to evaluate it
@@ -91,12 +110,7 @@ pub fn for_each_violation(
                 }
                 let when_nodes =
                     last_when_nodes.get_or_insert_with(|| when_nodes(rule, &env)).clone();
-                let fix = match &rule.body {
-                    RuleBody::Record { fix: Some(fix), .. } => {
-                        fix.value(&env).ok().map(|value| (value, fix.blame(&env)))
-                    }
-                    _ => None,
-                };
+                let fix = ProposedFix::of(rule, &env);
                 visit(Ok(Violation { nth, element, blamed, when_nodes, fix, is_caused_by_change }));
             }
             // The elements share the budget, so each further one would fail too.

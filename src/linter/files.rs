@@ -147,11 +147,8 @@ impl FileChecker<'_, '_> {
 
     /// Runs the core, record and text rules, and collects the entries for the set rules.
     fn check_document(self, document: &DocumentContext<'_>, results: &mut FileResults) {
-        let kinds = document
-            .file_kinds
-            .iter()
-            .chain(document.records.iter().flat_map(|record| &record.kinds));
-        results.owner_kinds.extend(kinds.filter(|&&kind| !document.policy.kind(kind).is_builtin));
+        let owner_kinds = document.kinds().filter(|&kind| !document.policy.kind(kind).is_builtin);
+        results.owner_kinds.extend(owner_kinds);
         if let Some(visit) = self.visitor {
             return visit(document);
         }

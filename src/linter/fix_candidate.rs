@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::evaluate_rule::{Violation, for_each_violation};
+use super::evaluate_rule::{ProposedFix, Violation, for_each_violation};
 use super::record_context::RecordContext;
-use crate::diagnostic::FixKind;
+use crate::diagnostic::{FixKind, FixSafety};
 use crate::expr::Env;
 use crate::policy::{CompiledRule, Condition};
 use crate::source::{Edit, Span};
@@ -19,6 +19,7 @@ pub struct FixCandidate {
     other_target: Option<Span>,
     value: Node,
     pub kind: FixKind,
+    pub safety: FixSafety,
     pub edits: Vec<Edit>,
 }
 
@@ -29,7 +30,7 @@ impl FixCandidate {
         condition: &Condition,
         violation: &Violation<'_>,
     ) -> Option<Self> {
-        let (value, inputs) = violation.fix.as_ref()?;
+        let ProposedFix { value, inputs, is_certain } = violation.fix.as_ref()?;
         let target = record.primary_node(violation)?;
         let is_input = |node: &Node| inputs.iter().any(|input| std::ptr::eq(*input, node));
         let is_clear = condition.at.is_some() || is_input(target);
@@ -51,6 +52,7 @@ impl FixCandidate {
             other_target: other.map(|node| node.span),
             value: value.clone(),
             kind,
+            safety: FixSafety::certain_if(*is_certain),
             edits,
         })
     }

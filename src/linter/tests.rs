@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Cache, Linter, Outcome, Progress, Request, Run, RunOptions};
+use crate::diagnostic::FixSafety;
 use crate::vfs::{File, Overlay, Storage, Store, Vfs};
 use crate::workspace::{ChangeSet, Options, PolicyResolver, Project, TreeDiff};
 
@@ -142,7 +143,7 @@ fn a_fix_is_made_to_the_bytes_that_were_checked() {
 
     let added = "The agent added this important line while the check ran.\n";
     std::fs::write(&note, format!("{added}{line}")).unwrap();
-    let mut fixed = run.fix(outcome, &progress).unwrap();
+    let mut fixed = run.fix(outcome, FixSafety::Certain, &progress).unwrap();
     run.write_fixes(&mut fixed, || false, &progress);
     assert_eq!(std::fs::read_to_string(&note).unwrap(), format!("{added}use [redacted] now\n"));
 }

@@ -4,7 +4,7 @@ use lsp_types::{
     Diagnostic, DiagnosticSeverity, NumberOrString, Position, Range, TextDocumentContentChangeEvent,
 };
 
-use crate::diagnostic::{Finding, FixKind, Severity};
+use crate::diagnostic::{Finding, Fix, FixKind, FixSafety, Severity};
 use crate::report::{RuleInfo, visible};
 use crate::source::{self, Region, Source};
 
@@ -65,8 +65,8 @@ pub fn notice(code: &str, severity: Severity, message: String, range: Range) -> 
     )
 }
 
-pub fn fix_title(kind: FixKind, rule: &str) -> String {
-    match kind {
+pub fn fix_title(fix: &Fix, rule: &str) -> String {
+    let action = match fix.kind {
         FixKind::Redaction => {
             "Replace the secret with [redacted] (it must still be rotated)".to_owned()
         }
@@ -74,6 +74,10 @@ pub fn fix_title(kind: FixKind, rule: &str) -> String {
         FixKind::Quotes => "Put the value in quotes".to_owned(),
         FixKind::ByteOrderMark => "Remove the byte order mark".to_owned(),
         FixKind::Rule => format!("Apply the fix of {rule}"),
+    };
+    match fix.safety {
+        FixSafety::Certain => action,
+        FixSafety::Unsafe => format!("Unsafe: {action}"),
     }
 }
 

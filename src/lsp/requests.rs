@@ -10,7 +10,7 @@ use lsp_types::{
 
 use super::convert;
 use super::session::{Buffer, Session};
-use crate::diagnostic::{Finding, FixKind, Location};
+use crate::diagnostic::{Finding, FixKind, FixSafety, Location};
 use crate::linter::apply_fixes;
 use crate::report::RuleInfo;
 
@@ -75,11 +75,11 @@ impl Session {
             TextEdit::new(range, edit.text.clone())
         });
         Some(CodeAction {
-            title: convert::fix_title(fix.kind, &finding.rule),
+            title: convert::fix_title(fix, &finding.rule),
             kind: Some(CodeActionKind::QUICKFIX),
             diagnostics: Some(vec![self.diagnostic(finding, &finding.location)]),
             edit: Some(WorkspaceEdit::new([(buffer.uri.clone(), edits.collect())].into())),
-            is_preferred: Some(true),
+            is_preferred: Some(fix.safety == FixSafety::Certain),
             ..CodeAction::default()
         })
     }

@@ -38,7 +38,7 @@ impl CompiledRule {
 
 /// The part of a rule that depends on its form.
 pub enum RuleBody {
-    Record { condition: Condition, fix: Option<Program> },
+    Record { condition: Condition, fix: Option<Program>, certain: Option<Program> },
     Set(SetRule),
     Change { condition: Condition, events: Vec<Event> },
     Text { set: SetId, fields: Vec<Program> },
@@ -232,6 +232,10 @@ impl<'a> Compiler<'a> {
     fn condition_body(&mut self, spec: &RuleSpec, each: Option<Program>) -> Option<RuleBody> {
         let at = self.optional("at", spec.at.as_ref(), Expect::Any);
         let fix = self.optional("fix", spec.fix.as_ref(), Expect::Any);
+        let certain = self.optional("certain", spec.certain.as_ref(), Expect::Bool);
+        if spec.certain.is_some() && spec.fix.is_none() {
+            self.report(self.place.at("certain").key().error("`certain` needs a `fix`"));
+        }
         let group_by = self.optional("group_by", spec.group_by.as_ref(), Expect::Any);
         self.extend_scope(|types| types.group = spec.group_by.is_some());
         if spec.require.is_none() {
@@ -252,7 +256,7 @@ impl<'a> Compiler<'a> {
                 by_directory: spec.within.is_some(),
                 reads: Reads::default(),
             }),
-            (None, None) => RuleBody::Record { condition, fix },
+            (None, None) => RuleBody::Record { condition, fix, certain },
         })
     }
 

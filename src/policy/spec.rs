@@ -60,6 +60,9 @@ pub struct KindSpec {
     /// Skips a file that is binary or over 1 MiB, instead of reporting it.
     #[serde(default)]
     pub skip_binary: bool,
+    /// A program takes working values from its files, so a secret in one has no fix.
+    #[serde(default)]
+    pub read_by_program: bool,
     /// Any one of these claims a record, wherever it lies.
     #[serde(default)]
     pub markers: Vec<Marker>,
@@ -163,6 +166,8 @@ pub struct RuleSpec {
     pub at: Option<Expression>,
     /// A new value for the underlined field, which `--fix` writes.
     pub fix: Option<Expression>,
+    /// Whether the fix is proven right. If it is not, only `--unsafe-fixes` writes it. The default is true.
+    pub certain: Option<Expression>,
     /// What a finding is about besides its underlined field. A baseline entry stops covering the
     /// finding when this value changes.
     pub baseline_key: Option<Expression>,

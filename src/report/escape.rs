@@ -3,14 +3,15 @@
 
 /// Emoji and some scripts use up to this many joiners and selectors in a row.
 const MAX_JOINER_RUN: usize = 2;
-/// Starts a CI runner's command, anywhere in a line.
-const CI_COMMAND: &str = "##[";
+/// The starts of GitHub's and Azure's commands, which act anywhere in a line.
+const CI_COMMANDS: [&str; 2] = ["##[", "##vso["];
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// `text` on one line, with control characters, invisible characters and CI commands escaped.
 pub fn visible(text: &str) -> String {
     let shown =
         escape_where(text, |c| c != '\t' && is_unsafe(c), |c, out| out.extend(c.escape_default()));
-    shown.replace(CI_COMMAND, "##\\[")
+    without_commands(shown, "\\[")
 }
 
 /// Like [`visible`], but keeps the line breaks.
@@ -18,12 +19,32 @@ pub fn visible_lines(text: &str) -> String {
     crate::source::lines(text).map(|line| escape_command(&visible(line.of(text))) + "\n").collect()
 }
 
+/// Like [`visible_lines`], but keeps what a patch needs to apply: CRLF, and a byte order mark.
+pub fn visible_patch(patch: &str) -> String {
+    let mut shown = String::with_capacity(patch.len());
+    for line in patch.split_inclusive('\n') {
+        let text = line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line);
+        let has_mark = text.get(1..).is_some_and(|rest| rest.starts_with(BYTE_ORDER_MARK));
+        let (start, rest) = text.split_at(if has_mark { 1 + BYTE_ORDER_MARK.len() } else { 0 });
+        shown.extend([start, &escape_command(&visible(rest)), &line[text.len()..]]);
+    }
+    shown
+}
+
 /// Like [`visible`], for serialised JSON. It uses JSON's escapes, so the value does not change.
 pub fn json_text(json: &str) -> String {
     let escape = |c: char, out: &mut String| {
         out.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
     };
-    escape_where(json, |c| c != '\n' && is_unsafe(c), escape).replace(CI_COMMAND, "##\\u005b")
+    without_commands(escape_where(json, |c| c != '\n' && is_unsafe(c), escape), "\\u005b")
+}
+
+/// Puts `bracket` for the `[` of each CI command.
+fn without_commands(text: String, bracket: &str) -> String {
+    if !text.contains("##") {
+        return text;
+    }
+    CI_COMMANDS.iter().fold(text, |text, start| text.replace(start, &start.replace('[', bracket)))
 }
 
 /// Escapes a leading `::`, which GitHub's runner takes for a command even after white space.
@@ -76,6 +97,7 @@ mod tests {
     fn unsafe_characters_are_escaped() {
         assert_eq!(visible("a\n\x1b[2J\u{202e}##[error]"), r"a\n\u{1b}[2J\u{202e}##\[error]");
         assert_eq!(visible("\u{200c}\u{200d}\u{200c}"), r"\u{200c}\u{200d}\u{200c}");
+        assert_eq!(visible("a ##vso[task.complete]"), r"a ##vso\[task.complete]");
         assert_eq!(escape_command("  ::error::x"), r"  \::error::x");
     }
 

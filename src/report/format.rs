@@ -50,7 +50,7 @@ pub fn write(
         ReportFormat::Json if context.statistics.is_some() => statistics::json(report, out)?,
         _ if let Some((width, projects)) = context.statistics => {
             statistics::tables(report, projects, width, out)?;
-            writeln!(out, "{}", human::summary_line(report.summary, 0))?;
+            writeln!(out, "{}", human::summary_line(report.summary))?;
         }
         ReportFormat::Human => human::write(report, context, out)?,
         ReportFormat::Short => lines::short(report, out)?,

@@ -11,7 +11,7 @@ use super::context::{ReportContext, Sources, Style};
 use super::escape::{escape_command, visible};
 use super::excerpt::{Excerpt, ExcerptLabel};
 use crate::detect::Masked;
-use crate::diagnostic::{Finding, Location, Report, Severity, Summary};
+use crate::diagnostic::{Finding, FixSafety, Location, Report, Severity, Summary};
 use crate::source::Region;
 use crate::vfs::File;
 use crate::words::count;
@@ -25,8 +25,16 @@ const PRIMARY_LABEL: &str = "this breaks the rule";
 
 pub fn write(report: &Report, context: &ReportContext<'_>, out: &mut dyn Write) -> io::Result<()> {
     write_diagnostics(&report.findings, context.sources, context.style, out)?;
-    let fixable = report.findings.iter().filter(|finding| finding.fix.is_some()).count();
-    writeln!(out, "{}", summary_line(report.summary, fixable))
+    let fixable =
+        |safety| report.findings.iter().filter_map(|finding| finding.fix_within(safety)).count();
+    let (certain, all) = (fixable(FixSafety::Certain), fixable(FixSafety::Unsafe));
+    let advice = match (certain, all - certain) {
+        (0, 0) => String::new(),
+        (_, 0) => format!(" `--fix` fixes {certain}."),
+        (0, more) => format!(" `--fix --unsafe-fixes` fixes {more}."),
+        (_, more) => format!(" `--fix` fixes {certain}, and {more} more with `--unsafe-fixes`."),
+    };
+    writeln!(out, "{}{advice}", summary_line(report.summary))
 }
 
 /// Writes the findings without the summary line.
@@ -58,7 +66,7 @@ pub fn write_diagnostics(
     Ok(())
 }
 
-pub fn summary_line(summary: Summary, fixable: usize) -> String {
+pub fn summary_line(summary: Summary) -> String {
     let mut line = format!(
         "Checked {}: {}, {}",
         count(summary.files, "file"),
@@ -68,7 +76,7 @@ pub fn summary_line(summary: Summary, fixable: usize) -> String {
     if summary.suppressed > 0 {
         line += &format!(", {} suppressed", summary.suppressed);
     }
-    if fixable > 0 { format!("{line}. `--fix` fixes {fixable}.") } else { line + "." }
+    line + "."
 }
 
 fn shown_locations(finding: &Finding) -> impl Iterator<Item = &Location> {

@@ -20,7 +20,7 @@ pub fn write(report: &Report, context: &ReportContext<'_>, out: &mut dyn Write) 
         ([], true) => "failed",
         ([], false) => "passed",
     };
-    writeln!(out, "## candlint {verdict}\n\n{}", summary_line(report.summary, 0))?;
+    writeln!(out, "## candlint {verdict}\n\n{}", summary_line(report.summary))?;
     context.errors.iter().try_for_each(|error| writeln!(out, "\n{}", code(error.as_str())))?;
     let rules = by_rule(&report.findings);
     if !rules.is_empty() {

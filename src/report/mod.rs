@@ -17,7 +17,7 @@ mod statistics;
 mod table;
 
 pub use self::context::{ReportContext, Style};
-pub use self::escape::{json_text, visible, visible_lines};
+pub use self::escape::{json_text, visible, visible_lines, visible_patch};
 pub use self::format::{ReportFormat, write};
 pub use self::human::write_diagnostics;
 pub use self::json::impact_json;

@@ -146,3 +146,74 @@ fn the_mode_is_kept_and_a_read_only_file_is_left() {
         0o750
     );
 }
+
+#[test]
+fn a_value_found_by_its_cues_waits_for_unsafe_fixes() {
+    let project = Project::new();
+    let note = |cued: &str, token: &str, in_url: &str| {
+        format!(
+            "The staging password is {cued}\n\nClone with {token}\n\n\
+             Use postgres://app:{in_url}@db.acme.io/maps\n\nIt rejected {in_url} once.\n"
+        )
+    };
+    project.write("MEMORY.md", note("harbor4821", &token(1), "Zq9Lm2xT7w"));
+    let summary = project.run(&["check"]).stdout;
+    assert!(summary.ends_with("`--fix` fixes 3, and 1 more with `--unsafe-fixes`.\n"), "{summary}");
+    assert_eq!(project.run(&["check", "--fix"]).status, 1);
+    assert_eq!(project.read("MEMORY.md"), note("harbor4821", "[redacted]", "[redacted]"));
+    assert_eq!(project.run(&["check", "--fix", "--unsafe-fixes"]).status, 0);
+    assert_eq!(project.read("MEMORY.md"), note("[redacted]", "[redacted]", "[redacted]"));
+    project.refuses(&["check", "--unsafe-fixes"], "goes with --fix");
+}
+
+#[test]
+fn a_secret_in_a_file_that_a_program_reads_has_no_fix() {
+    let json = format!("{{\"env\": {{\"KEY\": \"{}\"}}}}\n", token(1));
+    let line = format!("KEY=\"{}\"\n", token(1));
+    for (name, text) in [
+        (".mcp.json", &json),
+        ("config.json", &json),
+        (".codex/agents/a.toml", &line),
+        ("deploy.sh", &line),
+        (".env", &line),
+    ] {
+        let project = Project::new();
+        let ran = project.write(name, text).run(&["check", "--fix", "--unsafe-fixes", name]);
+        assert_eq!((ran.status, &project.read(name)), (1, text), "{name}");
+    }
+}
+
+#[test]
+fn a_rule_says_when_its_fix_is_certain() {
+    let project = Project::with_rules(&[json!({
+        "each": "self.links",
+        "require": "item.startsWith('https:')",
+        "fix": "item.replace('http:', 'https:')",
+        "certain": "item.contains('acme')",
+    })]);
+    project.write("data/a.yaml", "links: [http://acme.io, http://old.io]\n");
+    project.run(&["check", "--fix"]);
+    assert_eq!(project.read("data/a.yaml"), "links: [https://acme.io, http://old.io]\n");
+    project.run(&["check", "--fix", "--unsafe-fixes"]);
+    assert_eq!(project.read("data/a.yaml"), "links: [https://acme.io, https://old.io]\n");
+}
+
+#[test]
+fn applying_the_diff_gives_what_fix_writes() {
+    let name = "skills/a/SKILL.md";
+    for text in [
+        "---\r\nname: a\r\ndescription: Note: this\r\n---\r\nHelp.\r\n",
+        "\u{feff}---\nname: a\ndescription: d\n---\nHelp.\n",
+        "---\nname: a\ndescription: Note: this\n---",
+    ] {
+        let (patched, fixed) = (Project::new(), Project::new());
+        fixed.write(name, text).run(&["check", "--fix"]);
+        let diff = patched.write(name, text).stage().run(&["check", "--diff"]);
+        assert!(!diff.stderr.contains("only --fix"), "{diff:?}");
+        patched.write("a.patch", diff.stdout).git(&["apply", "-p0", "a.patch"]);
+        assert_ne!(fixed.read(name), text);
+        assert_eq!(patched.read(name), fixed.read(name));
+    }
+    let masked = Project::new().write("MEMORY.md", token(1)).run(&["check", "--diff"]);
+    assert!(masked.stderr.contains("only --fix can apply the patch of MEMORY.md"), "{masked:?}");
+}

@@ -31,7 +31,7 @@ fn own_policy_as_json() {
 #[test]
 fn diff() {
     insta::assert_snapshot!(
-        run_in(repository(), &["check", "fixtures/faulty", "--diff"], "").stdout
+        run_in(repository(), &["check", "fixtures/faulty", "--diff", "--unsafe-fixes"], "").stdout
     );
 }
 

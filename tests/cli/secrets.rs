@@ -128,7 +128,7 @@ fn a_copy_in_the_same_file_is_a_secret_too() {
         ["/password", "/note"]
     );
     assert_unprinted(&project, &["check"], PASSWORD);
-    project.lint(&["--fix"]).assert_clean();
+    project.lint(&["--fix", "--unsafe-fixes"]).assert_clean();
     assert_eq!(project.read("data/a.json"), r#"{"password":"[redacted]","note":"x [redacted]"}"#);
 }
 
@@ -173,7 +173,11 @@ fn a_copy_stays_masked_in_any_encoding() {
             "memory-bank/a.md",
             format!("{found}\n\n\n# Other\n\nSee /home/ines/a /{copy}/\n"),
         );
-        for args in [&["check"][..], &["check", "--diff"], &["check", "--ignore=content/secret"]] {
+        for args in [
+            &["check"][..],
+            &["check", "--diff", "--unsafe-fixes"],
+            &["check", "--ignore=content/secret"],
+        ] {
             let shown = project.run(args).stdout;
             let leaks = shown.contains("Lm2pZx9") || shown.contains(&copy);
             assert!(shown.contains("/home/ines") && !leaks, "{found}, {copy}:\n{shown}");

@@ -108,7 +108,11 @@ impl Detectors {
         places: &Places,
     ) -> Vec<Hit<'_>> {
         let found = self.find(set, text, key, places);
-        if found.is_empty() { Vec::new() } else { merge_overlaps(found) }
+        if found.is_empty() {
+            Vec::new()
+        } else {
+            merge_overlaps(found, text, &self.built().lexicon)
+        }
     }
 
     /// The same, for a text that only one set scans.

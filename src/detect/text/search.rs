@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::lexicon::Lexicon;
 use super::prefilter::{DecodedRun, Place, Places, Prefilter, RunEncoding, Tables};
 use super::ranges::joined;
 use super::score::Scorer;
@@ -10,7 +11,10 @@ use super::shapes::Shape;
 use super::spec::{DetectorSpec, POSSIBLE_SECRETS, Start};
 use super::weights::CERTAIN;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The shortest token whose hash gives nothing away.
+const SHORTEST_UNGUESSABLE: usize = 20;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Hit<'d> {
     /// Just the secret; for an encoded one, the part of the text that encodes it.
     pub range: Range<usize>,
@@ -20,6 +24,10 @@ pub struct Hit<'d> {
     pub decoded: Vec<String>,
     /// Whether it is only a possible secret.
     pub is_doubtful: bool,
+    /// Whether all of the range is surely the secret, so that replacing it loses no other text.
+    pub has_certain_fix: bool,
+    /// Whether it is a long random token, which no list of guesses could hold.
+    pub is_unguessable: bool,
 }
 
 /// One detector's hit, which may overlap another's.
@@ -104,10 +112,7 @@ impl<'d> Search<'d> {
         let prefilter = self.look_alikes.get_or_init(|| Prefilter::new(self.tables.specs, true));
         let Some(places) = prefilter.places(self.tables, text, None) else { return };
         let harmless = covered(self.at_places(text, None, &places.plain).iter());
-        found.retain(|RawHit { range, .. }| {
-            let earlier = harmless.partition_point(|it| it.start <= range.start);
-            harmless[..earlier].last().is_none_or(|it| it.end < range.end)
-        });
+        found.retain(|hit| !lies_within(&harmless, &hit.range));
     }
 }
 
@@ -118,6 +123,11 @@ fn covered<'h>(hits: impl Iterator<Item = &'h RawHit<'h>>) -> Vec<Range<usize>> 
     joined(ranges.into_iter()).collect()
 }
 
+fn lies_within(covered: &[Range<usize>], range: &Range<usize>) -> bool {
+    let earlier = covered.partition_point(|it| it.start <= range.start);
+    covered[..earlier].last().is_some_and(|it| range.end <= it.end)
+}
+
 fn overlaps(covered: &[Range<usize>], range: &Range<usize>) -> bool {
     let next = covered.partition_point(|it| it.end <= range.start);
     covered.get(next).is_some_and(|it| it.start < range.end)
@@ -125,10 +135,22 @@ fn overlaps(covered: &[Range<usize>], range: &Range<usize>) -> bool {
 
 /// Makes one hit of those that overlap, named by the most specific detector among them. A doubtful
 /// hit gives way to a certain one.
-pub fn merge_overlaps(mut found: Vec<RawHit<'_>>) -> Vec<Hit<'_>> {
+pub fn merge_overlaps<'d>(
+    mut found: Vec<RawHit<'d>>,
+    text: &str,
+    lexicon: &Lexicon,
+) -> Vec<Hit<'d>> {
     let certain = covered(found.iter().filter(|hit| !hit.is_doubtful));
     found.retain(|hit| !hit.is_doubtful || !overlaps(&certain, &hit.range));
     found.sort_by_key(|hit| hit.range.start);
+    // A run of base64 may hold more than the secret.
+    let plain = || found.iter().filter(|hit| hit.decoded.is_none());
+    let replaceable = covered(plain().filter(|hit| hit.by.has_certain_fix()));
+    let unguessable = covered(plain().filter(|RawHit { range, by, .. }| {
+        by.finds_issued_values()
+            && range.len() >= SHORTEST_UNGUESSABLE
+            && lexicon.is_random(&text[range.clone()])
+    }));
     let mut hits: Vec<Hit> = Vec::new();
     let mut best = (false, 0);
     for RawHit { range, by, is_doubtful, decoded } in found {
@@ -143,10 +165,15 @@ pub fn merge_overlaps(mut found: Vec<RawHit<'_>>) -> Vec<Hit<'_>> {
                 kept.decoded.extend(decoded);
             }
             None => {
-                hits.push(Hit { range, name, decoded: Vec::from_iter(decoded), is_doubtful });
+                let decoded = Vec::from_iter(decoded);
+                hits.push(Hit { range, name, decoded, is_doubtful, ..Hit::default() });
                 best = rank;
             }
         }
+    }
+    for hit in &mut hits {
+        hit.has_certain_fix = lies_within(&replaceable, &hit.range);
+        hit.is_unguessable = overlaps(&unguessable, &hit.range);
     }
     hits
 }

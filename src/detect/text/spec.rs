@@ -76,6 +76,9 @@ pub struct DetectorSpec {
     /// ellipsis cuts short is no hit.
     #[serde(default)]
     pub(super) generic: bool,
+    /// Whether `--fix` replaces its hits without `--unsafe-fixes`. The default is true unless it is
+    /// `generic` or has `weights`.
+    certain: Option<bool>,
     /// It finds look-alikes: hits of its set that lie within its own are dropped.
     #[serde(default)]
     pub(super) harmless: bool,
@@ -169,6 +172,20 @@ impl DetectorSpec {
 
     pub(super) fn is_scored(&self) -> bool {
         !self.weights.is_empty()
+    }
+
+    /// Whether it goes by a secret's own format, and not by the words round it.
+    fn knows_format(&self) -> bool {
+        !self.generic && !self.is_scored()
+    }
+
+    pub(super) fn has_certain_fix(&self) -> bool {
+        self.certain.unwrap_or_else(|| self.knows_format())
+    }
+
+    /// Whether its hits are issued by a machine. A Basic credential only encodes a chosen password.
+    pub(super) fn finds_issued_values(&self) -> bool {
+        self.knows_format() && !self.checks.contains(&Validator::BasicAuth)
     }
 
     /// Whether its hit settles what a value is and where it ends, unlike a guess from the form.

@@ -2,6 +2,7 @@
 
 mod apply;
 mod passes;
+mod patch;
 
 pub use self::apply::apply_fixes;
 pub use self::passes::FixedFiles;

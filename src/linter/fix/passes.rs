@@ -3,26 +3,21 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use indexmap::IndexMap;
-use similar::TextDiff;
 
 use super::apply::apply_fixes;
 use crate::atomic;
-use crate::detect::{Masked, Secrets};
-use crate::diagnostic::{Fix, FixKind};
-use crate::formats::{Document, Format};
+use crate::diagnostic::{Fix, FixKind, FixSafety};
+use crate::formats::Format;
 use crate::linter::context::Progress;
 use crate::linter::pipeline::Outcome;
 use crate::linter::run::Run;
 use crate::vfs::File;
-use crate::workspace::{Error, PathClaims, Project};
+use crate::workspace::{Error, PathClaims};
 
 /// One fix can uncover another. Two rules that undo each other must still come to an end.
 const MOST_PASSES: usize = 10;
-/// The shortest diff takes quadratic time when most lines change. After this a longer one will do.
-const LONGEST_DIFFING: Duration = Duration::from_millis(500);
 
 pub struct FixedFiles {
     /// By their real paths.
@@ -33,19 +28,26 @@ pub struct FixedFiles {
 
 pub struct FixedFile {
     pub file: Arc<File>,
-    format: Format,
-    old: Vec<u8>,
-    new: Arc<[u8]>,
+    pub(super) format: Format,
+    pub(super) old: Vec<u8>,
+    pub(super) new: Arc<[u8]>,
     /// One for each fix that was applied.
     pub kinds: Vec<FixKind>,
 }
 
 impl Run {
-    /// Applies the fixes of `outcome`, and those that they uncover, in memory.
-    pub fn fix(&mut self, outcome: Outcome, progress: &Progress) -> Result<FixedFiles, Error> {
+    /// Applies the fixes of `outcome` that are this safe, and those that they uncover, in memory.
+    pub fn fix(
+        &mut self,
+        outcome: Outcome,
+        safety: FixSafety,
+        progress: &Progress,
+    ) -> Result<FixedFiles, Error> {
         let mut fixed = FixedFiles { files: BTreeMap::new(), outcome };
         for _ in 0..MOST_PASSES {
-            if !self.hold_in_overlay(&fixed.outcome)? && !self.fix_once(&mut fixed)? {
+            if !self.hold_in_overlay(&fixed.outcome, safety)?
+                && !self.fix_once(&mut fixed, safety)?
+            {
                 break;
             }
             self.check_again(&mut fixed.outcome, progress);
@@ -86,9 +88,9 @@ impl Run {
 
     /// Copies each file that has a fix into the overlay, and says whether there was one to copy.
     /// The next check then reads the very bytes that are edited, whatever happens on disk.
-    fn hold_in_overlay(&mut self, outcome: &Outcome) -> Result<bool, Error> {
+    fn hold_in_overlay(&mut self, outcome: &Outcome, safety: FixSafety) -> Result<bool, Error> {
         let mut has_copied = false;
-        for finding in outcome.report.findings.iter().filter(|finding| finding.fix.is_some()) {
+        for finding in outcome.report.findings.iter().filter(|it| it.fix_within(safety).is_some()) {
             let (file, path) = (&finding.location.file, finding.location.file.on_disk());
             let Some(job) = self.jobs.iter_mut().find(|job| job.owns(file)) else { continue };
             let vfs = &mut job.request.vfs;
@@ -102,9 +104,13 @@ impl Run {
     }
 
     /// Says whether it changed a file.
-    fn fix_once(&mut self, FixedFiles { files, outcome }: &mut FixedFiles) -> Result<bool, Error> {
+    fn fix_once(
+        &mut self,
+        FixedFiles { files, outcome }: &mut FixedFiles,
+        safety: FixSafety,
+    ) -> Result<bool, Error> {
         let mut by_file: IndexMap<&Arc<File>, Vec<&Fix>> = IndexMap::new();
-        for finding in outcome.report.findings.iter().filter(|finding| finding.fix.is_some()) {
+        for finding in outcome.report.findings.iter().filter(|it| it.fix_within(safety).is_some()) {
             by_file.entry(&finding.location.file).or_default().extend(&finding.fix);
         }
         let mut has_changed = false;
@@ -128,26 +134,5 @@ impl Run {
             has_changed = true;
         }
         Ok(has_changed)
-    }
-}
-
-impl FixedFile {
-    /// A unified diff. It masks the secrets of either version, and those found `elsewhere`.
-    pub fn diff(&self, project: &Project, name: &str, elsewhere: &Secrets) -> String {
-        let (detectors, format) = (&project.policy.detectors, self.format);
-        let [old, new] = [&self.old[..], &self.new].map(|it| Document::read(format, it.to_vec()));
-        let old_secrets = detectors.secrets_of(&old);
-        let new_secrets = detectors.secrets_of(&new);
-        let new = Masked::new(new.source, &new_secrets).and(&old_secrets);
-        let [old, new] =
-            [Masked::new(old.source, &old_secrets), new].map(|text| text.and(elsewhere).whole());
-        let name = detectors.redactor(Some(elsewhere)).path(name);
-        TextDiff::configure()
-            .timeout(LONGEST_DIFFING)
-            .diff_lines(old.as_str(), new.as_str())
-            .unified_diff()
-            .context_radius(1)
-            .header(name.as_str(), name.as_str())
-            .to_string()
     }
 }

@@ -1,6 +1,6 @@
 //! The rules of `core` about a file as a whole: its syntax, duplicate keys, and unknown content.
 
-use crate::diagnostic::{Finding, FixKind, Severity};
+use crate::diagnostic::{Finding, FixKind, FixSafety, Severity};
 use crate::formats::{Duplicate, Format, Problem, ProblemKind};
 use crate::linter::document_context::{DocumentContext, RawLabel};
 use crate::policy::{CoreRule, KindId, Kinds};
@@ -64,7 +64,7 @@ fn parse_problem(document: &DocumentContext<'_>, problem: &Problem) -> Option<Fi
         .finding(None, &problem.span.into(), line)
         .message(&problem.message)
         .help(Some(problem.help))
-        .fix(FixKind::Quotes, problem.fix.clone(), source);
+        .fix(FixKind::Quotes, FixSafety::Certain, problem.fix.clone(), source);
     match problem.kind {
         ProblemKind::Limit => document.report_core(CoreRule::Limit, finding),
         ProblemKind::Unreadable => document.report_core(CoreRule::Unreadable, finding),

@@ -1,6 +1,6 @@
 //! Runs record rules.
 
-use crate::diagnostic::{Finding, FixKind};
+use crate::diagnostic::Finding;
 use crate::linter::document_context::ActiveRule;
 use crate::linter::evaluate_rule::for_each_violation;
 use crate::linter::fix_candidate::FixCandidate;
@@ -44,10 +44,10 @@ pub fn check(record: RecordContext<'_, '_>, invalid: &InvalidFields, findings: &
         }
         FixCandidate::keep_working(record, rule, condition, &mut fixes);
         MessageRenderer::with(rule, &env, &document.host, document.env_secrets(), |renderer| {
-            for ((nth, is_caused_by_change, finding), fix) in found.into_iter().zip(fixes) {
-                let (kind, edits) =
-                    fix.map_or((FixKind::Rule, Vec::new()), |fix| (fix.kind, fix.edits));
-                let finding = finding.fix(kind, edits, &document.document.source);
+            for ((nth, is_caused_by_change, mut finding), fix) in found.into_iter().zip(fixes) {
+                if let Some(FixCandidate { kind, safety, edits, .. }) = fix {
+                    finding = finding.fix(kind, safety, edits, &document.document.source);
+                }
                 let finding = document.report(id, severity, renderer.render(finding, nth, ""));
                 findings.extend(finding.map(|finding| Finding { is_caused_by_change, ..finding }));
             }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Finding, FindingBuilder, FixKind, Severity};
+use crate::diagnostic::{Finding, FindingBuilder, FixKind, FixSafety, Severity};
 use crate::expr::Type;
 use crate::linter::document_context::RawLabel;
 use crate::linter::invalid_fields::InvalidFields;
@@ -77,7 +77,7 @@ fn schema_finding<'d>(
         .finding(&RawLabel { pointer: error.pointer.clone(), span, text: None }, content)
         .message(error.message(&format!("this {}", kind.name().replace('-', " "))))
         .help(Some(error.help(node)))
-        .fix(FixKind::Spelling, edits, source)
+        .fix(FixKind::Spelling, FixSafety::Certain, edits, source)
 }
 
 /// The one enum value that `node` spells in another case or with other separators.

@@ -1,8 +1,9 @@
 //! Runs text rules, which forbid what a set of detectors finds.
 
 use crate::detect::{Detection, REDACTED, SECRETS, SetId};
-use crate::diagnostic::{Finding, FixKind};
+use crate::diagnostic::{Finding, FixKind, FixSafety};
 use crate::expr::{Cause, Env, EvalError, Program};
+use crate::formats::Format;
 use crate::linter::document_context::{ActiveRule, DocumentContext, RawLabel};
 use crate::linter::evaluate_rule::{Iterations, when_nodes};
 use crate::linter::invalid_fields::InvalidFields;
@@ -120,7 +121,7 @@ impl<'d, 'a> TextRules<'d, 'a> {
             return;
         }
         let (document, source) = (self.document, &self.document.document.source);
-        let is_secret = document.policy.detectors.set(SECRETS) == Some(set);
+        let has_fix = document.policy.detectors.set(SECRETS) == Some(set) && is_prose(document);
         let when_nodes = when_nodes(rule, env);
         MessageRenderer::with(rule, env, &document.host, document.env_secrets(), |renderer| {
             for found in detections {
@@ -136,9 +137,10 @@ impl<'d, 'a> TextRules<'d, 'a> {
                     .iter()
                     .flat_map(|it| it.related(&when_nodes, &label, rule.labels.when()));
                 let mut finding = document.finding(index, &label, &found.text).related(related);
-                if is_secret {
+                if has_fix {
                     let edits = found.replace(REDACTED, source.text());
-                    finding = finding.fix(FixKind::Redaction, edits, source);
+                    let safety = FixSafety::certain_if(found.has_certain_fix);
+                    finding = finding.fix(FixKind::Redaction, safety, edits, source);
                 }
                 findings.extend(document.report(
                     id,
@@ -148,6 +150,19 @@ impl<'d, 'a> TextRules<'d, 'a> {
             }
         });
     }
+}
+
+/// Whether a file is written for a reader. In settings or a script, a secret may be the only copy
+/// of a working key.
+fn is_prose(document: &DocumentContext<'_>) -> bool {
+    let mut kinds = document.kinds().map(|kind| document.policy.kind(kind)).peekable();
+    let is_known = match document.input.claim.format {
+        Format::Markdown | Format::LooseMarkdown => true,
+        Format::Text => document.input.file.path.to_ascii_lowercase().ends_with(".txt"),
+        Format::Json | Format::JsonLines | Format::Yaml => kinds.peek().is_some(),
+        Format::Unknown => document.records.iter().any(|record| record.node.as_map().is_some()),
+    };
+    is_known && kinds.all(|kind| !kind.spec.read_by_program)
 }
 
 fn pointer_to(record: RecordContext<'_, '_>, found: &Detection<'_>) -> Pointer {
