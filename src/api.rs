@@ -1,13 +1,13 @@
 //! What an embedding program can use. It is small because all of it must keep working.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use crate::diagnostic::{self, Severity};
-use crate::linter::{self, Outcome, Progress, Request, Run, RunOptions};
+use crate::linter::{self, LoadedProjects, Outcome, Progress, Run, RunOptions};
 use crate::report::short_line;
-use crate::vfs::{Overlay, Store, Vfs};
-use crate::workspace::{self, Options, PolicyResolver, Project};
+use crate::workspace::{self, Options};
 
 /// The policy of one project, loaded once for any number of checks. Threads can share it.
 ///
@@ -24,7 +24,7 @@ use crate::workspace::{self, Options, PolicyResolver, Project};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Linter {
-    linter: linter::Linter,
+    projects: Arc<LoadedProjects>,
     options: Options,
 }
 
@@ -36,13 +36,12 @@ impl Linter {
     ///
     /// When `root` is no folder, or the configuration or a policy has a mistake.
     pub fn new(root: impl AsRef<Path>) -> Result<Self, Error> {
-        let (options, resolver) = (Options::in_folder(root.as_ref())?, PolicyResolver::default());
-        let project =
-            Project::load(&resolver.root_of(&options.cwd, &options), &options, &resolver)?;
-        Ok(Self { linter: linter::Linter::new(project), options })
+        let options = Options::in_folder(root.as_ref())?;
+        Ok(Self { projects: Arc::new(LoadedProjects::new(&options)?), options })
     }
 
-    /// Checks files and folders; with none, the root.
+    /// Checks files and folders; with none, the root. A project below it is also checked by its own
+    /// policy, which is loaded when it is first met.
     ///
     /// # Errors
     ///
@@ -51,12 +50,8 @@ impl Linter {
         &self,
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Report, Error> {
-        let mut paths: Vec<_> =
-            paths.into_iter().map(|it| self.options.locate(it.as_ref())).collect();
-        if paths.is_empty() {
-            paths.push(self.options.cwd.clone());
-        }
-        self.run(paths, Overlay::default())
+        let paths = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        run(&RunOptions { paths, ..self.run_options() })
     }
 
     /// Checks `content` as if it were the file at `path`, which need not exist yet.
@@ -69,15 +64,13 @@ impl Linter {
         path: impl AsRef<Path>,
         content: impl AsRef<[u8]>,
     ) -> Result<Report, Error> {
-        let (path, mut overlay) = (self.options.locate(path.as_ref()), Overlay::default());
-        overlay.insert(path.clone(), content.as_ref());
-        self.run(vec![path], overlay)
+        let unsaved = Some((path.as_ref().to_owned(), content.as_ref().into()));
+        run(&RunOptions { unsaved, ..self.run_options() })
     }
 
-    fn run(&self, targets: Vec<PathBuf>, overlay: Overlay) -> Result<Report, Error> {
-        let vfs = Vfs { overlay, ..Vfs::new(&self.linter.project.root, Store::Disk, targets) };
-        let outcome = self.linter.check(&Request { vfs, changes: None }, &Progress::default());
-        Report::new(outcome, &self.options.cwd)
+    fn run_options(&self) -> RunOptions {
+        let loaded = Some(Arc::clone(&self.projects));
+        RunOptions { options: self.options.clone(), loaded, ..RunOptions::default() }
     }
 }
 
@@ -138,7 +131,6 @@ impl Report {
 }
 
 /// One broken rule. It holds no secret, and displays as a line of `--format short`.
-#[derive(Debug)]
 pub struct Finding(diagnostic::Finding);
 
 impl Finding {
@@ -176,6 +168,13 @@ impl Finding {
     pub fn position(&self) -> (u32, u32) {
         let start = self.0.location.region.start;
         (start.line, start.column)
+    }
+}
+
+/// Leaves out the hashes that are made with a secret.
+impl fmt::Debug for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Finding").field(&short_line(&self.0)).finish()
     }
 }
 

@@ -34,10 +34,7 @@ pub fn relative(base: &Path, path: &Path) -> String {
     }
     let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = base.components().skip(shared).map(|_| "..".to_owned());
-    let down = path
-        .components()
-        .skip(shared)
-        .map(|step| text(step.as_os_str().as_encoded_bytes(), HexCase::Upper));
+    let down = path.components().skip(shared).map(|step| text(step.as_os_str().as_encoded_bytes()));
     up.chain(down).collect::<Vec<_>>().join("/")
 }
 
@@ -46,7 +43,7 @@ pub fn shown_from(folder: &Path, path: &Path) -> String {
     if path.starts_with(folder) {
         relative(folder, path)
     } else {
-        text(path.as_os_str().as_encoded_bytes(), HexCase::Upper)
+        text(path.as_os_str().as_encoded_bytes())
     }
 }
 
@@ -59,23 +56,13 @@ pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-/// The case of `\xNN`: upper for paths on disk, lower for git's. Stored fingerprints depend on it.
-#[derive(Clone, Copy)]
-pub enum HexCase {
-    Lower,
-    Upper,
-}
-
 /// A path's bytes as text. Those that are not UTF-8 become `\xNN`, so that names stay distinct.
-pub fn text(name: &[u8], case: HexCase) -> String {
+pub fn text(name: &[u8]) -> String {
     let mut text = String::with_capacity(name.len());
     for chunk in name.utf8_chunks() {
         text.push_str(chunk.valid());
         for byte in chunk.invalid() {
-            let _ = match case {
-                HexCase::Lower => write!(text, "\\x{byte:02x}"),
-                HexCase::Upper => write!(text, "\\x{byte:02X}"),
-            };
+            let _ = write!(text, "\\x{byte:02X}");
         }
     }
     text

@@ -1,5 +1,6 @@
 //! `candlint check`.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -51,7 +52,9 @@ pub fn run(args: &CheckArgs, console: Console) -> Result<Status, Error> {
             .map(|()| status);
     }
     if outcome.errors.is_empty() && args.write_baseline {
-        return write_baselines(&run, &outcome.report, console);
+        let notes = signals::deferred_during(|_| run.write_baselines(&outcome.report))?;
+        notes.iter().for_each(|note| console.note(note));
+        return Ok(Status::Passed);
     }
     let Outcome { mut report, errors, .. } = outcome;
     if errors.is_empty() || !report.findings.is_empty() {
@@ -103,6 +106,7 @@ fn run_options(args: &CheckArgs) -> Result<RunOptions, Error> {
         changed_only: args.changed_only,
         no_ignore: args.no_ignore,
         home,
+        loaded: None,
     })
 }
 
@@ -113,23 +117,6 @@ fn read_stdin(name: PathBuf) -> Result<(PathBuf, Arc<[u8]>), Error> {
         Error::new(format!("cannot read standard input: {}", io_message(&error)))
     })?;
     Ok((name, bytes.into()))
-}
-
-fn write_baselines(run: &Run, report: &Report, console: Console) -> Result<Status, Error> {
-    for job in &run.jobs {
-        let (path, findings, locked) =
-            signals::deferred_during(|_| job.write_baseline(&report.findings))?;
-        let mut note =
-            format!("{} now holds {}", job.linter.project.shown(&path), count(findings, "finding"));
-        if job.linter.project.chain.own.config.spec.baseline.is_none() {
-            note += "; name it under `baseline` in candlint.yaml to apply it";
-        }
-        if locked > 0 {
-            note += &format!("; it cannot hold {} of locked rules", count(locked, "finding"));
-        }
-        console.note(&workspace::redact(&note));
-    }
-    Ok(Status::Passed)
 }
 
 fn write_report(
@@ -153,8 +140,9 @@ fn write_report(
     };
     let counted = if args.statistics { &run.jobs[..] } else { &[] };
     let projects = counted.iter().map(|job| &job.linter.project);
-    let projects: Vec<_> =
+    let projects: BTreeMap<_, _> =
         projects.map(|it| (&*it.root, workspace::redact_path(&name(it)))).collect();
+    let projects = Vec::from_iter(projects);
     let context = ReportContext {
         statistics: args.statistics.then(|| (console.table_width(), &projects[..])),
         sources: &|file, regions| run.masked(file, regions, &report.secrets),

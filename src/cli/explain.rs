@@ -40,7 +40,7 @@ fn on_file(options: &Options, name: &str, path: &Path, console: Console) -> Resu
     let about = RuleInfo::of(&project, id);
     let targets =
         vec![if project.has_own_root { project.root.to_path_buf() } else { path.to_owned() }];
-    let request = Request { vfs: Vfs::new(&project.root, Store::Disk, targets), changes: None };
+    let request = Request::new(Vfs::new(&project.root, Store::Disk, targets));
     let Explanation { lines, mut findings } = Linter::new(project).explain(&request, id, path)?;
     crate::linter::show_paths_from(&options.cwd, &mut findings);
     let width = console.table_width().max(40);

@@ -17,7 +17,7 @@ pub fn run(args: &ImpactArgs, console: Console) -> Result<Status, Error> {
         ..RunOptions::default()
     };
     let before = RunOptions { mode: Mode::FilesByPolicyOf(args.reference.clone()), ..now.clone() };
-    let (old_run, new_run) = (Run::prepare(&before)?, Run::prepare(&now)?);
+    let (mut old_run, mut new_run) = (Run::prepare(&before)?, Run::prepare(&now)?);
     let (mut old, mut new) =
         progress::shown_during(|it| rayon::join(|| old_run.check(it), || new_run.check(it)));
     if let Some(error) = new.errors.pop().or_else(|| old.errors.pop()) {
@@ -49,7 +49,7 @@ pub fn run(args: &ImpactArgs, console: Console) -> Result<Status, Error> {
 
 /// A finding whose level changes is in both lists.
 fn only_in(these: &[Finding], those: &[Finding]) -> Vec<Finding> {
-    let identity = |it: &Finding| (it.location.file.absolute(), it.fingerprint, it.severity);
+    let identity = |it: &Finding| (it.location.file.absolute(), it.exact, it.severity);
     let those: HashSet<_> = those.iter().map(identity).collect();
     these.iter().filter(|it| !those.contains(&identity(it))).cloned().collect()
 }

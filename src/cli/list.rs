@@ -7,7 +7,7 @@ use chrono::NaiveDate;
 use super::args::ListArgs;
 use super::console::{Console, Status};
 use crate::expr::{Expect, Program};
-use crate::linter::{Job, Query, Run, RunOptions};
+use crate::linter::{Job, Query, Role, Run, RunOptions};
 use crate::policy::Policy;
 use crate::report::RecordsWriter;
 use crate::words::count;
@@ -25,8 +25,8 @@ pub fn run(args: &ListArgs, console: Console) -> Result<Status, Error> {
         mode,
         ..RunOptions::default()
     })?;
-    let queries = run
-        .jobs
+    let jobs: Vec<_> = run.jobs.iter().filter(|job| job.role == Role::Named).collect();
+    let queries = jobs
         .iter()
         .map(|job| query(&job.linter.project.policy, args))
         .collect::<Result<Vec<_>, _>>()?;
@@ -39,7 +39,7 @@ pub fn run(args: &ListArgs, console: Console) -> Result<Status, Error> {
     console.print(|out| {
         let (mut writer, mut written) =
             (RecordsWriter::new(args.format, &titles, args.history, out)?, Ok(()));
-        for (Job { linter, request }, query) in run.jobs.iter().zip(&queries) {
+        for (Job { linter, request, .. }, query) in jobs.iter().zip(&queries) {
             errors.extend(linter.list(request, query, &mut |row| {
                 written = writer.write(&row);
                 written.is_ok()

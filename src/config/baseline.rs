@@ -36,6 +36,9 @@ pub struct BaselineEntry {
     /// For a rule with a `baseline_key`: the entry holds while that value has this hash.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
+    /// For a finding in a past commit, which only a check of that commit can see.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
 }
 
 impl Baseline {

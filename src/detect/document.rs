@@ -14,6 +14,10 @@ use super::walk::{DocumentText, for_each_text};
 use crate::formats::Document;
 use crate::source::{Span, merged};
 
+/// How much of the text before a secret tells it from the others in its file.
+const LEAD_WORDS: usize = 3;
+const LEAD_BYTES: usize = 200;
+
 pub struct DocumentScan<'a> {
     detectors: &'a Detectors,
     document: &'a Document,
@@ -46,10 +50,15 @@ impl<'a> DocumentScan<'a> {
     /// The secrets and possible secrets. `None` if the document has none.
     pub fn secrets(&self) -> Option<&Arc<Secrets>> {
         let find = || {
-            let found: Vec<_> = self.by_level().iter().flatten().collect();
+            let found: Vec<_> = self.secret_detections().collect();
             (!found.is_empty()).then(|| Arc::new(Secrets::new(&found, self.document.text())))
         };
         self.secrets.get_or_init(find).as_ref()
+    }
+
+    /// The certain secrets, and then the possible ones.
+    pub fn secret_detections(&self) -> impl Iterator<Item = &Detection<'a>> {
+        self.by_level().iter().flatten()
     }
 
     /// The secrets, if something has already asked for them. It starts no scan.
@@ -59,6 +68,21 @@ impl<'a> DocumentScan<'a> {
 
     pub fn redactor(&self) -> Redactor<'_> {
         self.detectors.redactor(self.secrets().map(Arc::as_ref))
+    }
+
+    /// The last few words that lead to a secret in its line and its value. They hold no other secret.
+    pub fn words_before(&self, found: &Detection<'_>) -> String {
+        let (text, end) = (self.document.text(), found.span.start());
+        let mut start = text.floor_char_boundary(end.saturating_sub(LEAD_BYTES));
+        if found.holder.is_some() {
+            start = start.max(found.scalar.start());
+        }
+        let near = self.secrets().map(|secrets| secrets.overlapping(Span::new(start, end)));
+        let start = near.and_then(<[Span]>::last).map_or(start, |other| other.end().min(end));
+        let line = Span::new(start, end).of(text).rsplit(['\n', '\r']).next().unwrap_or_default();
+        let line = self.redactor().without_known(line);
+        let words = line.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        words.take(LEAD_WORDS).collect::<Vec<_>>().join(" ")
     }
 
     fn scan(&self, set: SetId) -> Vec<Detection<'a>> {
@@ -141,6 +165,11 @@ fn is_apart(found: &[Detection<'_>], span: Span) -> bool {
 }
 
 impl Detectors {
+    /// Whether the hits of this set are secrets or possible secrets.
+    pub fn is_secret_set(&self, set: SetId) -> bool {
+        matches!(self.set_names().nth(set.index()), Some(SECRETS | POSSIBLE_SECRETS))
+    }
+
     /// The secrets of a document that no rule runs on.
     pub fn secrets_of(&self, document: &Document) -> Arc<Secrets> {
         DocumentScan::new(self, document).secrets().cloned().unwrap_or_default()

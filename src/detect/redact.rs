@@ -52,6 +52,7 @@ impl fmt::Display for Redacted {
 /// password away from its key or sentence.
 #[derive(Default)]
 pub struct Secrets {
+    /// In order, and apart.
     spans: Vec<Span>,
     texts: Literals,
 }
@@ -72,7 +73,10 @@ impl Secrets {
         let lines = found.iter().flat_map(|found| found.text.split_whitespace());
         let texts = (spellings.filter(|text| text.len() >= SHORTEST_TRACED))
             .chain(lines.filter(|line| line.len() >= SHORTEST_TRACED_LINE).map(str::to_owned));
-        Self { spans: found.iter().map(|found| found.span).collect(), texts: Literals::new(texts) }
+        Self {
+            spans: merged(found.iter().map(|found| found.span).collect()),
+            texts: Literals::new(texts),
+        }
     }
 
     /// Those that can be told from ordinary words in any file.
@@ -85,6 +89,12 @@ impl Secrets {
         if let Some(hidden) = replaced(&text.0, self.texts.occurrences(&text.0)) {
             text.0 = hidden.into();
         }
+    }
+
+    /// The secrets that overlap `span` in their own file.
+    pub fn overlapping(&self, span: Span) -> &[Span] {
+        let rest = &self.spans[self.spans.partition_point(|it| it.end() <= span.start())..];
+        &rest[..rest.partition_point(|it| it.start() < span.end())]
     }
 
     pub fn is_empty(&self) -> bool {
@@ -124,6 +134,12 @@ impl Redactor<'_> {
 
     pub fn text(self, text: &str) -> Redacted {
         Redacted(self.replaced(text, None).unwrap_or_else(|| text.to_owned()).into())
+    }
+
+    /// Takes out the secrets of its file, and searches for no other.
+    pub fn without_known(self, text: &str) -> String {
+        let hidden = self.known.and_then(|known| replaced(text, known.texts.occurrences(text)));
+        hidden.unwrap_or_else(|| text.to_owned())
     }
 
     /// Redacts step by step, because the escapes of a pointer could disguise a secret.

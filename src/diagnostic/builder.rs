@@ -45,6 +45,27 @@ pub struct Subject {
     pub content: String,
 }
 
+impl Subject {
+    fn fingerprint(&self, rule: &str) -> Fingerprint {
+        Fingerprint::new(rule, &self.record, &self.pointer, &self.content)
+    }
+
+    /// The subject before its files were renamed. `paths` has each one's present and former path.
+    fn before_renames(&self, paths: &[(Box<str>, String)]) -> Self {
+        let former = |text: &str| paths.iter().find(|(now, _)| **now == *text).map(|it| &*it.1);
+        // A record without a key is known by its path, and a group by the sorted paths of its files.
+        let mut files: Option<Vec<_>> = self.content.split('\0').map(former).collect();
+        if let Some(files) = &mut files {
+            files.sort_unstable();
+        }
+        Self {
+            record: former(&self.record).unwrap_or(&self.record).to_owned(),
+            pointer: self.pointer.clone(),
+            content: files.map_or_else(|| self.content.clone(), |files| files.join("\0")),
+        }
+    }
+}
+
 /// A finding whose texts may still hold secrets.
 #[must_use]
 pub struct FindingBuilder<'a> {
@@ -55,16 +76,36 @@ pub struct FindingBuilder<'a> {
     pub help: Option<String>,
     /// The value of the rule's `baseline_key`.
     pub baseline_key: Option<String>,
+    pub former_baseline_key: Option<String>,
+    /// The subject's record and content for the fingerprint that is shown, where taking the file's
+    /// secrets out of them is not the right way to make it.
+    pub shown_record: Option<String>,
+    pub shown_content: Option<String>,
+    /// The content is a secret that could be guessed.
+    pub is_guessable: bool,
     related: Vec<Location>,
     fix: Option<Fix>,
-    /// The subject before its files were renamed.
-    former: Option<Subject>,
+    /// The present and the former path of each of its files, if one was renamed.
+    renames: Vec<(Box<str>, String)>,
 }
 
 impl<'a> FindingBuilder<'a> {
     pub fn new(redactor: Redactor<'a>, location: Location, subject: Subject) -> Self {
-        let (message, help, baseline_key, related, fix, former) = Default::default();
-        Self { redactor, location, subject, message, help, baseline_key, related, fix, former }
+        Self {
+            redactor,
+            location,
+            subject,
+            message: String::new(),
+            help: None,
+            baseline_key: None,
+            former_baseline_key: None,
+            shown_record: None,
+            shown_content: None,
+            is_guessable: false,
+            related: Vec::new(),
+            fix: None,
+            renames: Vec::new(),
+        }
     }
 
     pub fn message(self, message: impl Into<String>) -> Self {
@@ -93,68 +134,59 @@ impl<'a> FindingBuilder<'a> {
     }
 
     /// Tells it the former path of each of its files that has one.
-    pub fn renamed<'p>(self, former_path: impl Fn(&str) -> Option<&'p str>) -> Self {
-        let paths: Vec<_> =
-            [&self.location].into_iter().chain(&self.related).map(|it| &*it.file.path).collect();
-        if paths.iter().all(|path| former_path(path).is_none()) {
-            return self;
+    pub fn renamed(mut self, former_path: impl Fn(&str) -> Option<String>) -> Self {
+        let paths = || [&self.location].into_iter().chain(&self.related).map(|it| &it.file.path);
+        if paths().any(|path| former_path(path).is_some()) {
+            let former = |path: &str| former_path(path).unwrap_or_else(|| path.to_owned());
+            self.renames = paths().map(|path| (path.clone(), former(path))).collect();
         }
-        let Subject { record, pointer, content } = &self.subject;
-        // A record without a key is known by its path, and a group by the sorted paths of its files.
-        let is_path = |text: &str| paths.contains(&text);
-        let mut files: Vec<_> =
-            content.split('\0').map(|it| former_path(it).unwrap_or(it)).collect();
-        files.sort_unstable();
-        let former = Subject {
-            record: if is_path(record) { former_path(record).unwrap_or(record) } else { record }
-                .to_owned(),
-            pointer: pointer.clone(),
-            content: if content.split('\0').all(is_path) {
-                files.join("\0")
-            } else {
-                content.clone()
-            },
-        };
-        Self { former: Some(former), ..self }
+        self
     }
 
-    pub fn build(self, rule: &Arc<str>, severity: Severity) -> Finding {
-        let Self {
-            redactor,
-            location,
-            subject,
-            mut message,
-            mut help,
-            baseline_key,
-            related,
-            fix,
-            former,
-        } = self;
-        if let Some(commit) = &location.file.commit {
-            message += &format!(" (in commit {})", commit.get(..SHORT_COMMIT).unwrap_or(commit));
-            help = Some(help.map_or(String::new(), |help| help + " ") + IN_HISTORY);
+    pub fn build(mut self, rule: &Arc<str>, severity: Severity) -> Finding {
+        if let Some(commit) = &self.location.file.commit {
+            let commit = commit.get(..SHORT_COMMIT).unwrap_or(commit);
+            self.message += &format!(" (in commit {commit})");
+            self.help = Some(self.help.map_or(String::new(), |help| help + " ") + IN_HISTORY);
         }
-        let shown = |text: &str| redactor.text(text).shortened(LONGEST_MESSAGE);
+        let (shown, exact) = (self.shown_subject(), &self.subject);
+        let subjects = [shown.as_ref().unwrap_or(exact), exact];
+        let former = |subject: &Subject| subject.before_renames(&self.renames).fingerprint(rule);
+        let bounded = |text: &str| self.redactor.text(text).shortened(LONGEST_MESSAGE);
+        let exact_fingerprint = exact.fingerprint(rule);
         Finding {
-            is_caused_by_change: false,
-            guards_lock: false,
-            former_fingerprint: former
-                .map(|it| Fingerprint::new(rule, &it.record, &it.pointer, &it.content)),
             rule: Arc::clone(rule),
             severity,
-            message: shown(&message),
-            help: help.as_deref().map(shown),
-            location,
-            related,
-            fingerprint: Fingerprint::new(
-                rule,
-                &subject.record,
-                &subject.pointer,
-                &subject.content,
-            ),
-            subject: Fingerprint::new(rule, &subject.record, "", &subject.content),
-            digest: baseline_key.map(|key| Fingerprint::digest(&key)),
-            fix,
+            message: bounded(&self.message),
+            help: self.help.as_deref().map(bounded),
+            fingerprint: shown.as_ref().map_or(exact_fingerprint, |it| it.fingerprint(rule)),
+            exact: exact_fingerprint,
+            former: (!self.renames.is_empty()).then(|| subjects.map(former)),
+            subject: Fingerprint::new(rule, &exact.record, "", &exact.content),
+            guessable_value: self.is_guessable.then(|| Fingerprint::digest(&exact.content)),
+            has_new_value: false,
+            digest: self.baseline_key.as_deref().map(Fingerprint::digest),
+            former_digest: self.former_baseline_key.as_deref().map(Fingerprint::digest),
+            is_once: false,
+            is_caused_by_change: false,
+            guards_lock: false,
+            location: self.location,
+            related: self.related,
+            fix: self.fix,
         }
+    }
+
+    /// The subject without secrets, so that a reader cannot test a guess against its hash. `None` if
+    /// the file has none.
+    fn shown_subject(&self) -> Option<Subject> {
+        let Self { redactor, subject, location, .. } = self;
+        let shown = |given: &Option<String>, exact| {
+            given.clone().unwrap_or_else(|| redactor.without_known(exact))
+        };
+        redactor.knows_secrets().then(|| Subject {
+            record: shown(&self.shown_record, &subject.record),
+            pointer: if subject.pointer.is_empty() { "" } else { location.pointer.as_str() }.into(),
+            content: shown(&self.shown_content, &subject.content),
+        })
     }
 }

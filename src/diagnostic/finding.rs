@@ -17,13 +17,24 @@ pub struct Finding {
     pub help: Option<Redacted>,
     pub location: Location,
     pub related: Vec<Location>,
+    /// Made without any secret that could be guessed, since reports and baselines show it.
     pub fingerprint: Fingerprint,
-    /// The fingerprint under the path that a baseline knows its file by, if that has been renamed.
-    pub former_fingerprint: Option<Fingerprint>,
-    /// Like the fingerprint, but the same wherever it lies in its record.
+    /// The fingerprint made with those secrets. It is never shown, but stored entries may hold it.
+    pub exact: Fingerprint,
+    /// Both of them under the path that stored entries know its file by, if that differs.
+    pub former: Option<[Fingerprint; 2]>,
+    /// Like `exact`, but the same wherever it lies in its record.
     pub subject: Fingerprint,
+    /// A hash of the secret that it reports, if the fingerprint leaves that out. Never shown.
+    pub guessable_value: Option<Fingerprint>,
+    /// The checked change brings that secret in.
+    pub has_new_value: bool,
     /// A hash of the rule's `baseline_key`, if it has one.
     pub digest: Option<Fingerprint>,
+    /// A hash of its `former_baseline_key`.
+    pub former_digest: Option<Fingerprint>,
+    /// Its rule reports only the first finding of a file.
+    pub is_once: bool,
     pub fix: Option<Fix>,
     /// Under `--changed-only`: the change causes it from another file.
     pub is_caused_by_change: bool,
@@ -35,6 +46,11 @@ impl Finding {
     /// The primary location, and then the related ones.
     pub fn locations(&self) -> impl Iterator<Item = &Location> {
         [&self.location].into_iter().chain(&self.related)
+    }
+
+    /// Each fingerprint that a stored entry may name it by.
+    pub fn fingerprints(&self) -> impl Iterator<Item = Fingerprint> {
+        [self.fingerprint, self.exact].into_iter().chain(self.former.into_iter().flatten())
     }
 
     /// Its fix, if that is at least this safe.

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::finding::{Finding, Location};
 use super::severity::Severity;
 use crate::detect::Secrets;
+use crate::source::Position;
 use crate::vfs::File;
 
 #[derive(Debug, Default)]
@@ -25,7 +26,7 @@ pub struct Report {
 pub struct Suppressed {
     pub rule: Arc<str>,
     pub file: Arc<File>,
-    pub line: u32,
+    pub start: Position,
     /// The position of that configuration, and of its `allow` entry. With none, it is the baseline.
     pub by: (usize, Option<usize>),
 }
@@ -70,6 +71,15 @@ impl Report {
         });
     }
 
+    /// Of the findings of a rule with `once`, keeps the first in each file.
+    pub fn keep_first_of_once(&mut self) {
+        let mut seen = HashSet::new();
+        self.findings.retain(|finding| {
+            !finding.is_once
+                || seen.insert((Arc::clone(&finding.rule), Arc::clone(&finding.location.file)))
+        });
+    }
+
     /// Takes each of these secrets out of every finding, whichever file it came from.
     pub fn hide(&mut self, secrets: &[Arc<Secrets>]) {
         self.secrets = Arc::new(Secrets::union(secrets));
@@ -95,15 +105,23 @@ impl Report {
     }
 }
 
-/// Makes each fingerprint unique. The first finding that has one keeps it.
+/// Makes each fingerprint unique. The first finding that has one keeps it, and one with a new value
+/// comes last, so that it takes no older finding's.
 pub fn number_repeats(findings: &mut [Finding]) {
-    let mut repeats = HashMap::with_capacity(findings.len());
-    for finding in findings {
-        let nth: &mut usize = repeats.entry(finding.fingerprint).or_default();
-        if *nth > 0 {
-            finding.fingerprint = finding.fingerprint.repeat(*nth);
-            finding.former_fingerprint = finding.former_fingerprint.map(|it| it.repeat(*nth));
+    let mut counts = [(); 2].map(|()| HashMap::with_capacity(findings.len()));
+    for has_new_value in [false, true] {
+        for finding in findings.iter_mut().filter(|it| it.has_new_value == has_new_value) {
+            let own = [&mut finding.fingerprint, &mut finding.exact];
+            for (which, fingerprint) in own.into_iter().enumerate() {
+                let nth: &mut usize = counts[which].entry(*fingerprint).or_default();
+                if *nth > 0 {
+                    *fingerprint = fingerprint.repeat(*nth);
+                    if let Some(former) = &mut finding.former {
+                        former[which] = former[which].repeat(*nth);
+                    }
+                }
+                *nth += 1;
+            }
         }
-        *nth += 1;
     }
 }

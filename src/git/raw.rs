@@ -2,7 +2,7 @@
 
 use super::error::Error;
 use super::objects::{Blob, FileChange, Oid};
-use crate::paths::{self, HexCase};
+use crate::paths;
 
 /// The options that yield this format, for every file and with no pairing of renames.
 pub const OPTIONS: [&str; 5] = ["-r", "-z", "--raw", "--no-renames", "--no-abbrev"];
@@ -33,7 +33,7 @@ fn records(output: &[u8]) -> Option<Vec<RawRecord>> {
             records.push(RawRecord::Commit(oid(field)?));
             continue;
         };
-        let path = paths::text(fields.next()?, HexCase::Lower);
+        let path = paths::text(fields.next()?);
         let mut words = header.split(|&byte| byte == b' ');
         let (old_mode, new_mode) = (words.next()?, words.next()?);
         let old = blob(old_mode, oid(words.next()?)?);
@@ -41,8 +41,7 @@ fn records(output: &[u8]) -> Option<Vec<RawRecord>> {
         match words.next()? {
             b"U" => records.push(RawRecord::Unmerged(path)),
             [b'R', ..] => {
-                let (renamed_from, path) =
-                    (Some(path), paths::text(fields.next()?, HexCase::Lower));
+                let (renamed_from, path) = (Some(path), paths::text(fields.next()?));
                 records.push(RawRecord::Change(FileChange { path, old, new, renamed_from }));
             }
             _ if old == new => {}

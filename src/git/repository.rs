@@ -11,7 +11,7 @@ use super::locate::GitEnv;
 use super::loose;
 use super::objects::{FileChange, Oid, TreeEntry, WorkFile};
 use super::raw::{self, RawRecord};
-use crate::paths::{self, HexCase, os_path};
+use crate::paths::{self, os_path};
 
 /// The empty tree, which exists in every repository. A diff against it lists every file.
 const EMPTY_TREE_SHA1: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
@@ -219,7 +219,7 @@ impl Repository {
             self.git("ls-files").args(["-z", "-t", "--cached", "--others", "--exclude-standard"]);
         let file = |entry: &[u8]| {
             Some(WorkFile {
-                path: paths::text(entry.get(2..)?, HexCase::Lower),
+                path: paths::text(entry.get(2..)?),
                 is_sparse: entry.starts_with(b"S"),
             })
         };
@@ -239,7 +239,7 @@ impl Repository {
         let mut names = changed.args([head.as_deref().unwrap_or(self.empty_tree), "--"]).run()?;
         names.extend(self.git("ls-files").args(["-z", "--others", "--exclude-standard"]).run()?);
         let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
-        Ok(names.map(|name| paths::text(name, HexCase::Lower)).collect())
+        Ok(names.map(paths::text).collect())
     }
 
     /// The content of a blob that is named by its id, or as `commit:path`.

@@ -1,5 +1,6 @@
 //! Answers one event: finds its writes, has them linted, and decides what the host is told.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
@@ -107,7 +108,9 @@ fn entries(
             }
         }
     }
-    entries.dedup();
+    // Two projects may check one file.
+    let mut seen = HashSet::new();
+    entries.retain(|entry| seen.insert((entry.severity, entry.text.clone())));
     Ok(entries)
 }
 

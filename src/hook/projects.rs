@@ -125,7 +125,7 @@ impl Projects {
     }
 
     /// Each path of a file, with its project: as it was named, where its links lead, and where it
-    /// usually is if its host's folder was moved.
+    /// usually is if its host's folder was moved. A project that locks rules from above counts too.
     fn roots(&mut self, path: &Path) -> Result<Vec<(ProjectRoot, PathBuf)>, Error> {
         let root = self.resolver.root_of(path, &self.options);
         let below_root =
@@ -145,6 +145,10 @@ impl Projects {
         {
             roots = vec![(self.own_root.clone(), resolved)];
         }
+        for (root, path) in roots.clone().into_iter().filter(|(root, _)| root.is_marked) {
+            let locking = self.resolver.locking_roots(&root, &self.options);
+            roots.extend(locking.into_iter().map(|root| (root, path.clone())));
+        }
         Ok(roots)
     }
 
@@ -155,7 +159,7 @@ impl Projects {
             return root;
         }
         let folder = path.parent().unwrap_or(path).to_owned();
-        ProjectRoot { folder, config: self.own_root.config.clone(), is_marked: false }
+        ProjectRoot { config: self.own_root.config.clone(), ..ProjectRoot::bare(folder, false) }
     }
 
     fn load(&mut self, root: &ProjectRoot) -> Result<&LoadedProject, Error> {

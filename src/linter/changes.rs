@@ -55,9 +55,8 @@ pub fn check<'a>(
         finding.locations().any(|location| context.vfs.is_target(&location.file))
     };
     // A secret is reported once: where it is now, or else where it first was.
-    let mut known: HashSet<_> =
-        results.findings.iter().map(|it| (it.fingerprint, it.digest)).collect();
-    let mut is_new = |finding: &Finding| known.insert((finding.fingerprint, finding.digest));
+    let mut known: HashSet<_> = results.findings.iter().map(|it| (it.exact, it.digest)).collect();
+    let mut is_new = |finding: &Finding| known.insert((finding.exact, finding.digest));
     leaks.findings.retain(|finding| is_target(finding) && is_new(finding));
     // A merge repeats the changes of the branch that it brings in.
     let commits = changes.diffs.iter().flat_map(|diff| &diff.commit);

@@ -52,20 +52,34 @@ impl<'a> LintContext<'a> {
         }
     }
 
-    /// The path under which a baseline knows the file at `path`, if git has seen it renamed since.
-    pub fn former_path(&self, path: &str) -> Option<&str> {
+    /// The path under which stored entries may know the file at `path`: the one that git has seen it
+    /// renamed from, or else its name with `\xe9` for `\xE9`, as the git modes once spelt it.
+    pub fn former_path(&self, path: &str) -> Option<String> {
         let find = || {
             let paths = self.project.baselines.iter().flat_map(|(_, baseline)| &baseline.paths);
             let gone = paths.filter(|path| !self.vfs.exists(&self.vfs.root.join(path)));
             gone.filter_map(|old| Some((self.git.renamed(self.vfs, old)?, old.clone()))).collect()
         };
-        self.former_paths.get_or_init(find).get(path).map(String::as_str)
+        let respelt = || {
+            let (start, escaped) = path.split_once("\\x")?;
+            let lower = |rest: &str| match rest.split_at_checked(2) {
+                Some((digits, rest)) => format!("\\x{}{rest}", digits.to_ascii_lowercase()),
+                None => format!("\\x{rest}"),
+            };
+            Some(start.to_owned() + &escaped.split("\\x").map(lower).collect::<String>())
+        };
+        self.former_paths.get_or_init(find).get(path).cloned().or_else(respelt)
     }
 
     pub fn has_noted(&self, rule: &str, reason: &str) -> bool {
         self.lacking_history
             .lock()
             .is_ok_and(|all| all.get(reason).is_some_and(|rules| rules.contains(rule)))
+    }
+
+    pub fn unrun_rules(&self) -> Vec<Arc<str>> {
+        let lacking = self.lacking_history.lock();
+        lacking.iter().flat_map(|all| all.values().flatten().cloned()).collect()
     }
 
     pub fn note_lacking_history(&self, rule: &Arc<str>, reason: &str) {

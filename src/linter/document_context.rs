@@ -31,7 +31,7 @@ pub struct DocumentContext<'a> {
     pub scan: DocumentScan<'a>,
     /// By record. Made for the first finding, since most files have none.
     indexes: OnceCell<Vec<RecordIndex<'a>>>,
-    /// What has been reported, for a rule with `once` and where YAML aliases repeat nodes.
+    /// The findings so far, if YAML aliases repeat nodes.
     reported: RefCell<HashSet<(RuleId, Region, String)>>,
 }
 
@@ -162,10 +162,16 @@ impl<'a> DocumentContext<'a> {
             pointer: label.pointer.to_string(),
             content: content.into(),
         };
-        FindingBuilder::new(self.scan.redactor(), self.locate(label), subject)
+        let mut finding = FindingBuilder::new(self.scan.redactor(), self.locate(label), subject);
+        // A part of a secret cannot be found in the content, and so cannot be taken out of it.
+        let secrets = self.scan.secrets().map_or(&[][..], |it| it.overlapping(label.span));
+        if secrets.iter().any(|&secret| !label.span.contains(secret)) {
+            finding.shown_content = Some(String::new());
+        }
+        finding
     }
 
-    /// Completes a finding. `None` if it repeats one, by an alias or for a rule with `once`.
+    /// Completes a finding. `None` if a YAML alias repeats one.
     pub fn report(
         &self,
         id: RuleId,
@@ -173,10 +179,6 @@ impl<'a> DocumentContext<'a> {
         finding: FindingBuilder<'_>,
     ) -> Option<Finding> {
         let rule = self.policy.rule(id);
-        let is_once = rule.policy_rule().is_some_and(|rule| rule.spec.once);
-        if is_once && !self.reported.borrow_mut().insert((id, Region::START, String::new())) {
-            return None;
-        }
         if self.document.tree.has_aliases {
             // The message of a core rule names the field, and so differs from one alias to the next.
             let names_field = rule.policy_rule().is_none() && !finding.subject.pointer.is_empty();
@@ -188,7 +190,8 @@ impl<'a> DocumentContext<'a> {
         let guards_lock =
             rule.core_rule().is_some_and(|core| self.locked_input.is_guarded_by(core));
         let finding = finding.renamed(|path| self.host.context.former_path(path));
-        Some(Finding { guards_lock, ..finding.build(&rule.id, severity) })
+        let is_once = rule.policy_rule().is_some_and(|rule| rule.spec.once);
+        Some(Finding { guards_lock, is_once, ..finding.build(&rule.id, severity) })
     }
 
     /// Completes a finding of `core`, unless its rule is off. Its help defaults to the rule's.

@@ -113,7 +113,7 @@ impl Linter {
         Ok(Explanation { lines, findings: outcome.report.findings })
     }
 
-    fn acceptance(&self, Suppressed { line, by: (layer, allow), .. }: &Suppressed) -> String {
+    fn acceptance(&self, Suppressed { start, by: (layer, allow), .. }: &Suppressed) -> String {
         let config = self.project.chain.configs().nth(*layer);
         let place = config.map(|config| {
             allow
@@ -122,7 +122,8 @@ impl Linter {
         });
         let place = place.map(|place| self.project.shown_place(&place)).unwrap_or_default();
         format!(
-            "It fired on line {line}, but is suppressed by the {} at {place}.",
+            "It fired on line {}, but is suppressed by the {} at {place}.",
+            start.line,
             if allow.is_some() { "`allow` entry" } else { "baseline" }
         )
     }

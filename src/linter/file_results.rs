@@ -15,6 +15,7 @@ pub struct FileResults {
     /// For the set rules, which run once every file is in.
     pub entries: Vec<GroupEntry>,
     pub summary: Summary,
+    pub files: Vec<ReadFile>,
     pub errors: Vec<Arc<ReadError>>,
     /// A secret that is found in one file is also hidden where another repeats it.
     pub secrets: Vec<Arc<Secrets>>,
@@ -28,10 +29,18 @@ pub struct FileResults {
     pub owner_kinds: HashSet<KindId>,
 }
 
+#[derive(Clone)]
+pub struct ReadFile {
+    pub file: Arc<File>,
+    /// How many records it holds. `None` if no kind claims it, so that it was skipped.
+    pub records: Option<usize>,
+}
+
 impl FileResults {
     pub fn append(&mut self, mut other: Self) {
         self.findings.append(&mut other.findings);
         self.entries.append(&mut other.entries);
+        self.files.append(&mut other.files);
         self.errors.append(&mut other.errors);
         self.secrets.append(&mut other.secrets);
         self.rewritten.append(&mut other.rewritten);

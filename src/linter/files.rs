@@ -2,12 +2,13 @@
 //! piece by piece.
 
 use std::io::{self, Read};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::context::{LintContext, in_batches};
 use super::document_context::DocumentContext;
-use super::file_results::FileResults;
+use super::file_results::{FileResults, ReadFile};
 use super::find_records::parse_if_claimable;
 use super::group_entry;
 use super::input_file::InputFile;
@@ -92,12 +93,17 @@ impl FileChecker<'_, '_> {
         results: &mut FileResults,
         check: impl FnOnce(&InputFile, &mut FileResults) -> io::Result<bool>,
     ) {
-        let input = InputFile::new(self.context, listed);
+        let (input, records_before) =
+            (InputFile::new(self.context, listed), results.summary.records);
         match check(&input, results) {
             Err(error) => results.add_errors([ReadError::Unreadable(listed.file.on_disk(), error)]),
             Ok(_) if input.is_sibling => {}
-            Ok(true) => results.summary.files += 1,
-            Ok(false) => results.summary.skipped += 1,
+            Ok(is_claimed) => {
+                let records = is_claimed.then_some(results.summary.records - records_before);
+                results.files.push(ReadFile { file: Arc::clone(&listed.file), records });
+                results.summary.files += usize::from(is_claimed);
+                results.summary.skipped += usize::from(!is_claimed);
+            }
         }
         results.uses_other_files |= input.uses_other_files.into_inner();
     }

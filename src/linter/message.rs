@@ -6,7 +6,7 @@
 use super::host::EvalHost;
 use crate::detect::Secrets;
 use crate::diagnostic::FindingBuilder;
-use crate::expr::{Env, Item, SharedBudget, Variable};
+use crate::expr::{Env, Item, Program, SharedBudget, Variable};
 use crate::policy::CompiledRule;
 use crate::value::Node;
 
@@ -76,13 +76,14 @@ impl MessageRenderer<'_> {
         found: &str,
     ) -> FindingBuilder<'b> {
         let env = Env { item: self.items.get(nth), found, ..self.env };
-        finding.baseline_key = baseline_key(self.rule, &env);
+        finding.baseline_key = key_value(self.rule.baseline_key.as_ref(), &env);
+        finding.former_baseline_key = key_value(self.rule.former_baseline_key.as_ref(), &env);
         let help = self.rule.help.as_ref().map(|help| help.render(&env));
         finding.message(self.rule.message.render(&env)).help(help)
     }
 }
 
 /// The value of a rule's `baseline_key`. With a redacted `env`, taking out a secret does not change it.
-pub fn baseline_key<'e>(rule: &'e CompiledRule, env: &Env<'e>) -> Option<String> {
-    Some(rule.baseline_key.as_ref()?.value(env).ok()?.canonical())
+pub fn key_value<'e>(key: Option<&'e Program>, env: &Env<'e>) -> Option<String> {
+    Some(key?.value(env).ok()?.canonical())
 }

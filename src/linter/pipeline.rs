@@ -1,13 +1,13 @@
 //! `Linter`: one project's policy, loaded once, and the steps of a check in their order.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::context::{LintContext, Progress};
-use super::file_results::FileResults;
+use super::file_results::{FileResults, ReadFile};
 use super::files::{Visitor, check_files};
 use super::group_entry::GroupEntry;
 use super::incremental::Cache;
@@ -31,6 +31,14 @@ pub struct Request {
     pub vfs: Vfs,
     /// With these, the change rules run too.
     pub changes: Option<ChangeSet>,
+    /// Keeps every finding of a rule with `once`.
+    pub is_exhaustive: bool,
+}
+
+impl Request {
+    pub fn new(vfs: Vfs) -> Self {
+        Self { vfs, changes: None, is_exhaustive: false }
+    }
 }
 
 #[derive(Default)]
@@ -41,6 +49,12 @@ pub struct Outcome {
     pub unused_kinds: Vec<Redacted>,
     /// What could not be read. The report covers the rest, but the check has not passed.
     pub errors: Vec<Error>,
+    /// Each file that was read.
+    pub files: Vec<ReadFile>,
+    /// Each `candlint.yaml` that the walk met.
+    pub config_files: Vec<PathBuf>,
+    /// The rules that needed history which git lacks.
+    pub unrun_rules: Vec<Arc<str>>,
 }
 
 impl Outcome {
@@ -124,7 +138,7 @@ impl Linter {
 
     fn run(
         &self,
-        Request { vfs, changes }: &Request,
+        Request { vfs, changes, is_exhaustive }: &Request,
         progress: &Progress,
         only: Option<(&[PathBuf], &mut Cache)>,
     ) -> Outcome {
@@ -161,7 +175,7 @@ impl Linter {
 
         let files = if paths.is_some() { &[] } else { &listing.files[..] };
         let is_partial = files.iter().all(|listed| listed.origin == Origin::Named);
-        let coverage = suppress::Coverage { files, is_partial, has_changes: changes.is_some() };
+        let coverage = suppress::Coverage { files, is_partial, changes: changes.as_ref() };
         let mut report = suppress::apply(&context, &mut results, &coverage);
         if let Some(paths) = paths {
             let listed = listing.files.iter().map(|listed| listed.file.path.clone());
@@ -169,6 +183,9 @@ impl Linter {
             report.keep_touching(&listed.chain(given).collect());
         }
         context.changed_only.iter().for_each(|change| report.keep_touching(&change.paths));
+        if !is_exhaustive {
+            report.keep_first_of_once();
+        }
         report.count_findings();
 
         if let Some(changes) = changes {
@@ -180,6 +197,9 @@ impl Linter {
             notes: self.notes(&context, &listing, &results),
             errors: errors.collect(),
             unused_kinds: if paths.is_none() { self.unused_among(&results) } else { Vec::new() },
+            files: std::mem::take(&mut results.files),
+            config_files: std::mem::take(&mut listing.config_files),
+            unrun_rules: context.unrun_rules(),
         };
         outcome.hide(&results.secrets);
         // Freeing what a large check leaves takes a while, and the report need not wait for it.
@@ -217,16 +237,6 @@ impl Linter {
         let (project, mut notes) = (&self.project, Vec::new());
         for path in listing.refused.iter().map(|path| project.shown(path)) {
             notes.push(format!("{path} was not checked: it is excluded, or part of the policy"));
-        }
-        let is_applied = |path: &Path| {
-            project.chain.configs().any(|config| {
-                config.place.file.path == path
-                    || config.spec.extends.iter().any(|it| config.path(it) == path)
-            })
-        };
-        for path in listing.config_files.iter().filter(|path| !is_applied(path)) {
-            let path = project.shown(path);
-            notes.push(format!("{path} was not applied: name its folder to apply it"));
         }
         for path in listing.folders_outside.iter().map(|path| project.shown(path)) {
             notes.push(format!(

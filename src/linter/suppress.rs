@@ -7,6 +7,7 @@ use chrono::NaiveDate;
 
 use super::context::LintContext;
 use super::file_results::FileResults;
+use super::new_values;
 use crate::config::{Accepted, Allow};
 use crate::diagnostic::{
     Finding, FindingBuilder, Fingerprint, Location, Report, Subject, Suppressed, number_repeats,
@@ -14,7 +15,7 @@ use crate::diagnostic::{
 use crate::paths;
 use crate::policy::{CoreRule, Form, Need, Rule, RuleId};
 use crate::vfs::ListedFile;
-use crate::workspace::Project;
+use crate::workspace::{ChangeSet, Project};
 
 /// What a check looked at, which decides whether an `allow` entry without a match is really unused.
 pub struct Coverage<'a> {
@@ -22,7 +23,7 @@ pub struct Coverage<'a> {
     pub files: &'a [ListedFile],
     /// Whether every file was named.
     pub is_partial: bool,
-    pub has_changes: bool,
+    pub changes: Option<&'a ChangeSet>,
 }
 
 /// Whether the project accepts some finding by its fingerprint.
@@ -43,8 +44,13 @@ pub fn is_locked(project: &Project, finding: &Finding, layer: usize) -> bool {
     project.locks.binds(layer) && (finding.guards_lock || is_of_locked_rule())
 }
 
+const NEW_VALUE: &str = "An entry has its fingerprint, but cannot excuse a value that this change \
+    brings in. If it is no secret, allow it by `path` alone.";
+
 /// The position of a configuration, and of an `allow` entry in it.
 type EntryId = (usize, usize);
+/// What accepts a finding, as in [`Suppressed`], and the fingerprint that it names.
+type Acceptance = ((usize, Option<usize>), Option<Fingerprint>);
 
 /// Moves the findings that nothing accepts into a report.
 pub fn apply(
@@ -57,6 +63,9 @@ pub fn apply(
     let mut report = Report { findings, summary: results.summary, ..Report::default() };
     // A repeated fingerprint is numbered by its place.
     report.sort();
+    if let Some(changes) = coverage.changes.filter(|_| uses_fingerprints(project)) {
+        new_values::mark(context, changes, &mut report.findings);
+    }
     number_repeats(&mut report.findings);
     let entries = || {
         project.chain.layers().flat_map(|(layer, it)| {
@@ -65,17 +74,9 @@ pub fn apply(
     };
     let live = AllowIndex::new(entries().filter(|(_, allow)| !has_expired(allow, today)));
     let rewritten: HashSet<_> = results.rewritten.iter().collect();
-    let accepts = |baseline: &Accepted, finding: &Finding| {
-        let mut fingerprints = [finding.fingerprint].into_iter().chain(finding.former_fingerprint);
-        match fingerprints.find_map(|it| baseline.fingerprints.get(&it)) {
-            Some(digest @ Some(_)) => finding.digest.is_none() || *digest == finding.digest,
-            // An entry without a digest cannot tell what the record said, but a git mode can.
-            Some(None) => finding.digest.is_none_or(|digest| !rewritten.contains(&digest)),
-            None => false,
-        }
-    };
-    let mut used = HashSet::new();
-    report.findings.retain(|finding| {
+    let configs: Vec<_> = project.chain.configs().collect();
+    let (mut used, mut once) = (HashSet::new(), HashSet::new());
+    report.findings.retain_mut(|finding| {
         let mut matching = live.candidates(finding);
         matching.retain(|&((layer, _), allow)| {
             allows(allow, finding)
@@ -83,26 +84,42 @@ pub fn apply(
                     || !is_locked(project, finding, layer))
         });
         used.extend(matching.iter().map(|(id, _)| *id));
-        let baseline = || {
-            project
-                .baselines
-                .iter()
-                .find(|(layer, it)| accepts(it, finding) && !is_locked(project, finding, *layer))
+        let by_allow =
+            matching.iter().map(|&((layer, nth), allow)| ((layer, Some(nth)), allow.fingerprint));
+        let by_baseline = project.baselines.iter().filter_map(|(layer, baseline)| {
+            let fingerprint = accepted_as(baseline, finding, &rewritten)?;
+            (!is_locked(project, finding, *layer)).then_some(((*layer, None), Some(fingerprint)))
+        });
+        let acceptances: Vec<_> = by_allow.chain(by_baseline).collect();
+        // A fingerprint without the value speaks for a new one only if the same change adds it.
+        let covers_value = |&&((layer, allow), fingerprint): &&Acceptance| {
+            let config = configs[layer];
+            let stored_in = match (allow, &config.spec.baseline) {
+                (None, Some(baseline)) => config.path(baseline),
+                _ => config.place.file.path.clone(),
+            };
+            match (fingerprint, coverage.changes) {
+                (Some(fingerprint), Some(changes)) if finding.has_new_value => {
+                    fingerprint == finding.exact
+                        || changes.adds_to_policy(&stored_in, &fingerprint.to_string())
+                }
+                _ => true,
+            }
         };
-        let by = matching
-            .first()
-            .map(|&((layer, nth), _)| (layer, Some(nth)))
-            .or_else(|| Some((baseline()?.0, None)));
+        let Some(&(by, _)) = acceptances.iter().find(covers_value) else {
+            if !acceptances.is_empty() {
+                finding.help = Some(project.policy.detectors.redact(NEW_VALUE));
+            }
+            return true;
+        };
         let Location { file, region, .. } = &finding.location;
-        report.suppressed.extend(by.map(|by| Suppressed {
-            rule: Arc::clone(&finding.rule),
-            file: Arc::clone(file),
-            line: region.start.line,
-            by,
-        }));
-        by.is_none()
+        let (rule, file) = (Arc::clone(&finding.rule), Arc::clone(file));
+        if !finding.is_once || once.insert((Arc::clone(&rule), Arc::clone(&file))) {
+            report.summary.suppressed += 1;
+        }
+        report.suppressed.push(Suppressed { rule, file, start: region.start, by });
+        false
     });
-    report.summary.suppressed += report.suppressed.len();
 
     // An entry of a shared file may be for another project.
     let unmatched =
@@ -112,6 +129,27 @@ pub fn apply(
     number_repeats(&mut unused);
     report.findings.append(&mut unused);
     report
+}
+
+/// The fingerprint under which a baseline accepts a finding. `rewritten` are the new digests of the
+/// records that the change rewrites.
+fn accepted_as(
+    baseline: &Accepted,
+    finding: &Finding,
+    rewritten: &HashSet<&Fingerprint>,
+) -> Option<Fingerprint> {
+    finding.fingerprints().find(|fingerprint| {
+        match (baseline.fingerprints.get(fingerprint), finding.digest) {
+            (None, _) => false,
+            (Some(_), None) => true,
+            (Some(&stored), Some(digest)) if stored == Some(digest) => true,
+            // An older entry cannot tell all that the record said, but a git mode can.
+            (Some(&stored), Some(digest)) => {
+                (stored.is_none() || stored == finding.former_digest)
+                    && !rewritten.contains(&digest)
+            }
+        }
+    })
 }
 
 /// The `allow` entries by what they name, so that a finding is not held against each of them.
@@ -141,7 +179,8 @@ impl<'a> AllowIndex<'a> {
         let paths = finding.locations().map(|location| &*location.file.path);
         let prefixes: HashSet<_> = paths.flat_map(paths::prefixes).collect();
         let by_path = prefixes.iter().filter_map(|prefix| self.by_prefix.get(*prefix));
-        by_path.chain(self.by_fingerprint.get(&finding.fingerprint)).flatten().copied().collect()
+        let by_fingerprint = finding.fingerprints().filter_map(|it| self.by_fingerprint.get(&it));
+        by_path.chain(by_fingerprint).flatten().copied().collect()
     }
 }
 
@@ -184,7 +223,7 @@ fn could_have_matched(project: &Project, allow: &Allow, coverage: &Coverage<'_>)
     let is_partial = coverage.is_partial;
     let could_fire = |rule: &Rule| match rule.policy_rule().map(|written| written.spec.form()) {
         _ if rule.needs() == Some(Need::Agent) => false,
-        Some(Form::Change) => coverage.has_changes,
+        Some(Form::Change) => coverage.changes.is_some(),
         Some(Form::Set) => !is_partial,
         _ => true,
     };
@@ -208,7 +247,7 @@ fn has_expired(allow: &Allow, today: NaiveDate) -> bool {
 
 fn allows(allow: &Allow, finding: &Finding) -> bool {
     allow.selector().covers(&finding.rule)
-        && allow.fingerprint.is_none_or(|fingerprint| fingerprint == finding.fingerprint)
+        && allow.fingerprint.is_none_or(|stored| finding.fingerprints().any(|it| it == stored))
         && covers_its_files(allow, finding)
 }
 

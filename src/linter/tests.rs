@@ -48,7 +48,7 @@ fn vfs(files: &[(&str, &str)], target: &str) -> Vfs {
 }
 
 fn check(config: &str, files: &[(&str, &str)], target: &str) -> Outcome {
-    linter(config).check(&Request { vfs: vfs(files, target), changes: None }, &Progress::default())
+    linter(config).check(&Request::new(vfs(files, target)), &Progress::default())
 }
 
 fn found(outcome: &Outcome) -> Vec<String> {
@@ -76,7 +76,7 @@ fn a_file_outside_the_targets_gets_its_siblings_in_the_editor_too() {
     let files = [("data/a.yaml", "{id: 1, tag: x}"), ("data/b.yaml", "{id: 2, tag: x}")];
     let vfs = Vfs { targets: Vec::new(), ..vfs(&files, "") };
     let outcome = linter("").check_only(
-        &Request { vfs: vfs.clone(), changes: None },
+        &Request::new(vfs.clone()),
         &[path("data/b.yaml")],
         &mut Cache::default(),
     );
@@ -88,30 +88,12 @@ fn a_cached_file_is_checked_again_only_when_it_or_a_file_that_it_reads_changes()
     let (linter, mut cache, open) = (linter(""), Cache::default(), [path("data/a.yaml")]);
     let before = vfs(&[("data/a.yaml", "id: 1"), ("banned.json", "[]")], "");
     let after = vfs(&[("data/a.yaml", "id: 1"), ("banned.json", "[1]")], "");
-    assert!(
-        found(&linter.check_only(
-            &Request { vfs: before.clone(), changes: None },
-            &open,
-            &mut cache
-        ))
-        .is_empty()
-    );
+    assert!(found(&linter.check_only(&Request::new(before.clone()), &open, &mut cache)).is_empty());
     cache.file_changed(&path("other.json"));
-    assert!(
-        found(&linter.check_only(
-            &Request { vfs: after.clone(), changes: None },
-            &open,
-            &mut cache
-        ))
-        .is_empty()
-    );
+    assert!(found(&linter.check_only(&Request::new(after.clone()), &open, &mut cache)).is_empty());
     cache.file_changed(&path("banned.json"));
     assert_eq!(
-        found(&linter.check_only(
-            &Request { vfs: after.clone(), changes: None },
-            &open,
-            &mut cache
-        )),
+        found(&linter.check_only(&Request::new(after.clone()), &open, &mut cache)),
         ["data/a.yaml t/listed"]
     );
 }
@@ -125,7 +107,7 @@ fn a_change_rule_sees_a_deleted_record() {
     };
     let diff = TreeDiff { olds: vec![old], runs_rules: true, ..TreeDiff::default() };
     let changes = Some(ChangeSet { diffs: vec![diff], ..ChangeSet::default() });
-    let outcome = linter("").check(&Request { vfs, changes }, &Progress::default());
+    let outcome = linter("").check(&Request { changes, ..Request::new(vfs) }, &Progress::default());
     assert_eq!(found(&outcome), ["data/a.yaml t/kept"]);
     assert_eq!(outcome.report.findings[0].message.as_str(), "7 is gone");
 }

@@ -70,6 +70,7 @@ impl Linter {
             outcome.report.summary += report.summary;
             outcome.errors.append(&mut errors);
         }
+        outcome.report.keep_first_of_once();
         if writer == Writer::Agent {
             outcome.report.findings.extend(writes.iter().filter_map(|it| self.policy_edit(it)));
         }
@@ -81,8 +82,7 @@ impl Linter {
             (writes.iter().map(|it| it.path.clone()).collect(), Cache::default());
         let after = with_contents(vfs, writes.iter().map(|it| (&it.path, &it.after)));
         let changes = ChangeSet { diffs: self.diffs(&after, writes), ..written_by(writer) };
-        let mut outcome =
-            self.check_only(&Request { vfs: after, changes: Some(changes) }, &paths, &mut cache);
+        let mut outcome = self.check_only(&request(after, changes), &paths, &mut cache);
         if outcome.report.findings.is_empty() || writes.iter().all(|it| it.before.is_none()) {
             return outcome;
         }
@@ -97,8 +97,7 @@ impl Linter {
             }
         }
         paths.iter().for_each(|path| cache.file_replaced(path));
-        let before =
-            Request { vfs: with_contents(vfs, contents), changes: Some(written_by(writer)) };
+        let before = request(with_contents(vfs, contents), written_by(writer));
         keep_new(
             &mut outcome.report.findings,
             self.check_only(&before, &paths, &mut cache).report.findings,
@@ -113,10 +112,13 @@ impl Linter {
         let claims = PathClaims::new(&self.project, vfs);
         let is_claimed =
             write.link.iter().chain(paths).any(|it| claims.claims(&File::at(&vfs.root, it)));
-        let request = |vfs| Request { vfs, changes: Some(written_by(writer)) };
         if !is_claimed
             && self
-                .check_only(&request(named.clone()), paths, &mut Cache::default())
+                .check_only(
+                    &request(named.clone(), written_by(writer)),
+                    paths,
+                    &mut Cache::default(),
+                )
                 .report
                 .summary
                 .files
@@ -124,13 +126,12 @@ impl Linter {
         {
             return Outcome::default();
         }
-        let check = |content| {
-            self.check(
-                &request(with_contents(&named, [(&write.path, content)])),
-                &Progress::default(),
-            )
+        let check = |content, diffs| {
+            let changes = ChangeSet { diffs, ..written_by(writer) };
+            let vfs = with_contents(&named, [(&write.path, content)]);
+            self.check(&request(vfs, changes), &Progress::default())
         };
-        let mut outcome = check(&write.after);
+        let mut outcome = check(&write.after, self.diffs(&named, &[write]));
         outcome.report.findings.retain(|finding| match self.project.form_of(&finding.rule) {
             Some(Form::Text) => true,
             Some(Form::Record) => write.part == Part::Records,
@@ -139,7 +140,10 @@ impl Linter {
                 .any(|it| *finding.rule == *it.info().id),
         });
         if write.before.is_some() {
-            keep_new(&mut outcome.report.findings, check(&write.before).report.findings);
+            keep_new(
+                &mut outcome.report.findings,
+                check(&write.before, Vec::new()).report.findings,
+            );
         }
         outcome
     }
@@ -186,6 +190,11 @@ impl Linter {
     }
 }
 
+/// An old finding of a rule with `once` must not hide a new one.
+fn request(vfs: Vfs, changes: ChangeSet) -> Request {
+    Request { changes: Some(changes), is_exhaustive: true, ..Request::new(vfs) }
+}
+
 fn written_by(writer: Writer) -> ChangeSet {
     ChangeSet { is_by_agent: writer == Writer::Agent, ..ChangeSet::default() }
 }
@@ -206,7 +215,7 @@ fn with_contents<'a>(
 
 /// Takes out one finding for each old one: the very same, or else one that has only moved in its record.
 fn keep_new(findings: &mut Vec<Finding>, mut olds: Vec<Finding>) {
-    take_pairs(findings, &mut olds, |finding| finding.fingerprint);
+    take_pairs(findings, &mut olds, |finding| finding.exact);
     take_pairs(findings, &mut olds, |finding| finding.subject);
 }
 

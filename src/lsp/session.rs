@@ -1,6 +1,7 @@
 //! The open buffers, the linter of each project, and what the editor has been told of each file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use lsp_types::{Diagnostic, TextDocumentContentChangeEvent, Uri};
@@ -33,8 +34,9 @@ pub struct Session {
 pub struct Buffer {
     pub uri: Uri,
     pub version: i32,
-    /// `None` until it is looked up, and again after a configuration may have changed.
-    root: Option<ProjectRoot>,
+    /// Its own project, and then those that lock rules from above. Empty until they are looked up,
+    /// and again after a configuration may have changed.
+    roots: Vec<ProjectRoot>,
     /// The editor awaits diagnostics for this version, even if they are the same.
     pub needs_publish: bool,
 }
@@ -62,7 +64,7 @@ impl Session {
         let Some(path) = real_path(uri.as_str()) else { return };
         self.overlay.insert(path.clone(), text.into_bytes());
         self.invalidate(&path, |cache| cache.file_replaced(&path));
-        self.buffers.insert(path, Buffer { uri, version, root: None, needs_publish: true });
+        self.buffers.insert(path, Buffer { uri, version, roots: Vec::new(), needs_publish: true });
     }
 
     pub fn change(
@@ -113,7 +115,7 @@ impl Session {
     /// Drops every project, so that all is read again.
     pub fn reload(&mut self) {
         self.projects.clear();
-        self.buffers.values_mut().for_each(|buffer| buffer.root = None);
+        self.buffers.values_mut().for_each(|buffer| buffer.roots.clear());
         self.is_stale = true;
     }
 
@@ -124,7 +126,7 @@ impl Session {
 
     /// The project of a buffer, or why it could not be loaded.
     pub(super) fn project_of(&self, buffer: &Buffer) -> Option<Result<&Project, &Error>> {
-        Some(self.projects.get(buffer.root.as_ref()?)?.as_ref().map(|open| &open.linter.project))
+        Some(self.projects.get(buffer.roots.first()?)?.as_ref().map(|open| &open.linter.project))
     }
 
     /// The format that a buffer's file is read in.
@@ -146,7 +148,7 @@ impl Session {
             Some(PathClaims::new(&project, &vfs).claims(&File::at(&project.root, path)))
         };
         Format::of_path(path) != Format::Unknown
-            || buffer.root.as_ref().and_then(is_claimed).unwrap_or(true)
+            || buffer.roots.first().and_then(is_claimed).unwrap_or(true)
     }
 
     /// Brings `findings` up to date. False if nothing has changed since the last time.
@@ -165,14 +167,19 @@ impl Session {
             let folder = self.folders.iter().rfind(|folder| path.starts_with(folder));
             let cwd = folder.map(PathBuf::as_path).or(path.parent()).unwrap_or(path).to_owned();
             let options = Options { cwd, ..Options::default() };
-            let root = buffer.root.get_or_insert_with(|| resolver.root_of(path, &options));
-            self.projects.entry(root.clone()).or_insert_with(|| {
-                let linter = Linter::new(Project::load(root, &options, &resolver)?);
-                let is_walked = root.is_marked || folder.is_some();
-                let targets = is_walked.then(|| root.folder.clone()).into_iter().collect();
-                Ok(OpenProject { linter, cache: Cache::default(), targets })
-            });
-            open_files.entry(root).or_default().push(path.clone());
+            if buffer.roots.is_empty() {
+                buffer.roots.push(resolver.root_of(path, &options));
+                buffer.roots.extend(resolver.locking_roots(&buffer.roots[0], &options));
+            }
+            for root in &buffer.roots {
+                self.projects.entry(root.clone()).or_insert_with(|| {
+                    let linter = Linter::new(Project::load(root, &options, &resolver)?);
+                    let is_walked = root.is_marked || folder.is_some();
+                    let targets = is_walked.then(|| root.folder.clone()).into_iter().collect();
+                    Ok(OpenProject { linter, cache: Cache::default(), targets })
+                });
+                open_files.entry(root).or_default().push(path.clone());
+            }
         }
         self.projects.retain(|root, _| open_files.contains_key(root));
         self.findings.clear();
@@ -183,10 +190,13 @@ impl Session {
                     let named_links =
                         links.iter().filter(|(_, real)| paths.contains(real)).cloned().collect();
                     let vfs = Vfs { overlay: self.overlay.clone(), named_links, ..vfs };
-                    linter.check_only(&Request { vfs, changes: None }, paths, cache).report.findings
+                    linter.check_only(&Request::new(vfs), paths, cache).report.findings
                 }
                 Err(error) => error.findings.clone(),
             });
+        }
+        if open_files.keys().any(|root| root.is_locks_only) {
+            keep_strictest(&mut self.findings);
         }
         true
     }
@@ -202,10 +212,19 @@ impl Session {
         self.projects
             .retain(|_, it| it.as_ref().is_ok_and(|it| !it.linter.project.depends_on(path)));
         if self.projects.len() < before {
-            self.buffers.values_mut().for_each(|buffer| buffer.root = None);
+            self.buffers.values_mut().for_each(|buffer| buffer.roots.clear());
         }
         self.projects.values_mut().flatten().for_each(|project| update(&mut project.cache));
     }
+}
+
+/// Keeps one of the findings that two projects both give.
+fn keep_strictest(findings: &mut Vec<Finding>) {
+    findings.sort_by_key(|finding| Reverse(finding.severity));
+    let mut seen = HashSet::new();
+    findings.retain(|Finding { rule, location, message, .. }| {
+        seen.insert((location.file.on_disk(), location.region, rule.clone(), message.clone()))
+    });
 }
 
 /// The path without links, so that a file that is opened through one is not counted twice.

@@ -15,6 +15,7 @@ pub struct CompiledRule {
     pub when: Option<Program>,
     pub body: RuleBody,
     pub baseline_key: Option<Program>,
+    pub former_baseline_key: Option<Program>,
     pub message: Template,
     pub help: Option<Template>,
     pub labels: Labels,
@@ -92,6 +93,8 @@ pub fn rule(
         None => compiler.condition_body(spec, each),
     };
     let baseline_key = compiler.optional("baseline_key", spec.baseline_key.as_ref(), Expect::Any);
+    let former_baseline_key =
+        compiler.optional("former_baseline_key", spec.former_baseline_key.as_ref(), Expect::Any);
     let message = compiler.template("message", &spec.message);
     let help = spec.help.as_ref().and_then(|help| compiler.template("help", help));
     let mut check = CompiledRule {
@@ -99,6 +102,7 @@ pub fn rule(
         when,
         body: body?,
         baseline_key,
+        former_baseline_key,
         message: message?,
         help,
         labels: spec.labels.clone(),

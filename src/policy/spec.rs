@@ -171,6 +171,8 @@ pub struct RuleSpec {
     /// What a finding is about besides its underlined field. A baseline entry stops covering the
     /// finding when this value changes.
     pub baseline_key: Option<Expression>,
+    /// The `baseline_key` that the rule had before, so that the entries made with it still hold.
+    pub former_baseline_key: Option<Expression>,
     /// The words beside what a finding underlines.
     #[serde(default)]
     pub labels: Labels,
@@ -321,9 +323,10 @@ impl RuleSpec {
     pub fn ignored_keys(&self) -> impl Iterator<Item = &'static str> {
         use Form::{Change, Record, Set, Text};
 
-        let keys: [(_, _, &[Form]); 11] = [
+        let keys: [(_, _, &[Form]); 12] = [
             ("once", self.once, &[Record, Text]),
             ("baseline_key", self.baseline_key.is_some(), &[Record, Change]),
+            ("former_baseline_key", self.former_baseline_key.is_some(), &[Record, Change]),
             ("require", self.require.is_some(), &[Record, Set, Change]),
             ("each", self.each.is_some(), &[Record, Set, Change]),
             ("at", self.at.is_some(), &[Record, Set, Change]),

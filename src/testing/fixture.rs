@@ -49,7 +49,7 @@ impl Fixture {
         example: &Json,
     ) -> Result<Self, String> {
         let vfs = Vfs::new(&Path::new(ROOT).into(), Store::Empty, Vec::new());
-        let fixture = Self { request: Request { vfs, changes: None }, kind: None, params: None };
+        let fixture = Self { request: Request::new(vfs), kind: None, params: None };
         let mut builder = FixtureBuilder {
             policy,
             pack: rule.pack(),
@@ -163,7 +163,7 @@ impl FixtureBuilder<'_> {
             diffs.push(TreeDiff { commit: Some(commit), olds, news, runs_rules: false });
         }
         diffs.push(TreeDiff { commit: None, olds: old, news: new, runs_rules: true });
-        let Request { vfs, changes } = &mut self.fixture.request;
+        let Request { vfs, changes, .. } = &mut self.fixture.request;
         // The targets are the files that changed. They are marked as removed, since only their versions exist.
         vfs.targets = diffs.iter().flat_map(TreeDiff::files).map(File::absolute).collect();
         let removed = vfs.targets.clone();

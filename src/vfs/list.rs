@@ -8,7 +8,7 @@ use super::folder_links::SAMPLE_NAMES;
 use super::git_tree::FileType;
 use super::listing::{FileFilter, ListedFile, Listing, Origin};
 use super::store::{Store, not_a_file};
-use super::view::{IgnoredFiles, Vfs};
+use super::view::Vfs;
 use super::walk;
 use crate::paths;
 
@@ -23,6 +23,7 @@ impl Vfs {
                 Ok(FileType::Special) => {
                     listing.errors.push(ReadError::Unreadable(target.clone(), not_a_file()))
                 }
+                Err(_) if self.allows_missing_targets => {}
                 Err(error) => listing.errors.push(ReadError::Missing(target.clone(), error)),
             }
         }
@@ -49,9 +50,6 @@ impl Vfs {
 
     /// What the walk of a named folder left out because git ignores it, although a kind claims it.
     pub fn claimed_but_ignored(&self, listing: &Listing, filter: &dyn FileFilter) -> Vec<PathBuf> {
-        if self.ignored_files != IgnoredFiles::SkipAndTell {
-            return Vec::new();
-        }
         let is_claimed = |path: &Path| {
             let file = File::at(&self.root, path);
             filter.claims(&file) && !filter.refuses(&file)

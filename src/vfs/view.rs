@@ -18,8 +18,6 @@ use crate::paths;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum IgnoredFiles {
     Skip,
-    /// For folders that the user named, and may expect to be checked in full.
-    SkipAndTell,
     Check,
 }
 
@@ -29,6 +27,7 @@ pub struct Vfs {
     pub store: Store,
     /// The files and folders to check. Absolute.
     pub targets: Vec<PathBuf>,
+    pub allows_missing_targets: bool,
     /// Each target that was named through a link: that path, and the target.
     pub named_links: Vec<(PathBuf, PathBuf)>,
     /// Set for the home folder, of which just the `named_links` are listed.
@@ -45,6 +44,7 @@ impl Vfs {
             root: Arc::clone(root),
             store,
             targets,
+            allows_missing_targets: false,
             named_links: Vec::new(),
             is_home: false,
             ignored_files: IgnoredFiles::Skip,

@@ -9,6 +9,7 @@ use super::policy_sources::cannot_read;
 use super::project::Project;
 use super::revisions::{Mode, Revisions};
 use super::tree_diff::{DiffBuilder, TreeDiff};
+use crate::formats::Decoded;
 use crate::git::{self, Commit, CommitGraph, FileChange, Oid, Signatures};
 use crate::paths;
 use crate::policy::Need;
@@ -28,6 +29,8 @@ pub struct ChangeSet {
     pub signatures: Option<Signatures>,
     /// Blobs at the merge base. Their secrets are not reported against the branch.
     pub base_blobs: HashSet<Oid>,
+    /// The tree before the change, if the policy comes from the tree after it.
+    pub former_policy: Option<Arc<GitTree>>,
     /// The absolute paths of deleted files.
     pub removed: Vec<PathBuf>,
     pub changed_only: Option<ChangedOnly>,
@@ -88,6 +91,7 @@ impl ChangeSet {
             graph: OnceLock::new(),
             signatures: if *mode == Mode::Staged { None } else { signatures(project, checked)? },
             base_blobs: base_files.map(|(_, blob)| Arc::clone(&blob.oid)).collect(),
+            former_policy: before.clone().filter(|_| mode.trusts_change()),
             removed: removed().collect(),
             changed_only: changed_only.then(|| ChangedOnly {
                 paths: changes().map(from_root).chain(linked).collect(),
@@ -105,6 +109,13 @@ impl ChangeSet {
             Need::Signers => self.signatures.is_some(),
             Need::Agent => self.is_by_agent,
         })
+    }
+
+    /// Whether the change itself adds `text` to an owner's file that it is checked by.
+    pub fn adds_to_policy(&self, path: &Path, text: &str) -> bool {
+        let Some(tree) = &self.former_policy else { return false };
+        let before = Store::Git(Arc::clone(tree)).read(path).unwrap_or_default();
+        path.starts_with(tree.repository.root()) && !Decoded::new(before).text.contains(text)
     }
 
     /// What each commit, in the range or before it, did to the files at these paths from the root.

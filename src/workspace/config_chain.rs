@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::error::Error;
 use super::options::Options;
-use super::policy_resolver::{PolicyResolver, ProjectRoot};
+use super::policy_resolver::PolicyResolver;
+use super::root::ProjectRoot;
 use crate::config::{Config, ConfigError, Place};
 use crate::paths;
 use crate::vfs::{Store, io_message};
@@ -92,18 +93,21 @@ struct ChainReader<'a> {
 impl ChainReader<'_> {
     /// Reads an extended file, unless it has been. Returns its position, and those of its bases.
     fn add(&mut self, path: &Path) -> std::io::Result<BTreeSet<usize>> {
-        let real = self.real(path);
-        let position =
-            match self.layers.iter().position(|it| self.real(&it.config.place.file.path) == real) {
-                Some(known) => known,
-                None => {
-                    let layer = self.layer(path)?;
-                    // A submodule may hold a copy of what the command line imposes.
-                    let copy = self.layers.iter().position(|known| self.is_copy(known, &layer));
-                    self.layers.extend(copy.is_none().then_some(layer));
-                    copy.unwrap_or(self.layers.len() - 1)
-                }
-            };
+        let real = self.resolver.real(path);
+        let position = match self
+            .layers
+            .iter()
+            .position(|it| self.resolver.real(&it.config.place.file.path) == real)
+        {
+            Some(known) => known,
+            None => {
+                let layer = self.layer(path)?;
+                // A submodule may hold a copy of what the command line imposes.
+                let copy = self.layers.iter().position(|known| self.is_copy(known, &layer));
+                self.layers.extend(copy.is_none().then_some(layer));
+                copy.unwrap_or(self.layers.len() - 1)
+            }
+        };
         Ok(self.layers[position].bases.iter().copied().chain([position]).collect())
     }
 
@@ -114,8 +118,8 @@ impl ChainReader<'_> {
         let mut bases = BTreeSet::new();
         for (nth, written) in config.spec.extends.iter().enumerate() {
             let (base, place) = (config.path(written), config.place.at("extends").at(nth));
-            self.open.push((self.real(path), place.clone()));
-            let (real, shown) = (self.real(&base), paths::shown_from(self.cwd, &base));
+            self.open.push((self.resolver.real(path), place.clone()));
+            let (real, shown) = (self.resolver.real(&base), paths::shown_from(self.cwd, &base));
             let added = if let Some((_, start)) = self.open.iter().find(|(open, _)| *open == real) {
                 Err(place
                     .error(format!("this makes a cycle: {shown} extends this file"))
@@ -156,9 +160,5 @@ impl ChainReader<'_> {
         a.config.place.file.digest() == b.config.place.file.digest()
             && a.bases == b.bases
             && digests(a).is_some_and(|it| Some(it) == digests(b))
-    }
-
-    fn real(&self, path: &Path) -> PathBuf {
-        self.resolver.store_of_given(path).resolve(path).unwrap_or_else(|| path.to_owned())
     }
 }

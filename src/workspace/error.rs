@@ -93,6 +93,20 @@ impl Error {
         }
     }
 
+    /// The same error, for a project in `folder` that the rest of the run does not need.
+    #[must_use]
+    pub fn in_nested(self, folder: &Path, cwd: &Path) -> Self {
+        let folder = redact_path(&paths::shown_from(cwd, folder));
+        let cause = match self.findings.len() {
+            0 => self.message.to_string(),
+            mistakes => format!("it has {} above", count(mistakes, "mistake")),
+        };
+        let message =
+            redact(&format!("the policy of the project in {folder} was not applied: {cause}"));
+        let help = "Correct it, or leave the folder out with `exclude`.";
+        Self { message, ..self }.help(help.to_owned())
+    }
+
     /// The text of an owner's file that holds one of the errors.
     pub fn masked(&self, file: &File) -> Vec<Masked> {
         let sources = self.sources.iter().filter(|source| *source.file == *file);

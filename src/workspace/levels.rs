@@ -84,6 +84,16 @@ impl Levels {
         }
     }
 
+    /// Turns every other rule off, in the overrides too.
+    pub fn keep_only(&mut self, is_kept: impl Fn(RuleId) -> bool, policy: &Policy) {
+        for (rule, _) in policy.rules().filter(|(rule, _)| !is_kept(*rule)) {
+            self.everywhere[rule.index()].choose(Level::Off);
+        }
+        for (_, settings) in &mut self.overrides {
+            settings.retain(|(rule, _)| is_kept(*rule));
+        }
+    }
+
     pub fn ignore(&mut self, policy: &Policy, selector: Selector<'_>) {
         let covered = policy.rules().filter(|(_, rule)| selector.covers(&rule.id));
         covered.for_each(|(rule, _)| self.everywhere[rule.index()] = Setting::Dropped);

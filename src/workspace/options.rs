@@ -20,6 +20,8 @@ pub struct Options {
     pub ignore: Vec<String>,
     /// Set while the baseline is being written, when it need not exist yet.
     pub skips_baseline: bool,
+    /// Set for a project that the command line did not name, and whose rules it may not know.
+    pub allows_unknown_rules: bool,
 }
 
 impl Options {
@@ -36,6 +38,11 @@ impl Options {
         let real = folder.read_dir().and_then(|_| paths::canonical(folder));
         let cwd = real.map_err(|error| Error::of_io("read", folder, Path::new(""), &error))?;
         Ok(Self { cwd, ..Self::default() })
+    }
+
+    /// The options for a project above or below the one that was named.
+    pub fn for_other_project(&self) -> Self {
+        Self { config: None, kind: None, allows_unknown_rules: true, ..self.clone() }
     }
 
     /// The absolute path with links to folders resolved. A link to a file stays, to be checked as one.

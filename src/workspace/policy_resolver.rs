@@ -1,25 +1,15 @@
-//! Finds a project's root, and reads the owner's files from the place that the mode trusts.
+//! Reads the owner's files from the place that the mode trusts.
 
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::options::Options;
 use super::policy_cache::PolicyCache;
 use crate::config::{self, ConfigFile};
 use crate::formats::Format;
 use crate::git::{self, Repository};
 use crate::vfs::{File, FileType, GitTree, Overlay, Storage, Store};
-
-/// Where a project is.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ProjectRoot {
-    pub folder: PathBuf,
-    pub config: Option<PathBuf>,
-    /// Whether git or a configuration marks the folder. If not, it is just the working folder.
-    pub is_marked: bool,
-}
 
 /// The default reads from disk.
 #[derive(Clone, Default)]
@@ -41,49 +31,31 @@ impl PolicyResolver {
         Self { trees: Some([trusted, checked]), ..Self::default() }
     }
 
-    /// The project that `target` lies in. The folder of `--config` is the root of what lies below it.
-    pub fn root_of(&self, target: &Path, options: &Options) -> ProjectRoot {
-        let Some(config) = options.config.as_ref().map(|path| options.locate(path)) else {
-            return self.nearest_root(target, options);
-        };
-        match config.parent().filter(|folder| target.starts_with(folder)) {
-            Some(folder) => {
-                ProjectRoot { folder: folder.to_owned(), config: Some(config), is_marked: true }
-            }
-            None => ProjectRoot { config: Some(config), ..self.nearest_root(target, options) },
-        }
+    /// The tree that the policy comes from, in a git mode.
+    pub(super) fn trusted_tree(&self) -> Option<&GitTree> {
+        self.trees.as_ref().map(|[trusted, _]| &**trusted)
     }
 
-    /// The nearest configuration at or above `target`, up to the git root.
-    fn nearest_root(&self, target: &Path, options: &Options) -> ProjectRoot {
-        let trees = self
-            .trees
-            .as_ref()
-            .filter(|[trusted, _]| target.starts_with(trusted.repository.root()));
-        let top = match trees {
-            Some([trusted, _]) => Some(trusted.repository.root().to_owned()),
-            None => git::find_root(target),
+    /// The top of the repository of `path`, and each configuration from `path` up to there.
+    pub(super) fn configs_above(&self, path: &Path) -> (Option<PathBuf>, Vec<PathBuf>) {
+        let tree = self.trusted_tree().filter(|tree| path.starts_with(tree.repository.root()));
+        let top = match tree {
+            Some(tree) => Some(tree.repository.root().to_owned()),
+            None => git::find_root(path),
         };
-        let folders = target
-            .ancestors()
-            .take_while(|folder| top.as_ref().is_none_or(|top| folder.starts_with(top)));
-        let exists = |path: &Path| match trees {
-            Some([trusted, _]) => trusted.blob(path).is_some(),
+        let folders =
+            path.ancestors().take_while(|it| top.as_ref().is_none_or(|top| it.starts_with(top)));
+        let exists = |path: &PathBuf| match tree {
+            Some(tree) => tree.blob(path).is_some(),
             None => self.overlay.contains(path) || path.symlink_metadata().is_ok(),
         };
-        match folders
-            .map(|folder| (folder, folder.join(config::FILE_NAME)))
-            .find(|(_, config)| exists(config))
-        {
-            Some((folder, config)) => {
-                ProjectRoot { folder: folder.to_owned(), config: Some(config), is_marked: true }
-            }
-            None => ProjectRoot {
-                is_marked: top.is_some(),
-                folder: top.unwrap_or_else(|| options.cwd.clone()),
-                config: None,
-            },
-        }
+        let configs = folders.map(|folder| folder.join(config::FILE_NAME)).filter(exists).collect();
+        (top, configs)
+    }
+
+    /// The path of an owner's file without links.
+    pub(super) fn real(&self, path: &Path) -> PathBuf {
+        self.store_of_given(path).resolve(path).unwrap_or_else(|| path.to_owned())
     }
 
     /// The store for a path that the command line gave. A file that git does not track cannot

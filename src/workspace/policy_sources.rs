@@ -8,7 +8,8 @@ use std::sync::Arc;
 use super::config_chain::{ConfigChain, ConfigLayer};
 use super::error::Error;
 use super::options::Options;
-use super::policy_resolver::{PolicyResolver, ProjectRoot};
+use super::policy_resolver::PolicyResolver;
+use super::root::ProjectRoot;
 use crate::config::{ConfigError, ConfigFile, Place};
 use crate::policy::{Builtins, Loader};
 use crate::vfs::{Store, io_message};
@@ -69,11 +70,8 @@ impl PolicySources {
             policy_paths.push(path);
         }
         let mut seen = HashSet::new();
-        let real = |path: &PathBuf| {
-            resolver.store_of_given(path).resolve(path).unwrap_or_else(|| path.clone())
-        };
         // A file that several paths lead to is loaded once, and is a policy under each of them.
-        let repeats = policies.extract_if(.., |file| !seen.insert(real(&file.path)));
+        let repeats = policies.extract_if(.., |file| !seen.insert(resolver.real(&file.path)));
         policy_paths.extend(repeats.map(|file| file.path.clone()));
         Ok(Self { chain, policies, policy_paths, loaded_by, errors, is_from_disk })
     }

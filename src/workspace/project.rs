@@ -9,8 +9,9 @@ use super::error::Error;
 use super::levels::{FileLevels, Levels};
 use super::locks::{LockedInput, Locks};
 use super::options::Options;
-use super::policy_resolver::{PolicyResolver, ProjectRoot, file_in};
+use super::policy_resolver::{PolicyResolver, file_in};
 use super::policy_sources::{PolicySources, cannot_read};
+use super::root::ProjectRoot;
 use super::rule_selection::{self, configured_levels};
 use crate::config::{self, Accepted, Baseline, Config, ConfigError, Place};
 use crate::formats::Format;
@@ -109,10 +110,15 @@ impl Project {
 
         rule_selection::narrow(&mut levels, &policy, options)?;
         let is_free = |layer| !locks.binds(layer);
-        let locked_levels = chain
-            .layers()
-            .any(|(nth, _)| locks.binds(nth))
+        let locked_levels = (root.is_locks_only || chain.layers().any(|(nth, _)| locks.binds(nth)))
             .then(|| configured_levels(&policy, &chain, &locks, &is_free, &mut Vec::new()));
+        if root.is_locks_only {
+            let says_unevaluated = [CoreRule::RuleError, CoreRule::Limit].map(CoreRule::id);
+            levels.keep_only(
+                |rule| locks.of(rule).is_some() || says_unevaluated.contains(&rule),
+                &policy,
+            );
+        }
         let forced_kind =
             options.kind.as_deref().map(|name| rule_selection::kind_named(&policy, name));
         let project = Self::new(&root.folder, policy, levels);

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::Error;
-use super::policy_resolver::{PolicyResolver, ProjectRoot};
+use super::policy_resolver::PolicyResolver;
 use super::project::Project;
+use super::root::ProjectRoot;
 use crate::config;
 use crate::detect::Redacted;
 use crate::git::{Commit, FileChange, Oid, Repository};
@@ -26,6 +27,13 @@ pub enum Mode {
         policy_from: PolicyFrom,
     },
     History,
+}
+
+impl Mode {
+    /// Whether the checked change may bring its own policy.
+    pub fn trusts_change(&self) -> bool {
+        matches!(self, Self::Staged | Self::Base { policy_from: PolicyFrom::Head, .. })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

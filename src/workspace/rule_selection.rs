@@ -96,9 +96,9 @@ pub fn configured_levels(
 /// Applies `--select` and `--ignore`.
 pub fn narrow(levels: &mut Levels, policy: &Policy, options: &Options) -> Result<(), Error> {
     if !options.select.is_empty() {
-        levels.select(policy, &selectors(policy, "--select", &options.select)?);
+        levels.select(policy, &selectors(policy, "--select", &options.select, options)?);
     }
-    selectors(policy, "--ignore", &options.ignore)?
+    selectors(policy, "--ignore", &options.ignore, options)?
         .into_iter()
         .for_each(|selector| levels.ignore(policy, selector));
     Ok(())
@@ -153,12 +153,14 @@ fn selectors<'a>(
     policy: &Policy,
     flag: &str,
     names: &'a [String],
+    options: &Options,
 ) -> Result<Vec<Selector<'a>>, Error> {
     let unknown = |name| {
         Error::new(format!("{flag}: there is no rule or pack named `{name}`"))
             .help(rule_advice(policy, name))
     };
-    names.iter().map(|name| selector(policy, name).ok_or_else(|| unknown(name))).collect()
+    let all = names.iter().map(|name| selector(policy, name).ok_or_else(|| unknown(name)));
+    all.filter(|found| found.is_ok() || !options.allows_unknown_rules).collect()
 }
 
 fn no_such_rule(policy: &Policy, name: &str, place: Place) -> ConfigError {

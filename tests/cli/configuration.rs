@@ -107,13 +107,10 @@ fn each_path_is_judged_by_its_own_project() {
         .json("other/a.json", &bad("c"))
         .write("other/candlint.yaml", "rules: {agoragentic: warning}");
     assert_eq!(project.lint(&["drafts", "other"]).each("severity"), ["error", "warning"]);
-    // A configuration that lies among the checked files has no say over them.
+    // A configuration that lies among the checked files cannot lower what the root finds.
     let linted = project.lint(&[]);
     assert_eq!(linted.each("severity"), ["error", "error"]);
-    assert_eq!(
-        linted.stderr,
-        "note: other/candlint.yaml was not applied: name its folder to apply it\n"
-    );
+    assert_eq!(linted.summary["files"], 2);
 }
 
 #[test]

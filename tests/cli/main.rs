@@ -3,6 +3,7 @@
 
 mod approvals;
 mod authoring;
+mod baselines;
 mod compatibility;
 mod configuration;
 mod docs;
@@ -15,6 +16,7 @@ mod hook;
 mod inputs;
 mod layers;
 mod limits;
+mod nesting;
 mod reports;
 mod rules;
 mod secrets;

@@ -52,7 +52,7 @@ fn odd_names_and_links_survive() {
     let head = scratch.commit();
     let repository = scratch.open();
     for entries in [repository.index().unwrap(), repository.tree(&head).unwrap()] {
-        assert_eq!(paths(&entries), ["-a \"b\"\t\n", ":c", "link", "\u{e9}", "\\xff"]);
+        assert_eq!(paths(&entries), ["-a \"b\"\t\n", ":c", "link", "\u{e9}", "\\xFF"]);
         assert_eq!(
             entries.iter().map(|entry| entry.blob.is_link).collect::<Vec<_>>(),
             [false, false, true, false, false]

@@ -1,7 +1,7 @@
 //! The fix loop: applies fixes in the overlay and checks again, until none is left.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -80,7 +80,7 @@ impl Run {
     }
 
     /// A secret that a fix took out stays hidden wherever a copy of it is left.
-    fn check_again(&self, outcome: &mut Outcome, progress: &Progress) {
+    fn check_again(&mut self, outcome: &mut Outcome, progress: &Progress) {
         let earlier = Arc::clone(&outcome.report.secrets);
         *outcome = self.check(progress);
         outcome.hide(&[earlier, Arc::clone(&outcome.report.secrets)]);
@@ -92,11 +92,10 @@ impl Run {
         let mut has_copied = false;
         for finding in outcome.report.findings.iter().filter(|it| it.fix_within(safety).is_some()) {
             let (file, path) = (&finding.location.file, finding.location.file.on_disk());
-            let Some(job) = self.jobs.iter_mut().find(|job| job.owns(file)) else { continue };
-            let vfs = &mut job.request.vfs;
+            let Some(vfs) = self.job_of(file).map(|job| &job.request.vfs) else { continue };
             if !vfs.overlay.contains(&path) {
                 let bytes = vfs.content(file).map_err(|error| Error::of_read(&error, &self.cwd))?;
-                vfs.overlay.insert(path, bytes);
+                self.overlay(&path, &bytes.into());
                 has_copied = true;
             }
         }
@@ -109,14 +108,17 @@ impl Run {
         FixedFiles { files, outcome }: &mut FixedFiles,
         safety: FixSafety,
     ) -> Result<bool, Error> {
-        let mut by_file: IndexMap<&Arc<File>, Vec<&Fix>> = IndexMap::new();
-        for finding in outcome.report.findings.iter().filter(|it| it.fix_within(safety).is_some()) {
-            by_file.entry(&finding.location.file).or_default().extend(&finding.fix);
+        let mut by_path: IndexMap<PathBuf, (&Arc<File>, Vec<&Fix>)> = IndexMap::new();
+        for finding in &outcome.report.findings {
+            if let Some(fix) = finding.fix_within(safety) {
+                let file = &finding.location.file;
+                by_path.entry(file.on_disk()).or_insert((file, Vec::new())).1.push(fix);
+            }
         }
         let mut has_changed = false;
-        for (file, fixes) in by_file {
-            let Some(job) = self.jobs.iter_mut().find(|job| job.owns(file)) else { continue };
-            let vfs = &mut job.request.vfs;
+        for (file, fixes) in by_path.into_values() {
+            let Some(job) = self.job_of(file) else { continue };
+            let vfs = &job.request.vfs;
             let old = vfs.content(file).map_err(|error| Error::of_read(&error, &self.cwd))?;
             let format = PathClaims::new(&job.linter.project, vfs).of(file, false).format;
             let Some(edited) = apply_fixes(format, &old, &fixes) else { continue };
@@ -130,9 +132,16 @@ impl Run {
             let fixed = files.entry(file.on_disk()).or_insert_with(unfixed);
             fixed.new = edited.bytes.into();
             fixed.kinds.extend(edited.kinds);
-            vfs.overlay.insert(file.on_disk(), Arc::clone(&fixed.new));
+            self.overlay(&file.on_disk(), &fixed.new);
             has_changed = true;
         }
         Ok(has_changed)
+    }
+
+    /// Every project that checks the file must see the same bytes.
+    fn overlay(&mut self, path: &Path, content: &Arc<[u8]>) {
+        for job in &mut self.jobs {
+            job.request.vfs.overlay.insert(path.to_owned(), Arc::clone(content));
+        }
     }
 }

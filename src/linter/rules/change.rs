@@ -7,7 +7,7 @@ use crate::diagnostic::{Finding, FindingBuilder, Fingerprint, Severity};
 use crate::expr::{Env, EvalError};
 use crate::linter::document_context::{ActiveRule, RawLabel};
 use crate::linter::evaluate_rule::{Violation, for_each_violation};
-use crate::linter::message::{EnvSecrets, MessageRenderer, baseline_key, with_redacted_env};
+use crate::linter::message::{EnvSecrets, MessageRenderer, key_value, with_redacted_env};
 use crate::linter::pairs::Pair;
 use crate::linter::record_context::{RecordContext, describe_eval_error};
 use crate::linter::record_history::RecordHistory;
@@ -51,7 +51,7 @@ pub fn changed_digests(pair: &Pair<'_, '_>) -> Vec<Fingerprint> {
     let key = |record: RecordContext<'_, '_>, rule: &CompiledRule| {
         let (env, document) = (record.document.env(record.index, &rule.params), record.document);
         with_redacted_env(&env, &document.host, document.env_secrets(), |env| {
-            baseline_key(rule, &env)
+            key_value(rule.baseline_key.as_ref(), &env)
         })
     };
     let rules = new.rules(Form::Record).chain(new.rules(Form::Change)).map(|active| active.rule);

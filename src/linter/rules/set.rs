@@ -101,12 +101,15 @@ fn group_finding<'a>(
     paths.sort_unstable();
     let (record, content) = (first.key.value.to_string(), paths.join("\0"));
     let subject = Subject { record, content, ..Subject::default() };
-    FindingBuilder::new(
-        redactor(context, &first.record),
-        locate(first, labels.at.as_deref()),
-        subject,
-    )
-    .related(group.iter().skip(1).map(|entry| locate(entry, Some(labels.group()))))
+    let location = locate(first, labels.at.as_deref());
+    let mut finding = FindingBuilder::new(redactor(context, &first.record), location, subject);
+    // `group_by` may have changed a secret until it cannot be found in the key.
+    if let Some(secrets) = &first.record.secrets
+        && !secrets.overlapping(first.key.span).is_empty()
+    {
+        finding.shown_record = Some(String::new());
+    }
+    finding.related(group.iter().skip(1).map(|entry| locate(entry, Some(labels.group()))))
 }
 
 fn redactor<'a>(context: &LintContext<'a>, record: &'a RecordProjection) -> Redactor<'a> {

@@ -137,6 +137,13 @@ impl<'d, 'a> TextRules<'d, 'a> {
                     .iter()
                     .flat_map(|it| it.related(&when_nodes, &label, rule.labels.when()));
                 let mut finding = document.finding(index, &label, &found.text).related(related);
+                if document.policy.detectors.is_secret_set(set) {
+                    finding.is_guessable = !found.is_unguessable;
+                    finding.shown_content = Some(match found.is_unguessable {
+                        true => found.text.clone(),
+                        false => document.scan.words_before(found),
+                    });
+                }
                 if has_fix {
                     let edits = found.replace(REDACTED, source.text());
                     let safety = FixSafety::certain_if(found.has_certain_fix);
