@@ -24,7 +24,7 @@ impl ConfigFile {
         Arc::new(Self { path, bytes: bytes.into(), document: OnceLock::new() })
     }
 
-    /// The file with spans. It is only parsed so when an error has to be placed.
+    /// The file with spans.
     pub fn document(&self) -> &Document {
         self.document.get_or_init(|| self.read())
     }

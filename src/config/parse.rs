@@ -1,7 +1,7 @@
 //! Reads an owner's file into a type, and reports every error of form in it.
 //!
-//! `serde_yaml` reads a valid file. It keeps no positions and stops at the first error, so an
-//! invalid one is read again by our own reader.
+//! The values come from the reader that reads records too, so that YAML means the same in both.
+//! `serde_yaml` gives them their types. It stops at the first error, so a schema finds the rest.
 
 use std::sync::Arc;
 
@@ -27,24 +27,34 @@ impl ConfigFile {
         self.parse_valid().or_else(|| recover(self, errors))
     }
 
-    fn parse_valid<T: DeserializeOwned>(&self) -> Option<T> {
-        let decoded = Decoded::new(self.bytes.to_vec());
-        if decoded.encoding == Encoding::Damaged || self.is_over_a_limit(&decoded.text) {
-            return None;
-        }
-        if may_have_a_tag(&decoded.text) && !self.document().tree.unknown_tags.is_empty() {
-            return None;
-        }
-        let mut value: serde_yaml::Value = serde_yaml::from_str(&decoded.text).ok()?;
-        value.apply_merge().ok()?;
-        serde_yaml::from_value(value).ok()
+    fn parse_valid<T: DeserializeOwned + JsonSchema>(self: &Arc<Self>) -> Option<T> {
+        let mut errors = Vec::new();
+        let Some(root) = only_value(self, &mut errors).filter(|_| errors.is_empty()) else {
+            return self.parse_loosely_indented();
+        };
+        let typed = |json: &Json| serde_yaml::from_value(serde_yaml::to_value(json).ok()?).ok();
+        let mut json = root.to_json();
+        typed(&json).or_else(|| {
+            restore_padded_names::<T>(&mut json, root, self.document().text());
+            typed(&json)
+        })
     }
 
-    /// libyaml takes quadratic time over deep brackets, which our reader refuses at once.
-    /// A file with few brackets is spared the second reading.
-    fn is_over_a_limit(&self, text: &str) -> bool {
-        memchr::memchr2_iter(b'[', b'{', text.as_bytes()).nth(1000).is_some()
-            && self.read().tree.problems.iter().any(|problem| problem.kind == ProblemKind::Limit)
+    /// `serde_yaml` also takes brackets and quotes that go on with too little indentation. Owners'
+    /// files were first read with it, so some have those.
+    fn parse_loosely_indented<T: DeserializeOwned>(&self) -> Option<T> {
+        let (tree, text) = (&self.document().tree, Decoded::new(self.bytes.to_vec()));
+        // libyaml takes quadratic time over deep brackets.
+        if tree.problems.is_empty()
+            || tree.problems.iter().any(|problem| problem.kind != ProblemKind::Syntax)
+            || !tree.unknown_tags.is_empty()
+            || text.encoding == Encoding::Damaged
+        {
+            return None;
+        }
+        let mut value: serde_yaml::Value = serde_yaml::from_str(&text.text).ok()?;
+        value.apply_merge().ok()?;
+        serde_yaml::from_value(value).ok()
     }
 
     /// The file's one value, for a file that has no type of ours.
@@ -53,12 +63,22 @@ impl ConfigFile {
     }
 }
 
-/// Spares most files a second reading: their `!` is inside quotes, or part of `!=`.
-fn may_have_a_tag(text: &str) -> bool {
-    let starts_a_value =
-        |before: &str| !before.trim_end_matches(' ').ends_with(['"', '\'', '(', '&', '|']);
-    text.match_indices('!')
-        .any(|(at, _)| !text[at..].starts_with("!=") && starts_a_value(&text[..at]))
+/// YAML reads `007` as a number. Where only text will do, as for an id, it stays as it is written.
+fn restore_padded_names<T: JsonSchema>(json: &mut Json, root: &Node, text: &str) {
+    let form = SchemaFiles { root: json_schema::<T>(), ..SchemaFiles::default() };
+    let faults =
+        Schema::compile(&form).map(|schema| schema.schema_errors(root)).unwrap_or_default();
+    for fault in faults {
+        let node = fault.pointer.follow(root);
+        let written = node.span.of(text);
+        let is_padded =
+            written.len() > 1 && written.trim_start_matches(['+', '-']).starts_with('0');
+        if let (Value::Int(_) | Value::UInt(_), true, Some(value)) =
+            (&node.value, is_padded, json.pointer_mut(&fault.pointer.to_string()))
+        {
+            *value = written.into();
+        }
+    }
 }
 
 /// Reports each error of the file, and keeps the parts that have none.
@@ -201,15 +221,31 @@ fn prune(json: &mut Json, fault: &SchemaError) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::config::ConfigSpec;
+
+    fn parsed(text: &str) -> Option<ConfigSpec> {
+        ConfigFile::new("a.yaml".into(), text.as_bytes().to_vec()).parse_valid()
+    }
 
     #[test]
-    fn deep_brackets_of_any_spelling_never_reach_libyaml() {
-        let is_refused = |text: String| {
-            ConfigFile::new("a.yaml".into(), text.clone().into_bytes()).is_over_a_limit(&text)
-        };
+    fn deep_brackets_of_any_spelling_are_refused() {
         for opening in ["[", "[ ", "{", "{a: ", "[']', "] {
-            assert!(is_refused(format!("a: {}", opening.repeat(2000))), "{opening}");
+            assert!(parsed(&format!("exclude: {}", opening.repeat(2000))).is_none(), "{opening}");
         }
-        assert!(!is_refused("- {a: [b]}\n".repeat(2000)));
+    }
+
+    #[test]
+    fn a_value_is_what_it_is_in_a_record_and_a_name_is_as_written() {
+        let spec = parsed("params: {t: {a: 0123, b: 0b11}}\nexclude: [007]\npolicies:\n").unwrap();
+        assert_eq!(
+            Json::from_iter(spec.params["t"].values().cloned()),
+            serde_json::json!([123, "0b11"])
+        );
+        assert_eq!(spec.exclude, ["007"]);
+    }
+
+    #[test]
+    fn a_list_may_go_on_at_the_margin() {
+        assert_eq!(parsed("exclude: [a,\nb]\nsigners: 'c\nd'\n").unwrap().exclude, ["a", "b"]);
     }
 }
