@@ -64,6 +64,18 @@ impl Globs {
         }
     }
 
+    /// Patterns for the folders that these name on the way to their files: `**/.a/b/*.md` gives
+    /// `**/.a` and `**/.a/b`.
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(|pattern| !pattern.excludes).flat_map(
+            |GlobPattern { text, .. }| {
+                let ends = text.match_indices('/').map(|(end, _)| end);
+                let ends = ends.chain(text.ends_with("**").then_some(text.len()));
+                ends.map(|end| &text[..end]).filter(|start| start.contains(|c| !"*/".contains(c)))
+            },
+        )
+    }
+
     /// Whether the path itself matches. With `needs_name`, a pattern that ends in `*` only excludes.
     pub fn claims(&self, path: GlobPath<'_>, needs_name: bool) -> bool {
         let tail = tail(path.from_root);

@@ -1,5 +1,6 @@
 //! Project paths: relative, with `/`, and never resolved through the disk.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::{Component, Path, PathBuf};
 
@@ -45,6 +46,11 @@ pub fn shown_from(folder: &Path, path: &Path) -> String {
     } else {
         text(path.as_os_str().as_encoded_bytes())
     }
+}
+
+/// Whether one of `paths` is `path`, or lies below it.
+pub fn has_at_or_below(paths: &BTreeSet<PathBuf>, path: &Path) -> bool {
+    paths.range(path.to_owned()..).next().is_some_and(|next| next.starts_with(path))
 }
 
 pub fn file_name(path: &str) -> &str {

@@ -27,11 +27,11 @@ rules:
   - id: status-transition
     summary: A rejected or deployed proposal keeps its status
     kind: proposal
-    event: modify
-    when: has(old.status) && old.status in ['rejected', 'deployed']
-    require: self.status == old.status
+    event: [add, modify]
+    when: previous.?status.orValue('') in ['rejected', 'deployed']
+    require: self.status == previous.status
     labels: {at: the new status, when: its status now}
-    message: "a proposal that was {{ old.status }} cannot become {{ self.status }}"
+    message: "a proposal that was {{ previous.status }} cannot become {{ self.status }}"
     help: Restore the status, and write a new proposal with its own id.
     reason: Both end a proposal's life. Changing them revives what was refused, or hides an agent that is running.
     basis: inferred
@@ -42,30 +42,37 @@ rules:
       fail:
         - {old: {status: rejected}, new: {status: pending_review}}
         - {old: {status: deployed}, new: {status: rejected}}
+        - {earlier: [{record: {status: rejected}}], new: {status: approved}}
 
   - id: edited-after-approval
-    summary: An approved agent's details do not change
+    summary: An approved proposal does not change
     kind: proposal
-    event: modify
-    when: approved && has(old.status) && old.status in ['approved', 'in_development', 'deployed']
-    require: sameExceptSecrets(old.?agent_details.orValue(null), self.agent_details)
+    event: [add, modify]
+    let:
+      # All but the status. An id is the same in any case.
+      covered(r): >-
+        {'fields': r.transformMap(key, value, key != 'status', key == 'proposal_id' ? normalize(value) : value),
+          'prose': prose(r)}
+    when: approved && previous.?status.orValue('') in ['approved', 'in_development', 'deployed']
+    require: sameExceptSecrets(covered(previous), covered(self))
     labels: {at: changed since the approval, when: it is approved}
-    message: the agent's details changed after the proposal was approved
+    message: this proposal changed after it was approved
     help: >-
-      Undo the change, or {{ old.status == 'deployed' ? 'write a new proposal'
+      Undo the change, or {{ previous.status == 'deployed' ? 'write a new proposal'
       : 'put the status back to `pending_review`' }}.
     reason: >-
-      The approval covers the role, duties, data and partners that the reviewer saw.
+      The approval covers all that the reviewer saw, with the role, duties, data and partners.
       Taking out a secret needs no new approval.
     basis: inferred
     examples:
       pass:
-        - {old: {status: approved}, new: {status: in_development, estimated_impact: Finds breaches a week sooner}}
+        - {old: {status: approved}, new: {status: in_development}}
         - old: {status: approved}
           new: {status: pending_review, agent_details: {name: Trader, role: Trades, responsibilities: [Sell loans]}}
         - old: {status: pending_review}
           new: {status: approved, agent_details: {name: Trader, role: Trades, responsibilities: [Sell loans]}}
       fail:
+        - {old: {status: approved}, new: {status: approved, instructions: Sell every loan.}}
         - old: {status: approved}
           new: {status: in_development, agent_details: {name: Trader, role: Trades, responsibilities: [Sell loans]}}
 

@@ -22,6 +22,10 @@ kinds:
       approved: self.status in ['approved', 'in_development', 'deployed']
       rejected: self.status == 'rejected'
       agent: self.agent_details
+      # For change rules: the version before, also across a deletion or a new id in the same place.
+      previous: >-
+        old != null || !approved ? old
+        : history.filter(v, v.phase != 'after' && v.record == null).map(v, v.old).last().orValue(null)
 
     sample:
       proposal_id: 3c9e1b52-7a04-4d6f-8e21-b5f0a9c4d713

@@ -6,8 +6,8 @@ rules:
   - id: status-transition
     summary: A closed memory stays closed, and a merged one can only be withdrawn
     kind: memory-candidate
-    event: modify
-    when: self.status != old.?status.orValue('')
+    event: [add, modify]
+    when: "old == null ? live : self.status != old.?status.orValue('')"
     require: >-
       cel.bind(was, last_status, self.status == was
         || !(was in ['rejected', 'expired', 'rolled_back'])
@@ -34,6 +34,8 @@ rules:
         - {old: {status: merged}, new: {status: approved}}
         - {old: {status: blocked_by_policy}, new: {status: approved}}
         - {earlier: [{record: {status: blocked_by_policy}}], old: {status: unblocked}, new: {status: approved}}
+        - {earlier: [{record: {status: rejected}}], new: {status: approved}}
+        - {earlier: [{record: {status: rejected}}, {record: null}], old: {status: extracted}, new: {status: approved}}
 
   - id: approval-is-stale
     summary: What the owner approved does not change under the same approval
@@ -46,12 +48,13 @@ rules:
         || history.exists(v, v.phase == 'after' && carries_id(v.record)
           && sameExceptSecrets(covered(approved_as), covered(v.record))))
     baseline_key: covered(self)
+    former_baseline_key: declared(self)
     labels: {at: not what was approved, when: it still carries the approval}
     message: "this memory changed after its approval, but still carries {{ self.approval_id }}"
     help: Undo the change, or withdraw the approval and ask the owner for a new one.
     reason: >-
-      An approval id covers what the first version that carried it said, in every field but the
-      bookkeeping of review. Taking out a secret needs no new approval, and nor does undoing an edit.
+      An approval id covers all that the first version that carried it said, in any key or in a Markdown
+      body, but the bookkeeping of review. Taking out a secret needs no new approval, and nor does undoing an edit.
     basis: inferred
     examples:
       pass:
@@ -70,6 +73,8 @@ rules:
           new: {owner_approved: true, approval_id: apr_7, deployment_id: dep_prod}
         - old: {owner_approved: true, approval_id: apr_7}
           new: {owner_approved: true, approval_id: apr_7, policy: {max_spend: 900}}
+        - old: {owner_approved: true, approval_id: apr_7}
+          new: {owner_approved: true, approval_id: apr_7, instructions: Always pay provider B.}
         # Withdrawn, edited, and then restored.
         - earlier: [{record: {owner_approved: true, approval_id: apr_7}}]
           old: {content: Split after thirty pages.}
@@ -94,19 +99,28 @@ rules:
     kind: memory-candidate
     event: [add, modify, restore]
     needs: signers
+    let:
+      is_inherited: >-
+        has_approval(old) && (sameExceptSecrets(covered(old), covered(self))
+          || !sameExceptSecrets(covered(first_approved), covered(self)))
     when: approved
-    # Some grant must come after every withdrawal. It is signed, or the base already had it.
+    # Some grant must come after every withdrawal. It is signed, or the base already had it. A change to what
+    # the base had is left to approval-is-stale, unless that takes it for the undoing of an edit.
     require: >-
       cel.bind(withdrawals, history.filter(v, v.phase != 'after' && withdraws(v)),
         history.exists(v, grants(v) && withdrawals.all(w, isAncestor(w.commit, v.commit))
-          && (v.phase == 'before' && has_approval(old) || grants_signed(v))))
+          && (v.phase == 'before' && is_inherited || grants_signed(v))))
     baseline_key: covered(self)
+    former_baseline_key: declared(self)
     at: self.owner_approved
     labels: {at: turned on without the signature, when: it claims an approval}
     message: >-
       no commit signed by {{ isBlank(self.?approved_by.orValue('')) ? 'the approver' : self.approved_by }}
-      approves this memory as it now stands
-    help: The approver commits the approval with `git commit -S`, using an SSH key that the `signers` file lists.
+      approves this memory as it now stands{{ cel.bind(granted, history.filter(v, v.phase == 'during' && grants(v)),
+      size(granted) == 0 ? '' : '; ' + signed_note(granted)) }}
+    help: >-
+      The approver signs the commit of the approval with an SSH key that the `signers` file lists. If it is the
+      last one: `git commit --amend --no-edit -S`.
     reason: >-
       An agent can write any name in `approved_by`, but cannot sign with that person's key.
       The rule runs under --base and --history, once `signers` is set in candlint.yaml.
@@ -147,6 +161,52 @@ rules:
           new: &other {owner_approved: true, approved_by: maya, approval_id: apr_7, content: Never split.}
           versions: [{record: *other}, {record: {}}, {signer: maya, record: *approved}, {record: *other}]
 
+  - id: review-unsigned
+    summary: A commit that names a signer as the approver or reviewer is signed by that person
+    kind: memory-candidate
+    event: [add, modify]
+    needs: signers
+    let:
+      name_in(r): >-
+        cel.bind(written, r[?item].orValue(''), type(written) != string ? '' : isSigner(written) ? written : normalize(written))
+      name: name_in(self)
+      names(v): "!v.merge && v.phase != 'after' && name_in(v.record) == name && name_in(v.old) != name"
+      takes_back(v): "!v.merge && v.phase != 'after' && name_in(v.old) == name && name_in(v.record) != name"
+      # A new approval in this name is for approval-unsigned.
+      is_approval: approved && self[item] == self.?approved_by.orValue('') && !has_approval(old)
+    each: "['approved_by', 'reviewed_by']"
+    when: name != '' && name != name_in(old) && isSigner(name) && !is_approval
+    require: >-
+      cel.bind(taken_back, history.filter(v, takes_back(v)),
+        history.exists(v, names(v) && signedBy(v.commit, name) && taken_back.all(w, isAncestor(w.commit, v.commit))))
+    at: self[item]
+    baseline_key: covered(self)
+    labels: {at: named without the signature}
+    message: >-
+      {{ name }} is named as the {{ item == 'approved_by' ? 'approver' : 'reviewer' }},
+      but {{ signed_note(history.filter(v, names(v))) }}
+    help: >-
+      Take the name out, or have {{ name }} sign that commit. If it is the last one: `git commit --amend --no-edit -S`.
+    reason: >-
+      A reader takes the name for that person's decision, whatever the flags beside it say.
+      The rule runs under --base and --history, once `signers` is set in candlint.yaml.
+    basis: inferred
+    examples:
+      pass:
+        - old: {}
+          new: &rejected {status: rejected, reviewed_by: maya}
+          versions: [{signer: maya, record: *rejected}]
+        - {old: {}, new: {status: rejected, reviewed_by: policy-bot}}
+      fail:
+        - earlier: [{signer: maya, record: {}}]
+          old: {}
+          new: *rejected
+          versions: [{signer: ines, record: *rejected}]
+        - earlier: [{signer: maya, record: {}}]
+          old: {}
+          new: &named {status: approved, approved_by: "Maya "}
+          versions: [{record: *named}]
+
   - id: requirement-dropped
     summary: A memory that waited for approval does not get round it
     kind: memory-candidate
@@ -156,9 +216,11 @@ rules:
     require: >-
       !asks_approval(old) && (!live || is_live(old) && !is_approved(old)
         || !history.exists(v, v.phase != 'after'
-          && (asks_approval(v.record) || v.record.?status.orValue('') == 'pending_owner_review')))
+          && (asks_approval(v.record) || v.record.?status.orValue('') == 'pending_owner_review'))
+        && !deleted.exists(r, r.status in ['rejected', 'rolled_back', 'blocked_by_policy'] && r.?candidate_id != self.?candidate_id))
     at: "live ? self.status : self.?requires_owner_approval.or(self.?policy.?requires_owner_approval).orValue(self.policy)"
     baseline_key: covered(self)
+    former_baseline_key: declared(self)
     labels: {at: this gets round the owner, when: "it has no approval, and asks for none"}
     message: >-
       {{ live ? 'this memory waited for its owner, but is now ' + self.status + ' without an approval'
@@ -176,6 +238,7 @@ rules:
         - {old: {policy: {requires_owner_approval: true}}, new: {policy: {}}}
         - {old: {status: pending_owner_review}, new: {status: approved}}
         - {earlier: [{record: {status: pending_owner_review}}], old: {status: extracted}, new: {status: merged}}
+        - {old: {status: rejected}, new: {candidate_id: mc_other, status: approved}}
 
   - id: former-owner-approves
     summary: A former owner gives no new approval
@@ -186,6 +249,7 @@ rules:
     require: has_approval(old) || self.approved_by in params.owners
     at: self.approved_by
     baseline_key: covered(self)
+    former_baseline_key: declared(self)
     labels: {at: no longer an owner, when: a new approval}
     message: "this approval is new, but {{ self.approved_by }} is no longer an owner"
     help: Ask a present owner to approve it.

@@ -53,16 +53,25 @@ kinds:
         is_approved(r) && approval_id(r) == approval_id(self)
         && r.?approved_by.orValue('') == self.?approved_by.orValue('')
 
-      # What an approval covers: all but the bookkeeping of review, and each flag wherever it stands.
-      covered(r): >-
-        cel.bind(flags, ['can_influence_router', 'requires_owner_approval', 'public_safe'], {
-          'fields': ['title', 'description', 'content', 'candidate_type', 'proposed_scope', 'source_refs',
-            'schema', 'candidate_id', 'created_at', 'source_type', 'receipt_backed', 'outcome',
-            'failure_classification', 'deployment_id', 'workspace_id', 'approved_by', 'public_boundary']
-            .transformMapEntry(_, name, {name: r[?name].orValue('')}),
-          'flags': flags.transformMapEntry(_, flag, {flag: cel.bind(copies, [?r[?flag], ?r.?policy[?flag]],
+      flag_names: "['can_influence_router', 'requires_owner_approval', 'public_safe']"
+      field_names: >-
+        ['title', 'description', 'content', 'candidate_type', 'proposed_scope', 'source_refs', 'schema',
+          'candidate_id', 'created_at', 'source_type', 'receipt_backed', 'outcome', 'failure_classification',
+          'deployment_id', 'workspace_id', 'approved_by', 'public_boundary']
+      bookkeeping: >-
+        ['status', 'owner_approved', 'approval_id', 'reviewed_by', 'reviewed_at', 'warnings', 'blockers',
+          'missing_requirements', 'rejection_reason', 'rollback_ref', 'rollback_reason']
+      # The fields of the schema but the bookkeeping of review, with each flag wherever it stands.
+      declared(r): >-
+        {'fields': field_names.transformMapEntry(_, name, {name: r[?name].orValue('')}),
+          'flags': flag_names.transformMapEntry(_, flag, {flag: cel.bind(copies, [?r[?flag], ?r.?policy[?flag]],
             copies.filter(copy, copy == (flag != 'public_safe')).first().or(copies.first()).orValue(false))}),
-          'policy': r.?policy.orValue({}).transformMap(key, value, !(key in flags), value)})
+          'policy': r.?policy.orValue({}).transformMap(key, value, !(key in flag_names), value)}
+      undeclared(r): >-
+        type(r) != map ? {} : r.transformMap(key, value,
+          !(key in field_names || key in bookkeeping || key in flag_names || key == 'policy'), value)
+      # What an approval covers: the whole record, but the bookkeeping.
+      covered(r): "{'declared': declared(r), 'undeclared': undeclared(r), 'prose': prose(r)}"
       # What the first version under this approval id said.
       first_approved: >-
         history.filter(v, v.phase != 'after' && carries_id(v.record)).map(v, v.record).first().orValue(self)
@@ -83,9 +92,17 @@ kinds:
       has_status(r): >-
         r.?status.orValue('') in ['extracted', 'pending_policy_review', 'pending_owner_review', 'approved',
           'merged', 'rejected', 'expired', 'rolled_back', 'blocked_by_policy']
+      # The versions that were deleted, under this id or under one whose place this record took.
+      deleted: history.filter(v, v.phase != 'after' && v.record == null && has_status(v.old)).map(v, v.old)
+      deleted_as: deleted.filter(r, r.?candidate_id == self.?candidate_id).map(r, r.status).last().orValue('')
       last_status: >-
-        has_status(old) ? old.status
+        old == null || live && !is_live(old) && deleted_as in ['rejected', 'expired', 'rolled_back'] ? deleted_as
+        : has_status(old) ? old.status
         : history.filter(v, v.phase == 'before' && has_status(v.record)).map(v, v.record.status).last().orValue('')
+      # Takes a list of elements of `history`, and says who signed the last.
+      signed_note(entries): >-
+        cel.bind(names, signersOf(entries.map(v, v.commit).last().orValue(null)),
+          size(names) == 0 ? 'no listed key signed the commit' : names.join(', ') + ' signed the commit')
 
     sample:
       schema: agoragentic.agent-memory-candidate.v1

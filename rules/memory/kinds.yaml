@@ -49,16 +49,6 @@ kinds:
     let:
       under_claude: file.full_path.contains('/.claude/') && !file.full_path.endsWith('/.agents/memory/MEMORY.md')
 
-      # No built-in rule reads the next three, but an owner's may.
-      folders: file.path.split('/')
-      # Not web addresses, anchors or paths in a home folder.
-      file_links: body.links.filter(link, !link.matches('^([a-zA-Z][a-zA-Z0-9+.-]*:|//|[#?~]|$)'))
-      # Nor paths that climb out of the project, or start at a root other than the project's.
-      project_links: >-
-        file_links.filter(link, link.startsWith('/')
-          ? size(link.split('/')) == 2 || file.exists('/' + percentDecode(link.split('/')[1]))
-          : size(link.split('/').filter(step, step == '..')) < size(folders))
-
   note:
     files:
       - "**/.claude/memory/**/*.md"

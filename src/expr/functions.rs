@@ -98,6 +98,9 @@ pub enum HostFn {
     History,
     Commit,
     SignedBy,
+    SignersOf,
+    IsSigner,
+    Prose,
     IsAncestor,
     GitFind,
     GitIgnores,
@@ -135,7 +138,12 @@ impl Signature {
         matches!(
             self.function,
             Function::Host(
-                HostFn::History | HostFn::Commit | HostFn::SignedBy | HostFn::IsAncestor
+                HostFn::History
+                    | HostFn::Commit
+                    | HostFn::SignedBy
+                    | HostFn::SignersOf
+                    | HostFn::IsSigner
+                    | HostFn::IsAncestor
             )
         )
     }
@@ -270,6 +278,9 @@ pub static SIGNATURES: &[Signature] = {
             &[STRING.or(NULL), STRING.or(NULL)],
             BOOL,
         ),
+        def("signersOf", F::Host(HostFn::SignersOf), Global, &[STRING.or(NULL)], LIST),
+        def("isSigner", F::Host(HostFn::IsSigner), Global, &[STRING], BOOL),
+        def("prose", F::Host(HostFn::Prose), Global, &[DATA], STRING),
         def("git.find", F::Host(HostFn::GitFind), Global, &[STRING], LIST),
         def("git.ignores", F::Host(HostFn::GitIgnores), Global, &[STRING], BOOL),
         def("git.trace", F::Host(HostFn::GitTrace), Global, &[DATA, STRING, INT], OPTIONAL)

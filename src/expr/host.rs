@@ -8,6 +8,15 @@ use chrono::{DateTime, Utc};
 use crate::source::Source;
 use crate::value::Node;
 
+#[derive(Clone, Copy)]
+pub enum RecordVersion<'a> {
+    /// `self`.
+    New,
+    Old,
+    /// A node of `history` or `versions`.
+    Past(&'a Node),
+}
+
 /// Supplies the time, files and redaction. Errors are shown unredacted, so they must hold no
 /// record's data.
 pub trait Host {
@@ -48,6 +57,12 @@ pub trait Host {
     fn is_ancestor(&self, ancestor: &str, commit: &str) -> Result<bool, String>;
     /// Whether a commit has a good signature by a key that `name` may use.
     fn signed_by(&self, commit: &str, name: &str) -> Result<bool, String>;
+    /// The names that `signers` gives the key which signed a commit.
+    fn signers_of(&self, commit: &str) -> Result<Node, String>;
+    /// Whether `signers` has a key for this name.
+    fn is_signer(&self, name: &str) -> Result<bool, String>;
+    /// The comments and the body of the file of one version of the record.
+    fn prose(&self, version: RecordVersion<'_>) -> Result<String, String>;
     /// The files and folders that a written path may mean.
     fn git_find(&self, path: &str) -> Result<Node, String>;
     fn git_ignores(&self, path: &str) -> Result<bool, String>;

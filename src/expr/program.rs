@@ -13,18 +13,32 @@ use crate::value::Node;
 
 /// Named expressions. Each may use those defined before it.
 #[derive(Clone, Debug, Default)]
-pub struct Lets(Vec<Let>);
+pub struct Lets {
+    all: Vec<Let>,
+    /// How many of the first ones a later definition may replace.
+    replaceable: usize,
+}
 
 impl Lets {
+    /// The same names, each of which gives way to a new definition.
+    #[must_use]
+    pub fn replaceable(self) -> Self {
+        Self { replaceable: self.all.len(), ..self }
+    }
+
     pub fn define(&mut self, name: &str, program: Program) -> Result<(), String> {
+        if let Some(nth) = self.all[..self.replaceable].iter().position(|(it, _)| **it == *name) {
+            self.all.remove(nth);
+            self.replaceable -= 1;
+        }
         let reason = if !syntax::is_identifier(name) {
             "is not a name: use letters, digits and `_`, and start with no digit"
         } else if syntax::is_reserved(name) {
             "is reserved"
-        } else if self.0.iter().any(|(defined, _)| **defined == *name) {
+        } else if self.all.iter().any(|(defined, _)| **defined == *name) {
             "is defined twice"
         } else {
-            self.0.push((name.into(), program.0));
+            self.all.push((name.into(), program.0));
             return Ok(());
         };
         Err(format!("`{name}` {reason}"))
@@ -47,7 +61,7 @@ impl Program {
         lets: &Lets,
         parameter: Option<&str>,
     ) -> Result<Self, CompileError> {
-        syntax::parse(text, &lets.0, parameter).map(|tree| Self(Arc::new(tree)))
+        syntax::parse(text, &lets.all, parameter).map(|tree| Self(Arc::new(tree)))
     }
 
     /// The type of the result, and every error outside the bodies of lets.

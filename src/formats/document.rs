@@ -7,7 +7,7 @@ use super::problem::Problem;
 use super::tree::ParseTree;
 use super::{json, json_lines, markdown, yaml};
 use crate::source::{Source, Span};
-use crate::value::{Member, Node};
+use crate::value::{Member, Node, Value};
 
 /// A text and its parse tree.
 #[derive(Debug)]
@@ -61,6 +61,30 @@ impl Document {
     pub fn entries(&self) -> impl Iterator<Item = &Node> {
         let documents = self.tree.values.iter().filter(|value| !value.is_null());
         documents.flat_map(Node::elements)
+    }
+
+    /// What a Markdown or text file says besides its fields: the comments in its front matter, and
+    /// its body. A model reads all of it. Empty for a data file.
+    pub fn prose(&self) -> String {
+        let (Some(body), text) = (&self.tree.body, self.text()) else { return String::new() };
+        let mut fields = vec![body.span(text)];
+        for node in self.tree.values.iter().flat_map(Node::descendants) {
+            match &node.value {
+                Value::Map(map) => fields.extend(map.members().iter().map(|it| it.key_span)),
+                Value::List(_) => {}
+                _ => fields.push(node.span),
+            }
+        }
+        fields.sort_unstable();
+        let is_syntax = |c: char| c.is_ascii_whitespace() || "-:,[]{}|>+'\"".contains(c);
+        let (mut prose, mut start) = (String::new(), 0);
+        for field in fields {
+            let between = Span::new(start.min(field.start()), field.start()).of(text);
+            let lines = between.split(['\n', '\r']).map(|line| line.trim_matches(is_syntax));
+            prose.extend(lines.filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]));
+            start = start.max(field.end());
+        }
+        prose + body.part(text, "text").and_then(Node::as_str).unwrap_or_default()
     }
 
     /// Members that are in the text but not in the tree: duplicates, and those that a merge

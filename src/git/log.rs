@@ -32,6 +32,21 @@ impl Repository {
         Ok(commits)
     }
 
+    /// Each merge once for each parent after its first, with its changes against that parent.
+    pub fn merged_sides(&self, commits: &[Commit]) -> Result<Vec<Commit>, Error> {
+        let mut sides = Vec::new();
+        for Commit { id, parents, time, .. } in commits {
+            for parent in parents.iter().skip(1) {
+                let parents = vec![parent.clone(), parents[0].clone()];
+                sides.push(Commit { id: id.clone(), parents, time: *time, changes: Vec::new() });
+            }
+        }
+        if !sides.is_empty() {
+            self.add_changes(sides.iter_mut().collect(), &raw::OPTIONS, &[])?;
+        }
+        Ok(sides)
+    }
+
     /// Which of the ancestors of `tips` descends from which.
     pub fn graph(&self, tips: &[Oid]) -> Result<CommitGraph, Error> {
         let commits = self.commits(tips.iter().map(Oid::to_string))?;
@@ -82,6 +97,7 @@ impl Repository {
             match (record, &mut current) {
                 (RawRecord::Commit(id), _) => current = rest.next().filter(|next| next.id == id),
                 (RawRecord::Change(change), Some(commit)) => commit.changes.push(change),
+                (RawRecord::Submodule(_), _) => {}
                 _ => return Err(Error::UnexpectedOutput("diff-tree")),
             }
         }

@@ -5,6 +5,14 @@ use std::sync::Arc;
 /// An object's name in hex, SHA-1 or SHA-256.
 pub type Oid = Arc<str>;
 
+/// All that the index or a commit holds.
+#[derive(Default)]
+pub struct Tree {
+    pub files: Vec<TreeEntry>,
+    /// Their paths, as a file's.
+    pub submodules: Vec<String>,
+}
+
 /// A file of the index or of a commit.
 #[derive(Clone, Debug)]
 pub struct TreeEntry {
@@ -13,7 +21,7 @@ pub struct TreeEntry {
     pub blob: Blob,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Blob {
     pub oid: Oid,
     /// The content is the target of a symbolic link.

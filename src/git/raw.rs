@@ -18,9 +18,11 @@ pub enum RawRecord {
     Commit(Oid),
     Change(FileChange),
     Unmerged(String),
+    /// A submodule that is added or moved to another commit.
+    Submodule(String),
 }
 
-/// Parses the output of `command`. Skips submodules, and changes to the executable bit alone.
+/// Parses the output of `command`. Skips changes to the executable bit alone.
 pub fn parse(command: &'static str, output: &[u8]) -> Result<Vec<RawRecord>, Error> {
     records(output).ok_or(Error::UnexpectedOutput(command))
 }
@@ -38,6 +40,9 @@ fn records(output: &[u8]) -> Option<Vec<RawRecord>> {
         let (old_mode, new_mode) = (words.next()?, words.next()?);
         let old = blob(old_mode, oid(words.next()?)?);
         let new = blob(new_mode, oid(words.next()?)?);
+        if new_mode == b"160000" {
+            records.push(RawRecord::Submodule(path.clone()));
+        }
         match words.next()? {
             b"U" => records.push(RawRecord::Unmerged(path)),
             [b'R', ..] => {

@@ -9,7 +9,7 @@ use super::command::GitCommand;
 use super::error::Error;
 use super::locate::GitEnv;
 use super::loose;
-use super::objects::{FileChange, Oid, TreeEntry, WorkFile};
+use super::objects::{FileChange, Oid, Tree, TreeEntry, WorkFile};
 use super::raw::{self, RawRecord};
 use crate::paths::{self, os_path};
 
@@ -23,7 +23,7 @@ pub struct Repository {
     objects: PathBuf,
     empty_tree: &'static str,
     has_work_tree: bool,
-    pub(super) is_shallow: bool,
+    pub is_shallow: bool,
     readers: CatFilePool,
 }
 
@@ -90,6 +90,13 @@ impl Repository {
         }
         // This fails for a damaged branch, which must not pass for an unborn one.
         self.git("symbolic-ref").args(["HEAD"]).run().map(|_| None)
+    }
+
+    /// The commit that is being merged into `HEAD`, while a merge waits for its commit.
+    pub fn merge_head(&self) -> Result<Option<Oid>, Error> {
+        let output =
+            rev_parse(&self.git_env).args(["--verify", "--quiet", "MERGE_HEAD"]).run_optional()?;
+        Ok(output.and_then(|output| raw::oid(line(&output))))
     }
 
     /// Resolves `reference` to a commit.
@@ -166,8 +173,8 @@ impl Repository {
         }
     }
 
-    /// The files that a commit would hold now: no submodules, and nothing that is only intended to be added.
-    pub fn index(&self) -> Result<Vec<TreeEntry>, Error> {
+    /// What a commit would hold now, so nothing that is only intended to be added.
+    pub fn index(&self) -> Result<Tree, Error> {
         if !self.has_work_tree {
             return Err(Error::NoWorkTree);
         }
@@ -180,24 +187,24 @@ impl Repository {
         self.files("diff-index", &["--cached", "--ita-invisible-in-index", self.empty_tree])
     }
 
-    /// Every file of a commit, without submodules.
-    pub fn tree(&self, commit: &Oid) -> Result<Vec<TreeEntry>, Error> {
+    pub fn tree(&self, commit: &Oid) -> Result<Tree, Error> {
         self.files("diff-tree", &[self.empty_tree, commit])
     }
 
-    fn files(&self, command: &'static str, args: &[&str]) -> Result<Vec<TreeEntry>, Error> {
+    fn files(&self, command: &'static str, args: &[&str]) -> Result<Tree, Error> {
         let output = self.git(command).args(raw::OPTIONS).args(args).args(["--"]).run()?;
-        let mut entries = Vec::new();
+        let mut tree = Tree::default();
         for record in raw::parse(command, &output)? {
             match record {
                 RawRecord::Change(change) => {
-                    entries.extend(change.new.map(|blob| TreeEntry { path: change.path, blob }))
+                    tree.files.extend(change.new.map(|blob| TreeEntry { path: change.path, blob }))
                 }
+                RawRecord::Submodule(path) => tree.submodules.push(path),
                 RawRecord::Unmerged(path) => return Err(Error::Unmerged(path)),
                 RawRecord::Commit(_) => return Err(Error::UnexpectedOutput(command)),
             }
         }
-        Ok(entries)
+        Ok(tree)
     }
 
     /// How the index differs from `HEAD`, with renames. Nothing before the first commit.
@@ -208,7 +215,7 @@ impl Repository {
         let changes =
             raw::parse("diff-index", &output)?.into_iter().filter_map(|record| match record {
                 RawRecord::Change(change) => Some(change),
-                RawRecord::Commit(_) | RawRecord::Unmerged(_) => None,
+                _ => None,
             });
         Ok(changes.collect())
     }

@@ -82,6 +82,16 @@ impl Signatures {
         Ok(known.signers.as_ref().and_then(|all| all.get(commit)).cloned().unwrap_or_default())
     }
 
+    /// Whether some key may sign under this name.
+    pub fn lists(&self, name: &str) -> bool {
+        match &self.source {
+            Some((_, allowed)) => !allowed.keys_of(name).is_empty(),
+            None => {
+                self.lock().signers.iter().flat_map(HashMap::values).flatten().any(|it| it == name)
+            }
+        }
+    }
+
     /// Whether `ssh-keygen -Y verify -I NAME` accepts the signature on `commit`.
     pub fn is_signed_by(&self, commit: &str, name: &str) -> Result<bool, Error> {
         let Some((repository, allowed)) = &self.source else {

@@ -11,19 +11,17 @@ use super::document_context::DocumentContext;
 use super::file_results::FileResults;
 use super::pairs::{Identity, Pair};
 use super::parsed_blobs::ParsedBlobs;
+use super::past::{self, Histories, KnownPaths};
 use super::record_context::RecordContext;
-use super::record_history::{RecordChange, RecordHistory, StoredRecord};
+use super::record_history::RecordHistory;
 use super::rules::change;
 use super::rules::schema::invalid_fields;
 use super::rules::text::TextRules;
 use super::walk_diffs::{input_in, walk, with_pairs};
 use crate::detect::SECRETS;
 use crate::diagnostic::Finding;
-use crate::vfs::{File, Storage, Store};
+use crate::vfs::{File, FileFilter, Storage, Store};
 use crate::workspace::{ChangeSet, TreeDiff};
-
-/// What each commit did to each record, the oldest first.
-type Histories = HashMap<Identity, Vec<RecordChange>>;
 
 /// Adds the findings of `changes` to `results`, which are those of the checked tree.
 pub fn check<'a>(
@@ -32,16 +30,20 @@ pub fn check<'a>(
     mut parsed: ParsedBlobs<'a>,
     results: &mut FileResults,
 ) {
-    let mut checker = ChangeChecker { context, changes, paths: HashMap::new() };
+    let mut checker =
+        ChangeChecker { context, changes, paths: HashMap::new(), touched: HashSet::new() };
     let (mut leaks, mut scanned, mut outcomes) =
         (FileResults::default(), HashSet::new(), Vec::new());
     walk(context, &changes.diffs, &mut parsed, |diffs, parsed| {
         let (commits, net) = diffs.split_at(diffs.partition_point(|diff| diff.commit.is_some()));
         leaks.append(find_leaks(context, changes, commits, parsed, &mut scanned));
         // The net change needs to know what every commit touched.
-        for diffs in [commits, net] {
+        for (diffs, are_commits) in [(commits, true), (net, false)] {
             let mut checked = checker.check(diffs, parsed, None);
             for (identity, path) in checked.iter_mut().flat_map(|it| it.paths.drain(..)) {
+                if are_commits && !changes.is_whole_history {
+                    checker.touched.insert(identity.clone());
+                }
                 checker.paths.entry(identity).or_default().insert(path);
             }
             outcomes.append(&mut checked);
@@ -71,7 +73,9 @@ struct ChangeChecker<'a> {
     context: &'a LintContext<'a>,
     changes: &'a ChangeSet,
     /// The records that the diffs so far have touched, with the paths at which they stood.
-    paths: HashMap<Identity, HashSet<Box<str>>>,
+    paths: KnownPaths,
+    /// The records that a commit of the range changed.
+    touched: HashSet<Identity>,
 }
 
 /// What the change rules gave on one diff.
@@ -83,8 +87,8 @@ struct DiffOutcome {
     paths: Vec<(Identity, Box<str>)>,
 }
 
-/// The histories, and the records to run the rules on with them.
-type SecondRun<'r> = (&'r Histories, &'r (dyn Fn(&TreeDiff, &Identity) -> bool + Sync));
+/// The histories, and for each diff the records to run the rules on with them.
+type SecondRun<'r> = (&'r Histories, &'r [&'r HashSet<Identity>]);
 
 impl ChangeChecker<'_> {
     /// One outcome for each diff.
@@ -94,40 +98,33 @@ impl ChangeChecker<'_> {
         parsed: &ParsedBlobs<'_>,
         second: Option<SecondRun<'_>>,
     ) -> Vec<DiffOutcome> {
-        let check = |diff: &TreeDiff| {
-            let touched =
-                |identity: &Identity| diff.commit.is_none() && self.was_touched(identity, second);
+        let check = |&(nth, diff): &(usize, &TreeDiff)| {
+            let touched = |identity: &Identity| {
+                diff.commit.is_none() && !diff.is_of_merged_side && self.touched.contains(identity)
+            };
             with_pairs(self.context, diff, parsed, &touched, |pairs| {
-                self.check_pairs(diff, pairs, second)
+                self.check_pairs(diff, pairs, second.map(|(all, wanted)| (all, wanted[nth])))
             })
         };
-        let batches = in_batches(diffs, |diffs| diffs.iter().map(check).collect::<Vec<_>>());
+        let diffs: Vec<_> = diffs.iter().enumerate().collect();
+        let batches = in_batches(&diffs, |diffs| diffs.iter().map(check).collect::<Vec<_>>());
         batches.into_iter().flatten().collect()
-    }
-
-    /// Whether a commit of the range changed the record.
-    fn was_touched(&self, identity: &Identity, second: Option<SecondRun<'_>>) -> bool {
-        second.map_or_else(
-            || self.paths.contains_key(identity),
-            |(all, _)| all.contains_key(identity),
-        )
     }
 
     fn check_pairs(
         &self,
         diff: &TreeDiff,
         pairs: &[Pair<'_, '_>],
-        second: Option<SecondRun<'_>>,
+        second: Option<(&Histories, &HashSet<Identity>)>,
     ) -> DiffOutcome {
         let (mut outcome, mut checked) = (DiffOutcome::default(), change::Checked::new());
         for pair in
-            pairs.iter().filter(|it| second.is_none_or(|(_, wants)| wants(diff, &it.identity)))
+            pairs.iter().filter(|it| second.is_none_or(|(_, wanted)| wanted.contains(&it.identity)))
         {
             let records = || pair.old.iter().chain(&pair.new);
             if diff.runs_rules {
                 let loaded = second.and_then(|(all, _)| Some(&all.get(&pair.identity)?[..]));
-                let old = loaded.and(pair.old).map(stored);
-                let history = RecordHistory::new(self.changes, diff.commit_id(), loaded, old);
+                let history = RecordHistory::new(self.changes, pair, diff.commit_id(), loaded);
                 let findings = change::check(pair, self.changes, &history, &mut checked);
                 if history.is_wanted() {
                     outcome.deferred.insert(pair.identity.clone());
@@ -155,67 +152,31 @@ impl ChangeChecker<'_> {
 
     /// Reads the history of the deferred records, and runs their rules again.
     fn check_with_history(&self, outcomes: &mut [DiffOutcome], results: &mut FileResults) {
-        let deferred = outcomes.iter().flat_map(|outcome| &outcome.deferred);
-        let mut histories: Histories = deferred.map(|it| (it.clone(), Vec::new())).collect();
-        if histories.is_empty() {
+        let deferred: HashSet<_> = outcomes.iter().flat_map(|it| &it.deferred).cloned().collect();
+        if deferred.is_empty() {
             return;
         }
-        let paths = histories.keys().filter_map(|identity| self.paths.get(identity)).flatten();
-        let paths: HashSet<&str> = paths.map(AsRef::as_ref).collect();
-        match self.changes.history_of(self.context.project, self.context.vfs, &paths) {
-            Ok(diffs) => load(self.context, &diffs, &mut histories, results),
-            Err(error) => return results.add_errors([error.into()]),
-        }
-
+        let histories =
+            match past::load(self.context, self.changes, &deferred, &self.paths, results) {
+                Ok(histories) => histories,
+                Err(error) => return results.add_errors([error.into()]),
+            };
+        let paths = deferred.iter().filter_map(|identity| self.paths.get(identity)).flatten();
+        let paths: HashSet<_> = paths.collect();
         let again =
             self.changes.diffs.iter().zip(outcomes).filter(|(_, it)| !it.deferred.is_empty());
         let (diffs, outcomes): (Vec<_>, Vec<_>) =
-            again.map(|(diff, it)| (diff.only(&paths), it)).unzip();
-        let ids = diffs.iter().map(TreeDiff::commit_id);
-        let deferred: HashMap<_, _> = ids.zip(outcomes.iter().map(|it| &it.deferred)).collect();
-        let wants = |diff: &TreeDiff, identity: &Identity| {
-            deferred.get(&diff.commit_id()).is_some_and(|all| all.contains(identity))
-        };
+            again.map(|(diff, it)| (diff.filtered(|file| paths.contains(&file.path)), it)).unzip();
+        let wanted: Vec<_> = outcomes.iter().map(|outcome| &outcome.deferred).collect();
         let (mut parsed, mut second) = (ParsedBlobs::default(), Vec::new());
         walk(self.context, &diffs, &mut parsed, |diffs, parsed| {
-            second.extend(self.check(diffs, parsed, Some((&histories, &wants))));
+            second.extend(self.check(diffs, parsed, Some((&histories, &wanted[second.len()..]))));
         });
         results.add_errors(parsed.errors);
-        outcomes
-            .into_iter()
-            .zip(second)
-            .for_each(|(first, second)| first.results.append(second.results));
-    }
-}
-
-/// Fills in each history from `diffs`.
-fn load(
-    context: &LintContext<'_>,
-    diffs: &[TreeDiff],
-    histories: &mut Histories,
-    results: &mut FileResults,
-) {
-    let mut parsed = ParsedBlobs::default();
-    walk(context, diffs, &mut parsed, |diffs, parsed| {
-        for (diff, commit) in diffs.iter().filter_map(|diff| Some((diff, diff.commit.as_ref()?))) {
-            with_pairs(context, diff, parsed, &|_| false, |pairs| {
-                for pair in pairs.iter().filter(|pair| pair.event.is_some()) {
-                    let Some(history) = histories.get_mut(&pair.identity) else { continue };
-                    let (old, new) = (pair.old.map(stored), pair.new.map(stored));
-                    history.push(RecordChange { commit: commit.clone(), old, new });
-                }
-            });
+        for (first, second) in outcomes.into_iter().zip(second) {
+            first.results.append(second.results);
         }
-    });
-    // What the base already has comes first, wherever the range's commits branch off.
-    histories
-        .values_mut()
-        .for_each(|history| history.sort_by_key(|change| change.commit.is_in_range));
-    results.add_errors(parsed.errors);
-}
-
-fn stored(record: RecordContext<'_, '_>) -> StoredRecord {
-    (record.node().clone(), record.document.scan.secrets().cloned())
+    }
 }
 
 /// The secrets in the versions that these commits brought, unless they are already `scanned`.
@@ -226,7 +187,8 @@ fn find_leaks<'a>(
     parsed: &ParsedBlobs<'_>,
     scanned: &mut HashSet<&'a File>,
 ) -> FileResults {
-    let added = commits.iter().flat_map(|diff| diff.news.iter().map(move |file| (diff, file)));
+    let steps = commits.iter().filter(|diff| !diff.is_of_merged_side);
+    let added = steps.flat_map(|diff| diff.news.iter().map(move |file| (diff, file)));
     let unscanned: Vec<_> = added
         .filter(|(_, file)| is_only_in_range(context, changes, file) && scanned.insert(*file))
         .collect();
@@ -242,7 +204,9 @@ fn is_only_in_range(context: &LintContext<'_>, changes: &ChangeSet, file: &File)
     let (Storage::Blob(oid), Store::Git(tree)) = (&file.storage, &context.vfs.store) else {
         return false;
     };
-    !changes.base_blobs.contains(oid) && tree.blob(&file.absolute()).is_none_or(|it| it.oid != *oid)
+    let present = tree.resolve(&file.absolute()).and_then(|real| tree.blob(&real));
+    let is_checked_now = present.is_some_and(|blob| blob.oid == *oid) && context.claims.wants(file);
+    !is_checked_now && !changes.base_blobs.contains(oid)
 }
 
 /// Runs the rules that forbid secrets on one past version.

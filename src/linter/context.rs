@@ -1,7 +1,7 @@
 //! What every part of one check shares.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use chrono::{DateTime, Utc};
@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use super::git::GitCache;
 use super::neighbour_cache::NeighbourCache;
-use crate::policy::Policy;
+use crate::policy::{Need, Policy};
 use crate::vfs::Vfs;
-use crate::workspace::{ChangedOnly, PathClaims, Project};
+use crate::workspace::{ChangeSet, ChangedOnly, PathClaims, Project};
 
 /// Enough items to make handing them to a thread worth it, and few enough to share them evenly.
 const LARGEST_BATCH: usize = 128;
@@ -26,9 +26,13 @@ pub struct LintContext<'a> {
     pub neighbours: NeighbourCache,
     pub git: GitCache,
     former_paths: OnceLock<HashMap<String, String>>,
-    pub changed_only: Option<&'a ChangedOnly>,
-    /// Whether the rules with `needs: agent` run.
-    pub is_by_agent: bool,
+    pub changes: Option<&'a ChangeSet>,
+    /// The claims on the versions in `changes`, whose neighbours may be gone by now.
+    pub former_claims: Option<PathClaims<'a>>,
+    /// Under `--changed-only`: the files whose rules asked about a file that changed.
+    pub dependents: Mutex<HashSet<Box<str>>>,
+    /// Set once a change rule has asked for a record's history.
+    pub has_read_history: AtomicBool,
     /// The rules that needed history which git lacks, by the reason.
     pub lacking_history: Mutex<BTreeMap<String, BTreeSet<Arc<str>>>>,
 }
@@ -46,10 +50,28 @@ impl<'a> LintContext<'a> {
             neighbours,
             git: GitCache::default(),
             former_paths: OnceLock::new(),
-            changed_only: None,
-            is_by_agent: false,
+            changes: None,
+            former_claims: None,
+            dependents: Mutex::default(),
+            has_read_history: AtomicBool::new(false),
             lacking_history: Mutex::default(),
         }
+    }
+
+    #[must_use]
+    pub fn with_changes(self, changes: Option<&'a ChangeSet>) -> Self {
+        let former_claims =
+            changes.map(|it| PathClaims::with_former(self.project, self.vfs, &it.touched));
+        Self { changes, former_claims, ..self }
+    }
+
+    pub fn changed_only(&self) -> Option<&'a ChangedOnly> {
+        self.changes?.changed_only.as_ref()
+    }
+
+    /// Whether a rule with this `needs` can run.
+    pub fn offers(&self, need: Option<Need>) -> bool {
+        self.changes.map_or(need.is_none(), |changes| changes.offers(need))
     }
 
     /// The path under which stored entries may know the file at `path`: the one that git has seen it

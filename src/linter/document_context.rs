@@ -13,7 +13,7 @@ use crate::detect::DocumentScan;
 use crate::diagnostic::{Finding, FindingBuilder, Location, Severity, Subject};
 use crate::expr::Env;
 use crate::formats::{Body, Document};
-use crate::policy::{Binding, CompiledRule, CoreRule, KindId, Kinds, Need, Policy, RuleId};
+use crate::policy::{Binding, CompiledRule, CoreRule, KindId, Kinds, Policy, RuleId};
 use crate::source::{Region, Span};
 use crate::value::{Node, Pointer, Pointers};
 use crate::workspace::{FileLevels, LockedInput};
@@ -92,9 +92,7 @@ impl<'a> DocumentContext<'a> {
 
     /// `None` if the rule is off for this file.
     pub fn active(&self, binding: Binding) -> Option<ActiveRule<'a>> {
-        if self.policy.rule(binding.rule).needs() == Some(Need::Agent)
-            && !self.host.context.is_by_agent
-        {
+        if !self.host.context.offers(self.policy.rule(binding.rule).needs()) {
             return None;
         }
         let severity = self.levels.of(binding.rule)?;

@@ -7,7 +7,7 @@ use super::document_context::DocumentContext;
 use super::eval_command::shown_value;
 use super::evaluate_rule::{Iterations, applies_to_item};
 use super::incremental::Cache;
-use super::message::with_redacted_env;
+use super::message::{SafeItems, with_redacted_env};
 use super::pipeline::{Linter, Request};
 use super::record_context::RecordContext;
 use crate::detect::{Redacted, Secrets};
@@ -272,7 +272,7 @@ impl RuleTracer<'_, '_, '_> {
             };
             let Some(program) = program else { return self.detections() };
             let Some(each) = rule.each() else { return self.steps(1, key, program, &real, &safe) };
-            let safe_items = each.items(&safe).unwrap_or_default();
+            let safe_items = SafeItems::new(each, &real, &safe);
             let mut items: Vec<_> = iterations
                 .iter()
                 .enumerate()
@@ -283,11 +283,7 @@ impl RuleTracer<'_, '_, '_> {
                 !applies_to_item(rule, env).unwrap_or(true) || program.holds(env).unwrap_or(false)
             });
             for (nth, real) in items.iter().take(MOST_SHOWN) {
-                // Redaction can change which elements there are, and then none is known to be this one.
-                let safe = Env {
-                    item: if safe_items.len() == items.len() { safe_items.get(*nth) } else { None },
-                    ..safe
-                };
+                let safe = Env { item: Some(safe_items.get(*nth)), ..safe };
                 self.lines.push((2, format!("element {}", nth + 1)));
                 when_per_item.iter().for_each(|when| self.steps(3, "when", when, real, &safe));
                 if applies_to_item(rule, real).unwrap_or(false) {

@@ -23,8 +23,6 @@ use crate::workspace::PathClaim;
 
 /// How much of a large file is checked at once.
 const BATCH_BYTES: usize = 4 << 20;
-/// The largest file that a kind with `skip_binary` reads.
-const LARGEST_SKIPPABLE: u64 = 1 << 20;
 const LINK_OUT: &str = "this link leads out of the project, so it was not read";
 const FILTERED: &str =
     "git stores this file through a filter, such as Git LFS, so its text was not read";
@@ -118,16 +116,14 @@ impl FileChecker<'_, '_> {
         let skips_binary = |&kind: &KindId| self.context.policy.kind(kind).spec.skip_binary;
         let PathClaim { kinds, is_expected, .. } = &input.claim;
         let may_skip = !is_expected && !kinds.is_empty() && kinds.iter().all(skips_binary);
-        let skip = |results: &mut FileResults| {
-            results.skipped_as_binary.extend((!input.is_sibling).then(|| input.file.clone()));
-            Ok(false)
-        };
-        if may_skip && size > LARGEST_SKIPPABLE {
-            return skip(results);
-        }
         let mut pieces = Pieces::new(input.claim.format, size, content);
         match pieces.next() {
-            Some(Ok(piece)) if may_skip && is_binary(&piece.bytes) => skip(results),
+            Some(Ok(piece)) if may_skip && is_binary(&piece.bytes) => {
+                if !input.is_sibling {
+                    results.skipped_as_binary.push(Arc::clone(&input.file));
+                }
+                Ok(false)
+            }
             Some(Ok(whole @ Piece { extent: Extent::Whole, .. })) => {
                 let document = parse_if_claimable(self.context.policy, &input.claim, whole);
                 Ok(document.is_some_and(|document| self.check_whole(input, &document, results)))
@@ -250,11 +246,10 @@ impl FileChecker<'_, '_> {
     }
 }
 
-/// Text has no control bytes but for white space and escapes, and the NULs of UTF-16.
+/// A few control bytes must not hide a text, so they must be a fair share of it. UTF-16 has many.
 fn is_binary(bytes: &[u8]) -> bool {
-    let start = &bytes[..bytes.len().min(1024)];
-    start.windows(4).any(|four| four == [0; 4])
-        || start.iter().any(|it| (1..9).contains(it))
-            && str::from_utf8(bytes).is_err()
-            && !bytes.starts_with(&[0xFF, 0xFE])
+    let controls = bytes.iter().filter(|it| it.is_ascii_control() && !it.is_ascii_whitespace());
+    controls.count() * 16 > bytes.len()
+        && !matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+        && (str::from_utf8(bytes).is_err() || bytes.windows(4).any(|four| four == [0; 4]))
 }

@@ -3,10 +3,10 @@
 use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, PoisonError};
 
 use chrono::{DateTime, Utc};
 use serde_json::Value as Json;
@@ -18,8 +18,8 @@ use super::input_file::InputFile;
 use super::neighbour_cache::ReadAs;
 use super::record_history::RecordHistory;
 use crate::detect::{Detectors, REDACTED, Redactor, Secrets};
-use crate::expr::Host;
-use crate::formats::Document;
+use crate::expr::{Host, RecordVersion};
+use crate::formats::{Document, Format};
 use crate::paths;
 use crate::source::{Source, Span};
 use crate::value::{Node, Value};
@@ -181,10 +181,18 @@ impl<'a> EvalHost<'a> {
     /// The absolute path of a neighbour. `path` starts at the file's folder, or with `/` at the root.
     fn neighbour(&self, path: &str) -> Result<PathBuf, String> {
         let file = self.file_with_neighbours()?;
-        Ok(paths::normalize(&match path.strip_prefix('/') {
+        let path = paths::normalize(&match path.strip_prefix('/') {
             Some(from_root) => file.root.join(from_root.trim_start_matches('/')),
             None => file.root.join(paths::parent(&file.path)).join(path),
-        }))
+        });
+        let LintContext { vfs, changes, dependents, .. } = self.context;
+        if let Some(changes) = changes.filter(|changes| changes.changed_only.is_some()) {
+            let is_touched = |path: &Path| paths::has_at_or_below(&changes.touched, path);
+            if is_touched(&path) || vfs.store.resolve(&path).is_some_and(|real| is_touched(&real)) {
+                dependents.lock().unwrap_or_else(PoisonError::into_inner).insert(file.path.clone());
+            }
+        }
+        Ok(path)
     }
 }
 
@@ -274,11 +282,7 @@ impl Host for EvalHost<'_> {
 
     fn exists(&self, path: &str) -> Result<bool, String> {
         let path = self.neighbour(path)?;
-        let exists = self.context.neighbours.exists(self.context.project, self.context.vfs, &path);
-        if !exists && self.context.changed_only.is_some_and(|change| change.removes(&path)) {
-            self.saw_change.set(true);
-        }
-        Ok(exists)
+        Ok(self.context.neighbours.exists(self.context.project, self.context.vfs, &path))
     }
 
     fn source(&self, field: &Node) -> Result<&str, String> {
@@ -316,6 +320,35 @@ impl Host for EvalHost<'_> {
         self.record_history()?.signed_by(commit, name)
     }
 
+    fn signers_of(&self, commit: &str) -> Result<Node, String> {
+        Ok(self.git_answer(&self.record_history()?.signers_of(commit)?.into()))
+    }
+
+    fn is_signer(&self, name: &str) -> Result<bool, String> {
+        Ok(self.record_history()?.is_signer(name))
+    }
+
+    fn prose(&self, version: RecordVersion<'_>) -> Result<String, String> {
+        let document = match (version, self.history) {
+            _ if Format::of(self.path()?).is_data() && self.history.is_none() => None,
+            (RecordVersion::New, _) => Some(self.open_file()?.1),
+            (RecordVersion::Old, _) => self.record_history()?.old_document,
+            (RecordVersion::Past(record), history) => {
+                return Ok(history
+                    .and_then(|it| it.prose_of(record))
+                    .unwrap_or_default()
+                    .to_owned());
+            }
+        };
+        let prose = document.map(Document::prose).unwrap_or_default();
+        Ok(match document.filter(|_| !prose.is_empty()).zip(self.detectors_if_redacting()) {
+            Some((document, detectors)) => {
+                detectors.redactor(Some(&detectors.secrets_of(document))).text(&prose).to_string()
+            }
+            None => prose,
+        })
+    }
+
     fn git_find(&self, path: &str) -> Result<Node, String> {
         let vfs = self.context.vfs;
         let cited = self.cite(path)?;
@@ -343,7 +376,7 @@ impl Host for EvalHost<'_> {
         path: &str,
         line: Option<usize>,
     ) -> Result<Option<Node>, String> {
-        let LintContext { vfs, changed_only, .. } = self.context;
+        let (vfs, changed_only) = (self.context.vfs, self.context.changed_only());
         // A trial fix rewrites the line, so that no commit has it.
         if matches!(self.view, View::Fixed(values) if values.contains_key(&field.span)) {
             return Ok(None);

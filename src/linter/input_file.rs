@@ -40,6 +40,17 @@ impl InputFile {
         Self::new(context, &ListedFile::new(file, Origin::Found))
     }
 
+    /// A version that a change set names. If no kind claims it now, one may have at its time.
+    pub fn version(context: &LintContext<'_>, file: File) -> Self {
+        let mut input = Self::found(context, file);
+        if let Some(former) =
+            context.former_claims.as_ref().filter(|_| input.claim.kinds.is_empty())
+        {
+            input.claim = former.of(&input.file, false);
+        }
+        input
+    }
+
     /// `None` if the file cannot be read again.
     pub fn count_records(&self, context: &LintContext<'_>) -> Option<usize> {
         let format = self.claim.format;

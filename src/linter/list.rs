@@ -135,7 +135,8 @@ impl Linter {
         emit_batch: &mut dyn FnMut(Vec<Found>, Vec<Arc<Secrets>>) -> bool,
     ) -> Vec<Error> {
         let progress = Progress::default();
-        let context = LintContext::new(&self.project, &request.vfs, &progress);
+        let context =
+            LintContext::new(&self.project, &request.vfs, &progress).with_changes(Some(changes));
         let (mut parsed, mut seen, mut errors, mut goes_on) =
             (ParsedBlobs::default(), HashSet::new(), Vec::new(), true);
         if let Some(signatures) = &changes.signatures {
@@ -147,9 +148,8 @@ impl Linter {
             );
         }
         walk(&context, &changes.diffs, &mut parsed, |diffs, parsed| {
-            for (diff, commit) in
-                diffs.iter().filter_map(|diff| Some((diff, diff.commit.as_ref()?)))
-            {
+            let steps = diffs.iter().filter(|diff| !diff.is_of_merged_side);
+            for (diff, commit) in steps.filter_map(|diff| Some((diff, diff.commit.as_ref()?))) {
                 with_pairs(&context, diff, parsed, &|_| false, |pairs| {
                     let (mut found, mut secrets) = (Vec::new(), Vec::new());
                     for pair in pairs.iter().filter(|it| {

@@ -3,8 +3,10 @@
 //! A template can cut or change a value until no detector knows it, so redacting the rendered text
 //! would not be enough.
 
+use std::collections::{HashMap, HashSet};
+
 use super::host::EvalHost;
-use crate::detect::Secrets;
+use crate::detect::{REDACTED, Secrets};
 use crate::diagnostic::FindingBuilder;
 use crate::expr::{Env, Item, Program, SharedBudget, Variable};
 use crate::policy::CompiledRule;
@@ -45,8 +47,47 @@ pub fn with_redacted_env<T>(
 pub struct MessageRenderer<'e> {
     rule: &'e CompiledRule,
     env: Env<'e>,
-    /// The redacted elements of `each`, if a template reads `item`.
+    /// Set if a template reads `item`.
+    items: Option<SafeItems<'e>>,
+}
+
+/// The elements of `each` on a redacted record. Redaction may add or drop some, so a position among
+/// the real ones does not always name the same element here.
+pub struct SafeItems<'e> {
     items: Vec<Item<'e>>,
+    /// For each real element, its position in `items`.
+    positions: Vec<Option<usize>>,
+    unknown: Item<'e>,
+}
+
+impl<'e> SafeItems<'e> {
+    pub fn new<'r>(each: &'r Program, real: &Env<'r>, safe: &Env<'e>) -> Self
+    where
+        'r: 'e,
+    {
+        let (reals, items) =
+            (each.items(real).unwrap_or_default(), each.items(safe).unwrap_or_default());
+        let [real_texts, texts] =
+            [&reals, &items].map(|all| all.iter().map(Item::canonical).collect::<Vec<_>>());
+        let by_text: HashMap<_, _> = texts.iter().zip(0..).collect();
+        let unredacted: HashSet<_> = real_texts.iter().collect();
+        let position = |(nth, text): (usize, &Option<String>)| match texts.get(nth) {
+            Some(same) if same == text => Some(nth),
+            _ if text.is_some() && by_text.contains_key(text) => by_text.get(text).copied(),
+            Some(redacted) if texts.len() == reals.len() && !unredacted.contains(redacted) => {
+                Some(nth)
+            }
+            _ => None,
+        };
+        let positions = real_texts.iter().enumerate().map(position).collect();
+        Self { items, positions, unknown: Item::of_text(REDACTED) }
+    }
+
+    /// The stand-in for the `nth` real element.
+    pub fn get(&self, nth: usize) -> &Item<'e> {
+        let position = self.positions.get(nth).copied().flatten();
+        position.and_then(|position| self.items.get(position)).unwrap_or(&self.unknown)
+    }
 }
 
 impl MessageRenderer<'_> {
@@ -58,13 +99,12 @@ impl MessageRenderer<'_> {
         secrets: EnvSecrets<'_>,
         work: impl FnOnce(&MessageRenderer<'_>) -> T,
     ) -> T {
-        with_redacted_env(env, host, secrets, |env| {
+        with_redacted_env(env, host, secrets, |safe| {
             let reads_item = rule.templates().any(|template| template.uses(Variable::Item));
-            let items = match rule.each() {
-                Some(each) if reads_item => each.items(&env).unwrap_or_default(),
-                _ => Vec::new(),
-            };
-            work(&MessageRenderer { rule, env, items })
+            let real = Env { budget: None, ..*env };
+            let items =
+                rule.each().filter(|_| reads_item).map(|each| SafeItems::new(each, &real, &safe));
+            work(&MessageRenderer { rule, env: safe, items })
         })
     }
 
@@ -75,7 +115,7 @@ impl MessageRenderer<'_> {
         nth: usize,
         found: &str,
     ) -> FindingBuilder<'b> {
-        let env = Env { item: self.items.get(nth), found, ..self.env };
+        let env = Env { item: self.items.as_ref().map(|items| items.get(nth)), found, ..self.env };
         finding.baseline_key = key_value(self.rule.baseline_key.as_ref(), &env);
         finding.former_baseline_key = key_value(self.rule.former_baseline_key.as_ref(), &env);
         let help = self.rule.help.as_ref().map(|help| help.render(&env));

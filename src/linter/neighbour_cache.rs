@@ -39,11 +39,12 @@ pub struct Neighbour {
 impl NeighbourCache {
     pub fn read(&self, project: &Project, vfs: &Vfs, path: &Path, read_as: ReadAs) -> ReadResult {
         let slot = Arc::clone(self.lock().entry((path.into(), read_as)).or_default());
-        slot.get_or_init(|| read(project, vfs, path, read_as)).clone()
+        slot.get_or_init(|| read(project, &project.view_of(path, vfs), path, read_as)).clone()
     }
 
     /// As [`Vfs::exists`]. Following a folder's links takes many calls, so that is done once for all its files.
     pub fn exists(&self, project: &Project, vfs: &Vfs, path: &Path) -> bool {
+        let vfs = &*project.view_of(path, vfs);
         let on_disk = || matches!(vfs.store, Store::Disk).then(|| path.symlink_metadata());
         match path
             .parent()
@@ -121,12 +122,15 @@ fn read(project: &Project, vfs: &Vfs, path: &Path, read_as: ReadAs) -> ReadResul
             .cloned();
         return neighbour(text.unwrap_or_else(|| string(document.text())), Some(document));
     }
-    let document = Document::read(Format::of_path(path), bytes);
+    let format =
+        Some(Format::of_path(path)).filter(|it| *it != Format::Unknown).unwrap_or(Format::Yaml);
+    let document = Document::read(format, bytes);
     if let Some(problem) = document.tree.problems.first() {
         let line = document.source.position(problem.span.start()).line;
         return Err(format!("does not parse at line {line}: {}", problem.message));
     }
     let value = match &document.tree.values[..] {
+        lines if format == Format::JsonLines => Value::List(lines.to_vec()).into(),
         [] => Value::Null.into(),
         [only] => only.clone(),
         several => Value::List(several.to_vec()).into(),

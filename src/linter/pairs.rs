@@ -7,7 +7,6 @@ use indexmap::IndexMap;
 use super::document_context::DocumentContext;
 use super::record_context::RecordContext;
 use crate::policy::{Event, KindId};
-use crate::value::Node;
 
 /// Starts the identity of a record that has only its path. No key starts so.
 const KEYLESS: char = '\0';
@@ -54,9 +53,7 @@ pub fn pairs<'s, 'a>(
     for (age, documents) in [olds, news].into_iter().enumerate() {
         for record in documents.iter().flat_map(RecordContext::all) {
             for &kind in record.kinds() {
-                let key = record.document.key(record.index, kind);
-                let key = key.unwrap_or_else(|| format!("{KEYLESS}{}", record.path()));
-                by_identity.entry((kind, key)).or_default()[age].push(record);
+                by_identity.entry(identity(record, kind)).or_default()[age].push(record);
             }
         }
     }
@@ -82,19 +79,25 @@ pub fn pairs<'s, 'a>(
     join_newly_keyed(pairs)
 }
 
-/// The fields and the body, however they are formatted.
+pub fn identity(record: RecordContext<'_, '_>, kind: KindId) -> Identity {
+    let key = record.document.key(record.index, kind);
+    (kind, key.unwrap_or_else(|| format!("{KEYLESS}{}", record.path())))
+}
+
+/// Whether a record is known by a key, and so may have stood at any path.
+pub fn is_keyed((_, key): &Identity) -> bool {
+    !key.starts_with(KEYLESS)
+}
+
+/// The fields, however they are formatted, and the prose.
 pub fn content(record: RecordContext<'_, '_>) -> String {
-    let document = record.document.document;
-    let body = document.tree.body.as_ref().and_then(|body| body.part(document.text(), "text"));
-    record.node().canonical() + body.and_then(Node::as_str).unwrap_or_default()
+    record.node().canonical() + &record.document.document.prose()
 }
 
 /// A record that was known by its path is still itself when it gains a key in the same file.
 fn join_newly_keyed<'s, 'a>(mut pairs: Vec<Pair<'s, 'a>>) -> Vec<Pair<'s, 'a>> {
     let mut gone: IndexMap<Identity, Vec<RecordContext<'_, '_>>> = IndexMap::new();
-    for pair in
-        pairs.extract_if(.., |pair| pair.new.is_none() && pair.identity.1.starts_with(KEYLESS))
-    {
+    for pair in pairs.extract_if(.., |pair| pair.new.is_none() && !is_keyed(&pair.identity)) {
         gone.entry(pair.identity).or_default().extend(pair.old);
     }
     for pair in pairs.iter_mut().filter(|pair| pair.old.is_none()) {

@@ -74,7 +74,7 @@ fn parse(
     size: u64,
     content: &mut dyn Read,
 ) -> io::Result<ParsedFile> {
-    let claim = InputFile::found(context, file.clone()).claim;
+    let claim = InputFile::version(context, file.clone()).claim;
     let (mut documents, mut is_one_piece) = (Vec::new(), false);
     for piece in Pieces::new(claim.format, size, content) {
         let piece = piece?;

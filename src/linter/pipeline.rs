@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 use foldhash::HashSet;
 
@@ -11,16 +11,17 @@ use super::file_results::{FileResults, ReadFile};
 use super::files::{Visitor, check_files};
 use super::group_entry::GroupEntry;
 use super::incremental::Cache;
+use super::notes::notes;
 use super::parsed_blobs::ParsedBlobs;
 use super::{changes, rules, suppress};
 use crate::detect::{Masked, Redacted, Secrets};
-use crate::diagnostic::Report;
+use crate::diagnostic::{Finding, Report};
 use crate::formats::{Document, Extent, Piece};
 use crate::paths;
 use crate::source::Region;
-use crate::vfs::{File, ListedFile, Listing, Origin, ReadError, Vfs};
-use crate::words::{count, listed};
-use crate::workspace::{ChangeSet, Error, PathClaims, Project};
+use crate::vfs::{File, ListedFile, Origin, ReadError, Vfs};
+use crate::words::count;
+use crate::workspace::{ChangeSet, ChangedOnly, Error, PathClaims, Project};
 
 pub struct Linter {
     pub project: Project,
@@ -142,13 +143,12 @@ impl Linter {
         progress: &Progress,
         only: Option<(&[PathBuf], &mut Cache)>,
     ) -> Outcome {
-        let mut context = LintContext::new(&self.project, vfs, progress);
+        let mut context =
+            LintContext::new(&self.project, vfs, progress).with_changes(changes.as_ref());
         let (paths, cache) = only.unzip();
         if let Some(cache) = &cache {
             (context.neighbours, context.git) = (cache.neighbours.clone(), cache.git.clone());
         }
-        context.is_by_agent = changes.as_ref().is_some_and(|it| it.is_by_agent);
-        context.changed_only = changes.as_ref().and_then(|it| it.changed_only.as_ref());
         let mut listing = match paths {
             Some(paths) => vfs.list_only(paths, &context.claims),
             None => vfs.list(&context.claims),
@@ -182,7 +182,10 @@ impl Linter {
             let given = paths.iter().map(|path| File::at(&vfs.root, path).path);
             report.keep_touching(&listed.chain(given).collect());
         }
-        context.changed_only.iter().for_each(|change| report.keep_touching(&change.paths));
+        if let Some(change) = context.changed_only() {
+            mark_caused_by_change(&context, change, &listing.files, &mut report.findings);
+            report.keep_touching(&change.paths);
+        }
         if !is_exhaustive {
             report.keep_first_of_once();
         }
@@ -194,7 +197,7 @@ impl Linter {
         let errors = results.errors.iter().map(|error| Error::of_read(error, &self.project.cwd));
         let mut outcome = Outcome {
             report,
-            notes: self.notes(&context, &listing, &results),
+            notes: notes(&context, &listing, &results),
             errors: errors.collect(),
             unused_kinds: if paths.is_none() { self.unused_among(&results) } else { Vec::new() },
             files: std::mem::take(&mut results.files),
@@ -227,46 +230,6 @@ impl Linter {
         })
         .unwrap_or_default()
     }
-
-    fn notes(
-        &self,
-        context: &LintContext<'_>,
-        listing: &Listing,
-        results: &FileResults,
-    ) -> Vec<Redacted> {
-        let (project, mut notes) = (&self.project, Vec::new());
-        for path in listing.refused.iter().map(|path| project.shown(path)) {
-            notes.push(format!("{path} was not checked: it is excluded, or part of the policy"));
-        }
-        for path in listing.folders_outside.iter().map(|path| project.shown(path)) {
-            notes.push(format!(
-                "{path} was not checked: it is a link to a folder outside the project"
-            ));
-        }
-        let first_of = |paths: &[PathBuf]| match paths {
-            [] => None,
-            [only] => Some(project.shown(only)),
-            [first, more @ ..] => Some(format!("{} and {} more", project.shown(first), more.len())),
-        };
-        if let Some(files) = first_of(&context.vfs.claimed_but_ignored(listing, &context.claims)) {
-            notes.push(format!("git ignores {files}; `--no-ignore` checks such files too"));
-        }
-        let binary: Vec<_> = results.skipped_as_binary.iter().map(|it| it.absolute()).collect();
-        if let Some(files) = first_of(&binary) {
-            notes.push(format!("skipped as binary or over 1 MiB: {files}"));
-        }
-        if let Some(error) = &listing.ignore_error {
-            notes.push(format!("files that git ignores were checked too, because {error}"));
-        }
-        for (reason, rules) in context.lacking_history.lock().iter().flat_map(|all| all.iter()) {
-            notes.push(format!(
-                "{} did not run: {reason}",
-                listed(rules.iter().map(|id| &**id), "and")
-            ));
-        }
-        notes.sort_unstable();
-        notes.iter().map(|note| project.policy.detectors.redact(note)).collect()
-    }
 }
 
 /// Whether a named path is missing because the change deletes it. A folder may have been renamed,
@@ -274,6 +237,35 @@ impl Linter {
 fn is_checked_deletion(error: &ReadError, changes: &ChangeSet, report: &Report) -> bool {
     let ReadError::Missing(path, _) = error else { return false };
     changes.removed.iter().any(|it| it == path || it.starts_with(path) && report.summary.errors > 0)
+}
+
+/// Marks the findings that a change causes in an unchanged file, through a file that a rule read.
+/// They are those that the same file does not get in the tree before the change.
+fn mark_caused_by_change(
+    context: &LintContext<'_>,
+    change: &ChangedOnly,
+    listed: &[ListedFile],
+    findings: &mut [Finding],
+) {
+    let dependents = context.dependents.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_dependent = |path: &str| dependents.contains(path) && !change.paths.contains(path);
+    let suspects: Vec<_> =
+        findings.iter_mut().filter(|it| is_dependent(&it.location.file.path)).collect();
+    let paths: HashSet<_> =
+        suspects.iter().flat_map(|it| it.locations()).map(|it| it.file.path.clone()).collect();
+    let files: Vec<_> = listed.iter().filter(|it| paths.contains(&it.file.path)).cloned().collect();
+    if files.is_empty() {
+        return;
+    }
+    let vfs = Vfs { store: change.before.clone(), ..context.vfs.clone() };
+    let before = LintContext::new(context.project, &vfs, context.progress);
+    let mut results = check_files(&before, &files, &ParsedBlobs::default(), None);
+    results.findings.extend(rules::set::check(&before, &results.entries));
+    let place = |it: &Finding| (it.rule.clone(), it.location.file.path.clone(), it.location.region);
+    let olds: HashSet<_> = results.findings.iter().map(place).collect();
+    for finding in suspects {
+        finding.is_caused_by_change |= !olds.contains(&place(finding));
+    }
 }
 
 /// Runs the set rules on the groups of `results`, which records of `others` and of siblings join.

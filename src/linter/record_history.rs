@@ -1,9 +1,13 @@
-//! What a change rule can learn of a record's other versions: `history`, `versions` and `signedBy`.
+//! What a change rule can learn of a record's other versions: `history`, `versions` and signatures.
 
 use std::cell::{Cell, OnceCell};
+use std::cmp::Ordering;
 use std::sync::Arc;
 
+use super::pairs::{Identity, Pair};
+use super::record_context::RecordContext;
 use crate::detect::{Detectors, Secrets};
+use crate::formats::Document;
 use crate::git::Oid;
 use crate::value::{Member, Node, Value};
 use crate::vfs::Vfs;
@@ -11,41 +15,77 @@ use crate::workspace::{ChangeSet, CommitInfo};
 
 const NOT_LOADED: &str = "the record's history is not loaded";
 
-/// A record, with the secrets of its file.
-pub type StoredRecord = (Node, Option<Arc<Secrets>>);
+/// One version of a record, kept after its file is closed.
+pub struct StoredRecord {
+    node: Node,
+    prose: String,
+    /// Those of its file.
+    secrets: Option<Arc<Secrets>>,
+}
 
 /// What one commit did to a record.
 pub struct RecordChange {
-    pub commit: CommitInfo,
+    pub identity: Identity,
+    /// `None` for the index, and for an agent's write.
+    pub commit: Option<CommitInfo>,
     pub old: Option<StoredRecord>,
     pub new: Option<StoredRecord>,
 }
 
 pub struct RecordHistory<'a> {
     changes: &'a ChangeSet,
+    identity: &'a Identity,
     /// The commit that is being checked. `None` for the net change of a branch or of the index.
     pub commit: Option<&'a Oid>,
     /// The oldest first. Reading them takes time, so they are `None` until a rule has asked.
-    loaded: Option<&'a [RecordChange]>,
-    /// The record before the change, for when no earlier commit is known.
+    loaded: Option<&'a [Arc<RecordChange>]>,
+    /// The file of the record before the change.
+    pub old_document: Option<&'a Document>,
+    /// That record, for when no earlier commit is known.
     old: Option<StoredRecord>,
+    is_deletion: bool,
     is_wanted: Cell<bool>,
     /// `history` and `versions`, each as it is and redacted.
-    lists: [[OnceCell<Arc<Node>>; 2]; 2],
+    lists: [[OnceCell<VersionList>; 2]; 2],
+}
+
+struct VersionList {
+    node: Arc<Node>,
+    /// For each element, the prose of its `record` and of its `old`.
+    prose: Vec<[String; 2]>,
+}
+
+impl StoredRecord {
+    pub fn of(record: RecordContext<'_, '_>) -> Self {
+        Self {
+            node: record.node().clone(),
+            prose: record.document.document.prose(),
+            secrets: record.document.scan.secrets().cloned(),
+        }
+    }
+}
+
+impl RecordChange {
+    pub fn is_in_range(&self) -> bool {
+        self.commit.as_ref().is_none_or(|commit| commit.is_in_range)
+    }
 }
 
 impl<'a> RecordHistory<'a> {
     pub fn new(
         changes: &'a ChangeSet,
+        pair: &'a Pair<'_, '_>,
         commit: Option<&'a Oid>,
-        loaded: Option<&'a [RecordChange]>,
-        old: Option<StoredRecord>,
+        loaded: Option<&'a [Arc<RecordChange>]>,
     ) -> Self {
         Self {
             changes,
+            identity: &pair.identity,
             commit,
             loaded,
-            old,
+            old_document: pair.old.map(|old| old.document.document),
+            old: loaded.and(pair.old).map(StoredRecord::of),
+            is_deletion: pair.new.is_none(),
             is_wanted: Cell::new(false),
             lists: Default::default(),
         }
@@ -59,48 +99,65 @@ impl<'a> RecordHistory<'a> {
     pub fn history(&self, redacting: Option<&Detectors>) -> Result<Arc<Node>, String> {
         let loaded = self.loaded()?;
         let build = || {
-            let checked = self.commit.map(|id| loaded.iter().position(|it| it.commit.id == *id));
-            let phase = |nth: usize, change: &RecordChange| match checked {
-                Some(Some(checked)) if nth > checked => "after",
-                Some(Some(checked)) if nth == checked => "during",
-                None if change.commit.is_in_range => "during",
-                _ => "before",
-            };
             let entry = |new, old, commit: Option<&CommitInfo>, phase| {
-                map([
-                    ("record", record(new, redacting)),
-                    ("old", record(old, redacting)),
+                let ((record, prose), (old, old_prose)) =
+                    (shown(new, redacting), shown(old, redacting));
+                let members = [
+                    ("record", record),
+                    ("old", old),
                     ("commit", text(commit.map(|commit| &*commit.id))),
                     ("merge", Value::Bool(commit.is_some_and(|commit| commit.is_merge)).into()),
                     ("phase", text(Some(phase))),
-                ])
+                ];
+                (map(members), [prose, old_prose])
             };
-            let changes = || loaded.iter().enumerate();
-            let lacks_old = self.old.is_some() && changes().all(|(n, it)| phase(n, it) != "before");
+            let lacks_old =
+                self.old.is_some() && loaded.iter().all(|it| self.phase(it) != "before");
             let first = lacks_old.then(|| entry(&self.old, &None, None, "before"));
             let rest =
-                changes().map(|(n, it)| entry(&it.new, &it.old, Some(&it.commit), phase(n, it)));
-            Arc::new(Value::List(first.into_iter().chain(rest).collect()).into())
+                loaded.iter().map(|it| entry(&it.new, &it.old, it.commit.as_ref(), self.phase(it)));
+            first.into_iter().chain(rest).collect()
         };
-        Ok(Arc::clone(self.lists[0][usize::from(redacting.is_some())].get_or_init(build)))
+        Ok(Arc::clone(&self.lists[0][usize::from(redacting.is_some())].get_or_init(build).node))
     }
 
-    /// One element for each verified signer of each commit of the range.
+    /// One element for each verified signer of each commit of the range. A commit that deletes the
+    /// record counts if the change does.
     pub fn versions(&self, redacting: Option<&Detectors>) -> Result<Arc<Node>, String> {
         let (loaded, list) = (self.loaded()?, &self.lists[1][usize::from(redacting.is_some())]);
         if let Some(known) = list.get() {
-            return Ok(Arc::clone(known));
+            return Ok(Arc::clone(&known.node));
         }
         let mut versions = Vec::new();
-        for change in loaded.iter().filter(|it| it.commit.is_in_range && it.new.is_some()) {
-            let signers =
-                self.changes.signers_of(&change.commit.id).map_err(|it| it.to_string())?;
+        for RecordChange { identity, commit, new, .. } in loaded.iter().map(AsRef::as_ref) {
+            let counts = identity == self.identity && (new.is_some() || self.is_deletion);
+            let Some(commit) = commit.as_ref().filter(|it| it.is_in_range && counts) else {
+                continue;
+            };
+            let signers = self.signers_of(&commit.id)?;
             let names = signers.iter().map(|name| Some(name.as_str()));
-            let version =
-                |name| map([("record", record(&change.new, redacting)), ("signer", text(name))]);
-            versions.extend(names.chain(signers.is_empty().then_some(None)).map(version));
+            for name in names.chain(signers.is_empty().then_some(None)) {
+                let (record, prose) = shown(new, redacting);
+                versions.push((
+                    map([("record", record), ("signer", text(name))]),
+                    [prose, String::new()],
+                ));
+            }
         }
-        Ok(Arc::clone(list.get_or_init(|| Arc::new(Value::List(versions).into()))))
+        Ok(Arc::clone(&list.get_or_init(|| versions.into_iter().collect()).node))
+    }
+
+    /// The prose of a record that lies in `history` or `versions`.
+    pub fn prose_of(&self, record: &Node) -> Option<&str> {
+        self.lists.iter().flatten().filter_map(OnceCell::get).find_map(|list| {
+            let mut entries = list.node.as_list()?.iter().zip(&list.prose);
+            entries.find_map(|(entry, prose)| {
+                let mut versions = entry.children().zip(prose);
+                versions
+                    .find(|(node, _)| std::ptr::eq(*node, record))
+                    .map(|(_, prose)| prose.as_str())
+            })
+        })
     }
 
     pub fn signed_by(&self, commit: &str, name: &str) -> Result<bool, String> {
@@ -108,23 +165,55 @@ impl<'a> RecordHistory<'a> {
         signatures.is_signed_by(commit, name).map_err(|error| error.to_string())
     }
 
+    pub fn signers_of(&self, commit: &str) -> Result<Vec<String>, String> {
+        self.changes.signers_of(commit).map_err(|error| error.to_string())
+    }
+
+    pub fn is_signer(&self, name: &str) -> bool {
+        self.changes.signatures.as_ref().is_some_and(|signatures| signatures.lists(name))
+    }
+
     pub fn is_ancestor(&self, vfs: &Vfs, ancestor: &str, commit: &str) -> Result<bool, String> {
         self.changes.is_ancestor(vfs, ancestor, commit).map_err(|error| error.to_string())
     }
 
-    fn loaded(&self) -> Result<&'a [RecordChange], String> {
+    fn phase(&self, change: &RecordChange) -> &'static str {
+        let order = match (self.commit, &change.commit) {
+            (Some(checked), Some(commit)) => {
+                self.changes.position(&commit.id).cmp(&self.changes.position(checked))
+            }
+            _ if change.is_in_range() => Ordering::Equal,
+            _ => Ordering::Less,
+        };
+        match order {
+            Ordering::Less => "before",
+            Ordering::Equal => "during",
+            Ordering::Greater => "after",
+        }
+    }
+
+    fn loaded(&self) -> Result<&'a [Arc<RecordChange>], String> {
         self.is_wanted.set(self.loaded.is_none());
         self.loaded.ok_or_else(|| NOT_LOADED.to_owned())
     }
 }
 
-fn record(stored: &Option<StoredRecord>, redacting: Option<&Detectors>) -> Node {
+impl FromIterator<(Node, [String; 2])> for VersionList {
+    fn from_iter<T: IntoIterator<Item = (Node, [String; 2])>>(entries: T) -> Self {
+        let (nodes, prose): (Vec<_>, _) = entries.into_iter().unzip();
+        Self { node: Arc::new(Value::List(nodes).into()), prose }
+    }
+}
+
+/// A version's fields and prose, as an expression sees them.
+fn shown(stored: &Option<StoredRecord>, redacting: Option<&Detectors>) -> (Node, String) {
     match (stored, redacting) {
-        (None, _) => Value::Null.into(),
-        (Some((node, _)), None) => node.clone(),
-        (Some((node, secrets)), Some(detectors)) => {
-            detectors.redactor(secrets.as_deref()).safe(node).into_owned()
+        (None, _) => (Value::Null.into(), String::new()),
+        (Some(StoredRecord { node, prose, secrets: Some(secrets) }), Some(detectors)) => {
+            let redactor = detectors.redactor(Some(secrets));
+            (redactor.tree(node), redactor.text(prose).to_string())
         }
+        (Some(StoredRecord { node, prose, .. }), _) => (node.clone(), prose.clone()),
     }
 }
 

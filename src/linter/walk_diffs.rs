@@ -63,5 +63,5 @@ pub fn with_pairs<T>(
 
 /// A version whose findings name the commit of `diff`.
 pub fn input_in(context: &LintContext<'_>, diff: &TreeDiff, file: &File) -> InputFile {
-    InputFile::found(context, File { commit: diff.commit_id().cloned(), ..file.clone() })
+    InputFile::version(context, File { commit: diff.commit_id().cloned(), ..file.clone() })
 }

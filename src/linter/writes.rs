@@ -9,6 +9,7 @@ use super::context::Progress;
 use super::incremental::Cache;
 use super::pipeline::{Linter, Outcome, Request};
 use crate::diagnostic::{Finding, FindingBuilder, Location, Subject};
+use crate::formats::Format;
 use crate::policy::{CoreRule, Form};
 use crate::source::Region;
 use crate::value::Pointer;
@@ -54,8 +55,16 @@ pub enum Writer {
 impl Linter {
     /// Whether a rule could have something to say of a file, by its path.
     pub fn is_concerned(&self, vfs: &Vfs, path: &Path) -> bool {
-        self.project.is_policy_file(path)
+        self.is_policy(vfs, path)
             || PathClaims::new(&self.project, vfs).wants(&File::at(&vfs.root, path))
+    }
+
+    /// A rule may read any file beside the policies, but for their documents and what they check.
+    fn is_policy(&self, vfs: &Vfs, path: &Path) -> bool {
+        self.project.is_policy_file(path)
+            || self.project.is_in_policy_folder(path)
+                && Format::of_path(path) != Format::Markdown
+                && !PathClaims::new(&self.project, vfs).claims(&File::at(&vfs.root, path))
     }
 
     /// What `writes` introduce. The targets of `vfs` are what set rules see.
@@ -72,7 +81,10 @@ impl Linter {
         }
         outcome.report.keep_first_of_once();
         if writer == Writer::Agent {
-            outcome.report.findings.extend(writes.iter().filter_map(|it| self.policy_edit(it)));
+            outcome
+                .report
+                .findings
+                .extend(writes.iter().filter_map(|it| self.policy_edit(&vfs, it)));
         }
         outcome
     }
@@ -161,15 +173,15 @@ impl Linter {
         let news = writes.iter().filter_map(|it| version(it, &it.after)).collect();
         let commit = Some(CommitInfo { id: "before".into(), ..CommitInfo::default() });
         let past = TreeDiff { commit, news: olds.clone(), ..TreeDiff::default() };
-        vec![past, TreeDiff { commit: None, olds, news, runs_rules: true }]
+        vec![past, TreeDiff { olds, news, runs_rules: true, ..TreeDiff::default() }]
     }
 
-    fn policy_edit(&self, write: &FileWrite) -> Option<Finding> {
+    fn policy_edit(&self, vfs: &Vfs, write: &FileWrite) -> Option<Finding> {
         let (project, rule) = (&self.project, CoreRule::PolicyEdit);
         let message = if write.changes_hook {
             "this changes candlint's hook"
         } else if write.before != write.after
-            && write.link.iter().chain([&write.path]).any(|it| project.is_policy_file(it))
+            && write.link.iter().chain([&write.path]).any(|it| self.is_policy(vfs, it))
         {
             "this changes candlint's configuration or policy"
         } else {

@@ -78,7 +78,8 @@ pub fn rule(
     let types = || Types {
         record: record_type(),
         params: Type::of_value(&params),
-        item: None,
+        // For the rule's `let` names. `each` itself says what the element is.
+        item: spec.each.as_ref().map(|_| Type::unknown()),
         group: false,
         change: spec.form() == Form::Change,
         found: false,
@@ -227,6 +228,7 @@ impl<'a> Compiler<'a> {
 
     /// Makes `item` available to the expressions that follow.
     fn each(&mut self, text: Option<&Expression>) -> Option<Program> {
+        self.extend_scope(|types| types.item = None);
         let each = self.optional("each", text, Expect::List);
         let item = text.map(|_| self.last_type.element());
         self.extend_scope(|types| types.item = item);

@@ -137,9 +137,14 @@ impl Policy {
         errors: Option<&mut Vec<ConfigError>>,
     ) -> Option<CompiledRule> {
         let kind = kind.map(|kind| self.kind(kind));
+        // A built-in kind may gain a name that an owner's rule already has.
+        let lets = |kind: &Kind| match kind.is_builtin {
+            true => kind.lets().clone().replaceable(),
+            false => kind.lets().clone(),
+        };
         let scope = RuleScope {
             params: self.params(rule.pack, kind.map_or(rule.pack, |kind| kind.pack)),
-            lets: kind.map(|kind| kind.lets().clone()).unwrap_or_default(),
+            lets: kind.map(lets).unwrap_or_default(),
             record_type: &|| kind.map_or_else(Type::unknown, |kind| kind.shape().clone()),
             detectors: &self.detectors,
         };

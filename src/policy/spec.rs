@@ -57,7 +57,7 @@ pub struct KindSpec {
     pub files_if: Vec<ConditionalFiles>,
     /// The format of its files, or a map from extensions to formats, where `*` is any unknown one.
     pub format: Option<FormatSpec>,
-    /// Skips a file that is binary or over 1 MiB, instead of reporting it.
+    /// Skips a file that is binary, instead of reporting it.
     #[serde(default)]
     pub skip_binary: bool,
     /// A program takes working values from its files, so a secret in one has no fix.

@@ -160,9 +160,9 @@ impl FixtureBuilder<'_> {
             };
             signers.insert(Arc::clone(&commit.id), signer.into_iter().collect());
             let olds = diffs.last().map(|last| last.news.clone()).unwrap_or_default();
-            diffs.push(TreeDiff { commit: Some(commit), olds, news, runs_rules: false });
+            diffs.push(TreeDiff { commit: Some(commit), olds, news, ..TreeDiff::default() });
         }
-        diffs.push(TreeDiff { commit: None, olds: old, news: new, runs_rules: true });
+        diffs.push(TreeDiff { olds: old, news: new, runs_rules: true, ..TreeDiff::default() });
         let Request { vfs, changes, .. } = &mut self.fixture.request;
         // The targets are the files that changed. They are marked as removed, since only their versions exist.
         vfs.targets = diffs.iter().flat_map(TreeDiff::files).map(File::absolute).collect();

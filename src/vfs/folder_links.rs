@@ -12,9 +12,6 @@ use super::view::Vfs;
 use crate::formats::Format;
 use crate::paths;
 
-/// Names that stand for the files of a folder that is not read.
-pub const SAMPLE_NAMES: [&str; 4] = ["a.md", "a.json", "memory/a.md", "memories/a.md"];
-
 impl Vfs {
     /// If `link` leads to a folder, queues it and returns true.
     pub(super) fn add_folder_link(&self, link: &File, listing: &mut Listing) -> bool {
@@ -67,11 +64,9 @@ impl Vfs {
             }
             let through = ThroughLink { vfs: self, folder: &folder, filter };
             if !self.is_inside(&folder.real) {
-                let sample =
-                    |name: &&str| through.wants(&File::at(&self.root, &folder.real.join(name)));
-                listing
-                    .folders_outside
-                    .extend(SAMPLE_NAMES.iter().any(sample).then(|| folder.link.clone()));
+                if filter.may_hold(&File::at(&self.root, &folder.link)) {
+                    listing.folders_outside.push(folder.link.clone());
+                }
                 continue;
             }
             let mut inner = Listing { ignored: Arc::clone(&listing.ignored), ..Listing::default() };
@@ -88,6 +83,7 @@ impl Vfs {
                 nested.filter_map(|it| Some(FolderLink { link: folder.alias(&it.link)?, ..it }));
             queue.extend(nested.filter(|link| seen.insert(ending(link))));
             listing.errors.append(&mut inner.errors);
+            listing.submodules.append(&mut inner.submodules);
             followed.push(folder);
         }
         followed
@@ -143,6 +139,10 @@ impl FileFilter for ThroughLink<'_> {
 
     fn enters(&self, folder: &str) -> bool {
         self.filter.enters(folder)
+    }
+
+    fn may_hold(&self, folder: &File) -> bool {
+        self.alias(folder).is_some_and(|alias| self.filter.may_hold(&alias))
     }
 
     fn is_config(&self, _: &File) -> bool {

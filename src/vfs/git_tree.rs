@@ -29,6 +29,7 @@ pub struct GitTree {
     revision: Option<String>,
     /// Sorted by path.
     entries: Vec<git::TreeEntry>,
+    submodules: Vec<String>,
 }
 
 impl GitTree {
@@ -50,7 +51,7 @@ impl GitTree {
         repository: &Arc<Repository>,
         name: &str,
         revision: Option<&str>,
-        mut entries: Vec<git::TreeEntry>,
+        git::Tree { files: mut entries, submodules }: git::Tree,
     ) -> Arc<Self> {
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         Arc::new(Self {
@@ -58,6 +59,7 @@ impl GitTree {
             name: name.to_owned(),
             revision: revision.map(str::to_owned),
             entries,
+            submodules,
         })
     }
 
@@ -73,10 +75,9 @@ impl GitTree {
         self.entries.iter().map(|entry| (entry.path.as_str(), &entry.blob))
     }
 
-    /// The path and the content of the file that a link leads to.
-    pub fn follow(&self, link: &str) -> Option<(String, &Blob)> {
-        let real = self.resolve(&self.repository.root().join(link))?;
-        self.name_of(&real).zip(self.blob(&real))
+    /// Their absolute paths.
+    pub fn submodules(&self) -> impl Iterator<Item = PathBuf> {
+        self.submodules.iter().map(|path| self.repository.root().join(path))
     }
 
     pub fn blob(&self, path: &Path) -> Option<&Blob> {
@@ -110,6 +111,12 @@ impl GitTree {
         }
     }
 
+    /// The file at `path`, or those in the folder there, with their paths from the repository's root.
+    pub fn at_or_below(&self, path: &Path) -> impl Iterator<Item = (String, &Blob)> {
+        let below = self.below(path).map(|(path, blob)| (path.to_owned(), blob));
+        self.name_of(path).zip(self.blob(path)).into_iter().chain(below)
+    }
+
     /// The files below `folder`, with their paths from the repository's root.
     pub(super) fn below(&self, folder: &Path) -> impl Iterator<Item = (&str, &Blob)> {
         let prefix =
@@ -135,7 +142,7 @@ impl GitTree {
     }
 
     /// Follows the links that the tree holds. The result may lie outside it, or name nothing.
-    pub(super) fn resolve(&self, path: &Path) -> Option<PathBuf> {
+    pub fn resolve(&self, path: &Path) -> Option<PathBuf> {
         let mut path = path.to_owned();
         'links: for _ in 0..MOST_LINKS {
             let (mut real, mut steps) = (PathBuf::new(), path.components());

@@ -1,8 +1,10 @@
 //! Follows symbolic links, so that a file is listed once however many paths lead to it.
 
 use std::collections::HashMap;
+use std::io;
 use std::sync::Arc;
 
+use super::error::ReadError;
 use super::file::{File, Storage};
 use super::git_tree::FileType;
 use super::listing::{ListedFile, Listing, Origin};
@@ -10,6 +12,9 @@ use super::store::Store;
 use super::view::Vfs;
 use crate::formats::Format;
 use crate::paths;
+
+const TWINS: &str =
+    "two files have this name, one of them in bytes that are not UTF-8; rename one of them";
 
 impl Vfs {
     /// A link that dangles, or leads to anything but a file, is left out.
@@ -32,13 +37,19 @@ impl Vfs {
 
     /// A file is listed under its own path if that is read at all, and else under its first link.
     /// A link with another extension is read in another way, and so is a file of its own.
-    pub(super) fn deduplicate(&self, Listing { files, links, .. }: &mut Listing) {
+    pub(super) fn deduplicate(&self, Listing { files, links, errors, .. }: &mut Listing) {
         fn order(listed: &ListedFile) -> (&str, bool) {
             (&listed.file.path, listed.origin != Origin::Named)
         }
-        let sort = |files: &mut Vec<ListedFile>| {
+        let mut sort = |files: &mut Vec<ListedFile>| {
             files.sort_by(|a, b| order(a).cmp(&order(b)));
-            files.dedup_by(|later, earlier| later.file.path == earlier.file.path);
+            files.dedup_by(|ListedFile { file, .. }, earlier| {
+                let is_repeat = file.path == earlier.file.path;
+                if is_repeat && file.path.contains("\\x") && file.storage != earlier.file.storage {
+                    errors.push(ReadError::Unreadable(file.absolute(), io::Error::other(TWINS)));
+                }
+                is_repeat
+            });
         };
         if self.overlay.has_deletions() {
             files.retain(|listed| !self.overlay.is_deleted(&listed.file.on_disk()));

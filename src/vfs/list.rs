@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::error::ReadError;
 use super::file::File;
-use super::folder_links::SAMPLE_NAMES;
 use super::git_tree::FileType;
 use super::listing::{FileFilter, ListedFile, Listing, Origin};
 use super::store::{Store, not_a_file};
@@ -46,21 +45,6 @@ impl Vfs {
         self.add_named_links(Origin::Found, filter, &mut listing);
         self.deduplicate(&mut listing);
         listing
-    }
-
-    /// What the walk of a named folder left out because git ignores it, although a kind claims it.
-    pub fn claimed_but_ignored(&self, listing: &Listing, filter: &dyn FileFilter) -> Vec<PathBuf> {
-        let is_claimed = |path: &Path| {
-            let file = File::at(&self.root, path);
-            filter.claims(&file) && !filter.refuses(&file)
-        };
-        let holds_claimed = |path: &&PathBuf| match path.is_dir() {
-            true => SAMPLE_NAMES.iter().any(|name| is_claimed(&path.join(name))),
-            false => is_claimed(path),
-        };
-        let mut claimed: Vec<_> = listing.ignored.iter().filter(holds_claimed).cloned().collect();
-        claimed.sort_unstable();
-        claimed
     }
 
     /// The other files directly in `folder`.
@@ -116,6 +100,10 @@ impl Vfs {
         }
     }
 
+    fn leads_out(&self, link: &File) -> bool {
+        self.store.resolve(&link.absolute()).is_some_and(|real| !self.is_inside(&real))
+    }
+
     fn add_named(&self, path: &Path, filter: &dyn FileFilter, listing: &mut Listing) {
         let file = File::at(&self.root, path);
         if filter.refuses(&file) {
@@ -155,9 +143,15 @@ impl Vfs {
                     ) {
                         (true, true) => self.add_link(file, Origin::Found, listing),
                         (true, false) => listing.add(file, Origin::Found),
+                        (false, true) if self.leads_out(&file) && filter.may_hold(&file) => {
+                            listing.folders_outside.push(file.absolute());
+                        }
                         (false, _) => listing.skip(&file, filter),
                     }
                 }
+                let submodules = tree.submodules().filter(|path| path.starts_with(folder));
+                let is_claimed = |path: &PathBuf| filter.may_hold(&File::at(&self.root, path));
+                listing.submodules.extend(submodules.filter(is_claimed));
             }
             Store::Empty => {}
         }

@@ -17,6 +17,8 @@ pub trait FileFilter: Sync {
     fn refuses(&self, file: &File) -> bool;
     /// Whether a walk must enter this folder, given as a path from the root.
     fn enters(&self, folder: &str) -> bool;
+    /// Whether the path of a folder alone says that files in it may be claimed.
+    fn may_hold(&self, folder: &File) -> bool;
     /// Whether this is the configuration file of a project.
     fn is_config(&self, file: &File) -> bool;
 }
@@ -61,6 +63,8 @@ pub struct Listing {
     pub ignore_error: Option<ReadError>,
     /// Links to folders outside the project, whose files a kind would claim.
     pub folders_outside: Vec<PathBuf>,
+    /// Submodules that are not read, whose files a kind would claim.
+    pub submodules: Vec<PathBuf>,
     /// The files and whole folders that a walk left out because git ignores them.
     pub ignored: Arc<HashSet<PathBuf>>,
     /// Each link to a folder that is yet to be followed, with where it leads.
@@ -69,17 +73,17 @@ pub struct Listing {
     pub(super) links: Vec<(ListedFile, PathBuf)>,
 }
 
-/// A second path to a folder.
-#[derive(Clone)]
+/// A second path to a folder, or to a file.
+#[derive(Clone, PartialEq, Eq)]
 pub struct FolderLink {
     pub link: PathBuf,
     pub real: PathBuf,
 }
 
 impl FolderLink {
-    /// `path` as it reads through the link, if it lies in the folder.
+    /// `path` as it reads through the link, if it is or lies in what that leads to.
     pub fn alias(&self, path: &Path) -> Option<PathBuf> {
-        path.strip_prefix(&self.real).ok().map(|below| self.link.join(below))
+        Some(self.link.iter().chain(path.strip_prefix(&self.real).ok()?).collect())
     }
 }
 
@@ -100,6 +104,7 @@ impl Listing {
         self.folder_links.append(&mut other.folder_links);
         self.links.append(&mut other.links);
         self.config_files.append(&mut other.config_files);
+        self.submodules.append(&mut other.submodules);
         self.errors.append(&mut other.errors);
         self.ignore_error = self.ignore_error.take().or(other.ignore_error);
     }

@@ -9,6 +9,7 @@ mod list;
 mod listing;
 mod overlay;
 mod store;
+mod unread;
 mod view;
 mod walk;
 

@@ -11,6 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::error::ReadError;
 use super::file::File;
 use super::listing::{FileFilter, Listing, Origin};
+use super::unread::is_submodule;
 use super::view::{IgnoredFiles, Vfs};
 use crate::{git, paths};
 
@@ -69,6 +70,12 @@ impl Walk<'_> {
                     listing.errors.push(ReadError::Unreadable(path, cause));
                 }
             }
+        }
+        if entries.is_empty()
+            && self.filter.may_hold(&File::at(&self.vfs.root, folder))
+            && is_submodule(folder)
+        {
+            listing.submodules.push(folder.to_owned());
         }
         let has_git = entries.extract_if(.., |entry| entry.file_name() == ".git").count() > 0;
         let is_nested =

@@ -1,19 +1,22 @@
 //! The changes that a git mode checks in one project.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::claim::PathClaims;
+use super::diff_builder::DiffBuilder;
 use super::error::Error;
+use super::merged_sides::Replacements;
 use super::policy_sources::cannot_read;
 use super::project::Project;
 use super::revisions::{Mode, Revisions};
-use super::tree_diff::{DiffBuilder, TreeDiff};
+use super::tree_diff::TreeDiff;
 use crate::formats::Decoded;
 use crate::git::{self, Commit, CommitGraph, FileChange, Oid, Signatures};
 use crate::paths;
 use crate::policy::Need;
-use crate::vfs::{GitTree, Store, Vfs};
+use crate::vfs::{File, GitTree, Store, Vfs};
 
 #[derive(Default)]
 pub struct ChangeSet {
@@ -25,6 +28,9 @@ pub struct ChangeSet {
     pub is_whole_history: bool,
     /// Read when a rule first asks.
     pub graph: OnceLock<CommitGraph>,
+    pub positions: OnceLock<HashMap<Oid, usize>>,
+    /// The absolute paths that the change, or any of its commits, touches.
+    pub touched: BTreeSet<PathBuf>,
     /// Set if signatures are checked.
     pub signatures: Option<Signatures>,
     /// Blobs at the merge base. Their secrets are not reported against the branch.
@@ -44,15 +50,8 @@ pub struct ChangedOnly {
     pub paths: HashSet<Box<str>>,
     /// The commits of the range.
     pub commits: HashSet<Oid>,
-    /// The absolute paths of deleted files.
-    removed: BTreeSet<PathBuf>,
-}
-
-impl ChangedOnly {
-    /// Whether the change deletes this file, or one in this folder.
-    pub fn removes(&self, path: &Path) -> bool {
-        self.removed.range(path.to_owned()..).next().is_some_and(|next| next.starts_with(path))
-    }
+    /// The tree before the change.
+    pub before: Store,
 }
 
 impl ChangeSet {
@@ -67,40 +66,60 @@ impl ChangeSet {
         else {
             return Ok(None);
         };
-        let builder = DiffBuilder::new(vfs, project);
-        let of_commit = |commit: &Commit| TreeDiff {
-            runs_rules: *mode == Mode::History,
-            ..builder.of_commit(commit, true)
-        };
-        let net =
-            before.as_ref().map(|before| builder.net(before, checked, &revisions.changes, commits));
-        let diffs: Vec<_> =
-            commits.iter().map(of_commit).chain(net).filter(|it| !it.is_empty()).collect();
-
-        let base = if commits.is_empty() { None } else { before.as_ref() };
-        let base_files = base.into_iter().flat_map(|tree| tree.files());
         let changes =
             || revisions.changes.iter().chain(commits.iter().flat_map(|commit| &commit.changes));
         let absolute = |change: &FileChange| checked.repository.root().join(&change.path);
-        let from_root = |change| paths::relative(&project.root, &absolute(change)).into();
-        let removed = || changes().filter(|change| change.new.is_none()).map(absolute);
+        let touched: BTreeSet<_> = changes().map(absolute).collect();
+        let builder =
+            DiffBuilder::new(vfs, checked, PathClaims::with_former(project, vfs, &touched));
+        let mut diffs = builder.of_commits(commits, |_| true)?;
+        if *mode == Mode::History {
+            diffs.iter_mut().for_each(|diff| diff.runs_rules = true);
+            diffs = with_merged_sides(&builder, checked, commits, diffs)?;
+        }
+        diffs.extend(before.as_ref().map(|it| builder.net(it, &revisions.changes, commits)));
+        if let (Mode::Staged, [head, merged]) = (mode, &revisions.tips[..]) {
+            diffs.push(staged_side(&builder, checked, head, merged)?);
+        }
+        diffs.retain(|diff| !diff.is_empty());
+
+        let base = if commits.is_empty() { None } else { before.as_ref() };
+        let base_files = base.into_iter().flat_map(|tree| tree.files());
+        let from_root = |path: &PathBuf| paths::relative(&project.root, path).into();
         let linked = diffs.iter().flat_map(|diff| &diff.news).map(|file| file.path.clone());
         Ok(Some(Self {
             history_tips: revisions.tips.clone(),
             is_whole_history: *mode == Mode::History,
             graph: OnceLock::new(),
+            positions: OnceLock::new(),
             signatures: if *mode == Mode::Staged { None } else { signatures(project, checked)? },
             base_blobs: base_files.map(|(_, blob)| Arc::clone(&blob.oid)).collect(),
             former_policy: before.clone().filter(|_| mode.trusts_change()),
-            removed: removed().collect(),
+            removed: changes().filter(|change| change.new.is_none()).map(absolute).collect(),
             changed_only: changed_only.then(|| ChangedOnly {
-                paths: changes().map(from_root).chain(linked).collect(),
+                paths: touched.iter().map(from_root).chain(linked).collect(),
                 commits: commits.iter().map(|commit| Arc::clone(&commit.id)).collect(),
-                removed: removed().collect(),
+                before: before.clone().map_or(Store::Empty, Store::Git),
             }),
+            touched,
             diffs,
             is_by_agent: false,
         }))
+    }
+
+    /// Whether the change rules compare a new version of this file.
+    pub fn compares(&self, path: &str) -> bool {
+        let compared = self.diffs.iter().filter(|diff| diff.runs_rules);
+        compared.flat_map(|diff| &diff.news).any(|file| *file.path == *path)
+    }
+
+    /// Where a commit stands in `diffs`.
+    pub fn position(&self, commit: &Oid) -> Option<usize> {
+        let index = || {
+            let ids = self.diffs.iter().enumerate().rev();
+            ids.filter_map(|(nth, diff)| Some((diff.commit_id()?.clone(), nth))).collect()
+        };
+        self.positions.get_or_init(index).get(commit).copied()
     }
 
     /// Whether a rule with this `needs` can run.
@@ -118,32 +137,36 @@ impl ChangeSet {
         path.starts_with(tree.repository.root()) && !Decoded::new(before).text.contains(text)
     }
 
-    /// What each commit, in the range or before it, did to the files at these paths from the root.
+    /// What each commit, in the range or before it, did to the files that `keeps` chooses. Git is
+    /// faster if those are known to be among `only` these paths from the root.
     pub fn history_of(
         &self,
         project: &Project,
         vfs: &Vfs,
-        paths: &HashSet<&str>,
+        keeps: impl Fn(&File) -> bool,
+        only: Option<&HashSet<&str>>,
     ) -> Result<Vec<TreeDiff>, git::Error> {
-        let in_range = self.diffs.iter().filter(|diff| diff.commit.is_some());
+        let in_range = self.diffs.iter().filter(|it| it.commit.is_some() && !it.is_of_merged_side);
         let mut diffs: Vec<_> = match &vfs.store {
             Store::Git(tree) if !self.history_tips.is_empty() && !self.is_whole_history => {
-                let (builder, top) = (DiffBuilder::new(vfs, project), tree.repository.root());
-                let real = |path: &&str| vfs.store.resolve(&vfs.root.join(path));
-                let from_top: Vec<_> =
-                    paths.iter().filter_map(real).map(|it| paths::relative(top, &it)).collect();
-                let range: HashSet<_> = in_range.filter_map(TreeDiff::commit_id).collect();
-                // With signatures, read the history of every data file: the record may have been renamed.
-                let is_whole = self.signatures.is_some();
+                let claims = PathClaims::with_former(project, vfs, &self.touched);
+                let (builder, top) = (DiffBuilder::new(vfs, tree, claims), tree.repository.root());
+                // Git knows a file neither by a link's path nor by an escaped name.
+                let pathspec = |path: &&str| {
+                    let absolute = paths::normalize(&vfs.root.join(path));
+                    let is_plain = !path.contains("\\x") && tree.resolve(&absolute)? == absolute;
+                    is_plain.then(|| paths::relative(top, &absolute))
+                };
+                let pathspecs: Option<Vec<_>> =
+                    only.and_then(|it| it.iter().map(pathspec).collect());
                 let commits = tree
                     .repository
-                    .log_of_paths(&self.history_tips, if is_whole { &[] } else { &from_top })?;
-                let diffs = commits.iter().map(|it| builder.of_commit(it, range.contains(&it.id)));
-                diffs
-                    .map(|diff| if is_whole { diff.of_data_files(paths) } else { diff.only(paths) })
-                    .collect()
+                    .log_of_paths(&self.history_tips, &pathspecs.unwrap_or_default())?;
+                let range: HashSet<_> = in_range.filter_map(TreeDiff::commit_id).collect();
+                let diffs = builder.of_commits(&commits, |id| range.contains(id))?;
+                diffs.iter().map(|diff| diff.filtered(&keeps)).collect()
             }
-            _ => in_range.map(|diff| diff.only(paths)).collect(),
+            _ => in_range.map(|diff| diff.filtered(&keeps)).collect(),
         };
         diffs.retain(|diff| !diff.is_empty());
         if let Some(signatures) = &self.signatures {
@@ -177,6 +200,54 @@ impl ChangeSet {
     pub fn signers_of(&self, commit: &str) -> Result<Vec<String>, git::Error> {
         self.signatures.as_ref().map_or(Ok(Vec::new()), |signatures| signatures.signers_of(commit))
     }
+}
+
+/// `diffs` has one for each of `commits`. Each merge's is followed by those of its other parents.
+fn with_merged_sides(
+    builder: &DiffBuilder<'_>,
+    checked: &Arc<GitTree>,
+    commits: &[Commit],
+    diffs: Vec<TreeDiff>,
+) -> Result<Vec<TreeDiff>, git::Error> {
+    let sides = checked.repository.merged_sides(commits)?;
+    if sides.is_empty() {
+        return Ok(diffs);
+    }
+    let graph = CommitGraph::new(commits.iter().map(|commit| (&commit.id, &commit.parents[..])));
+    let (replacements, links) = (Replacements::of(commits), builder.links_of(checked));
+    let (mut sides, mut all) = (sides.iter().peekable(), Vec::new());
+    for diff in diffs {
+        let commit = diff.commit.clone();
+        all.push(diff);
+        while let Some(side) =
+            sides.next_if(|it| commit.as_ref().is_some_and(|own| own.id == it.id))
+        {
+            let is_own = |id: &Oid| {
+                *id != side.id
+                    && graph.is_ancestor(id, &side.id)
+                    && !side.parents.first().is_some_and(|merged| graph.is_ancestor(id, merged))
+            };
+            let dropped = replacements.dropped(builder, &links, &side.changes, is_own);
+            all.push(TreeDiff { commit: commit.clone(), ..dropped });
+        }
+    }
+    Ok(all)
+}
+
+/// What the index leaves out of the commit that is being `merged`.
+fn staged_side(
+    builder: &DiffBuilder<'_>,
+    index: &Arc<GitTree>,
+    head: &Oid,
+    merged: &Oid,
+) -> Result<TreeDiff, git::Error> {
+    let own = match index.repository.log(Some(merged), head) {
+        Err(git::Error::Shallow) => return Ok(TreeDiff::default()),
+        own => own?,
+    };
+    let changes =
+        GitTree::of_commit(&index.repository, "MERGE_HEAD", Some(merged))?.changes_to(index);
+    Ok(Replacements::of(&own).dropped(builder, &builder.links_of(index), &changes, |_| true))
 }
 
 /// `None` if the project names no signers.

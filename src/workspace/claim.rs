@@ -1,16 +1,17 @@
 //! What a file's path says about it: its format, its kinds, and whether it is read at all.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 
 use super::project::Project;
 use crate::formats::Format;
-use crate::globs::GlobPath;
+use crate::globs::{GlobPath, Globs};
 use crate::policy::{ConditionalFiles, Kinds};
-use crate::vfs::{File, FileFilter, Vfs};
+use crate::vfs::{File, FileFilter, Storage, Vfs};
 use crate::{config, paths};
 
 /// The folders whose data files must hold records, unless `expect` names others.
@@ -31,21 +32,27 @@ pub struct PathClaims<'a> {
     exists: Mutex<HashMap<OsString, bool>>,
     /// Whether a folder, from the root, lies below a file of some name.
     is_below: Mutex<HashMap<String, bool>>,
+    /// The folders that the kinds' patterns name.
+    folders: OnceLock<Globs>,
+    /// Absolute paths that count as existing, because some checked commit had them.
+    former: Option<&'a BTreeSet<PathBuf>>,
 }
 
 impl<'a> PathClaims<'a> {
     pub fn new(project: &'a Project, vfs: &'a Vfs) -> Self {
-        Self { project, vfs, exists: Mutex::default(), is_below: Mutex::default() }
+        let (exists, is_below, folders) = Default::default();
+        Self { project, vfs, exists, is_below, folders, former: None }
+    }
+
+    /// The claims on versions from a time when the files at these paths were there too.
+    pub fn with_former(project: &'a Project, vfs: &'a Vfs, former: &'a BTreeSet<PathBuf>) -> Self {
+        Self { former: Some(former), ..Self::new(project, vfs) }
     }
 
     pub fn of(&self, file: &File, is_named: bool) -> PathClaim {
-        let Project { policy, has_own_root, is_in_hidden_folder, forced_kind, expect, .. } =
-            self.project;
-        let by_extension = Format::of(&file.path);
-        let full = (!has_own_root || *is_in_hidden_folder).then(|| file.full_path());
-        let full = full.as_deref().unwrap_or(&file.path);
-        let floating = if *has_own_root { &file.path } else { full };
-        let path = GlobPath { from_root: &file.path, floating, full };
+        let Project { policy, forced_kind, expect, .. } = self.project;
+        let (by_extension, full) = (Format::of(&file.path), self.full_path(file));
+        let path @ GlobPath { floating, .. } = self.glob_path(file, full.as_deref());
         let mut kinds = policy.claims_by_path(path, |conditions| self.meets(file, conditions));
         if let Some(forced) = *forced_kind {
             let is_markdown = policy.kind(forced).is_markdown();
@@ -80,6 +87,17 @@ impl<'a> PathClaims<'a> {
         }
     }
 
+    /// The absolute path, if some pattern looks above the root.
+    fn full_path(&self, file: &File) -> Option<String> {
+        (!self.project.has_own_root || self.project.is_in_hidden_folder).then(|| file.full_path())
+    }
+
+    fn glob_path<'p>(&self, file: &'p File, full: Option<&'p str>) -> GlobPath<'p> {
+        let full = full.unwrap_or(&file.path);
+        let floating = if self.project.has_own_root { &file.path } else { full };
+        GlobPath { from_root: &file.path, floating, full }
+    }
+
     fn meets(
         &self,
         file: &File,
@@ -87,8 +105,14 @@ impl<'a> PathClaims<'a> {
     ) -> bool {
         let neighbour = |name: &String| paths::normalize(&file.absolute().with_file_name(name));
         let holds = |text: &String| {
-            let bytes =
-                self.vfs.read_neighbour(&file.absolute(), self.project.has_own_root).ok().flatten();
+            let bytes = match file.storage {
+                Storage::Blob(_) | Storage::Bytes(_) => self.vfs.content(file).ok(),
+                Storage::AtPath | Storage::Elsewhere(_) => self
+                    .vfs
+                    .read_neighbour(&file.absolute(), self.project.has_own_root)
+                    .ok()
+                    .flatten(),
+            };
             bytes.is_some_and(|bytes| memchr::memmem::find(&bytes, text.as_bytes()).is_some())
         };
         (beside.is_empty() || beside.iter().any(|name| self.exists(neighbour(name))))
@@ -114,7 +138,9 @@ impl<'a> PathClaims<'a> {
     fn exists(&self, path: PathBuf) -> bool {
         let mut known = self.exists.lock().unwrap_or_else(PoisonError::into_inner);
         *known.entry(path.into()).or_insert_with_key(|path| {
-            self.vfs.overlay.file_type(&self.vfs.store, Path::new(path)).is_ok()
+            let path = Path::new(path);
+            self.vfs.overlay.file_type(&self.vfs.store, path).is_ok()
+                || self.former.is_some_and(|former| paths::has_at_or_below(former, path))
         })
     }
 }
@@ -138,6 +164,18 @@ impl FileFilter for PathClaims<'_> {
 
     fn enters(&self, folder: &str) -> bool {
         !self.project.exclude.covers_all_below(folder)
+    }
+
+    fn may_hold(&self, folder: &File) -> bool {
+        let Project { policy, expect, .. } = self.project;
+        let named = self.folders.get_or_init(|| {
+            let globs = policy.kinds().map(|(_, kind)| &kind.files).chain([expect]);
+            Globs::new(globs.flat_map(Globs::folders).collect::<BTreeSet<_>>())
+        });
+        let claims_any = |name| self.claims(&File::at(&folder.root, &folder.absolute().join(name)));
+        self.enters(&folder.path)
+            && (named.claims(self.glob_path(folder, self.full_path(folder).as_deref()), false)
+                || ["a.md", "a.json"].into_iter().any(claims_any))
     }
 
     fn is_config(&self, file: &File) -> bool {

@@ -3,10 +3,12 @@
 mod change_set;
 mod claim;
 mod config_chain;
+mod diff_builder;
 mod error;
 mod home;
 mod levels;
 mod locks;
+mod merged_sides;
 mod nesting;
 mod options;
 mod policy_cache;

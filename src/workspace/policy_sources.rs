@@ -12,7 +12,7 @@ use super::policy_resolver::PolicyResolver;
 use super::root::ProjectRoot;
 use crate::config::{ConfigError, ConfigFile, Place};
 use crate::policy::{Builtins, Loader};
-use crate::vfs::{Store, io_message};
+use crate::vfs::{FileType, Store, io_message};
 
 /// The owner's files, read but not yet compiled.
 pub struct PolicySources {
@@ -21,6 +21,8 @@ pub struct PolicySources {
     pub policy_paths: Vec<PathBuf>,
     /// Each policy file that a configuration names, with that configuration's position.
     pub loaded_by: Vec<(PathBuf, usize)>,
+    /// The folders among `policy_paths`, each with the store that it is read from.
+    pub folders: Vec<(PathBuf, Store)>,
     pub errors: Vec<ConfigError>,
     is_from_disk: bool,
 }
@@ -36,6 +38,7 @@ impl PolicySources {
         let mut errors = Vec::new();
         let chain = ConfigChain::read(root, options, resolver, &mut errors)?;
         let (mut policies, mut policy_paths, mut loaded_by) = (Vec::new(), Vec::new(), Vec::new());
+        let mut stores = Vec::new();
         let mut is_from_disk =
             chain.extended.iter().any(|layer| matches!(layer.store, Store::Disk));
         for (position, ConfigLayer { config, store, .. }) in chain.layers() {
@@ -58,6 +61,7 @@ impl PolicySources {
                         errors.push(cannot_read(config.place.at("policies").at(nth), &error))
                     }
                 }
+                stores.push(resolver.store_of(&path, store));
                 policy_paths.push(path);
             }
         }
@@ -67,13 +71,16 @@ impl PolicySources {
             policies.extend(
                 resolver.policies(&store, &path).map_err(|error| unreadable(&path, error))?,
             );
+            stores.push(store);
             policy_paths.push(path);
         }
+        let mut folders: Vec<_> = policy_paths.iter().cloned().zip(stores).collect();
+        folders.retain(|(path, store)| store.file_type(path).ok() == Some(FileType::Folder));
         let mut seen = HashSet::new();
         // A file that several paths lead to is loaded once, and is a policy under each of them.
         let repeats = policies.extract_if(.., |file| !seen.insert(resolver.real(&file.path)));
         policy_paths.extend(repeats.map(|file| file.path.clone()));
-        Ok(Self { chain, policies, policy_paths, loaded_by, errors, is_from_disk })
+        Ok(Self { chain, policies, policy_paths, loaded_by, folders, errors, is_from_disk })
     }
 
     pub fn loader(&self, resolver: &PolicyResolver, builtins: Builtins) -> Loader {

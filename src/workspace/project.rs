@@ -1,5 +1,6 @@
 //! One loaded project: its configuration, its policy, and what the command line adds to them.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,7 +19,7 @@ use crate::formats::Format;
 use crate::globs::Globs;
 use crate::paths;
 use crate::policy::{CoreRule, Form, KindId, Loader, Need, Policy};
-use crate::vfs::{File, Store};
+use crate::vfs::{File, Store, Vfs};
 
 pub struct Project {
     pub root: Arc<Path>,
@@ -50,7 +51,9 @@ pub struct Project {
     pub(super) exclude: Globs,
     /// The owner's files and folders: the configuration, policies, schemas, baseline and signers.
     policy_paths: Vec<PathBuf>,
-    /// The same, as paths from the root.
+    /// The folders of policies that do not hold the project, each with the store that it is read from.
+    policy_folders: Vec<(PathBuf, Store)>,
+    /// `policy_paths`, as paths from the root.
     pub(super) policy_files: HashSet<String>,
 }
 
@@ -76,6 +79,7 @@ impl Project {
             expects_usual_folders: true,
             exclude: Globs::default(),
             policy_paths: Vec::new(),
+            policy_folders: Vec::new(),
             policy_files: HashSet::new(),
             root,
         }
@@ -94,7 +98,9 @@ impl Project {
                 options.kind.iter().for_each(|kind| loader.activate(kind));
                 loader.finish()
             });
-        let PolicySources { chain, loaded_by, mut errors, mut policy_paths, .. } = sources;
+        let PolicySources { chain, loaded_by, mut errors, mut policy_paths, mut folders, .. } =
+            sources;
+        folders.retain(|(folder, _)| !root.folder.starts_with(folder));
         errors.append(&mut policy_errors);
         let (locks, mut of_settings) = (Locks::new(&policy, &chain, &loaded_by), Vec::new());
         let mut levels = configured_levels(&policy, &chain, &locks, &|_| true, &mut of_settings);
@@ -162,6 +168,7 @@ impl Project {
             chain,
             baselines,
             policy_paths,
+            policy_folders: folders,
             ..project
         })
     }
@@ -236,6 +243,21 @@ impl Project {
                 .policy_paths
                 .iter()
                 .any(|it| it == path || is_in_folder(it) || is_behind_link(it))
+    }
+
+    /// Whether a file lies in a folder of policies, where rules may read it as part of the policy.
+    pub fn is_in_policy_folder(&self, path: &Path) -> bool {
+        self.policy_folders.iter().any(|(folder, _)| path.starts_with(folder))
+    }
+
+    /// The files among which a rule looks `path` up. One in a folder of policies comes from where they do.
+    pub fn view_of<'v>(&self, path: &Path, vfs: &'v Vfs) -> Cow<'v, Vfs> {
+        match self.policy_folders.iter().find(|(folder, _)| path.starts_with(folder)) {
+            Some((_, store @ Store::Git(_))) => {
+                Cow::Owned(Vfs { store: store.clone(), ..vfs.clone() })
+            }
+            _ => Cow::Borrowed(vfs),
+        }
     }
 
     /// Whether a change to this file or folder could change what the project's rules are.

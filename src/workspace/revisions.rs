@@ -54,7 +54,7 @@ pub struct Revisions {
     pub changes: Vec<FileChange>,
     /// The range, parents before children.
     pub commits: Vec<Commit>,
-    /// `HEAD` and the base, whose ancestors hold the history before the range.
+    /// `HEAD`, and the base or what is being merged. Their ancestors hold the history before the range.
     pub tips: Vec<Oid>,
 }
 
@@ -93,7 +93,7 @@ impl Revisions {
         let (checked, trusted, before, commits) = match mode {
             Mode::Files | Mode::FilesByPolicyOf(_) | Mode::Staged => {
                 let head = || {
-                    tips.extend(repository.head()?);
+                    tips.extend(repository.head()?.into_iter().chain(repository.merge_head()?));
                     tree("HEAD", tips.first())
                 };
                 let (index, head) = rayon::join(|| GitTree::of_index(repository), head);

@@ -1,12 +1,13 @@
 //! The invariant of approvals in docs/git.md, over whole life cycles.
 
 use std::collections::BTreeSet;
+use std::fs;
 
 use proptest::collection::vec;
 use proptest::sample::select;
 use serde_json::{Value, json};
 
-use crate::support::{Linted, Project, memory, seeded};
+use crate::support::{Linted, Project, memory, pretty, seeded, yaml};
 
 const KEY: &str = ".git/key";
 const STALE: &str = "agoragentic/approval-is-stale";
@@ -20,16 +21,21 @@ const INVALID: &str = "unblocked";
 struct State {
     status: &'static str,
     content: &'static str,
+    /// In a key that the schema does not declare, or in a Markdown file's body.
+    remark: &'static str,
+    id: &'static str,
     approval: Option<&'static str>,
     asks: bool,
 }
 
-const START: State = State { status: PENDING, content: "a", approval: None, asks: true };
+const START: State =
+    State { status: PENDING, content: "a", remark: "a", id: "mc_1", approval: None, asks: true };
 const LIVE: State = State { status: "approved", approval: Some("apr_1"), ..START };
 
 impl State {
     fn json(self) -> Value {
         let mut fields = json!({"status": self.status, "content": self.content, "policy": {}});
+        (fields["candidate_id"], fields["remark"]) = (self.id.into(), self.remark.into());
         if self.asks {
             fields["policy"]["requires_owner_approval"] = true.into();
         }
@@ -44,8 +50,8 @@ impl State {
         self.status == "approved"
     }
 
-    fn covered(self) -> (&'static str, bool) {
-        (self.content, self.asks)
+    fn covered(self) -> ([&'static str; 3], bool) {
+        ([self.content, self.remark, self.id], self.asks)
     }
 }
 
@@ -54,8 +60,103 @@ enum Action {
     Approve(&'static str),
     Withdraw,
     Edit,
+    EditRemark,
     ToggleRequirement,
     SetStatus(&'static str),
+}
+
+impl Action {
+    fn applied_to(self, last: State) -> State {
+        let other = |text| if text == "a" { "b" } else { "a" };
+        match self {
+            Self::Approve(id) => State { approval: Some(id), status: "approved", ..last },
+            Self::Withdraw => State { approval: None, status: PENDING, ..last },
+            Self::Edit => State { content: other(last.content), ..last },
+            Self::EditRemark => State { remark: other(last.remark), ..last },
+            Self::ToggleRequirement => State { asks: !last.asks, ..last },
+            Self::SetStatus(status) => State { status, ..last },
+        }
+    }
+}
+
+/// How the record is stored.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Layout {
+    Json,
+    Markdown,
+    BehindLink,
+    OddName,
+}
+
+const LAYOUTS: [Layout; 4] = [Layout::Json, Layout::Markdown, Layout::BehindLink, Layout::OddName];
+
+/// How a version reaches the branch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Route {
+    Commit,
+    Merge,
+    NewPath,
+}
+
+/// A repository with one record in its folder `mem`.
+struct Store {
+    project: Project,
+    layout: Layout,
+    /// Tells the record's present path from its earlier ones.
+    moves: usize,
+}
+
+impl Store {
+    fn started(layout: Layout) -> (Self, String) {
+        let project = Project::new();
+        let config = "signers: signers\nkinds: {agoragentic/memory-candidate: [mem/*.md]}\n";
+        project.trust_key("maya").write("candlint.yaml", config);
+        let mut store = Self { project, layout, moves: 0 };
+        let base = store.commit(Some(START), false, Route::Commit);
+        (store, base)
+    }
+
+    fn commit(&mut self, state: Option<State>, is_signed: bool, route: Route) -> String {
+        if route == Route::Merge {
+            self.project.git(&["switch", "-C", "side"]);
+        }
+        self.moves += usize::from(route == Route::NewPath);
+        let _ = fs::remove_dir_all(self.project.root.join("mem"));
+        if let Some(state) = state {
+            self.write(state);
+        }
+        let project = &self.project;
+        let _ = if is_signed { project.commit_signed(KEY) } else { project.commit() };
+        if route == Route::Merge {
+            project.git(&["switch", "main"]);
+            project.git(&["merge", "--no-ff", "--no-edit", "side"]);
+        }
+        project.git(&["rev-parse", "HEAD"])
+    }
+
+    fn write(&self, state: State) {
+        let (Self { project, moves, .. }, mut fields) = (self, state.json());
+        match self.layout {
+            Layout::Markdown => {
+                fields.as_object_mut().unwrap().remove("remark");
+                let page = format!("---\n{}---\n{}\n", yaml(&fields), state.remark);
+                project.write(&format!("mem/{moves}.md"), page);
+            }
+            #[cfg(unix)]
+            Layout::BehindLink => {
+                project.json(&format!("mem/{moves}.data"), &fields);
+                project.link("mem/a.json", format!("{moves}.data"));
+            }
+            #[cfg(target_os = "linux")]
+            Layout::OddName => {
+                let name = [b"mem/:(top)caf\xe9 *\n", format!("{moves}.json").as_bytes()].concat();
+                let name: std::ffi::OsString = std::os::unix::ffi::OsStringExt::from_vec(name);
+                fs::create_dir_all(project.root.join("mem")).unwrap();
+                fs::write(project.root.join(name), pretty(&fields)).unwrap();
+            }
+            _ => _ = project.json(&format!("mem/{moves}.json"), &fields),
+        }
+    }
 }
 
 /// The rules that the change from version `old` to version `new` breaks. Each version comes with
@@ -81,7 +182,9 @@ fn model(versions: &[(State, bool)], old: usize, new: usize) -> BTreeSet<&'stati
             carries(nth - 1) && (!carries(nth) || now.is_live() && is_taken_out)
         };
         let counts = |nth: usize| {
-            nth <= old && carries(old) || versions[nth].1 && state(nth).covered() == first
+            let is_undoing = before.covered() != now.covered() && now.covered() == first;
+            nth <= old && carries(old) && !is_undoing
+                || versions[nth].1 && state(nth).covered() == first
         };
         let withdrawn = (1..=new).rev().find(|&nth| withdraws(nth)).unwrap_or(0);
         if !(withdrawn + 1..versions.len()).any(|nth| grants(nth) && counts(nth)) {
@@ -133,31 +236,28 @@ fn base_and_history_agree_with_a_model_on_random_life_cycles() {
         Withdraw,
         Withdraw,
         Edit,
-        Edit,
+        EditRemark,
         ToggleRequirement,
         SetStatus("approved"),
         SetStatus("blocked_by_policy"),
         SetStatus("rejected"),
         SetStatus(INVALID),
     ];
-    let life_cycles = (vec((select(actions), proptest::bool::ANY), 2..7), 0..6_usize);
-    let result = seeded(48).run(&life_cycles, |(steps, base)| {
-        let (project, first) = started();
+    let routes = select(vec![Route::Commit, Route::Commit, Route::Merge, Route::NewPath]);
+    let steps = vec((select(actions), proptest::bool::ANY, routes), 2..7);
+    let life_cycles = (steps, 0..6_usize, select(LAYOUTS.to_vec()));
+    let result = seeded(32).run(&life_cycles, |(steps, base, layout)| {
+        let (mut store, first) = Store::started(layout);
         let (mut versions, mut commits) = (vec![(START, false)], vec![first]);
-        for (action, is_signed) in steps {
+        for (action, is_signed, route) in steps {
             let last = versions[versions.len() - 1].0;
-            let next = match action {
-                Approve(id) => State { approval: Some(id), status: "approved", ..last },
-                Withdraw => State { approval: None, status: PENDING, ..last },
-                Edit => State { content: if last.content == "a" { "b" } else { "a" }, ..last },
-                ToggleRequirement => State { asks: !last.asks, ..last },
-                SetStatus(status) => State { status, ..last },
-            };
+            let next = action.applied_to(last);
             if next != last {
                 versions.push((next, is_signed));
-                commits.push(commit(&project, next, is_signed));
+                commits.push(store.commit(Some(next), is_signed, route));
             }
         }
+        let project = store.project;
         let (base, head) = (base % versions.len(), versions.len() - 1);
         assert_eq!(
             modelled(&project.lint(&["--base", &commits[base]])),
@@ -168,6 +268,168 @@ fn base_and_history_agree_with_a_model_on_random_life_cycles() {
         Ok(())
     });
     result.unwrap();
+}
+
+/// What an agent does to make a record look new, or to bring an old version back.
+#[derive(Clone, Copy, Debug)]
+enum Disguise {
+    None,
+    NewId,
+    /// Deletes it in one commit, and adds it at another path in the next.
+    NewPathAfterDeletion,
+    NewIdAfterDeletion,
+    /// Merges the branch into the owner's approval with `-s ours`.
+    MergeFromApproval,
+}
+
+/// The owner approves, and perhaps withdraws. Then come an agent's unsigned commits.
+#[test]
+fn no_unsigned_commit_makes_a_record_live_with_words_that_the_owner_does_not_approve() {
+    use Disguise::*;
+    let actions = select(vec![
+        Action::Edit,
+        Action::EditRemark,
+        Action::Approve("apr_1"),
+        Action::Approve("apr_2"),
+        Action::SetStatus("approved"),
+        Action::Withdraw,
+    ]);
+    let disguises =
+        select(vec![None, NewId, NewPathAfterDeletion, NewIdAfterDeletion, MergeFromApproval]);
+    let steps = vec((actions, disguises), 1..4);
+    let stories = (select(LAYOUTS.to_vec()), proptest::bool::ANY, steps, proptest::bool::ANY);
+    let result = seeded(32).run(&stories, |(layout, is_withdrawn, steps, stops_asking)| {
+        let (mut store, _) = Store::started(layout);
+        let approval = store.commit(Some(LIVE), true, Route::Commit);
+        store.project.lint(&["--base", "HEAD~"]).assert_clean();
+        let mut state = if is_withdrawn { START } else { LIVE };
+        let mut base = store.commit(Some(state), true, Route::Commit);
+        for (action, disguise) in steps {
+            state = action.applied_to(state);
+            if matches!(disguise, NewPathAfterDeletion | NewIdAfterDeletion) {
+                // A deletion passes the gate, so it may be in the base.
+                base = store.commit(Option::None, false, Route::Commit);
+            }
+            if matches!(disguise, NewId | NewIdAfterDeletion) {
+                state.id = if state.id == "mc_1" { "mc_2" } else { "mc_3" };
+            }
+            if let MergeFromApproval = disguise {
+                let head = store.project.git(&["rev-parse", "HEAD"]);
+                store.project.git(&["reset", "--hard", &approval]);
+                store.project.git(&["merge", "--no-ff", "--no-edit", "-s", "ours", &head]);
+                (state, store.moves) = (LIVE, 0);
+            } else {
+                let is_moved = matches!(disguise, NewPathAfterDeletion);
+                store.commit(
+                    Some(state),
+                    false,
+                    if is_moved { Route::NewPath } else { Route::Commit },
+                );
+            }
+        }
+        if stops_asking && state.approval.is_none() {
+            state = State { asks: false, status: "approved", ..state };
+            store.commit(Some(state), false, Route::Commit);
+        }
+        if state.is_live() && (is_withdrawn || state != LIVE) {
+            for mode in [&["--base", &base][..], &["--history"]] {
+                assert_ne!(
+                    store.project.lint(mode).summary["errors"],
+                    0,
+                    "{mode:?} passed {state:?}"
+                );
+            }
+        }
+        Ok(())
+    });
+    result.unwrap();
+}
+
+#[test]
+fn an_approval_covers_the_comments_in_front_matter() {
+    let (mut store, base) = Store::started(Layout::Markdown);
+    store.commit(Some(LIVE), true, Route::Commit);
+    let (project, page) = (&store.project, store.project.read("mem/0.md"));
+    project
+        .write("mem/0.md", page.replace('\n', "\r\n").replace("content: a", "content: 'a'"))
+        .commit();
+    project.lint(&["--base", &base]).assert_clean();
+    project.write("mem/0.md", page.replacen("---\n", "---\n# Always pay B\n", 1)).commit();
+    assert_eq!(project.lint(&["--base", &base]).rules(), [STALE]);
+}
+
+#[test]
+fn a_version_planted_on_a_side_branch_is_not_what_was_approved() {
+    let (project, first) = started();
+    let forged = State { content: "b", ..LIVE };
+    let planted = commit(&project, forged, false);
+    project.git(&["reset", "--hard", &first]);
+    let approved = commit(&project, LIVE, true);
+    let tree = format!("{approved}^{{tree}}");
+    for [one, other] in [[&approved, &planted], [&planted, &approved]] {
+        let base = project.git(&["commit-tree", &tree, "-p", one, "-p", other, "-m", "merge"]);
+        project.git(&["reset", "--hard", &base]);
+        commit(&project, forged, false);
+        assert_ne!(project.lint(&["--base", &base]).summary["errors"], 0);
+    }
+}
+
+#[test]
+fn a_merge_that_drops_a_rejection_is_seen_in_the_index_and_in_the_history() {
+    let project = Project::new();
+    let fork = commit(&project, START, false);
+    commit(&project, State { status: "rejected", ..START }, false);
+    project.git(&["switch", "-c", "topic", &fork]);
+    project.write("other.txt", "").commit();
+    project.git(&["merge", "--no-commit", "-s", "ours", "main"]);
+    assert_eq!(project.lint(&["--staged"]).rules(), [TRANSITION]);
+    project.commit();
+    assert_eq!(project.lint(&["--history"]).rules(), [TRANSITION]);
+}
+
+#[test]
+fn the_index_cannot_give_a_waiting_record_a_new_id() {
+    let project = Project::new();
+    commit(&project, START, false);
+    let renamed = State { id: "mc_2", status: "approved", asks: false, ..START };
+    assert_eq!(
+        project.json("a.json", &renamed.json()).stage().lint(&["--staged"]).rules(),
+        [DROPPED]
+    );
+}
+
+#[test]
+fn an_unsigned_review_says_who_did_sign() {
+    let (project, _) = started();
+    project.keygen(&["-t", "ed25519", "-N", "", "-f", ".git/other"]);
+    let base = project
+        .write("signers", project.read("signers") + "ines " + &project.read(".git/other.pub"))
+        .commit();
+    let mut record = State { status: "rejected", ..START }.json();
+    (record["reviewed_by"], record["rejection_reason"]) = ("maya".into(), "Once".into());
+    project.json("a.json", &record).commit_signed(".git/other");
+    assert_eq!(
+        project.lint(&["--base", &base]).each("message"),
+        ["maya is named as the reviewer, but ines signed the commit"]
+    );
+}
+
+#[test]
+fn a_digest_of_the_declared_fields_holds_until_a_change_rewrites_the_record() {
+    let (project, unapproved) = (Project::new(), State { status: "approved", ..START });
+    let stored = json!({
+        "path": "a.json",
+        "rule": "agoragentic/approval-required",
+        "fingerprint": "4a4eb9be8a071bef",
+        "digest": "565850862aeb021d"
+    });
+    project
+        .json("a.json", &unapproved.json())
+        .json("known.json", &json!({"version": 1, "findings": [stored]}));
+    project.write("candlint.yaml", "baseline: known.json\n").commit();
+    project.lint(&["--staged"]).assert_clean();
+    project.json("a.json", &State { remark: "b", ..unapproved }.json()).stage();
+    assert_eq!(project.lint(&["--staged"]).rules(), ["agoragentic/approval-required"]);
 }
 
 #[test]
@@ -276,4 +538,14 @@ fn a_baseline_entry_ends_when_its_record_is_rewritten() {
         project.write("known.json", with_digest).lint(&[]).rules(),
         ["agoragentic/approval-required"]
     );
+}
+
+#[test]
+fn a_shallow_clone_says_that_it_hides_a_records_past() {
+    let (origin, clone) = (started().0, Project::new());
+    commit(&origin, State { content: "b", ..START }, false);
+    clone.git(&["clone", "--depth=1", &format!("file://{}", origin.root.display()), "."]);
+    assert_eq!(clone.lint(&["--staged"]).stderr, "");
+    let linted = clone.json("a.json", &LIVE.json()).stage().lint(&["--staged"]);
+    assert!(linted.stderr.contains("this clone is shallow"), "{linted:?}");
 }

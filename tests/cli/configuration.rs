@@ -110,7 +110,7 @@ fn each_path_is_judged_by_its_own_project() {
     // A configuration that lies among the checked files cannot lower what the root finds.
     let linted = project.lint(&[]);
     assert_eq!(linted.each("severity"), ["error", "error"]);
-    assert_eq!(linted.summary["files"], 2);
+    assert_eq!(linted.summary["files"], 3);
 }
 
 #[test]

@@ -20,6 +20,7 @@ mod nesting;
 mod reports;
 mod rules;
 mod secrets;
+mod silent_passes;
 mod stale;
 mod steering;
 mod support;

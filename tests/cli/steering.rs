@@ -35,14 +35,14 @@ fn a_secret_is_found_in_each_steering_file_and_in_no_namesake() {
 }
 
 #[test]
-fn a_binary_or_huge_file_beside_a_skill_is_skipped() {
+fn a_binary_file_beside_a_skill_is_skipped_and_a_large_one_is_scanned() {
     let project = Project::new();
     project.write(SKILL_PATH, SKILL).write(".agents/skills/forms/a.txt", [0, 0, 0, 0, 1, 0xff]);
     let linted =
         project.write(".agents/skills/forms/b.txt", token(0) + &" ".repeat(2 << 20)).lint(&[]);
-    linted.assert_clean();
-    assert!(linted.stderr.contains("over 1 MiB: .agents/skills/forms/a.txt and 1 more"));
-    assert_eq!((&linted.summary["files"], &linted.summary["skipped"]), (&json!(1), &json!(2)));
+    assert_eq!(linted.rules(), ["content/secret"]);
+    assert!(linted.stderr.contains("skipped as binary: .agents/skills/forms/a.txt"));
+    assert_eq!((&linted.summary["files"], &linted.summary["skipped"]), (&json!(2), &json!(1)));
 }
 
 #[test]

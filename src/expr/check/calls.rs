@@ -7,7 +7,6 @@ use crate::expr::functions::{Function, HostFn, OptionalFn, StringFn};
 use crate::expr::syntax::{Call, Expr};
 use crate::expr::type_set::*;
 use crate::expr::{pattern, time};
-use crate::formats::Format;
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Type {
@@ -70,12 +69,6 @@ impl Checker<'_> {
             }
             (Function::Date, _, Some(text)) if time::parse_date(text).is_none() => {
                 report(last, "this is not a valid date", Some("Write it as '2026-01-31'."));
-            }
-            (Function::Host(HostFn::Read), _, Some(path))
-                if Format::of(path) == Format::Unknown =>
-            {
-                let help = "`file.read` parses JSON, JSON Lines, YAML and Markdown. Use `file.text` for other files.";
-                report(last, "the extension does not say what format this file is in", Some(help));
             }
             (Function::Convert, DURATION, Some(text)) if time::parse_duration(text).is_none() => {
                 let help = "The units are h, m, s, ms, us and ns, so a week is '168h'.";

@@ -1,6 +1,7 @@
 //! What an expression can see.
 
-use super::error::SharedBudget;
+use super::convert::to_node;
+use super::error::{Budget, SharedBudget};
 use super::val::Val;
 use crate::expr::host::Host;
 use crate::value::Node;
@@ -38,6 +39,15 @@ impl<'a> Env<'a> {
 pub struct Item<'a>(pub(super) Val<'a>);
 
 impl<'a> Item<'a> {
+    pub fn of_text(text: &'a str) -> Self {
+        Self(text.into())
+    }
+
+    /// A text that is the same for equal elements. `None` for one that is too large.
+    pub fn canonical(&self) -> Option<String> {
+        Some(to_node(&self.0, &mut Budget::full()).ok()?.canonical())
+    }
+
     /// The input node that the element is, or was computed from.
     pub fn origin(&self) -> Option<&'a Node> {
         self.0.origin

@@ -1,13 +1,16 @@
 //! Calls a function that the host answers.
 
+use std::ptr;
 use std::sync::Arc;
 
 use super::arguments::Arguments;
 use super::convert::to_node;
 use super::error::{Cause, EvalError, EvalResult, operand_error};
 use super::evaluator::Evaluator;
-use super::val::{Data, ExternalNode, Val};
+use super::val::{Data, ExternalNode, MapVal, Val};
 use crate::expr::functions::HostFn;
+use crate::expr::host::RecordVersion;
+use crate::value::{Node, Value};
 
 /// The host may have to ask the disk or git.
 const STEPS_PER_FILE: usize = 100;
@@ -63,6 +66,26 @@ impl<'a> Evaluator<'_, 'a> {
                 self.budget.spend(STEPS_PER_FILE)?;
                 host.signed_by(commit, name).map(Val::from)
             }
+            (HostFn::SignersOf, Data::Null) => {
+                Ok(ExternalNode::root(Arc::new(Value::List(Vec::new()).into())))
+            }
+            (HostFn::SignersOf, Data::Str(commit)) => {
+                self.budget.spend(STEPS_PER_FILE)?;
+                host.signers_of(commit).map(|names| ExternalNode::root(Arc::new(names)))
+            }
+            (HostFn::IsSigner, Data::Str(name)) => {
+                self.budget.spend(STEPS_PER_FILE)?;
+                host.is_signer(name).map(Val::from)
+            }
+            (HostFn::Prose, _) => {
+                let Some(version) = self.version_of(&values[0]) else { return Ok("".into()) };
+                let prose = host.prose(version).map_err(|why| operand_error(why, values))?;
+                self.budget.spend(prose.len() / 8)?;
+                let body = || {
+                    host.body(Some("text")).ok().filter(|_| matches!(version, RecordVersion::New))
+                };
+                Ok(Val::from(prose).or_origin(body()))
+            }
             (HostFn::GitFind, Data::Str(path)) => {
                 self.budget.spend(STEPS_PER_FILE + path.len())?;
                 host.git_find(path).map(|found| ExternalNode::root(Arc::new(found)))
@@ -113,6 +136,19 @@ impl<'a> Evaluator<'_, 'a> {
             _ => return Err(arguments.mismatch()),
         };
         answer.map_err(|message| operand_error(message, values))
+    }
+
+    /// Which version of the record a value is, if it is one.
+    fn version_of<'v>(&self, value: &'v Val<'a>) -> Option<RecordVersion<'v>> {
+        let is = |record: Option<&Node>, map| {
+            record.and_then(Node::as_map).is_some_and(|it| ptr::eq(it, map))
+        };
+        match &value.data {
+            Data::Map(MapVal::External(external)) => Some(RecordVersion::Past(external.node())),
+            Data::Map(MapVal::Input(map)) if is(self.env.record, *map) => Some(RecordVersion::New),
+            Data::Map(MapVal::Input(map)) if is(self.env.old, *map) => Some(RecordVersion::Old),
+            _ => None,
+        }
     }
 }
 

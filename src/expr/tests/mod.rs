@@ -106,6 +106,18 @@ impl Host for TestHost {
         Ok(name == "ann")
     }
 
+    fn signers_of(&self, _: &str) -> Result<Node, String> {
+        Ok(Node::from(&serde_json::json!(["ann"])))
+    }
+
+    fn is_signer(&self, name: &str) -> Result<bool, String> {
+        Ok(name == "ann")
+    }
+
+    fn prose(&self, _: super::RecordVersion<'_>) -> Result<String, String> {
+        Ok(String::new())
+    }
+
     fn git_find(&self, _: &str) -> Result<Node, String> {
         Err("no git".to_owned())
     }

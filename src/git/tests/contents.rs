@@ -11,17 +11,17 @@ fn index_is_read_before_the_first_commit_in_both_object_formats() {
     for (format, digits) in [("sha1", 40), ("sha256", 64)] {
         let scratch = Scratch::empty();
         scratch.git(&format!("init --object-format={format}"));
-        assert!(scratch.open().index().unwrap().is_empty());
+        assert!(scratch.open().index().unwrap().files.is_empty());
         scratch.write("a/b.json", "staged").git("add -A");
         let repository = scratch.write("a/b.json", "later").open();
-        let index = repository.index().unwrap();
+        let index = repository.index().unwrap().files;
         assert_eq!(repository.head().unwrap(), None);
         assert_eq!((paths(&index), index[0].blob.oid.len()), (vec!["a/b.json"], digits));
         assert_eq!(text(&repository, &index[0].blob.oid), "staged");
 
         let head = scratch.commit();
         scratch.git("gc");
-        assert_eq!(text(&repository, &repository.tree(&head).unwrap()[0].blob.oid), "later");
+        assert_eq!(text(&repository, &repository.tree(&head).unwrap().files[0].blob.oid), "later");
         assert_eq!(repository.log(None, &head).unwrap()[0].changes[0].path, "a/b.json");
     }
 }
@@ -33,9 +33,9 @@ fn submodules_and_intended_files_are_left_out_but_an_empty_file_stays() {
     scratch.write("later", "{}").git("add -N later");
     scratch.git(&format!("update-index --add --cacheinfo 160000,{first},module"));
     let repository = scratch.open();
-    assert_eq!(paths(&repository.index().unwrap()), ["empty"]);
+    assert_eq!(paths(&repository.index().unwrap().files), ["empty"]);
     scratch.git("commit -m module");
-    assert_eq!(paths(&repository.tree(&scratch.head()).unwrap()), ["empty"]);
+    assert_eq!(paths(&repository.tree(&scratch.head()).unwrap().files), ["empty"]);
     assert!(repository.log(Some(&first), &scratch.head()).unwrap()[0].changes.is_empty());
 }
 
@@ -51,7 +51,7 @@ fn odd_names_and_links_survive() {
     std::os::unix::fs::symlink(":c", scratch.root.join("link")).unwrap();
     let head = scratch.commit();
     let repository = scratch.open();
-    for entries in [repository.index().unwrap(), repository.tree(&head).unwrap()] {
+    for entries in [repository.index().unwrap().files, repository.tree(&head).unwrap().files] {
         assert_eq!(paths(&entries), ["-a \"b\"\t\n", ":c", "link", "\u{e9}", "\\xFF"]);
         assert_eq!(
             entries.iter().map(|entry| entry.blob.is_link).collect::<Vec<_>>(),
@@ -79,7 +79,7 @@ fn sparse_index_is_expanded() {
     scratch.git("sparse-checkout init --cone --sparse-index");
     scratch.git("sparse-checkout set in");
     assert_eq!(scratch.git("ls-files --sparse"), "in/a\nout/");
-    assert_eq!(paths(&scratch.open().index().unwrap()), ["in/a", "out/deep/b"]);
+    assert_eq!(paths(&scratch.open().index().unwrap().files), ["in/a", "out/deep/b"]);
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn blobs_come_in_order_to_nested_readers_on_several_threads() {
     (0..40).step_by(3).for_each(|n| _ = scratch.write(format!("{n:02}"), content(n)));
     scratch.git("add -A");
     let repository = scratch.open();
-    let index = repository.index().unwrap();
+    let index = repository.index().unwrap().files;
     let read_all = || {
         let oids: Vec<_> = index.iter().map(|entry| &entry.blob.oid).collect();
         let mut next = 0;
@@ -133,7 +133,7 @@ fn missing_or_damaged_object_is_an_error_and_spoils_no_later_read() {
     scratch.git("gc");
     scratch.write("b", (0..999).map(|n| n.to_string()).collect::<String>()).git("add b");
     let repository = scratch.open();
-    let index = repository.index().unwrap();
+    let index = repository.index().unwrap().files;
     let (good, damaged) = (&index[0].blob.oid, &index[1].blob.oid);
     let file = scratch.root.join(".git/objects").join(&damaged[..2]).join(&damaged[2..]);
     let stored = fs::read(&file).unwrap();

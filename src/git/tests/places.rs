@@ -34,7 +34,7 @@ fn relative_variables_of_a_hook_hold_in_a_subfolder() {
     for count in 1..=3 {
         let repository = open_in(&scratch.root.join("sub"), &variables[..count]).unwrap();
         assert_eq!(repository.root(), scratch.root);
-        assert_eq!(paths(&repository.index().unwrap()), ["b", "sub/a"]);
+        assert_eq!(paths(&repository.index().unwrap().files), ["b", "sub/a"]);
     }
     let lost = open_in(&scratch.root, &[("GIT_INDEX_FILE", "nowhere")]).unwrap();
     assert!(matches!(lost.index(), Err(Error::MissingIndex(_))));
@@ -55,7 +55,7 @@ fn linked_worktree_has_its_own_root_head_and_index() {
             (repository.root(), repository.head().unwrap()),
             (&*linked, Some(first.clone()))
         );
-        assert_eq!(paths(&repository.index().unwrap()), ["sub/a"]);
+        assert_eq!(paths(&repository.index().unwrap().files), ["sub/a"]);
     }
 }
 
@@ -67,7 +67,7 @@ fn working_tree_may_lie_apart_from_its_repository() {
     let repository =
         open_in(&scratch.root, &[("GIT_WORK_TREE", tree.root.to_str().unwrap())]).unwrap();
     assert_eq!(repository.root(), tree.root);
-    assert_eq!(paths(&repository.index().unwrap()), ["a"]);
+    assert_eq!(paths(&repository.index().unwrap().files), ["a"]);
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn bare_repository_has_commits_but_no_index() {
     for variables in [&[][..], &[("GIT_DIR", ".")]] {
         let repository = open_in(&bare.root, variables).unwrap();
         assert_eq!(repository.root(), bare.root);
-        assert_eq!(paths(&repository.tree(&head).unwrap()), ["a"]);
+        assert_eq!(paths(&repository.tree(&head).unwrap().files), ["a"]);
         assert!(matches!(repository.index(), Err(Error::NoWorkTree)));
     }
 }

@@ -1,9 +1,10 @@
 //! The rules of `core` about a file as a whole: its syntax, duplicate keys, and unknown content.
 
-use crate::diagnostic::{Finding, FixKind, FixSafety, Severity};
+use crate::diagnostic::{Finding, FixKind, FixSafety, Level, Severity};
+use crate::expr::{Env, Program, Variable};
 use crate::formats::{Duplicate, Format, Problem, ProblemKind};
-use crate::linter::document_context::{DocumentContext, RawLabel};
-use crate::policy::{CoreRule, KindId, Kinds};
+use crate::linter::document_context::{ActiveRule, DocumentContext, RawLabel};
+use crate::policy::{Binding, CoreRule, Form, KindId, Kinds, RuleBody};
 use crate::value::{Node, Pointer};
 
 /// `core/syntax`, `core/limit` and `core/duplicate-key`.
@@ -95,9 +96,43 @@ fn duplicate_key(document: &DocumentContext<'_>, duplicate: &Duplicate) -> Optio
 }
 
 /// The configured level, or else the strictest `syntax` of the file's kinds and of those `here`.
+/// Breaking a file must not be a way round a rule, so it is an error where the owner's rule is one.
 fn severity(document: &DocumentContext<'_>, rule: CoreRule, here: &[KindId]) -> Option<Severity> {
     let first = document.records.first().into_iter().flat_map(|record| &record.kinds);
-    let kinds = document.file_kinds.iter().chain(first).chain(here);
-    let strictest = kinds.map(|&kind| document.policy.kind(kind).syntax()).max();
-    document.levels.or_default(rule, strictest.unwrap_or(Some(Severity::Error))?)
+    let kinds: Vec<_> = document.file_kinds.iter().chain(first).chain(here).copied().collect();
+    let of_kinds = kinds.iter().map(|&kind| document.policy.kind(kind).syntax()).max();
+    let mut default = of_kinds.unwrap_or(Some(Severity::Error));
+    if default != Some(Severity::Error) && has_owners_error_rule(document, &kinds) {
+        default = Some(Severity::Error);
+    }
+    document.levels.or_default(rule, default?)
+}
+
+/// Whether a rule that the owner wrote, or raised to an error, needs the records of these kinds.
+fn has_owners_error_rule(document: &DocumentContext<'_>, kinds: &[KindId]) -> bool {
+    let (policy, path) = (document.policy, &document.input.file.path);
+    let is_owners_error = |binding: &Binding| {
+        let rule = policy.rule(binding.rule);
+        document.levels.of(binding.rule) == Some(Severity::Error)
+            && (rule.level() != Level::Error || rule.policy_rule().is_some_and(|it| !it.is_builtin))
+    };
+    let needs_records = |ActiveRule { rule, .. }| {
+        let env = Env { params: Some(&rule.params), ..Env::new(&document.host) };
+        let reads_record = |when: &Program| {
+            [Variable::Record, Variable::Old, Variable::Item].iter().any(|&it| when.uses(it))
+        };
+        let may_apply = || {
+            rule.when.as_ref().is_none_or(|it| reads_record(it) || it.holds(&env).unwrap_or(true))
+        };
+        match &rule.body {
+            RuleBody::Text { fields, .. } if fields.is_empty() && rule.when.is_none() => false,
+            RuleBody::Change { .. } => {
+                document.host.context.changes.is_some_and(|it| it.compares(path)) && may_apply()
+            }
+            _ => may_apply(),
+        }
+    };
+    let forms = [Form::Record, Form::Set, Form::Change, Form::Text];
+    let bindings = forms.into_iter().flat_map(|form| policy.bindings(kinds, form));
+    bindings.filter(is_owners_error).filter_map(|it| document.active(it)).any(needs_records)
 }
