@@ -36,6 +36,9 @@ rules:
         - {earlier: [{record: {status: blocked_by_policy}}], old: {status: unblocked}, new: {status: approved}}
         - {earlier: [{record: {status: rejected}}], new: {status: approved}}
         - {earlier: [{record: {status: rejected}}, {record: null}], old: {status: extracted}, new: {status: approved}}
+        - earlier: [{record: {status: rejected}}, {record: null}, {record: {}}, {record: null}]
+          old: {}
+          new: {status: approved}
 
   - id: approval-is-stale
     summary: What the owner approved does not change under the same approval
@@ -100,24 +103,29 @@ rules:
     event: [add, modify, restore]
     needs: signers
     let:
+      withdrawals: history.filter(v, v.phase != 'after' && withdraws(v))
+      # A branch can start at any commit that the base holds, also at one that no gate saw.
+      at_base: history.filter(v, v.on_base).map(v, v.record).last().orValue(null)
+      is_in_base: has_approval(old) && (commit != null || has_approval(at_base) && sameExceptSecrets(covered(old), covered(at_base)))
+      # An edit is left to approval-is-stale, unless that takes it for the undoing of another.
       is_inherited: >-
-        has_approval(old) && (sameExceptSecrets(covered(old), covered(self))
-          || !sameExceptSecrets(covered(first_approved), covered(self)))
+        is_in_base && (is_live(old) || !live || size(withdrawals) == 0)
+        && (sameExceptSecrets(covered(old), covered(self)) || !sameExceptSecrets(covered(first_approved), covered(self)))
+      granted: history.filter(v, v.phase == 'during' && grants(v))
     when: approved
-    # Some grant must come after every withdrawal. It is signed, or the base already had it. A change to what
-    # the base had is left to approval-is-stale, unless that takes it for the undoing of an edit.
+    # Some grant must come after every withdrawal. It is signed, or the base already had it.
     require: >-
-      cel.bind(withdrawals, history.filter(v, v.phase != 'after' && withdraws(v)),
-        history.exists(v, grants(v) && withdrawals.all(w, isAncestor(w.commit, v.commit))
-          && (v.phase == 'before' && is_inherited || grants_signed(v))))
+      history.exists(v, grants(v) && withdrawals.all(w, isAncestor(w.commit, v.commit))
+        && (v.phase == 'before' && is_inherited || grants_signed(v)))
     baseline_key: covered(self)
     former_baseline_key: declared(self)
     at: self.owner_approved
     labels: {at: turned on without the signature, when: it claims an approval}
     message: >-
       no commit signed by {{ isBlank(self.?approved_by.orValue('')) ? 'the approver' : self.approved_by }}
-      approves this memory as it now stands{{ cel.bind(granted, history.filter(v, v.phase == 'during' && grants(v)),
-      size(granted) == 0 ? '' : '; ' + signed_note(granted)) }}
+      approves this memory as it now stands{{ size(granted) == 0 ? '' : '; ' + signed_note(granted) }}{{
+      withdrawals.last().optMap(w, '; commit ' + w.commit.substring(0, 7)
+      + (w.record == null ? ' deleted or broke it, which ends an approval' : ' withdrew the approval')).orValue('') }}
     help: >-
       The approver signs the commit of the approval with an SSH key that the `signers` file lists. If it is the
       last one: `git commit --amend --no-edit -S`.
@@ -156,6 +164,13 @@ rules:
           versions:
             - {signer: maya, record: {owner_approved: true, approved_by: maya, approval_id: apr_7, status: rolled_back}}
             - {record: *live}
+        # A block that the base holds is undone in two steps.
+        - earlier:
+            - {signer: maya, record: *live}
+            - {record: {owner_approved: true, approved_by: maya, approval_id: apr_7, status: blocked_by_policy}}
+          old: *approved
+          new: *live
+          versions: [{record: *live}]
         # The owner signed other words than those that first stood under the id.
         - old: {}
           new: &other {owner_approved: true, approved_by: maya, approval_id: apr_7, content: Never split.}

@@ -82,21 +82,25 @@ kinds:
         !v.merge && has_approval(v.record) && (!has_approval(v.old) || is_live(v.record) && !is_live(v.old))
       grants_signed(v): >-
         grants(v) && by_approver(v) && sameExceptSecrets(covered(first_approved), covered(v.record))
-      # The commit turned the approval off, or the approver took the memory out of use with it.
+      # A signer made the commit, or the base has it.
+      is_decided(v): v.on_base || size(signersOf(v.commit)) > 0 || by_approver(v)
+      # The commit turned the approval off, or decided to take the memory out of use with it.
       withdraws(v): >-
         has_approval(v.old) && (has_approval(v.record)
-          ? live && !is_live(v.record) && v.record.?status != v.old.?status && by_approver(v)
-            && (is_live(v.old) || v.record.?status.orValue('') in ['rejected', 'expired', 'blocked_by_policy'])
-          : !v.merge || by_approver(v))
+          ? live && !is_live(v.record) && v.record.?status != v.old.?status && (is_live(v.old) && by_approver(v)
+            || v.record.?status.orValue('') in ['rejected', 'expired', 'rolled_back', 'blocked_by_policy'] && is_decided(v))
+          : !v.merge || is_decided(v))
       # The status before this change. One that is not valid is passed over, or it would hide the step.
       has_status(r): >-
         r.?status.orValue('') in ['extracted', 'pending_policy_review', 'pending_owner_review', 'approved',
           'merged', 'rejected', 'expired', 'rolled_back', 'blocked_by_policy']
       # The versions that were deleted, under this id or under one whose place this record took.
       deleted: history.filter(v, v.phase != 'after' && v.record == null && has_status(v.old)).map(v, v.old)
-      deleted_as: deleted.filter(r, r.?candidate_id == self.?candidate_id).map(r, r.status).last().orValue('')
+      deleted_as: deleted.filter(r, r.?candidate_id == self.?candidate_id).map(r, r.status)
+      ended_as: deleted_as.filter(status, status in ['rejected', 'expired', 'rolled_back'])
       last_status: >-
-        old == null || live && !is_live(old) && deleted_as in ['rejected', 'expired', 'rolled_back'] ? deleted_as
+        live && !is_live(old) && size(ended_as) > 0 ? ended_as[0]
+        : old == null ? deleted_as.last().orValue('')
         : has_status(old) ? old.status
         : history.filter(v, v.phase == 'before' && has_status(v.record)).map(v, v.record.status).last().orValue('')
       # Takes a list of elements of `history`, and says who signed the last.

@@ -107,6 +107,7 @@ impl<'a> RecordHistory<'a> {
                     ("old", old),
                     ("commit", text(commit.map(|commit| &*commit.id))),
                     ("merge", Value::Bool(commit.is_some_and(|commit| commit.is_merge)).into()),
+                    ("on_base", Value::Bool(commit.is_some_and(|commit| commit.is_on_base)).into()),
                     ("phase", text(Some(phase))),
                 ];
                 (map(members), [prose, old_prose])

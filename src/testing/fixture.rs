@@ -156,6 +156,7 @@ impl FixtureBuilder<'_> {
             let commit = CommitInfo {
                 id: format!("example-{nth}").into(),
                 is_in_range,
+                is_on_base: !is_in_range,
                 ..CommitInfo::default()
             };
             signers.insert(Arc::clone(&commit.id), signer.into_iter().collect());

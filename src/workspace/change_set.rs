@@ -24,6 +24,8 @@ pub struct ChangeSet {
     pub diffs: Vec<TreeDiff>,
     /// The commits whose ancestors hold the records' history. With none, `diffs` are one line of it.
     pub history_tips: Vec<Oid>,
+    /// The commit of `--base`, or else `HEAD` under `--staged`.
+    pub base: Option<Oid>,
     /// Whether `diffs` reach back to the first commit.
     pub is_whole_history: bool,
     /// Read when a rule first asks.
@@ -89,6 +91,7 @@ impl ChangeSet {
         let linked = diffs.iter().flat_map(|diff| &diff.news).map(|file| file.path.clone());
         Ok(Some(Self {
             history_tips: revisions.tips.clone(),
+            base: revisions.tips.get(usize::from(*mode != Mode::Staged)).cloned(),
             is_whole_history: *mode == Mode::History,
             graph: OnceLock::new(),
             positions: OnceLock::new(),
@@ -163,7 +166,13 @@ impl ChangeSet {
                     .repository
                     .log_of_paths(&self.history_tips, &pathspecs.unwrap_or_default())?;
                 let range: HashSet<_> = in_range.filter_map(TreeDiff::commit_id).collect();
-                let diffs = builder.of_commits(&commits, |id| range.contains(id))?;
+                let mut diffs = builder.of_commits(&commits, |id| range.contains(id))?;
+                let mut on_base = self.base.as_ref();
+                for (commit, diff) in commits.iter().zip(&mut diffs).rev() {
+                    if let Some(info) = diff.commit.as_mut().filter(|it| on_base == Some(&it.id)) {
+                        (info.is_on_base, on_base) = (true, commit.parents.first());
+                    }
+                }
                 diffs.iter().map(|diff| diff.filtered(&keeps)).collect()
             }
             _ => in_range.map(|diff| diff.filtered(&keeps)).collect(),

@@ -23,6 +23,8 @@ pub struct CommitInfo {
     pub is_merge: bool,
     /// Whether it is among the commits that are checked.
     pub is_in_range: bool,
+    /// Whether it is on the first-parent line of the base, whose changes add up to the base's tree.
+    pub is_on_base: bool,
 }
 
 impl TreeDiff {
@@ -53,6 +55,6 @@ impl TreeDiff {
 impl CommitInfo {
     pub fn of(commit: &Commit, is_in_range: bool) -> Self {
         let is_merge = commit.parents.len() > 1;
-        Self { id: commit.id.clone(), time: commit.time, is_merge, is_in_range }
+        Self { id: commit.id.clone(), time: commit.time, is_merge, is_in_range, is_on_base: false }
     }
 }

@@ -161,7 +161,12 @@ impl Store {
 
 /// The rules that the change from version `old` to version `new` breaks. Each version comes with
 /// whether the owner signed its commit.
-fn model(versions: &[(State, bool)], old: usize, new: usize) -> BTreeSet<&'static str> {
+fn model(
+    versions: &[(State, bool)],
+    old: usize,
+    new: usize,
+    has_base: bool,
+) -> BTreeSet<&'static str> {
     let state = |nth: usize| versions[nth].0;
     let (before, now, mut broken) = (state(old), state(new), BTreeSet::new());
     if now.approval.is_some() {
@@ -177,16 +182,19 @@ fn model(versions: &[(State, bool)], old: usize, new: usize) -> BTreeSet<&'stati
         let grants = |nth: usize| carries(nth) && (!carries(nth - 1) || goes_live(nth));
         let withdraws = |nth: usize| {
             let (was, is) = (state(nth - 1), state(nth));
-            let ends = was.is_live() || ["rejected", "blocked_by_policy"].contains(&is.status);
-            let is_taken_out = versions[nth].1 && is.status != was.status && !is.is_live() && ends;
+            let (is_signed, is_on_base) = (versions[nth].1, has_base && nth <= old);
+            let is_closed = ["rejected", "blocked_by_policy"].contains(&is.status);
+            let ends = was.is_live() && is_signed || is_closed && (is_signed || is_on_base);
+            let is_taken_out = is.status != was.status && !is.is_live() && ends;
             carries(nth - 1) && (!carries(nth) || now.is_live() && is_taken_out)
         };
-        let counts = |nth: usize| {
-            let is_undoing = before.covered() != now.covered() && now.covered() == first;
-            nth <= old && carries(old) && !is_undoing
-                || versions[nth].1 && state(nth).covered() == first
-        };
         let withdrawn = (1..=new).rev().find(|&nth| withdraws(nth)).unwrap_or(0);
+        let is_undoing = before.covered() != now.covered() && now.covered() == first;
+        let is_revived = withdrawn > 0 && now.is_live() && !before.is_live();
+        let is_inherited = carries(old) && !is_undoing && !is_revived;
+        let counts = |nth: usize| {
+            nth <= old && is_inherited || versions[nth].1 && state(nth).covered() == first
+        };
         if !(withdrawn + 1..versions.len()).any(|nth| grants(nth) && counts(nth)) {
             broken.insert(UNSIGNED);
         }
@@ -261,9 +269,9 @@ fn base_and_history_agree_with_a_model_on_random_life_cycles() {
         let (base, head) = (base % versions.len(), versions.len() - 1);
         assert_eq!(
             modelled(&project.lint(&["--base", &commits[base]])),
-            model(&versions, base, head)
+            model(&versions, base, head, true)
         );
-        let each_commit = (1..=head).flat_map(|nth| model(&versions, nth - 1, nth));
+        let each_commit = (1..=head).flat_map(|nth| model(&versions, nth - 1, nth, false));
         assert_eq!(modelled(&project.lint(&["--history"])), each_commit.collect());
         Ok(())
     });
@@ -548,4 +556,29 @@ fn a_shallow_clone_says_that_it_hides_a_records_past() {
     assert_eq!(clone.lint(&["--staged"]).stderr, "");
     let linted = clone.json("a.json", &LIVE.json()).stage().lint(&["--staged"]);
     assert!(linted.stderr.contains("this clone is shallow"), "{linted:?}");
+}
+
+#[test]
+fn a_branch_inherits_no_approval_from_a_commit_that_the_base_merged_away() {
+    let (project, first) = started();
+    let forged = commit(&project, LIVE, false);
+    project.git(&["reset", "--hard", &first]);
+    project.git(&["merge", "--no-ff", "--no-edit", "-s", "ours", &forged]);
+    project.git(&["switch", "-c", "topic", &forged]);
+    project.remove("a.json").write("a.yaml", yaml(&LIVE.json())).commit();
+    assert_eq!(project.lint(&["--base", "main"]).rules(), [UNSIGNED]);
+}
+
+#[test]
+fn a_message_names_the_commit_that_ended_an_approval() {
+    let (project, _) = started();
+    let base = commit(&project, LIVE, true);
+    let broken = project.write("a.json", project.read("a.json") + ",").commit();
+    commit(&project, LIVE, false);
+    let message = format!(
+        "no commit signed by maya approves this memory as it now stands; no listed key signed the \
+        commit; commit {} deleted or broke it, which ends an approval",
+        &broken[..7]
+    );
+    assert_eq!(project.lint(&["--base", &base]).each("message"), [message]);
 }

@@ -28,6 +28,7 @@ impl Types {
             ("old", record()),
             ("commit", STRING.or(NULL).into()),
             ("merge", BOOL.into()),
+            ("on_base", BOOL.into()),
             ("phase", Type::one_of(phases.into(), true)),
         ]))
     }
