@@ -1,5 +1,8 @@
 //! Turns bytes into text, and edited text back into the same encoding.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use super::problem::{Problem, char_at};
 use crate::source::Span;
 
@@ -7,6 +10,7 @@ const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/";
 const NO_LFS: &str =
     "Keep the file in git itself, where a reviewer can read it: `git lfs untrack` it.";
 const MIXED: &str = "Save the whole file as UTF-8. In Windows PowerShell, `>>` appends UTF-16.";
+const APPENDED: &str = "Save the whole file as UTF-8. In a Unix shell, `>>` appends UTF-8.";
 const SAVE_AS_UTF8: &str = "Save the file as UTF-8.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,19 +102,33 @@ impl Decoded {
         decoded
     }
 
-    fn utf16(bytes: &[u8], big_endian: bool) -> Self {
-        let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-        let (pairs, odd) = bytes.as_chunks();
+    fn utf16(mut bytes: &[u8], big_endian: bool) -> Self {
         let encoding = Encoding::Utf16 { big_endian };
         let mut decoded = Self { text: String::new(), encoding, problems: Vec::new() };
-        let characters = char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok);
-        for character in characters.chain(odd.iter().map(|_| None)) {
-            match character {
-                Some(c) => decoded.text.push(c),
-                None => decoded.push_invalid(false, "this is not valid UTF-16"),
-            }
+        let mut first_utf8 = None;
+        while let Some(run) = appended_utf8(bytes, big_endian) {
+            decoded.push_utf16(&bytes[..run.start], big_endian);
+            first_utf8.get_or_insert(decoded.text.len());
+            decoded.text.push_str(&String::from_utf8_lossy(&bytes[run.clone()]));
+            bytes = &bytes[run.end..];
+        }
+        decoded.push_utf16(bytes, big_endian);
+        if let Some(at) = first_utf8 {
+            let message = "the file is in UTF-16, but holds UTF-8 from here on";
+            let problem = Problem::unreadable(char_at(&decoded.text, at), message, APPENDED);
+            (decoded.encoding, decoded.problems) = (Encoding::Damaged, vec![problem]);
         }
         decoded
+    }
+
+    fn push_utf16(&mut self, bytes: &[u8], big_endian: bool) {
+        let characters = char::decode_utf16(units(bytes, big_endian)).map(Result::ok);
+        for character in characters.chain((bytes.len() % 2 == 1).then_some(None)) {
+            match character {
+                Some(c) => self.text.push(c),
+                None => self.push_invalid(false, "this is not valid UTF-16"),
+            }
+        }
     }
 
     /// Decodes only the ASCII bytes, which is enough to find markers and secrets.
@@ -134,4 +152,46 @@ impl Decoded {
             ));
         }
     }
+}
+
+fn units(bytes: &[u8], big_endian: bool) -> impl DoubleEndedIterator<Item = u16> {
+    let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
+    bytes.as_chunks().0.iter().copied().map(unit)
+}
+
+/// The first run of UTF-8 text among the UTF-16 `bytes`.
+fn appended_utf8(bytes: &[u8], big_endian: bool) -> Option<Range<usize>> {
+    let is_control = |c: char| c < ' ' && !"\t\n\r\x1b".contains(c);
+    let mut runs = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().split(is_control));
+    runs.find_map(|run| {
+        let at = run.as_ptr().addr() - bytes.as_ptr().addr();
+        // Leave out the bytes of the units on either side, which may be printable too.
+        let length = match bytes.get(at + run.len()) {
+            None => run.len(),
+            Some(0) => run.len().saturating_sub(usize::from(!big_endian)),
+            Some(_) => run.rfind('\n').map_or(run.len(), |last| last + 1),
+        };
+        let range = at.next_multiple_of(2)..at + length;
+        let (before, run) = (bytes.get(..range.start)?, bytes.get(range.clone())?);
+        let starts_line = units(before, big_endian).next_back().is_none_or(|it| it == 0x0A);
+        let least = match starts_line && run.ends_with(b"\n") {
+            // Only in big-endian order can a last ideograph, such as 上, end in that byte.
+            true if range.end == bytes.len() && (!big_endian || run.len() % 2 == 1) => 1,
+            true => 7,
+            false => 16,
+        };
+        (oddity(units(run, big_endian)) >= least).then_some(range)
+    })
+}
+
+/// How unlikely units that also read as UTF-8 are as UTF-16. Most hiragana and Indic letters read
+/// so, but only one ideograph in three, so few different ones stand in a row.
+fn oddity(units: impl Iterator<Item = u16>) -> usize {
+    let weight = |unit: &u16| match unit {
+        // Rare ideographs and invisible marks, which digits, capitals and spaces give.
+        0x3400..0x4E00 | 0x2061..0x2070 => 6,
+        0x4E00.. => 1,
+        _ => 0,
+    };
+    units.filter(|unit| weight(unit) > 0).collect::<BTreeSet<_>>().iter().map(weight).sum()
 }

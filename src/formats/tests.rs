@@ -178,3 +178,57 @@ fn a_no_break_space_is_named() {
         assert_eq!(problems[0].message, "a no-break space stands where YAML needs a plain one");
     }
 }
+
+fn utf16(text: &str, big_endian: bool) -> Vec<u8> {
+    Encoding::Utf16 { big_endian }.encode(text).unwrap()
+}
+
+#[test]
+fn utf8_appended_to_utf16_is_read_and_reported() {
+    let lines = [
+        "Deploy 4821\n",
+        "Deploy 48213\n",
+        "password=swordfish\n",
+        "tiles are cached for a day\nroads are not\n",
+        "数据库的端口是 5432，主机是 atlas\r\n",
+        "EXPORT_TARGET=atlas-4821",
+    ];
+    for big_endian in [false, true] {
+        for (head, line) in
+            ["", "Café 笔记\r\n"].into_iter().flat_map(|it| lines.map(|line| (it, line)))
+        {
+            for tail in ["", "More.\r\n", "\r\n", "笔记\r\n"] {
+                // Nothing shows where a line without an ending stops and an ideograph starts.
+                if !line.ends_with('\n') && !tail.is_ascii() {
+                    continue;
+                }
+                let more = [line.as_bytes(), &utf16(tail, big_endian)[2..]].concat();
+                let decoded = Decoded::new([utf16(head, big_endian), more.repeat(2)].concat());
+                assert_eq!(decoded.text, [head, line, tail, line, tail].concat());
+                let [problem] = &decoded.problems[..] else { panic!("{decoded:?}") };
+                assert_eq!(
+                    (problem.kind, problem.span.start()),
+                    (ProblemKind::Unreadable, head.len())
+                );
+                assert_eq!(decoded.encoding, Encoding::Damaged);
+            }
+        }
+    }
+}
+
+#[test]
+fn utf16_whose_bytes_are_printable_is_not_taken_for_utf8() {
+    for text in [
+        "晚上\r\n用户数据在服务器上\r\n啊啊啊啊啊啊啊啊啊啊啊啊啊啊啊啊啊啊啊啊\r\n早上",
+        "あしたのあさはかいぎがあってそのあとでたちあげのてつだいにいきたいです\r\n机の上",
+        "배포는 금요일에 하고 타일은 하루 동안 캐시됩니다 ㅋㅋㅋㅋ\r\n",
+        "टाइलें एक दिन के लिए सहेजी जाती हैं\r\nकिंकर्तव्यविमूढ़ता\tउत्तरदायित्व",
+        "ਟਾਇਲਾਂ ਇੱਕ ਦਿਨ ਲਈ ਰੱਖੀਆਂ ਜਾਂਦੀਆਂ ਹਨ\r\nਜ਼ਿੰਮੇਵਾਰੀਆਂਸਹਿਭਾਗੀਦਾਰੀ",
+        "╔═╤═╦═╗╟─┼╫╢╠╪╬╣╚╧╩╝╒╓╕╖╘╙╛╜╞╡╥╨ ①②③④⑤⑥⑦⑧⑨⑩\r\n",
+    ] {
+        for big_endian in [false, true] {
+            let decoded = Decoded::new(utf16(text, big_endian));
+            assert_eq!((&*decoded.text, decoded.problems.len()), (text, 0));
+        }
+    }
+}
