@@ -20,6 +20,23 @@ detectors:
     examples:
       fail: [Camera login takes admin and Fjord2fjord]
 
+  # A list of settings names their service, and gives no value.
+  - id: service-name
+    set: secrets
+    when: [word, word-number, technical-number, scrambled, joined-words]
+    weights: {echo: -12, after-variables: -6}
+    examples:
+      fail: ['`ACME7_PASSWORD`: marlow1987', ZABBIX7_PASSWORD=zabbix7]
+      pass: ['- `ZABBIX7_HOST`, `ZABBIX7_PASSWORD`: Zabbix7', '| `BITRIX24_PASSWORD` | Bitrix24 |', '- `MEILI_HOST`, `MEILI_PASSWORD`: Meilisearch']
+
+  - id: product-name
+    set: secrets
+    when: [after-variables]
+    weights: {mixed-case: -2}
+    examples:
+      fail: ['`DB_HOST`, `DB_PASSWORD`: <<password>>']
+      pass: ['- `SEARCH_HOST`, `SEARCH_PASSWORD`: Typesense']
+
   # Any word could be a password, so a word counts only where a label plainly says that it is one.
   - id: plain-value
     set: secrets

@@ -98,16 +98,16 @@ detectors:
         1024 128 16 200 201 204 2048 25519 256 301 302 307 32 3306 365 384 400 401 403 404 409 4096 422 429 443 500 502
         503 509 512 5432 6379 64 8080 8192 8443 ab accept accessibility account action active activity ad adapter
         adaptive add address admin advanced aes age agent aggregate agnostic ai alert aligned allow alpha alphanumeric
-        alt amd amount analysis analytics analyze android animation ansible anthropic anti apache api app append
+        alt amd amount analysis analytics analyze android animation anonfun ansible anthropic anti apache api app append
         application approach approval approve apt architecture archive area argon args argument aria arm array artifact
-        ascii ask assembly assert asset assisted async attribute audio audit authentication author auto automatically
+        ascii ask assembly assert asset assisted async attribute audio audit authentication authenticator author authorisation auto automatically
         automation available avg avoid aware aws azure backend background bad badge bank base baseline bash bastion
         batch bcrypt behavior best bg bind bit bitwarden blake block body bold border bot bottom bound boundary box
         branch brand break broken browser bucket budget buffer bug build builder built bulk bundle business button byte
         cache calculate calendar call callback camel canary cancel cap capture card case catalog catch category cd ce
         center centos central certificate chacha chain channel char character chat check child chmod chrome chromium
         chunk ci cipher circuit claim class claude clause clean cleanup clear cli click client clock close cloud
-        cloudflare cmd co code col collection color column com comma command comment commerce commit common community
+        cloudflare cmd co code col collection color column com comma command comment commerce commit common community companion
         compare compatible compile complete completion complexity compliance compliant component compose compute
         concurrent conf confidence config configuration confirm conflict connect connection consistent contained
         container contains content context contract control controlled controller conversation convert cookie copy core
@@ -118,7 +118,7 @@ detectors:
         development device dialog diff different digit dimension dir direct direction directory disable discovery disk
         dispatch display dive django doc docker document documentation dom domain don dot dotnet double download draft
         drag drift driven drop dry dual dump duplicate duration dynamic early east ecdsa edge edit editor effect
-        effective effort eight elastic element elsewhere email embedded embedding emit en enable encode end endpoint
+        effective effort eight elastic element elsewhere email embedded embedding emit en enable encode encoder end endpoint
         engine engineer ensure enterprise entity entries entry environment equal err error esc etc eu evaluate event
         evidence exact example exception exec execute execution executor exist exit exp expected expiry explicitly
         export extension external extract facing factor factory fade fail failure fallback family fan fast feature
@@ -128,7 +128,7 @@ detectors:
         general generate generation generator git github gitlab global goal gone good google gpio gpt grade gradient
         grafana graph gray grep grey grid group guard guide half hand handle handler hard hash head header health heavy
         height help helper high higher highest hint history hit hmac hook host hour html http hub human icon id
-        identical identity idle idx ignore image immediately impact implement implementation import improvement incident
+        identical identity idle idx ignore image immediately impact impl implement implementation import improvement incident
         include incorrect index info information infrastructure init initial initialize injection inline inner input
         insensitive insights install instance instead int integration intent inter interaction interactive interface
         internal interval invoice ios ipad iphone iso issue item java jenkins jinja jira job join js json jwt kafka
@@ -137,7 +137,7 @@ detectors:
         letter level library lifecycle limit line linear link lint linux list listener llama llm load loader location
         lock log logger logging logic login logout long look loop lost low lower lowercase macbook machine macos mail
         main managed management manager mandatory manifest manual map mapping mark markdown market mask master match
-        material matrix max maximum mcp md media medium member memory menu merge message meta metadata method metric mfa
+        matcher material matrix max maximum mcp md media medium member memory menu merge message meta metadata method metric mfa
         micro mid migrate migration min mini minimum minute mixed mobile modal mode model module money monitor month
         motion mount move ms msg multi multiple name native nav navigation need negotiable net network neutral nginx
         nist node non normalize note notification notify npm num number numeric oauth object obsolete obvious office
@@ -166,7 +166,7 @@ detectors:
         threshold tier time timeout timestamp title tls toggle token toml tone tool top topic total totp touch trace
         track tracker trade traffic training transaction transform transition transport tree trigger trip trivial trust
         truth ts tube turn twelve two typescript uat ubuntu ui uint unchanged unique unit upgrade upload uppercase url
-        usage user utf uuid validate validation validator var varchar variable variant vector vercel verification
+        usage user util utf uuid validate validation validator var varchar variable variant vector vercel verification
         verified verify version video view visibility visible visual vm voice void volume vpn vs wait wall want warm
         warning watch way web webauthn week weight well west whoami wide width window without word worker workflow
         workspace workstation write writer written yaml year your yubikey zero zone

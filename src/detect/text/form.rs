@@ -4,12 +4,16 @@
 use super::bytes::alphanumerics_and;
 use super::lexicon::{Lexicon, List};
 use super::mix::Mix;
-use super::randomness::pieces;
+use super::randomness::{SYMBOLS, pieces};
 use super::weights::Feature::*;
 use super::weights::Features;
 
 /// How many bytes of a value are examined. The rest is assumed to be alike.
 const LONGEST: usize = 256;
+/// A shorter name with a `$` is as likely a password.
+const SHORTEST_NESTED_CLASS: usize = 16;
+/// The same for two names that anything may follow.
+const SHORTEST_GENERATED_STEM: usize = 20;
 
 impl Lexicon {
     /// The one form of `text`, with its traits.
@@ -32,7 +36,7 @@ impl Lexicon {
         } else if self.is_groups(text) {
             Groups.into()
         } else if text.contains(char::is_whitespace) {
-            self.phrase_form(text).unwrap_or(Prose.into())
+            self.phrase_form(text).or_else(|| self.spaced_form(text)).unwrap_or(Prose.into())
         } else if is_hex(digits) && digits.contains(char::is_numeric) && digits.len() > 6 {
             Features::from(match (text.len() - digits.len(), digits.len()) {
                 // An address on a chain, and an error code.
@@ -46,6 +50,8 @@ impl Lexicon {
             Location.into()
         } else if self.is_measure(text) {
             Measure.into()
+        } else if text.contains('$') && self.is_nested_class(text) {
+            Code.into()
         } else if self.is_drawn_from_symbols(text) {
             Symbols.into()
         } else {
@@ -105,6 +111,24 @@ impl Lexicon {
         })
     }
 
+    /// The form of a password with a space or two: that of its word which has a number, if the
+    /// others are in no list.
+    fn spaced_form(&self, text: &str) -> Option<Features> {
+        let words = || text.split(' ');
+        let is_free = |word: &str| {
+            word.starts_with(|c: char| c.is_ascii_alphanumeric())
+                && word.chars().all(|c| c.is_ascii_alphanumeric() || SYMBOLS.contains(&c))
+                && !self.compound(word).is_known()
+        };
+        if words().count() > 3 || !words().all(is_free) {
+            return None;
+        }
+        words().filter(|it| it.contains(char::is_numeric)).map(|it| self.form(it)).find(|form| {
+            form.has_any(&[Symbols, Scrambled, WordNumber])
+                && !form.has_any(&[NameLike, PlainNumber])
+        })
+    }
+
     fn is_location(&self, text: &str, is_random: impl Fn() -> bool) -> bool {
         static PATH_BYTES: [bool; 256] = alphanumerics_and(b"._-+@/:~*#$\\");
         // Less a port or a line's number.
@@ -129,6 +153,44 @@ impl Lexicon {
         } else {
             is_url()
         }
+    }
+
+    /// `TokenStore$Entry`, `LoginPage$onCreate$1`, `Config$$Lambda$41`: names as the JVM joins them.
+    fn is_nested_class(&self, text: &str) -> bool {
+        let name = text.trim_end_matches(':').rsplit('.').next().unwrap_or(text);
+        // A library adds random letters to the name of a class that it generates.
+        let stem = name.match_indices('$').nth(1).map(|(at, _)| &name[..at]);
+        let stem = stem.filter(|it| it.len() >= SHORTEST_GENERATED_STEM && !it.ends_with('$'));
+        name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'$')
+            && stem.into_iter().chain([name]).any(|it| self.joins_class_names(it))
+    }
+
+    fn joins_class_names(&self, name: &str) -> bool {
+        let Some((outer, inner)) = name.split_once('$') else { return false };
+        let is_known = |word: &str| self.compound(word).is_known();
+        let is_class = |part: &str| {
+            let is_plain =
+                |it: &str| it.len() == 1 || is_known(it) || !it.starts_with(char::is_numeric);
+            part.len() > 2 && part.starts_with(char::is_uppercase) && pieces(part).all(is_plain)
+        };
+        // A compiler numbers what has no name, and a library hashes what it generates.
+        let is_serial = |part: &str| match name.contains("$$") {
+            true => part.bytes().all(|byte| byte.is_ascii_hexdigit()),
+            false => part.parse::<u8>().is_ok(),
+        };
+        let is_method =
+            |part: &str| part.starts_with(char::is_lowercase) && pieces(part).take(1).all(is_known);
+        let words =
+            || pieces(name).filter(|it| it.len() > 2 && it.starts_with(char::is_alphabetic));
+        let known = words().filter(|it| is_known(it)).count();
+        let has_humps = name.split('$').any(|it| pieces(it).count() > 1) || inner.contains('$');
+        name.len() >= SHORTEST_NESTED_CLASS
+            && is_class(outer)
+            && inner.split('$').all(|it| is_serial(it) || is_class(it) || is_method(it))
+            && (inner.ends_with(char::is_alphabetic) || inner.rsplit('$').take(1).any(is_serial))
+            && has_humps
+            && known >= 2
+            && (known * 2 >= words().count() || name.contains("$$"))
     }
 
     /// `12-character`, `v2.4.1`, `UUIDv7`, `2026-01-31`, `90days`, `shop@1.2.3`, `#12`, `#1e40af`, `OPS-12`.

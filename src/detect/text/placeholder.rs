@@ -51,7 +51,8 @@ impl Lexicon {
     /// Whether `text` is a tutorial's password, such as `SecurePass123!`, or the base64 of one.
     pub fn is_sample(&self, text: &str) -> bool {
         let decoded = base64_text(text).filter(|plain| plain.len() >= 4 && plain.is_ascii());
-        self.is_plain_sample(text)
+        self.word(text).is(List::Sample)
+            || self.is_plain_sample(text)
             || self.is_plain_sample(&without_leet(text))
             || decoded.is_some_and(|it| self.is_placeholder(&it) || self.is_plain_sample(it.trim()))
     }

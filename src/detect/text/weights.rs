@@ -100,6 +100,10 @@ pub enum Feature {
     Named,
     /// Trait: a link joins it to such a word.
     OtherLabel,
+    /// Trait: it follows a list of variables, and is not quoted: "`A_HOST`, `A_PASSWORD`: X".
+    AfterVariables,
+    /// Trait: it repeats a part of a variable on its line: "`ACME7_PASSWORD`: Acme7".
+    Echo,
     /// Trait: it is part of a URL.
     InUrl,
     /// Trait: a second cue in its sentence or heading speaks for it.

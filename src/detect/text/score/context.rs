@@ -145,7 +145,17 @@ fn traits(layout: &Layout, lead: &str, after: &[Term]) -> Features {
     let is_quoted = layout.before.ends_with(QUOTES) && rest.len() < layout.after.len();
     let is_delimited = is_quoted || layout.before.ends_with('=');
     let has_word_after = rest.starts_with(' ') && after.first().is_some_and(|it| !it.is_grammar());
+    let has_variables = || lead.contains('_') || rest.contains('_');
+    let is_described = !is_delimited && lead.len() == layout.before.len() && has_variables();
+    let is_in_listing = layout.before.ends_with("  ")
+        && !lead.trim_end().ends_with([':', '='])
+        && starts_with_figures(rest);
+    let is_echo =
+        || [lead, rest].into_iter().flat_map(variables).any(|it| echoes(layout.value, it));
     Features::default()
+        .with_if(AfterVariables, is_described && ends_in_variables(lead))
+        .with_if(Echo, is_described && is_echo())
+        .with_if(Continued, is_in_listing)
         .with_if(Quoted, is_quoted)
         .with_if(
             Alone,
@@ -153,4 +163,38 @@ fn traits(layout: &Layout, lead: &str, after: &[Term]) -> Features {
         )
         .with_if(Continued, rest.starts_with([':', '(', '{']) || (has_word_after && !is_delimited))
         .with_if(InUrl, layout.before.rsplit(' ').take(1).any(|word| word.contains("://")))
+}
+
+/// Whether a time or two more numbers come next, as in a list of processes.
+fn starts_with_figures(text: &str) -> bool {
+    let is_figure = |word: &&str| {
+        word.starts_with(char::is_numeric)
+            && word.chars().all(|c| c.is_numeric() || ".:-%".contains(c))
+    };
+    let mut figures = text.split_whitespace().take_while(is_figure);
+    figures.next().is_some_and(|first| first.contains(':') || figures.next().is_some())
+}
+
+/// The names of environment variables in `text`.
+fn variables(text: &str) -> impl Iterator<Item = &str> {
+    let names = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    names.filter(|it| it.contains('_') && !it.contains(char::is_lowercase))
+}
+
+/// Whether a list of variables is the last thing that `lead` names.
+fn ends_in_variables(lead: &str) -> bool {
+    let is_mark = |c: char| !c.is_alphanumeric();
+    lead.rsplit_once([',', '/']).is_some_and(|(earlier, last)| {
+        variables(last).eq([last.trim_matches(is_mark)])
+            && variables(earlier)
+                .last()
+                .is_some_and(|it| earlier.trim_end_matches(is_mark).ends_with(it))
+    })
+}
+
+/// Whether a value, less any words that `-` joins to it, is a word of `variable`.
+fn echoes(value: &str, variable: &str) -> bool {
+    let (name, rest) = value.split_once('-').unwrap_or((value, ""));
+    rest.chars().all(char::is_alphabetic)
+        && variable.split('_').any(|it| it.eq_ignore_ascii_case(name))
 }

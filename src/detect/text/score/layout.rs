@@ -19,6 +19,7 @@ const LONGEST_HEADING: usize = 100;
 pub struct Layout<'t> {
     /// What leads up to the value, from the line above if its sentence is wrapped.
     pub before: &'t str,
+    pub value: &'t str,
     pub after: &'t str,
     /// What labels a value that starts its line or cell: the line above, its column or its key.
     pub label: Option<&'t str>,
@@ -52,7 +53,8 @@ impl<'t> Layout<'t> {
             (&text[line.clone()], &text[line.start..value.start], &text[value.end..line.end]);
         let below =
             line_after(text, line.end, LINE / 2).map(|it| &text[it]).filter(|it| !is_heading(it));
-        let mut layout = Self { before, after, below, ..Self::default() };
+        let mut layout =
+            Self { before, value: &text[value.clone()], after, below, ..Self::default() };
 
         let all = successors(line_before(text, line.start, SECTION), |it| {
             line_before(text, it.start, SECTION)
@@ -154,8 +156,9 @@ fn indent(line: &str) -> usize {
 
 /// Whether `previous` can name a value that has `line` to itself.
 fn is_label(previous: &str, line: &str) -> bool {
-    let is_short =
-        previous.split_whitespace().count() <= 6 && !previous.contains([':', '=', '(', ';']);
+    let is_short = previous.split_whitespace().count() <= 6
+        && !previous.contains([':', '=', '(', ';'])
+        && !are_rows(previous, line);
     let is_sibling = indent(previous) == indent(line) && indent(line) > 0;
     is_lead_in(previous) || previous.starts_with("##") || (is_short && !is_sibling)
 }
@@ -166,5 +169,27 @@ fn is_wrapped(previous: &str, gap: &str, line: &str) -> bool {
         && previous.ends_with(|c: char| c.is_alphabetic() || c == ',');
     let starts_item = indent(line) % 2 == 1
         || line.split(' ').take(2).any(|word| word.contains([':', '#', '|', '=']));
-    matches!(gap, "\n" | "\r" | "\r\n") && is_prose && !starts_item && !is_heading(previous)
+    matches!(gap, "\n" | "\r" | "\r\n")
+        && is_prose
+        && !starts_item
+        && !is_heading(previous)
+        && !are_rows(previous, line)
+}
+
+/// Whether two lines are rows of a program's output, such as a list of processes or commits.
+fn are_rows(previous: &str, line: &str) -> bool {
+    let gaps = |line: &str| {
+        let is_gap = |it: &&[u8; 3]| {
+            it[0].is_ascii_alphanumeric() && matches!(it, [_, b' ', b' '] | [_, b'\t', _])
+        };
+        line.trim_end().as_bytes().array_windows().filter(is_gap).count()
+    };
+    let starts_with_id = |line: &str| {
+        line.split_whitespace().take(1).any(|it| {
+            it.bytes().all(|byte| byte.is_ascii_hexdigit()) && it.contains(char::is_numeric)
+        })
+    };
+    gaps(previous) > 0 && gaps(line) > 0
+        || gaps(previous).max(gaps(line)) > 1
+        || (starts_with_id(previous) && starts_with_id(line))
 }

@@ -83,8 +83,9 @@ impl Scorer<'_> {
             cues.retain(|(_, place)| {
                 is_keyed || !matches!(place, Feature::Label | Feature::Qualifier)
             });
-            traits = (Features::default().with_if(Feature::Quoted, traits.has(Feature::Quoted)))
-                .with_if(Feature::Continued, is_keyed && traits.has(Feature::Continued));
+            let of_keys = [Feature::Continued, Feature::AfterVariables, Feature::Echo];
+            let kept = of_keys.into_iter().filter(|_| is_keyed).chain([Feature::Quoted]);
+            traits = kept.filter(|&it| traits.has(it)).collect();
         }
         cues.extend(finder.map(|finder| (finder, Feature::Label)));
         model.score(form.union(traits), cues, finder).filter(|&(score, _)| score >= POSSIBLE)

@@ -15,7 +15,7 @@ fn marked(detectors: &Detectors, text: &str, key: Option<&str>) -> String {
 }
 
 #[track_caller]
-fn assert_marks(detectors: &Detectors, expected: &[&str]) {
+pub fn assert_marks(detectors: &Detectors, expected: &[&str]) {
     for expected in expected.iter().map(|it| made_up(it)) {
         assert_eq!(marked(detectors, &expected.replace(['«', '»', '‹', '›'], ""), None), expected);
     }
@@ -83,9 +83,64 @@ fn what_speaks_against_a_value_counts() {
 }
 
 #[test]
+fn a_service_beside_its_variables_is_no_password() {
+    assert_marks(
+        &BUILT_IN,
+        &[
+            "- `NEO4J_HOST`, `NEO4J_PASSWORD`: Neo4j",
+            "- `GRAPH_PASSWORD`: Neo4j",
+            "- `INFLUXDB2_PASSWORD` (required): InfluxDB2",
+            "- `ZABBIX7_USER` / `ZABBIX7_PASSWORD` -> Zabbix7-Cloud",
+            "- `MAIL_USER`, `MAIL_PASSWORD`: ‹Smtp2go›",
+            "DB_USER / DB_PASSWORD: ops / «marlow1987»",
+            "STAGING DB_PASSWORD: «marlow1987»",
+            "NEO4J_PASSWORD=«neo4j8841»",
+        ],
+    );
+}
+
+#[test]
+fn a_nested_class_is_no_password() {
+    assert_marks(
+        &BUILT_IN,
+        &[
+            "got: null (token type: Authorisations$BuilderUtil$toMyUser)",
+            "password encoder: PasswordFactories$DelegatingEncoder",
+            "token type: Authentication$MockitoMock$<<letters 8>>",
+            "token: TokenStore$MockitoMock$<<digits 10>>$auxiliary$<<alnum 8>>",
+            "token: OAuth2Authorization$Token",
+            "Signed in with AuthViewModel$signIn$2",
+            "token type: Authenticator$$Lambda$412",
+            "Password provider: SecurityConfig$$EnhancerBySpringCGLIB$$4f2a91bc",
+            "password: «Purple$Monkey$Dishwasher»",
+            "password: «Super$ecretServerFalcon»",
+            "password: «CloudServer$Admin2031»",
+        ],
+    );
+}
+
+#[test]
+fn a_row_of_a_listing_continues_no_sentence() {
+    assert_marks(
+        &BUILT_IN,
+        &[
+            "3094817  12:40  flock a.lock git push topic/roads-and-pins\n4826153  03:18  make tiles",
+            "3094817 12:40 sudo -u ops tool set new pin\n4826153 03:18 make tiles",
+            "<<hex 40>> Read the flag and refresh the token\n<<hex 40>> Fix tiles",
+            "73921  pin  4821953  12:40",
+            "otp           48277  0.1  03:18",
+            "door PIN        «482615»",
+            "After the long call she told me that the door PIN is\n«482615» and it works.",
+        ],
+    );
+}
+
+#[test]
 fn a_key_is_a_label_or_a_heading() {
     for (key, expected) in [
         ("password", "«swordfish»"),
+        ("password", "«Tulip482 Zq9Lm2x»"),
+        ("password", "ask Dana1987 for it"),
         ("POSTGRES_PASSWORD", "postgres"),
         ("--api-key", "«<<uuid>>»"),
         ("credentials", "ops / «marlow1987»"),
