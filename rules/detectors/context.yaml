@@ -269,7 +269,8 @@ detectors:
     certain: true
     keywords: ['://', '@tcp(', 'jdbc:']
     near: ['@']
-    pattern: '://[^\s:/@"''`]*:([^\s/"''`]+)@[\w\[$<{]|\w:([^\s/"''`:]+)@tcp\(|:thin:\w+/(\S+)@'
+    # The password ends at the last `@`, unless a whole host name follows an earlier one.
+    pattern: '://[^\s:/@"''`]*:(?:([^\s/"''`@]+)@(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?[?#,;|]|((?:[^\s/"''`]|["''`][\w!#$%&*^])+)@[\w\[$<{])|\w:((?:[^\s/"''`:]*\d[^\s/"''`:]*:)?(?:[^\s/"''`:]|["''`]\w)+)@tcp\(|:thin:\w+/(\S+)@'
     group: 1
     checks: [password]
     weights: *password
@@ -297,6 +298,21 @@ detectors:
     examples:
       fail: ['postgres://app:<<alnum 9>>/<<alnum 14>>@db:5432/shop']
       pass: ['https://cdn.example.com:8443/<<alnum 24>>@2x.png']
+
+  # A slash after a symbol, or after an `@` and what is no host name. The end is a guess, so the fix is unsafe.
+  - id: url-password-with-symbol-and-slash
+    set: secrets
+    name: a password in a URL
+    generic: true
+    keywords: ['://']
+    near: ['@']
+    pattern: '://[\w.%+-]*:([^\s/"''`@]*(?:@[^\s/"''`@.:]*[A-Z][^\s/"''`@.:]*|[!#^&*][^\s/"''`@]*)/[^\s/"''`]*)@[\w-]+[.:/]'
+    group: 1
+    checks: [real]
+    except: '^(?:\d{2,5}\W|\D*$)'
+    examples:
+      fail: ['postgres://app:Tulip482@Zq9/Lm2x@db.example.com/shop', 'postgres://app:<<password>>/x@db:5432/shop']
+      pass: ['https://example.com:8443#/team/dana@example.com', 'postgres://user:password@HOST/shop@main.old']
 
   - id: url-token
     set: secrets
@@ -436,8 +452,9 @@ detectors:
     keywords: ['private key']
     near: ['--begin', '- begin']
     needs: value
-    pattern: 'BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-+(?:[\s"'',>#*]|\+[\s"'']|\\+[nr]|[A-Z][\w-]+: [^\n\\]*)*(?:([\w+/=]{16,}(?:(?:[\s"'',>#*]|\\+[nr])+[\w+/=]+)*)(?:[\s"'',>#*]|\\+[nr])*-+ ?END|([\w+/=]{32,}(?:(?:[\s"'',>#*+]|\\+[nr])+[\w+/=]{20,})*(?:(?:\r?\n[ \t]*|\\+n)[\w+/=]+(?m:$))?))'
+    pattern: 'BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-+(?:[\s"'',>#*]|\+[\s"'']|\\+[nr]|[A-Z][\w-]+: [^\n\\]*)*([\w+/=]{16,}(?:(?:[\s"'',>#*]|\\+[nr])+[\w+/=]+)*)'
     group: 1
+    key_lines: true
     entropy: 3.5
     except: 'EXAMPLE|(?i:^[^0-9]*(?:your|private|base64|key_)[^0-9]*$)'
     examples:
@@ -452,8 +469,9 @@ detectors:
     set: secrets
     name: a private key
     keywords: [private-lines]
-    pattern: 'Private-Lines: \d+\s+([\w+/=]{20,}(?:\s+[\w+/=]+(?m:\r?$))*)'
+    pattern: 'Private-Lines: \d+(?:[\s"'',>#*]|\\+[nr])+([\w+/=]{20,}(?:(?:[\s"'',>#*]|\\+[nr])+[\w+/=]+)*)'
     group: 1
+    key_lines: true
     checks: [random]
     examples:
       fail: ["Private-Lines: 1\n<<base64 48>>\nPrivate-MAC: 00"]

@@ -19,6 +19,7 @@ mod limits;
 mod nesting;
 mod reports;
 mod rules;
+mod secret_extents;
 mod secrets;
 mod silent_passes;
 mod stale;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use regex::bytes::Regex;
 
+use super::key_lines;
 use super::keys::Key;
 use super::keywords::holds;
 use super::lexicon::Lexicon;
@@ -106,7 +107,10 @@ impl DetectorSpec {
             let Some(hit) = hit.map(|(start, end)| whole_characters(text, start..end)) else {
                 continue;
             };
-            if self.accepts(text, lexicon, hit.clone()) {
+            if self.key_lines {
+                let parts = key_lines::within(text, hit, lexicon).into_iter();
+                parts.filter(|it| self.accepts(text, lexicon, it.clone())).for_each(&mut *found);
+            } else if self.accepts(text, lexicon, hit.clone()) {
                 // What ends one match may have to begin the next.
                 from = hit.end.max(whole.start() + 1);
                 found(hit);

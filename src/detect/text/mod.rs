@@ -11,6 +11,7 @@ mod bytes;
 mod decode;
 mod detectors;
 mod form;
+mod key_lines;
 mod keys;
 mod keywords;
 mod lexicon;

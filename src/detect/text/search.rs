@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::lexicon::Lexicon;
 use super::prefilter::{DecodedRun, Place, Places, Prefilter, RunEncoding, Tables};
 use super::ranges::joined;
-use super::score::Scorer;
+use super::score::{Scored, Scorer};
 use super::shapes::Shape;
 use super::spec::{DetectorSpec, POSSIBLE_SECRETS, Start};
 use super::weights::CERTAIN;
@@ -33,6 +33,8 @@ pub struct Hit<'d> {
 /// One detector's hit, which may overlap another's.
 pub struct RawHit<'d> {
     pub range: Range<usize>,
+    /// What the search found, before it was widened to a whole password.
+    part: Range<usize>,
     pub by: &'d DetectorSpec,
     pub is_doubtful: bool,
     decoded: Option<String>,
@@ -58,11 +60,11 @@ impl<'d> Search<'d> {
                     // What no escape touches has been scored already, with all its context.
                     let is_new =
                         !hit.by.is_scored() || unescaped.has_escape_near(hit.range.clone());
-                    is_new.then_some(RawHit { range, ..hit })
+                    is_new.then_some(RawHit { part: range.clone(), range, ..hit })
                 }
                 RunEncoding::Base64(plain) => {
                     let decoded = Some(plain[hit.range].to_owned());
-                    Some(RawHit { range: written.clone(), decoded, ..hit })
+                    Some(RawHit { range: written.clone(), part: written.clone(), decoded, ..hit })
                 }
             }));
         }
@@ -73,14 +75,16 @@ impl<'d> Search<'d> {
     fn at_places(&self, text: &str, key: Option<&str>, places: &[Place]) -> Vec<RawHit<'d>> {
         let Tables { specs, lexicon, model } = self.tables;
         let scorer = Scorer { specs, lexicon, model, text, key };
-        let hit = |range: Range<usize>, finder: Option<usize>| {
-            let (score, by) = match finder {
-                Some(finder) if !specs[finder].is_scored() => (CERTAIN, finder),
-                _ => scorer.score(&range, finder)?,
+        let hit = |part: Range<usize>, finder: Option<usize>| {
+            let Scored { score, by, range } = match finder {
+                Some(by) if !specs[by].is_scored() => {
+                    Scored { score: CERTAIN, by, range: part.clone() }
+                }
+                _ => scorer.score(&part, finder)?,
             };
             let by = &specs[finder.unwrap_or(by)];
             let is_doubtful = score < CERTAIN || by.set == POSSIBLE_SECRETS;
-            Some(RawHit { range, by, is_doubtful, decoded: None })
+            Some(RawHit { range, part, by, is_doubtful, decoded: None })
         };
         let (mut found, mut cues) = (Vec::new(), Vec::new());
         for of_one in places.chunk_by(|a, b| a.0 == b.0).filter(|it| self.members[it[0].0]) {
@@ -112,7 +116,7 @@ impl<'d> Search<'d> {
         let prefilter = self.look_alikes.get_or_init(|| Prefilter::new(self.tables.specs, true));
         let Some(places) = prefilter.places(self.tables, text, None) else { return };
         let harmless = covered(self.at_places(text, None, &places.plain).iter());
-        found.retain(|hit| !lies_within(&harmless, &hit.range));
+        found.retain(|hit| !lies_within(&harmless, &hit.part));
     }
 }
 
@@ -153,7 +157,7 @@ pub fn merge_overlaps<'d>(
     }));
     let mut hits: Vec<Hit> = Vec::new();
     let mut best = (false, 0);
-    for RawHit { range, by, is_doubtful, decoded } in found {
+    for RawHit { range, by, is_doubtful, decoded, .. } in found {
         let rank = (!by.generic && !by.is_scored(), range.len());
         let name = by.name.as_deref().unwrap_or(&by.id);
         match hits.last_mut().filter(|kept| range.start < kept.range.end) {

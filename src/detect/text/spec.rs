@@ -59,6 +59,9 @@ pub struct DetectorSpec {
     #[serde(default)]
     #[schemars(skip_serializing_if = "is_whole_match")]
     pub(super) group: usize,
+    /// Whether a match is cut down to the base64 lines of a key, of which it starts with the first.
+    #[serde(default)]
+    pub(super) key_lines: bool,
     /// The least Shannon entropy of a hit, in bits a byte.
     pub(super) entropy: Option<f32>,
     /// Built-in tests that a hit must all pass.
@@ -278,6 +281,7 @@ impl DetectorSpec {
                 "`when` goes with `weights` alone",
             ),
             (has_keys && !self.near.is_empty(), "/near", "`near` does not go with `keys`"),
+            (!by_keywords && self.key_lines, "/key_lines", "`key_lines` needs `keywords`"),
             (!by_keywords && self.needs.is_some(), "/needs", "`needs` needs `keywords`"),
             (by_assignment && !has_keys, "/shape", "the shape `assignment` needs `keys`"),
             (

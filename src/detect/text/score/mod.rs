@@ -2,6 +2,7 @@
 
 mod candidates;
 mod context;
+mod extent;
 mod label;
 mod layout;
 mod model;
@@ -9,4 +10,4 @@ mod scorer;
 mod user;
 
 pub use self::model::Model;
-pub use self::scorer::Scorer;
+pub use self::scorer::{Scored, Scorer};

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::candidates;
 use super::context::Context;
+use super::extent::{self, Quotation};
 use super::label::Grammar;
 use super::layout::{Layout, reach};
 use super::model::Model;
@@ -19,6 +20,14 @@ pub struct Scorer<'d> {
     pub model: &'d Model,
     pub text: &'d str,
     pub key: Option<&'d str>,
+}
+
+pub struct Scored {
+    pub score: i32,
+    /// The detector that speaks most for the value.
+    pub by: usize,
+    /// The whole value, of which a search may have found a part.
+    pub range: Range<usize>,
 }
 
 impl Scorer<'_> {
@@ -62,9 +71,9 @@ impl Scorer<'_> {
             .collect()
     }
 
-    /// The score of a possible secret, and the detector that speaks most for it. `finder` is the
-    /// detector that found it, if a cue did not; it counts as the value's label.
-    pub fn score(&self, value: &Range<usize>, finder: Option<usize>) -> Option<(i32, usize)> {
+    /// The score of a possible secret. `finder` is the detector that found it, if a cue did not; it
+    /// counts as the value's label.
+    pub fn score(&self, value: &Range<usize>, finder: Option<usize>) -> Option<Scored> {
         let Self { text, lexicon, model, .. } = *self;
         let form = lexicon.form(&text[value.clone()]);
         // Before `=`, the end of the match is the next parameter's name.
@@ -75,8 +84,65 @@ impl Scorer<'_> {
         {
             return None;
         }
-        let Context { mut cues, mut traits } =
-            Context::of(&Layout::of(text, self.key, value), Grammar { lexicon, model });
+        let mut best = self.sum(form, self.context(value), finder);
+        // In `password: O'X` the label is that of the whole word.
+        let follows_piece = || {
+            let lead = text[..value.start].strip_suffix(extent::QUOTES);
+            lead.is_some_and(|it| it.ends_with(char::is_alphanumeric))
+        };
+        if best.is_none() && !follows_piece() {
+            return None;
+        }
+        let spec = finder.map(|it| &self.specs[it]);
+        // What a fix replaces without asking is never widened by a guess.
+        if spec.is_some_and(DetectorSpec::has_certain_fix) {
+            return best.map(|(score, by)| Scored { score, by, range: value.clone() });
+        }
+
+        let has_pattern = spec.is_some_and(|it| it.pattern.is_some());
+        let is_token = form.has_any(&[Feature::Random, Feature::Hex, Feature::Uuid]);
+        let mut range = extent::word(text, value, !has_pattern && !is_token, lexicon);
+        if range.start < value.start {
+            let context = self.context(&range);
+            if self.has_plain_label(&context) && !context.traits.has(Feature::Unlinked) {
+                best = best.max(self.sum(form, context, finder));
+            } else if text[..value.start].ends_with([':', '/', '=']) {
+                // It is a user's name.
+                range.start = value.start;
+            }
+        }
+        best?;
+        if let Some(Quotation { range: quoted, is_literal }) = extent::quotation(text, &range) {
+            let context = self.context(&quoted);
+            let others = [quoted.start..range.start, range.end..quoted.end];
+            let mut terms = others.into_iter().flat_map(|part| lexicon.read(&text[part]));
+            let is_prose = terms.any(|it| it.is_grammar() || it.cue().is_some());
+            let is_labelled = self.has_plain_label(&context);
+            let is_argument = has_pattern && quoted.start == range.start;
+            let whole = self.sum(form, context, finder).filter(|_| !is_prose);
+            if whole.is_some() || (is_literal && !is_token && (is_labelled || is_argument)) {
+                (best, range) = (best.max(whole), quoted);
+            }
+        }
+        best.map(|(score, by)| Scored { score, by, range })
+    }
+
+    fn context(&self, value: &Range<usize>) -> Context {
+        let grammar = Grammar { lexicon: self.lexicon, model: self.model };
+        Context::of(&Layout::of(self.text, self.key, value), grammar)
+    }
+
+    /// Whether the value's label is enough to make it a possible secret.
+    fn has_plain_label(&self, context: &Context) -> bool {
+        let is_plain = |&(cue, place): &(usize, Feature)| {
+            place == Feature::Label && self.model.as_label(cue) >= POSSIBLE
+        };
+        context.cues.iter().any(is_plain)
+    }
+
+    /// The score, if it is enough, and the detector that speaks most for the value.
+    fn sum(&self, form: Features, context: Context, finder: Option<usize>) -> Option<(i32, usize)> {
+        let Context { mut cues, mut traits } = context;
         if let Some(finder) = finder.filter(|&it| self.specs[it].knows_syntax()) {
             // The words next to the value no longer matter, but those of a key can rule it out.
             let is_keyed = !self.specs[finder].keys.is_empty();
@@ -88,7 +154,7 @@ impl Scorer<'_> {
             traits = kept.filter(|&it| traits.has(it)).collect();
         }
         cues.extend(finder.map(|finder| (finder, Feature::Label)));
-        model.score(form.union(traits), cues, finder).filter(|&(score, _)| score >= POSSIBLE)
+        self.model.score(form.union(traits), cues, finder).filter(|&(score, _)| score >= POSSIBLE)
     }
 }
 

@@ -1,4 +1,5 @@
 mod accuracy;
 mod built_in;
+mod extents;
 mod scanning;
 mod scoring;

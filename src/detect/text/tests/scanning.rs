@@ -93,9 +93,14 @@ fn an_ordinary_record_or_note_compiles_no_pattern() {
 #[test]
 fn a_text_full_of_keywords_is_scanned_to_its_end() {
     let token = made_up("<<checksummed ghp_>>");
-    for flood in
-        ["password token Bearer eyJ ", "password=", "|password|\n|-|\n", "pin:a=", "key (a1) "]
-    {
+    for flood in [
+        "password token Bearer eyJ ",
+        "password=",
+        "|password|\n|-|\n",
+        "pin:a=",
+        "key (a1) ",
+        "a'b'",
+    ] {
         let text = format!("{}\n\n{token}", flood.repeat(20_000));
         assert_eq!(found(SECRETS, &text), [token.as_str()], "{flood}");
     }
@@ -128,6 +133,13 @@ fn fragment() -> impl Strategy<Value = String> {
         "(",
         ")",
         "`",
+        "'",
+        "’",
+        "“",
+        "$",
+        "</",
+        "Tulip482",
+        "-----BEGIN PRIVATE KEY-----\n<<base64 64>>",
         " as ops with ",
         "# ",
         "- ",
