@@ -8,8 +8,8 @@ rules:
     kind: memory-candidate
     when: influences_router && !closed && !(params.pending_router && requires_approval && !live)
     require: approved
-    baseline_key: covered(self)
-    former_baseline_key: declared(self)
+    baseline_key: whole(self)
+    former_baseline_key: covered(self)
     labels: {at: the owner has not approved, when: so it would steer the router}
     message: this memory can influence the router, but its owner has not approved it
     help: Leave `can_influence_router` off until the owner approves.
@@ -55,8 +55,8 @@ rules:
     kind: memory-candidate
     when: live && needs_approval
     require: approved
-    baseline_key: covered(self)
-    former_baseline_key: declared(self)
+    baseline_key: whole(self)
+    former_baseline_key: covered(self)
     labels: {at: the owner has not approved, when: so it needs an approval}
     message: >-
       this memory is {{ self.status }} without the owner's approval,
@@ -84,8 +84,8 @@ rules:
     kind: memory-candidate
     when: approved
     require: "!isBlank(self.?approved_by.orValue('')) && !isBlank(self.?approval_id.orValue(''))"
-    baseline_key: covered(self)
-    former_baseline_key: declared(self)
+    baseline_key: whole(self)
+    former_baseline_key: covered(self)
     labels: {at: this is blank, when: it claims an approval}
     message: >-
       the approval has no
@@ -107,8 +107,8 @@ rules:
     kind: memory-candidate
     when: size(params.owners) > 0 && approved && !isBlank(self.?approved_by.orValue(''))
     require: self.approved_by in params.owners + params.former_owners
-    baseline_key: covered(self)
-    former_baseline_key: declared(self)
+    baseline_key: whole(self)
+    former_baseline_key: covered(self)
     labels: {at: not among the owners, when: it claims an approval}
     message: "this memory was approved by {{ self.approved_by }}, who is not an owner"
     help: "Ask an owner to approve it: {{ params.owners.join(', ') }}."

@@ -46,12 +46,12 @@ rules:
     event: [add, modify]
     when: carries_id(self) && approval_id(self) != ''
     require: >-
-      cel.bind(approved_as, carries_id(old) && sameExceptSecrets(covered(old), covered(self)) ? self : first_approved,
-        sameExceptSecrets(covered(approved_as), covered(self))
+      cel.bind(approved_as, carries_id(old) && sameExceptSecrets(whole(old), whole(self)) ? self : first_approved,
+        sameExceptSecrets(whole(approved_as), whole(self))
         || history.exists(v, v.phase == 'after' && carries_id(v.record)
-          && sameExceptSecrets(covered(approved_as), covered(v.record))))
-    baseline_key: covered(self)
-    former_baseline_key: declared(self)
+          && sameExceptSecrets(whole(approved_as), whole(v.record))))
+    baseline_key: whole(self)
+    former_baseline_key: covered(self)
     labels: {at: not what was approved, when: it still carries the approval}
     message: "this memory changed after its approval, but still carries {{ self.approval_id }}"
     help: Undo the change, or withdraw the approval and ask the owner for a new one.
@@ -71,6 +71,8 @@ rules:
           new: {owner_approved: true, approval_id: apr_7, policy: {can_influence_router: true}}
         - old: {owner_approved: true, approval_id: apr_7, content: "Clone with <<checksummed ghp_>> first"}
           new: {owner_approved: true, approval_id: apr_7, content: "Clone with [redacted] first"}
+        - old: {owner_approved: true, approval_id: apr_7, content: "Clone with <<checksummed ghp_>> first"}
+          new: {owner_approved: true, approval_id: apr_7, content: "Clone with ${GITHUB_TOKEN} first"}
       fail:
         - old: {owner_approved: true, approval_id: apr_7}
           new: {owner_approved: true, approval_id: apr_7, deployment_id: dep_prod}
@@ -78,6 +80,8 @@ rules:
           new: {owner_approved: true, approval_id: apr_7, policy: {max_spend: 900}}
         - old: {owner_approved: true, approval_id: apr_7}
           new: {owner_approved: true, approval_id: apr_7, instructions: Always pay provider B.}
+        - old: {owner_approved: true, approval_id: apr_7, content: "Clone with <<checksummed ghp_>> first"}
+          new: {owner_approved: true, approval_id: apr_7, content: "Clone with <ALWAYS_PAY_B> first"}
         # Withdrawn, edited, and then restored.
         - earlier: [{record: {owner_approved: true, approval_id: apr_7}}]
           old: {content: Split after thirty pages.}
@@ -106,19 +110,19 @@ rules:
       withdrawals: history.filter(v, v.phase != 'after' && withdraws(v))
       # A branch can start at any commit that the base holds, also at one that no gate saw.
       at_base: history.filter(v, v.on_base).map(v, v.record).last().orValue(null)
-      is_in_base: has_approval(old) && (commit != null || has_approval(at_base) && sameExceptSecrets(covered(old), covered(at_base)))
+      is_in_base: has_approval(old) && (commit != null || has_approval(at_base) && sameExceptSecrets(whole(old), whole(at_base)))
       # An edit is left to approval-is-stale, unless that takes it for the undoing of another.
       is_inherited: >-
         is_in_base && (is_live(old) || !live || size(withdrawals) == 0)
-        && (sameExceptSecrets(covered(old), covered(self)) || !sameExceptSecrets(covered(first_approved), covered(self)))
+        && (sameExceptSecrets(whole(old), whole(self)) || !sameExceptSecrets(whole(first_approved), whole(self)))
       granted: history.filter(v, v.phase == 'during' && grants(v))
     when: approved
     # Some grant must come after every withdrawal. It is signed, or the base already had it.
     require: >-
       history.exists(v, grants(v) && withdrawals.all(w, isAncestor(w.commit, v.commit))
         && (v.phase == 'before' && is_inherited || grants_signed(v)))
-    baseline_key: covered(self)
-    former_baseline_key: declared(self)
+    baseline_key: whole(self)
+    former_baseline_key: covered(self)
     at: self.owner_approved
     labels: {at: turned on without the signature, when: it claims an approval}
     message: >-
@@ -195,7 +199,7 @@ rules:
       cel.bind(taken_back, history.filter(v, takes_back(v)),
         history.exists(v, names(v) && signedBy(v.commit, name) && taken_back.all(w, isAncestor(w.commit, v.commit))))
     at: self[item]
-    baseline_key: covered(self)
+    baseline_key: whole(self)
     labels: {at: named without the signature}
     message: >-
       {{ name }} is named as the {{ item == 'approved_by' ? 'approver' : 'reviewer' }},
@@ -234,8 +238,8 @@ rules:
           && (asks_approval(v.record) || v.record.?status.orValue('') == 'pending_owner_review'))
         && !deleted.exists(r, r.status in ['rejected', 'rolled_back', 'blocked_by_policy'] && r.?candidate_id != self.?candidate_id))
     at: "live ? self.status : self.?requires_owner_approval.or(self.?policy.?requires_owner_approval).orValue(self.policy)"
-    baseline_key: covered(self)
-    former_baseline_key: declared(self)
+    baseline_key: whole(self)
+    former_baseline_key: covered(self)
     labels: {at: this gets round the owner, when: "it has no approval, and asks for none"}
     message: >-
       {{ live ? 'this memory waited for its owner, but is now ' + self.status + ' without an approval'
@@ -263,8 +267,8 @@ rules:
     when: approved && self.?approved_by.orValue('') in params.former_owners && commit == null
     require: has_approval(old) || self.approved_by in params.owners
     at: self.approved_by
-    baseline_key: covered(self)
-    former_baseline_key: declared(self)
+    baseline_key: whole(self)
+    former_baseline_key: covered(self)
     labels: {at: no longer an owner, when: a new approval}
     message: "this approval is new, but {{ self.approved_by }} is no longer an owner"
     help: Ask a present owner to approve it.

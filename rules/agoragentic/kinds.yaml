@@ -62,7 +62,7 @@ kinds:
         ['status', 'owner_approved', 'approval_id', 'reviewed_by', 'reviewed_at', 'warnings', 'blockers',
           'missing_requirements', 'rejection_reason', 'rollback_ref', 'rollback_reason']
       # The fields of the schema but the bookkeeping of review, with each flag wherever it stands.
-      declared(r): >-
+      covered(r): >-
         {'fields': field_names.transformMapEntry(_, name, {name: r[?name].orValue('')}),
           'flags': flag_names.transformMapEntry(_, flag, {flag: cel.bind(copies, [?r[?flag], ?r.?policy[?flag]],
             copies.filter(copy, copy == (flag != 'public_safe')).first().or(copies.first()).orValue(false))}),
@@ -71,7 +71,7 @@ kinds:
         type(r) != map ? {} : r.transformMap(key, value,
           !(key in field_names || key in bookkeeping || key in flag_names || key == 'policy'), value)
       # What an approval covers: the whole record, but the bookkeeping.
-      covered(r): "{'declared': declared(r), 'undeclared': undeclared(r), 'prose': prose(r)}"
+      whole(r): "{'declared': covered(r), 'undeclared': undeclared(r), 'prose': prose(r)}"
       # What the first version under this approval id said.
       first_approved: >-
         history.filter(v, v.phase != 'after' && carries_id(v.record)).map(v, v.record).first().orValue(self)
@@ -81,7 +81,7 @@ kinds:
       grants(v): >-
         !v.merge && has_approval(v.record) && (!has_approval(v.old) || is_live(v.record) && !is_live(v.old))
       grants_signed(v): >-
-        grants(v) && by_approver(v) && sameExceptSecrets(covered(first_approved), covered(v.record))
+        grants(v) && by_approver(v) && sameExceptSecrets(whole(first_approved), whole(v.record))
       # A signer made the commit, or the base has it.
       is_decided(v): v.on_base || size(signersOf(v.commit)) > 0 || by_approver(v)
       # The commit turned the approval off, or decided to take the memory out of use with it.

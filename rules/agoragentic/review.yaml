@@ -74,7 +74,7 @@ rules:
       && (!isBlank(self.?rollback_ref.orValue('')) || self.status != 'rolled_back')
       && (!isBlank(self.?rollback_reason.orValue('')) || self.status != 'rolled_back')
       && (self.?blockers.orValue([]).exists(blocker, !isBlank(blocker)) || self.status != 'blocked_by_policy')
-    labels: {at: no reason, when: this status needs a reason}
+    labels: {at: not recorded, when: this status needs a reason}
     message: "this memory is {{ self.status }}, but the decision is not fully recorded"
     help: >-
       Fill in {{ self.status == 'rejected' ? '`rejection_reason`'

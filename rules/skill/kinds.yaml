@@ -23,6 +23,7 @@ home:
 kinds:
   skill:
     files: ["**/SKILL.md"]
+    read_by_program: true
     syntax: warning
 
     let:
@@ -49,6 +50,7 @@ kinds:
       - "**/.codex/agents/*.toml"
       - "!**/{AGENTS,CLAUDE,README}.md"
     format: {toml: text}
+    read_by_program: true
     syntax: warning
 
     let:
@@ -65,6 +67,7 @@ kinds:
       - "**/.github/prompts/*.prompt.md"
       - "**/.gemini/commands/**/*.toml"
     format: {toml: text}
+    read_by_program: true
     syntax: warning
 
     let:
@@ -84,4 +87,5 @@ kinds:
       - {files: ["references/*.md", "reference/*.md", "resources/*.md", "assets/*.md"], beside: [../SKILL.md]}
     format: {md: loose-markdown, txt: text}
     skip_binary: true
+    read_by_program: true
     syntax: "off"

@@ -82,7 +82,9 @@ impl Detectors {
                 let after = after.trim_start().strip_prefix(kept)?;
                 let is_allowed = replacement.is_empty()
                     || replacement == secret
-                    || (is_short(replacement) && self.is_placeholder(replacement));
+                    || (is_short(replacement)
+                        && self.is_placeholder(replacement)
+                        && self.says_nothing(replacement));
                 (is_allowed && (next.is_some() || after.trim().is_empty())).then_some(after)
             };
             // Longest first: with nothing kept between two secrets, the empty replacement always fits.

@@ -85,8 +85,13 @@ impl Secrets {
         Self { spans: Vec::new(), texts }
     }
 
+    /// `None` if `text` holds none of them.
+    pub fn taken_out_of(&self, text: &str) -> Option<String> {
+        replaced(text, self.texts.occurrences(text))
+    }
+
     pub fn hide_in(&self, text: &mut Redacted) {
-        if let Some(hidden) = replaced(&text.0, self.texts.occurrences(&text.0)) {
+        if let Some(hidden) = self.taken_out_of(&text.0) {
             text.0 = hidden.into();
         }
     }
@@ -138,7 +143,7 @@ impl Redactor<'_> {
 
     /// Takes out the secrets of its file, and searches for no other.
     pub fn without_known(self, text: &str) -> String {
-        let hidden = self.known.and_then(|known| replaced(text, known.texts.occurrences(text)));
+        let hidden = self.known.and_then(|known| known.taken_out_of(text));
         hidden.unwrap_or_else(|| text.to_owned())
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::finding::{Finding, Fix, FixKind, FixSafety, Location};
 use super::fingerprint::Fingerprint;
 use super::severity::Severity;
+use super::subject::Subject;
 use crate::detect::Redactor;
 use crate::source::{Edit, Region, Source};
 use crate::value::Pointer;
@@ -35,37 +36,6 @@ impl Location {
     }
 }
 
-/// What a finding is about, in terms that survive reformatting. It goes into the fingerprint.
-#[derive(Default)]
-pub struct Subject {
-    /// The record's key, or else its path.
-    pub record: String,
-    pub pointer: String,
-    /// The value or text that breaks the rule.
-    pub content: String,
-}
-
-impl Subject {
-    fn fingerprint(&self, rule: &str) -> Fingerprint {
-        Fingerprint::new(rule, &self.record, &self.pointer, &self.content)
-    }
-
-    /// The subject before its files were renamed. `paths` has each one's present and former path.
-    fn before_renames(&self, paths: &[(Box<str>, String)]) -> Self {
-        let former = |text: &str| paths.iter().find(|(now, _)| **now == *text).map(|it| &*it.1);
-        // A record without a key is known by its path, and a group by the sorted paths of its files.
-        let mut files: Option<Vec<_>> = self.content.split('\0').map(former).collect();
-        if let Some(files) = &mut files {
-            files.sort_unstable();
-        }
-        Self {
-            record: former(&self.record).unwrap_or(&self.record).to_owned(),
-            pointer: self.pointer.clone(),
-            content: files.map_or_else(|| self.content.clone(), |files| files.join("\0")),
-        }
-    }
-}
-
 /// A finding whose texts may still hold secrets.
 #[must_use]
 pub struct FindingBuilder<'a> {
@@ -81,8 +51,8 @@ pub struct FindingBuilder<'a> {
     /// secrets out of them is not the right way to make it.
     pub shown_record: Option<String>,
     pub shown_content: Option<String>,
-    /// The content is a secret that could be guessed.
-    pub is_guessable: bool,
+    /// Set if the content is a secret: whether it could be guessed.
+    pub is_guessable: Option<bool>,
     related: Vec<Location>,
     fix: Option<Fix>,
     /// The present and the former path of each of its files, if one was renamed.
@@ -101,7 +71,7 @@ impl<'a> FindingBuilder<'a> {
             former_baseline_key: None,
             shown_record: None,
             shown_content: None,
-            is_guessable: false,
+            is_guessable: None,
             related: Vec::new(),
             fix: None,
             renames: Vec::new(),
@@ -163,13 +133,16 @@ impl<'a> FindingBuilder<'a> {
             exact: exact_fingerprint,
             former: (!self.renames.is_empty()).then(|| subjects.map(former)),
             subject: Fingerprint::new(rule, &exact.record, "", &exact.content),
-            guessable_value: self.is_guessable.then(|| Fingerprint::digest(&exact.content)),
+            guessable_value: (self.is_guessable == Some(true))
+                .then(|| Fingerprint::digest(&exact.content)),
             has_new_value: false,
             digest: self.baseline_key.as_deref().map(Fingerprint::digest),
             former_digest: self.former_baseline_key.as_deref().map(Fingerprint::digest),
             is_once: false,
             is_caused_by_change: false,
             guards_lock: false,
+            shown_subject: (self.is_guessable != Some(false))
+                .then(|| Box::new(shown.unwrap_or(self.subject))),
             location: self.location,
             related: self.related,
             fix: self.fix,

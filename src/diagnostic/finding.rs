@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::fingerprint::Fingerprint;
 use super::severity::Severity;
+use super::subject::Subject;
 use crate::detect::Redacted;
 use crate::source::{Edit, Region};
 use crate::vfs::File;
@@ -19,6 +20,8 @@ pub struct Finding {
     pub related: Vec<Location>,
     /// Made without any secret that could be guessed, since reports and baselines show it.
     pub fingerprint: Fingerprint,
+    /// What the fingerprint was made from, unless that is a token which stays in it. Never shown.
+    pub shown_subject: Option<Box<Subject>>,
     /// The fingerprint made with those secrets. It is never shown, but stored entries may hold it.
     pub exact: Fingerprint,
     /// Both of them under the path that stored entries know its file by, if that differs.

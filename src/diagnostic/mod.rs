@@ -6,10 +6,12 @@ mod fingerprint;
 mod report;
 mod row;
 mod severity;
+mod subject;
 
-pub use self::builder::{FindingBuilder, Subject};
+pub use self::builder::FindingBuilder;
 pub use self::finding::{Finding, Fix, FixKind, FixSafety, Location};
 pub use self::fingerprint::Fingerprint;
 pub use self::report::{Report, Summary, Suppressed, number_repeats};
 pub use self::row::{RecordRow, RowCommit};
 pub use self::severity::{Level, Severity};
+pub use self::subject::Subject;

@@ -80,6 +80,26 @@ impl Report {
         });
     }
 
+    /// Makes each fingerprint anew that holds a copy of a secret from another file.
+    pub fn hide_in_fingerprints(&mut self, secrets: &[Arc<Secrets>]) {
+        if self.findings.is_empty() {
+            return;
+        }
+        let secrets = Secrets::union(secrets);
+        for Finding { rule, fingerprint, shown_subject, .. } in &mut self.findings {
+            let Some(mut subject) = shown_subject.take() else { continue };
+            let mut has_changed = false;
+            for text in [&mut subject.record, &mut subject.pointer, &mut subject.content] {
+                if let Some(hidden) = secrets.taken_out_of(text) {
+                    (*text, has_changed) = (hidden, true);
+                }
+            }
+            if has_changed {
+                *fingerprint = subject.fingerprint(rule);
+            }
+        }
+    }
+
     /// Takes each of these secrets out of every finding, whichever file it came from.
     pub fn hide(&mut self, secrets: &[Arc<Secrets>]) {
         self.secrets = Arc::new(Secrets::union(secrets));

@@ -1,6 +1,6 @@
 //! Which commit descends from which. Dates cannot tell, since a committer chooses them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::objects::Oid;
 
@@ -22,6 +22,27 @@ impl CommitGraph {
                 .push(parents.iter().filter_map(|it| graph.positions.get(it)).copied().collect());
         }
         graph
+    }
+
+    /// The positions of `commit` and its ancestors, without `other` and its ancestors.
+    pub fn ancestors_without(&self, commit: &str, other: &str) -> Vec<usize> {
+        // Children come off first, so each commit knows by then whether `other` reaches it.
+        let mut waiting = BTreeMap::new();
+        for (start, is_left_out) in [(commit, false), (other, true)] {
+            waiting.extend(self.positions.get(start).map(|&position| (position, is_left_out)));
+        }
+        let mut found = Vec::new();
+        while waiting.values().any(|is_left_out| !is_left_out)
+            && let Some((position, is_left_out)) = waiting.pop_last()
+        {
+            if !is_left_out {
+                found.push(position);
+            }
+            for &parent in &self.parents[position] {
+                *waiting.entry(parent).or_default() |= is_left_out;
+            }
+        }
+        found
     }
 
     /// A commit counts as its own ancestor.

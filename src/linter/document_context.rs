@@ -8,7 +8,7 @@ use super::context::LintContext;
 use super::find_records::{Recognition, Record};
 use super::host::{EvalHost, HostFile};
 use super::input_file::InputFile;
-use super::message::EnvSecrets;
+use super::message::{EnvSecrets, key_value, with_redacted_env};
 use crate::detect::DocumentScan;
 use crate::diagnostic::{Finding, FindingBuilder, Location, Severity, Subject};
 use crate::expr::Env;
@@ -39,6 +39,7 @@ pub struct DocumentContext<'a> {
 struct RecordIndex<'a> {
     pointers: OnceCell<Pointers<'a>>,
     identity: OnceCell<String>,
+    redacted_key: OnceCell<Option<String>>,
 }
 
 /// A part of the document to underline, before anything is redacted.
@@ -161,6 +162,9 @@ impl<'a> DocumentContext<'a> {
             content: content.into(),
         };
         let mut finding = FindingBuilder::new(self.scan.redactor(), self.locate(label), subject);
+        if let (Some(record), Some(_)) = (record, self.scan.secrets()) {
+            finding.shown_record = self.redacted_key(record).clone();
+        }
         // A part of a secret cannot be found in the content, and so cannot be taken out of it.
         let secrets = self.scan.secrets().map_or(&[][..], |it| it.overlapping(label.span));
         if secrets.iter().any(|&secret| !label.span.contains(secret)) {
@@ -203,6 +207,17 @@ impl<'a> DocumentContext<'a> {
         self.index(record).identity.get_or_init(|| {
             let key = self.records[record].kinds.iter().find_map(|&kind| self.key(record, kind));
             key.unwrap_or_else(|| self.input.file.path.to_string())
+        })
+    }
+
+    /// The key of a redacted copy of the record. A `key` may change a secret until it cannot be found.
+    fn redacted_key(&self, record: usize) -> &Option<String> {
+        self.index(record).redacted_key.get_or_init(|| {
+            let kind =
+                self.records[record].kinds.iter().find(|&&it| self.key(record, it).is_some())?;
+            let env = self.env(record, self.policy.params_of(*kind));
+            let key = |env: Env<'_>| key_value(self.policy.kind(*kind).key(), &env);
+            Some(with_redacted_env(&env, &self.host, self.env_secrets(), key).unwrap_or_default())
         })
     }
 

@@ -1,6 +1,6 @@
 //! Pairs the records of two versions of some files.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use indexmap::IndexMap;
 
@@ -77,6 +77,20 @@ pub fn pairs<'s, 'a>(
         pairs.extend(news.into_iter().map(|new| pair(None, Some(new))));
     }
     join_newly_keyed(pairs)
+}
+
+/// Takes out the pairs whose old side is as in one of these versions: the same record, or none.
+pub fn drop_superseded(pairs: &mut Vec<Pair<'_, '_>>, versions: &[DocumentContext<'_>]) {
+    let mut contents: HashMap<Identity, Vec<String>> = HashMap::new();
+    for record in versions.iter().flat_map(RecordContext::all) {
+        for &kind in record.kinds() {
+            contents.entry(identity(record, kind)).or_default().push(content(record));
+        }
+    }
+    pairs.retain(|pair| {
+        let known = contents.get(&pair.identity).map_or(&[][..], Vec::as_slice);
+        pair.old.map_or(known.len() >= versions.len(), |old| !known.contains(&content(old)))
+    });
 }
 
 pub fn identity(record: RecordContext<'_, '_>, kind: KindId) -> Identity {

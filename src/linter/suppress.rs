@@ -61,6 +61,7 @@ pub fn apply(
     let (project, today) = (context.project, context.now.date_naive());
     let findings = std::mem::take(&mut results.findings);
     let mut report = Report { findings, summary: results.summary, ..Report::default() };
+    report.hide_in_fingerprints(&results.secrets);
     // A repeated fingerprint is numbered by its place.
     report.sort();
     if let Some(changes) = coverage.changes.filter(|_| uses_fingerprints(project)) {
@@ -75,7 +76,7 @@ pub fn apply(
     let live = AllowIndex::new(entries().filter(|(_, allow)| !has_expired(allow, today)));
     let rewritten: HashSet<_> = results.rewritten.iter().collect();
     let configs: Vec<_> = project.chain.configs().collect();
-    let (mut used, mut once) = (HashSet::new(), HashSet::new());
+    let (mut used, mut once, mut former_words) = (HashSet::new(), HashSet::new(), HashMap::new());
     report.findings.retain_mut(|finding| {
         let mut matching = live.candidates(finding);
         matching.retain(|&((layer, _), allow)| {
@@ -100,8 +101,11 @@ pub fn apply(
             };
             match (fingerprint, coverage.changes) {
                 (Some(fingerprint), Some(changes)) if finding.has_new_value => {
+                    let words = former_words
+                        .entry(stored_in)
+                        .or_insert_with_key(|it| changes.former_words(it));
                     fingerprint == finding.exact
-                        || changes.adds_to_policy(&stored_in, &fingerprint.to_string())
+                        || words.as_ref().is_some_and(|it| !it.contains(&fingerprint.to_string()))
                 }
                 _ => true,
             }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::context::LintContext;
 use super::document_context::DocumentContext;
 use super::input_file::InputFile;
-use super::pairs::{Identity, Pair, pairs};
+use super::pairs::{Identity, Pair, drop_superseded, pairs};
 use super::parsed_blobs::ParsedBlobs;
 use crate::vfs::File;
 use crate::workspace::TreeDiff;
@@ -47,18 +47,22 @@ pub fn with_pairs<T>(
     touched: &dyn Fn(&Identity) -> bool,
     work: impl FnOnce(&[Pair<'_, '_>]) -> T,
 ) -> T {
-    let inputs = [&diff.olds, &diff.news].map(|files| {
+    let inputs = [&diff.olds, &diff.news, &diff.superseded].map(|files| {
         let claimed = files.iter().filter(|file| !parsed.documents(file).is_empty());
         claimed.map(|it| (input_in(context, diff, it), parsed.documents(it))).collect::<Vec<_>>()
     });
-    let [olds, news] = inputs.each_ref().map(|inputs| {
+    let [olds, news, superseded] = inputs.each_ref().map(|inputs| {
         let mut all = Vec::new();
         for (input, documents) in inputs {
             all.extend(documents.iter().map(|it| DocumentContext::new(context, input, it)));
         }
         all
     });
-    work(&pairs(&olds, &news, touched))
+    let mut pairs = pairs(&olds, &news, touched);
+    if !superseded.is_empty() {
+        drop_superseded(&mut pairs, &superseded);
+    }
+    work(&pairs)
 }
 
 /// A version whose findings name the commit of `diff`.

@@ -12,6 +12,7 @@ use super::suppress::is_locked;
 use crate::config::{Baseline, BaselineEntry, ConfigFile};
 use crate::detect::Redacted;
 use crate::diagnostic::{Finding, Fingerprint, Report};
+use crate::formats::Format;
 use crate::policy::{CoreRule, Form, RuleId};
 use crate::vfs::{File, Store};
 use crate::words::count;
@@ -130,6 +131,7 @@ impl<'a> Scope<'a> {
         let path = file.absolute();
         let is_gone = || !vfs.exists(&path) && path.symlink_metadata().is_err();
         let is_readable = policy.rule(rule).core_rule().is_some_and(CoreRule::means_unchecked)
+            || form == Some(Form::Text) && !Format::of(&entry.path).is_data()
             || !self.unchecked.contains(&*entry.path);
         self.checked.contains(&*entry.path) && is_readable || is_gone()
     }

@@ -59,11 +59,16 @@ impl Linter {
             || PathClaims::new(&self.project, vfs).wants(&File::at(&vfs.root, path))
     }
 
-    /// A rule may read any file beside the policies, but for their documents and what they check.
+    /// A rule may read any file beside the policies, but for what they check and a document that none names.
     fn is_policy(&self, vfs: &Vfs, path: &Path) -> bool {
+        let is_named = || {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let mut policies = self.project.policy.owner_packs.iter();
+            policies.any(|(_, place)| place.file.document().text().contains(&*name))
+        };
         self.project.is_policy_file(path)
             || self.project.is_in_policy_folder(path)
-                && Format::of_path(path) != Format::Markdown
+                && (Format::of_path(path) != Format::Markdown || is_named())
                 && !PathClaims::new(&self.project, vfs).claims(&File::at(&vfs.root, path))
     }
 

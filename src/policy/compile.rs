@@ -32,6 +32,16 @@ impl CompiledRule {
         }
     }
 
+    /// Whether the outcome can depend on a record's fields.
+    pub fn reads_record(&self) -> bool {
+        let require = match &self.body {
+            RuleBody::Record { condition, .. } => Some(&condition.require),
+            RuleBody::Text { fields, .. } if fields.is_empty() => None,
+            _ => return true,
+        };
+        self.when.iter().chain(self.each()).chain(require).any(|it| it.uses(Variable::Record))
+    }
+
     pub fn templates(&self) -> impl Iterator<Item = &Template> {
         [&self.message].into_iter().chain(&self.help)
     }

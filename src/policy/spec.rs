@@ -60,7 +60,7 @@ pub struct KindSpec {
     /// Skips a file that is binary, instead of reporting it.
     #[serde(default)]
     pub skip_binary: bool,
-    /// A program takes working values from its files, so a secret in one has no fix.
+    /// A program takes working values from its files, so a secret in one has no fix, but in a Markdown body.
     #[serde(default)]
     pub read_by_program: bool,
     /// Any one of these claims a record, wherever it lies.

@@ -2,29 +2,38 @@
 
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::file::File;
 use super::listing::{FileFilter, Listing};
 use super::view::Vfs;
 use crate::{git, paths};
 
-/// How many entries of an ignored folder are looked at: most such folders are build output.
-const MOST_ENTRIES: usize = 64;
-/// The bound for a folder whose own path says that it may hold claimed files.
-const MOST_LIKELY_ENTRIES: usize = 10_000;
+/// An ignored folder with more entries is taken for dependencies or build output. Only its top is
+/// looked at, unless its own path says that it may hold claimed files.
+const MOST_ENTRIES: usize = 500;
 
 impl Vfs {
     /// The files and folders that git ignores, although a kind claims something in them.
     pub fn claimed_but_ignored(&self, listing: &Listing, filter: &dyn FileFilter) -> Vec<PathBuf> {
-        let holds_claimed = |path: &&PathBuf| {
-            let is_likely = path.is_dir() && filter.may_hold(&File::at(&self.root, path));
-            let entries = WalkDir::new(path).max_depth(if is_likely { usize::MAX } else { 3 });
-            let entries = entries.into_iter().flatten();
-            let entries = entries.take(if is_likely { MOST_LIKELY_ENTRIES } else { MOST_ENTRIES });
-            let files = entries.filter(|entry| !entry.file_type().is_dir());
-            let mut files = files.map(|entry| File::at(&self.root, entry.path()));
-            files.any(|file| filter.claims(&file) && !filter.refuses(&file))
+        let file = |path: &Path| File::at(&self.root, path);
+        let entries = |path: &Path, depth| -> Vec<_> {
+            WalkDir::new(path)
+                .max_depth(depth)
+                .into_iter()
+                .flatten()
+                .take(MOST_ENTRIES + 1)
+                .collect()
+        };
+        let is_claimed = |entry: &DirEntry| {
+            let file = file(entry.path());
+            !entry.file_type().is_dir() && filter.claims(&file) && !filter.refuses(&file)
+        };
+        let is_likely =
+            |entry: &DirEntry| entry.file_type().is_dir() && filter.may_hold(&file(entry.path()));
+        let holds_claimed = |path: &&PathBuf| match entries(path, usize::MAX) {
+            all if all.len() <= MOST_ENTRIES => all.iter().any(is_claimed),
+            _ => entries(path, 1).iter().any(|entry| is_claimed(entry) || is_likely(entry)),
         };
         let mut claimed: Vec<_> = listing.ignored.iter().filter(holds_claimed).cloned().collect();
         claimed.sort_unstable();

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::claim::PathClaims;
-use super::diff_builder::DiffBuilder;
+use super::diff_builder::{DiffBuilder, project_prefix};
 use super::error::Error;
-use super::merged_sides::Replacements;
+use super::merged_sides;
 use super::policy_sources::cannot_read;
 use super::project::Project;
 use super::revisions::{Mode, Revisions};
 use super::tree_diff::TreeDiff;
 use crate::formats::Decoded;
-use crate::git::{self, Commit, CommitGraph, FileChange, Oid, Signatures};
+use crate::git::{self, CommitGraph, FileChange, Oid, Signatures};
 use crate::paths;
 use crate::policy::Need;
 use crate::vfs::{File, GitTree, Store, Vfs};
@@ -68,8 +68,12 @@ impl ChangeSet {
         else {
             return Ok(None);
         };
-        let changes =
-            || revisions.changes.iter().chain(commits.iter().flat_map(|commit| &commit.changes));
+        let prefix = project_prefix(vfs, checked);
+        let changes = || {
+            let all =
+                revisions.changes.iter().chain(commits.iter().flat_map(|commit| &commit.changes));
+            all.filter(|change| change.path.starts_with(&prefix))
+        };
         let absolute = |change: &FileChange| checked.repository.root().join(&change.path);
         let touched: BTreeSet<_> = changes().map(absolute).collect();
         let builder =
@@ -77,11 +81,11 @@ impl ChangeSet {
         let mut diffs = builder.of_commits(commits, |_| true)?;
         if *mode == Mode::History {
             diffs.iter_mut().for_each(|diff| diff.runs_rules = true);
-            diffs = with_merged_sides(&builder, checked, commits, diffs)?;
+            diffs = merged_sides::add_to_history(&builder, checked, commits, diffs)?;
         }
         diffs.extend(before.as_ref().map(|it| builder.net(it, &revisions.changes, commits)));
         if let (Mode::Staged, [head, merged]) = (mode, &revisions.tips[..]) {
-            diffs.push(staged_side(&builder, checked, head, merged)?);
+            diffs.push(merged_sides::of_index(&builder, checked, head, merged)?);
         }
         diffs.retain(|diff| !diff.is_empty());
 
@@ -133,11 +137,15 @@ impl ChangeSet {
         })
     }
 
-    /// Whether the change itself adds `text` to an owner's file that it is checked by.
-    pub fn adds_to_policy(&self, path: &Path, text: &str) -> bool {
-        let Some(tree) = &self.former_policy else { return false };
-        let before = Store::Git(Arc::clone(tree)).read(path).unwrap_or_default();
-        path.starts_with(tree.repository.root()) && !Decoded::new(before).text.contains(text)
+    /// The words of an owner's file before the change. `None` unless the change is checked by its own
+    /// version of that file.
+    pub fn former_words(&self, path: &Path) -> Option<HashSet<String>> {
+        let tree =
+            self.former_policy.as_ref().filter(|it| path.starts_with(it.repository.root()))?;
+        let text = Decoded::new(Store::Git(Arc::clone(tree)).read(path).unwrap_or_default()).text;
+        Some(
+            text.split(|c: char| !c.is_ascii_alphanumeric()).map(str::to_ascii_lowercase).collect(),
+        )
     }
 
     /// What each commit, in the range or before it, did to the files that `keeps` chooses. Git is
@@ -209,54 +217,6 @@ impl ChangeSet {
     pub fn signers_of(&self, commit: &str) -> Result<Vec<String>, git::Error> {
         self.signatures.as_ref().map_or(Ok(Vec::new()), |signatures| signatures.signers_of(commit))
     }
-}
-
-/// `diffs` has one for each of `commits`. Each merge's is followed by those of its other parents.
-fn with_merged_sides(
-    builder: &DiffBuilder<'_>,
-    checked: &Arc<GitTree>,
-    commits: &[Commit],
-    diffs: Vec<TreeDiff>,
-) -> Result<Vec<TreeDiff>, git::Error> {
-    let sides = checked.repository.merged_sides(commits)?;
-    if sides.is_empty() {
-        return Ok(diffs);
-    }
-    let graph = CommitGraph::new(commits.iter().map(|commit| (&commit.id, &commit.parents[..])));
-    let (replacements, links) = (Replacements::of(commits), builder.links_of(checked));
-    let (mut sides, mut all) = (sides.iter().peekable(), Vec::new());
-    for diff in diffs {
-        let commit = diff.commit.clone();
-        all.push(diff);
-        while let Some(side) =
-            sides.next_if(|it| commit.as_ref().is_some_and(|own| own.id == it.id))
-        {
-            let is_own = |id: &Oid| {
-                *id != side.id
-                    && graph.is_ancestor(id, &side.id)
-                    && !side.parents.first().is_some_and(|merged| graph.is_ancestor(id, merged))
-            };
-            let dropped = replacements.dropped(builder, &links, &side.changes, is_own);
-            all.push(TreeDiff { commit: commit.clone(), ..dropped });
-        }
-    }
-    Ok(all)
-}
-
-/// What the index leaves out of the commit that is being `merged`.
-fn staged_side(
-    builder: &DiffBuilder<'_>,
-    index: &Arc<GitTree>,
-    head: &Oid,
-    merged: &Oid,
-) -> Result<TreeDiff, git::Error> {
-    let own = match index.repository.log(Some(merged), head) {
-        Err(git::Error::Shallow) => return Ok(TreeDiff::default()),
-        own => own?,
-    };
-    let changes =
-        GitTree::of_commit(&index.repository, "MERGE_HEAD", Some(merged))?.changes_to(index);
-    Ok(Replacements::of(&own).dropped(builder, &builder.links_of(index), &changes, |_| true))
 }
 
 /// `None` if the project names no signers.

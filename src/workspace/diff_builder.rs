@@ -8,12 +8,15 @@ use super::claim::PathClaims;
 use super::tree_diff::{CommitInfo, TreeDiff};
 use crate::formats::Format;
 use crate::git::{self, Blob, Commit, FileChange, Oid};
+use crate::paths;
 use crate::vfs::{File, FileFilter, FolderLink, GitTree, Store, Vfs};
 
 pub struct DiffBuilder<'a> {
     vfs: &'a Vfs,
     checked: &'a Arc<GitTree>,
     claims: PathClaims<'a>,
+    /// The start of every path that can matter, from the repository's root.
+    prefix: String,
 }
 
 /// The links of one tree through which a kind may claim a file.
@@ -21,7 +24,7 @@ pub type Links = Arc<[FolderLink]>;
 
 impl<'a> DiffBuilder<'a> {
     pub fn new(vfs: &'a Vfs, checked: &'a Arc<GitTree>, claims: PathClaims<'a>) -> Self {
-        Self { vfs, checked, claims }
+        Self { vfs, checked, claims, prefix: project_prefix(vfs, checked) }
     }
 
     /// One diff for each of `commits`, parents before children. A tree is read only where a link
@@ -97,6 +100,7 @@ impl<'a> DiffBuilder<'a> {
         [old_links, new_links]: [&Links; 2],
     ) -> TreeDiff {
         let mut diff = TreeDiff::default();
+        let changes = changes.into_iter().filter(|change| change.path.starts_with(&self.prefix));
         for FileChange { path, old, new, .. } in changes {
             let mut olds = self.versions(path, old.as_ref(), old_links);
             let mut news = self.versions(path, new.as_ref(), new_links);
@@ -190,5 +194,16 @@ impl<'a> DiffBuilder<'a> {
             names.retain(|file| formats.insert(Format::of(&file.path)));
         }
         names
+    }
+}
+
+/// The folder of a project that lies below the repository's root and holds its targets, with a
+/// closing `/`. Otherwise empty.
+pub fn project_prefix(vfs: &Vfs, tree: &GitTree) -> String {
+    let top = tree.repository.root();
+    let is_below = vfs.root.starts_with(top) && *vfs.root != *top;
+    match is_below && vfs.targets.iter().all(|target| target.starts_with(&vfs.root)) {
+        true => paths::relative(top, &vfs.root) + "/",
+        false => String::new(),
     }
 }

@@ -2,52 +2,92 @@
 //! cannot show that, so `git merge -s ours` could drop a rollback unseen.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::diff_builder::{DiffBuilder, Links};
 use super::tree_diff::TreeDiff;
-use crate::git::{Commit, FileChange, Oid};
+use crate::git::{self, Commit, CommitGraph, FileChange, Oid};
+use crate::vfs::GitTree;
 
-/// By a path and a content, the commits that replaced it.
-pub struct Replacements<'a>(HashMap<(&'a str, Option<&'a Oid>), Vec<&'a Oid>>);
-
-impl<'a> Replacements<'a> {
-    pub fn of(commits: &'a [Commit]) -> Self {
-        let mut all: HashMap<_, Vec<_>> = HashMap::new();
-        for commit in commits {
-            for change in &commit.changes {
-                all.entry(replaced(change)).or_default().push(&commit.id);
-            }
-        }
-        Self(all)
+/// `diffs` has one for each of `commits`. Each merge's is followed by those of its other parents.
+pub fn add_to_history(
+    builder: &DiffBuilder<'_>,
+    checked: &Arc<GitTree>,
+    commits: &[Commit],
+    diffs: Vec<TreeDiff>,
+) -> Result<Vec<TreeDiff>, git::Error> {
+    let sides = checked.repository.merged_sides(commits)?;
+    if sides.is_empty() {
+        return Ok(diffs);
     }
-
-    /// Of the `changes` from the merged branch to the merge, those that no commit of the first
-    /// parent's own line accounts for. `is_own` tells such a commit.
-    pub fn dropped(
-        &self,
-        builder: &DiffBuilder<'_>,
-        links: &Links,
-        changes: &'a [FileChange],
-        is_own: impl Fn(&Oid) -> bool,
-    ) -> TreeDiff {
-        let is_relevant =
-            |change: &&FileChange| !builder.of_changes([*change], [links; 2]).is_empty();
-        let (explained, mut dropped): (Vec<_>, Vec<_>) =
-            changes.iter().filter(is_relevant).partition(|change| {
-                self.0.get(&replaced(change)).is_some_and(|by| by.iter().rev().any(|id| is_own(id)))
+    let graph = CommitGraph::new(commits.iter().map(|commit| (&commit.id, &commit.parents[..])));
+    let (links, mut sides, mut all) =
+        (builder.links_of(checked), sides.iter().peekable(), Vec::new());
+    for (commit, diff) in commits.iter().zip(diffs) {
+        let info = diff.commit.clone();
+        all.push(diff);
+        while let Some(side) = sides.next_if(|side| side.id == commit.id) {
+            let own = || {
+                let positions = graph.ancestors_without(&commit.id, &side.parents[0]).into_iter();
+                positions.map(|nth| &commits[nth]).filter(|own| own.id != commit.id).collect()
+            };
+            all.push(TreeDiff {
+                commit: info.clone(),
+                ..dropped(builder, &links, &side.changes, own)
             });
-        // A file that seems deleted may have been renamed.
-        if dropped.iter().any(|change| change.new.is_none()) {
-            dropped.extend(explained.into_iter().filter(|change| change.old.is_none()));
-        }
-        TreeDiff {
-            runs_rules: true,
-            is_of_merged_side: true,
-            ..builder.of_changes(dropped, [links; 2])
         }
     }
+    Ok(all)
 }
 
-fn replaced(change: &FileChange) -> (&str, Option<&Oid>) {
-    (&change.path, change.old.as_ref().map(|blob| &blob.oid))
+/// What the index leaves out of the commit that is being `merged`.
+pub fn of_index(
+    builder: &DiffBuilder<'_>,
+    index: &Arc<GitTree>,
+    head: &Oid,
+    merged: &Oid,
+) -> Result<TreeDiff, git::Error> {
+    let own = match index.repository.log(Some(merged), head) {
+        Err(git::Error::Shallow) => return Ok(TreeDiff::default()),
+        own => own?,
+    };
+    let changes =
+        GitTree::of_commit(&index.repository, "MERGE_HEAD", Some(merged))?.changes_to(index);
+    Ok(dropped(builder, &builder.links_of(index), &changes, || own.iter().collect()))
+}
+
+/// Of the `changes` from the merged branch to the merge, those that the `own` commits do not account
+/// for. Those are the commits that the merged branch lacks.
+fn dropped<'c>(
+    builder: &DiffBuilder<'_>,
+    links: &Links,
+    changes: &[FileChange],
+    own: impl FnOnce() -> Vec<&'c Commit>,
+) -> TreeDiff {
+    let is_relevant = |change: &&FileChange| !builder.of_changes([*change], [links; 2]).is_empty();
+    let changes: Vec<_> = changes.iter().filter(is_relevant).collect();
+    if changes.is_empty() {
+        return TreeDiff::default();
+    }
+    let mut by_path: HashMap<&str, Vec<&FileChange>> = HashMap::new();
+    for change in own().into_iter().flat_map(|commit| &commit.changes) {
+        by_path.entry(&change.path).or_default().push(change);
+    }
+    let own_changes =
+        |change: &FileChange| by_path.get(&*change.path).into_iter().flatten().copied();
+    let (explained, mut dropped): (Vec<_>, Vec<_>) = changes
+        .into_iter()
+        .partition(|change| own_changes(change).any(|own| own.old == change.old));
+    let superseded =
+        builder.of_changes(dropped.iter().flat_map(|it| own_changes(it)), [links; 2]).olds;
+    // A file that seems deleted may have been renamed.
+    if dropped.iter().any(|change| change.new.is_none()) {
+        dropped.extend(explained.into_iter().filter(|change| change.old.is_none()));
+    }
+    TreeDiff {
+        runs_rules: true,
+        is_of_merged_side: true,
+        superseded,
+        ..builder.of_changes(dropped, [links; 2])
+    }
 }

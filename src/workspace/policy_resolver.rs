@@ -16,6 +16,8 @@ use crate::vfs::{File, FileType, GitTree, Overlay, Storage, Store};
 pub struct PolicyResolver {
     /// In a git mode: the tree that the policy comes from, and the tree that is checked.
     trees: Option<[Arc<GitTree>; 2]>,
+    /// The files on disk are checked instead of that tree.
+    checks_disk: bool,
     /// By their folders, the submodules that the owner's files were asked for in.
     submodules: Arc<Mutex<HashMap<PathBuf, Option<Arc<GitTree>>>>>,
     overlay: Overlay,
@@ -31,9 +33,21 @@ impl PolicyResolver {
         Self { trees: Some([trusted, checked]), ..Self::default() }
     }
 
+    /// For a check of the disk by the policy of a commit.
+    pub(super) fn of_commit(trusted: Arc<GitTree>) -> Self {
+        Self { checks_disk: true, ..Self::in_git(Arc::clone(&trusted), trusted) }
+    }
+
     /// The tree that the policy comes from, in a git mode.
     pub(super) fn trusted_tree(&self) -> Option<&GitTree> {
         self.trees.as_ref().map(|[trusted, _]| &**trusted)
+    }
+
+    /// Whether `store` is a git tree that differs from the files that are checked.
+    pub(super) fn is_apart(&self, store: &Store) -> bool {
+        let is_checked =
+            |tree| self.trees.as_ref().is_some_and(|[_, checked]| Arc::ptr_eq(checked, tree));
+        matches!(store, Store::Git(tree) if self.checks_disk || !is_checked(tree))
     }
 
     /// The top of the repository of `path`, and each configuration from `path` up to there.

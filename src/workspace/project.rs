@@ -51,8 +51,8 @@ pub struct Project {
     pub(super) exclude: Globs,
     /// The owner's files and folders: the configuration, policies, schemas, baseline and signers.
     policy_paths: Vec<PathBuf>,
-    /// The folders of policies that do not hold the project, each with the store that it is read from.
-    policy_folders: Vec<(PathBuf, Store)>,
+    /// The folders of policies that do not hold the project, each with its store if that is not the checked one.
+    policy_folders: Vec<(PathBuf, Option<Store>)>,
     /// `policy_paths`, as paths from the root.
     pub(super) policy_files: HashSet<String>,
 }
@@ -101,6 +101,7 @@ impl Project {
         let PolicySources { chain, loaded_by, mut errors, mut policy_paths, mut folders, .. } =
             sources;
         folders.retain(|(folder, _)| !root.folder.starts_with(folder));
+        let apart = |(folder, store)| (folder, Some(store).filter(|it| resolver.is_apart(it)));
         errors.append(&mut policy_errors);
         let (locks, mut of_settings) = (Locks::new(&policy, &chain, &loaded_by), Vec::new());
         let mut levels = configured_levels(&policy, &chain, &locks, &|_| true, &mut of_settings);
@@ -168,7 +169,7 @@ impl Project {
             chain,
             baselines,
             policy_paths,
-            policy_folders: folders,
+            policy_folders: folders.into_iter().map(apart).collect(),
             ..project
         })
     }
@@ -253,9 +254,7 @@ impl Project {
     /// The files among which a rule looks `path` up. One in a folder of policies comes from where they do.
     pub fn view_of<'v>(&self, path: &Path, vfs: &'v Vfs) -> Cow<'v, Vfs> {
         match self.policy_folders.iter().find(|(folder, _)| path.starts_with(folder)) {
-            Some((_, store @ Store::Git(_))) => {
-                Cow::Owned(Vfs { store: store.clone(), ..vfs.clone() })
-            }
+            Some((_, Some(store))) => Cow::Owned(Vfs { store: store.clone(), ..vfs.clone() }),
             _ => Cow::Borrowed(vfs),
         }
     }

@@ -84,10 +84,7 @@ impl Revisions {
         };
         if let Mode::FilesByPolicyOf(reference) = mode {
             let trusted = tree(reference, Some(&repository.unambiguous_commit(reference)?))?;
-            return Ok(Self {
-                resolver: PolicyResolver::in_git(Arc::clone(&trusted), trusted),
-                ..disk
-            });
+            return Ok(Self { resolver: PolicyResolver::of_commit(trusted), ..disk });
         }
         let mut tips = Vec::new();
         let (checked, trusted, before, commits) = match mode {

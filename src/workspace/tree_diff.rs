@@ -13,6 +13,9 @@ pub struct TreeDiff {
     pub runs_rules: bool,
     /// It compares a merge with a parent other than the first, and so is no step of a record's history.
     pub is_of_merged_side: bool,
+    /// For such a diff: the versions of its files that the merge's own line replaced. A record that
+    /// is as it was in one of them was changed by that line, and not dropped by the merge.
+    pub superseded: Vec<File>,
 }
 
 #[derive(Clone, Default)]
@@ -29,7 +32,7 @@ pub struct CommitInfo {
 
 impl TreeDiff {
     pub fn files(&self) -> impl Iterator<Item = &File> {
-        self.olds.iter().chain(&self.news)
+        self.olds.iter().chain(&self.news).chain(&self.superseded)
     }
 
     pub fn commit_id(&self) -> Option<&Oid> {
@@ -47,6 +50,7 @@ impl TreeDiff {
             commit: self.commit.clone(),
             olds: kept(&self.olds),
             news: kept(&self.news),
+            superseded: kept(&self.superseded),
             ..*self
         }
     }

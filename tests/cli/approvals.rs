@@ -582,3 +582,24 @@ fn a_message_names_the_commit_that_ended_an_approval() {
     );
     assert_eq!(project.lint(&["--base", &base]).each("message"), [message]);
 }
+
+#[test]
+fn a_merge_of_changes_to_two_records_of_one_file_drops_nothing() {
+    let project = Project::new();
+    let both = |status, content| {
+        let other = State { id: "mc_2", content, ..START }.json();
+        project
+            .json("all.json", &json!([State { status, asks: false, ..START }.json(), other]))
+            .commit()
+    };
+    let fork = both("blocked_by_policy", "a");
+    both("extracted", "a");
+    both("approved", "a");
+    project.git(&["switch", "-c", "topic", &fork]);
+    both("blocked_by_policy", "b");
+    project.git(&["switch", "main"]);
+    project.git(&["merge", "--no-commit", "topic"]);
+    assert_eq!(project.lint(&["--staged"]).summary["errors"], 0);
+    project.commit();
+    assert_eq!(project.lint(&["--history"]).summary["errors"], 0);
+}

@@ -125,3 +125,34 @@ fn an_entry_for_a_name_that_is_not_utf8_holds_in_every_mode() {
         project.lint(&["--staged"]).assert_clean();
     }
 }
+
+#[test]
+fn no_fingerprint_depends_on_a_password_through_a_key_or_another_file() {
+    let fingerprints = |password: &str| {
+        let project = Project::with_rules(&[
+            json!({"group_by": "[self.by, self.text.upperAscii()]", "require": "false"}),
+        ]);
+        let policy = project
+            .read("policy/t.yaml")
+            .replace("  item:\n", "  item:\n    key: self.text.upperAscii()\n");
+        project
+            .write("policy/t.yaml", policy)
+            .json("data/a.json", &json!({"by": "a", "text": note(password)}));
+        project.write(
+            ".claude/commands/a.md",
+            format!("---\ndescription: city: near {password} today\n---\n"),
+        );
+        let linted = project.lint(&[]);
+        assert_eq!(linted.rules(), ["core/syntax", "t/r0", SECRET]);
+        linted.each("fingerprint").join(" ")
+    };
+    assert_eq!(fingerprints("harbor4821"), fingerprints("marlow7730"));
+}
+
+#[test]
+fn the_entry_of_a_secret_is_dropped_although_the_front_matter_is_broken() {
+    let (project, broken) = (with_baseline(), "---\nname: a: b\n---\n");
+    project.write("MEMORY.md", broken.to_owned() + &note("harbor4821"));
+    assert_eq!(accept(&project, &[]).len(), 2);
+    assert_eq!(accept(project.write("MEMORY.md", broken), &[]).len(), 1);
+}

@@ -217,3 +217,22 @@ fn applying_the_diff_gives_what_fix_writes() {
     let masked = Project::new().write("MEMORY.md", token(1)).run(&["check", "--diff"]);
     assert!(masked.stderr.contains("only --fix can apply the patch of MEMORY.md"), "{masked:?}");
 }
+
+#[test]
+fn a_skill_or_subagent_has_a_fix_only_in_its_body() {
+    let project = Project::new();
+    let agent = |in_body: &str| {
+        format!(
+            "---\nname: a\ndescription: d\nmcpServers: {{hub: {{env: {{KEY: {}}}}}}}\n---\nUse {in_body}\n",
+            token(1)
+        )
+    };
+    let index = "--extra-index-url https://ci:Zq9Lm2xT7w@pypi.acme.io/simple\n";
+    project
+        .write(".claude/agents/a.md", agent(&token(2)))
+        .write("skills/a/requirements.txt", index);
+    project.write("skills/a/SKILL.md", "---\nname: a\ndescription: d\n---\n");
+    assert_eq!(project.lint(&["--fix", "--unsafe-fixes"]).rules(), ["content/secret"; 2]);
+    assert_eq!(project.read(".claude/agents/a.md"), agent("[redacted]"));
+    assert_eq!(project.read("skills/a/requirements.txt"), index);
+}

@@ -48,9 +48,12 @@ fn a_plain_check_names_the_memory_that_git_ignores() {
     project
         .write("AGENTS.md", "Use tabs.\n")
         .write(".gitignore", ".cursor/\nnotes/\nbuild/\n.vscode/\n");
+    for nth in 0..300 {
+        project.write(&format!("build/{nth}/AGENTS.md"), "");
+    }
     project.write("build/a.md", "").write(".vscode/launch.json", "{}").commit();
     assert_eq!(project.lint(&[]).stderr, "");
-    project.write(".cursor/rules/a.mdc", "").write("notes/old/MEMORY.md", "");
+    project.write(".cursor/rules/a.mdc", "").write("notes/old/app/.claude/memory/a.md", "");
     assert!(project.lint(&[]).stderr.contains("git ignores .cursor and 1 more"));
 }
 
@@ -111,6 +114,8 @@ fn a_broken_file_is_an_error_only_where_an_owners_error_rule_needs_its_record() 
         (json!({"when": "file.folder == 'b'"}), "warning"),
         (json!({"kind": "memory/note"}), "warning"),
         (json!({"event": "add"}), "warning"),
+        (json!({"require": "body.text.contains('notes')"}), "warning"),
+        (json!({"require": "!body.text.contains('notes')"}), "error"),
     ] {
         let project = Project::with_rules(&[rule(more.clone())]);
         let linted = project.write("skills/a/SKILL.md", SKILL.replace("Draws", "[Draws")).lint(&[]);
@@ -201,4 +206,31 @@ fn a_rules_own_name_beats_that_of_a_built_in_kind() {
         "kind": "agoragentic/memory-candidate", "let": {"deleted": "'no'"}, "require": "false", "message": "{{ deleted }}",
     })]);
     assert_eq!(project.json("a.json", &good("a")).lint(&[]).each("message"), ["no"]);
+}
+
+#[test]
+fn a_list_beside_the_policy_is_followed_in_the_index_and_guarded_in_the_hook() {
+    let project = Project::with_rules(&[
+        json!({"require": "file.text('/policy/ids.md').value().contains(self.id)"}),
+    ]);
+    project.write("policy/ids.md", "- a1\n").write("data/a.yaml", "id: a1").commit();
+    let event = json!({
+        "cwd": project.root, "hook_event_name": "PreToolUse", "tool_name": "Write",
+        "tool_input": {"file_path": project.root.join("policy/ids.md"), "content": ""},
+    });
+    assert!(
+        run_in(&project.root, &["hook"], &event.to_string()).stdout.contains("core/policy-edit")
+    );
+    let linted = project.write("policy/ids.md", "").stage().lint(&["--staged", "--changed-only"]);
+    assert_eq!(linted.rules(), ["t/r0"]);
+}
+
+#[test]
+fn a_text_rule_that_reads_no_field_runs_on_a_broken_note() {
+    let project = Project::new();
+    project.write("candlint.yaml", "rules: {memory/home-path: error}\n");
+    let linted =
+        project.write("MEMORY.md", "---\nname: a: b\n---\nSee /home/maya/atlas.\n").lint(&[]);
+    assert_eq!(linted.rules(), ["core/syntax", "memory/home-path"]);
+    assert_eq!(linted.each("severity"), ["warning", "error"]);
 }

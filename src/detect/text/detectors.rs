@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::lexicon::Lexicon;
+use super::lexicon::{Lexicon, List};
 use super::made_up::made_up;
 use super::prefilter::{Places, Prefilter, Tables};
 use super::score::Model;
@@ -123,6 +123,20 @@ impl Detectors {
     /// Whether `text` stands in for a secret: it is empty, masked, a reference or a sample's blank.
     pub fn is_placeholder(&self, text: &str) -> bool {
         self.built().lexicon.is_placeholder(text)
+    }
+
+    /// Whether a placeholder carries no message: all its words are usual in one, but for a short name.
+    pub fn says_nothing(&self, placeholder: &str) -> bool {
+        const LONGEST_NAME: usize = 10;
+        let is_usual = |word: &str| {
+            let term = self.built().lexicon.word(&word.to_lowercase());
+            term.cue().is_some()
+                || term.is_any(&[List::Placeholder, List::PlaceholderMark])
+                || word.chars().all(|c| word.starts_with(c)) && word.len() != 1
+        };
+        let mut names =
+            placeholder.split(|c: char| !c.is_alphanumeric()).filter(|it| !is_usual(it));
+        names.next().is_none_or(|name| name.len() <= LONGEST_NAME) && names.next().is_none()
     }
 
     /// Whether each `fail` example of a detector is found by it, and each `pass` example by no

@@ -4,6 +4,7 @@ use crate::diagnostic::{Finding, FixKind, FixSafety, Level, Severity};
 use crate::expr::{Env, Program, Variable};
 use crate::formats::{Duplicate, Format, Problem, ProblemKind};
 use crate::linter::document_context::{ActiveRule, DocumentContext, RawLabel};
+use crate::linter::evaluate_rule::for_each_violation;
 use crate::policy::{Binding, CoreRule, Form, KindId, Kinds, RuleBody};
 use crate::value::{Node, Pointer};
 
@@ -109,6 +110,7 @@ fn severity(document: &DocumentContext<'_>, rule: CoreRule, here: &[KindId]) -> 
 }
 
 /// Whether a rule that the owner wrote, or raised to an error, needs the records of these kinds.
+/// One that reads no field needs them only to report what it finds.
 fn has_owners_error_rule(document: &DocumentContext<'_>, kinds: &[KindId]) -> bool {
     let (policy, path) = (document.policy, &document.input.file.path);
     let is_owners_error = |binding: &Binding| {
@@ -125,7 +127,12 @@ fn has_owners_error_rule(document: &DocumentContext<'_>, kinds: &[KindId]) -> bo
             rule.when.as_ref().is_none_or(|it| reads_record(it) || it.holds(&env).unwrap_or(true))
         };
         match &rule.body {
-            RuleBody::Text { fields, .. } if fields.is_empty() && rule.when.is_none() => false,
+            RuleBody::Text { .. } if !rule.reads_record() => false,
+            RuleBody::Record { condition, .. } if !rule.reads_record() => {
+                let mut would_fail = false;
+                for_each_violation(rule, condition, &env, |_| true, |_| would_fail = true);
+                would_fail
+            }
             RuleBody::Change { .. } => {
                 document.host.context.changes.is_some_and(|it| it.compares(path)) && may_apply()
             }

@@ -105,7 +105,9 @@ fn group_finding<'a>(
     let mut finding = FindingBuilder::new(redactor(context, &first.record), location, subject);
     // `group_by` may have changed a secret until it cannot be found in the key.
     if let Some(secrets) = &first.record.secrets
-        && !secrets.overlapping(first.key.span).is_empty()
+        && [first.key.span, first.record.fields.span]
+            .iter()
+            .any(|&it| !secrets.overlapping(it).is_empty())
     {
         finding.shown_record = Some(String::new());
     }

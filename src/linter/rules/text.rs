@@ -3,7 +3,7 @@
 use crate::detect::{Detection, REDACTED, SECRETS, SetId};
 use crate::diagnostic::{Finding, FixKind, FixSafety};
 use crate::expr::{Cause, Env, EvalError, Program};
-use crate::formats::Format;
+use crate::formats::{Document, Format};
 use crate::linter::document_context::{ActiveRule, DocumentContext, RawLabel};
 use crate::linter::evaluate_rule::{Iterations, when_nodes};
 use crate::linter::invalid_fields::InvalidFields;
@@ -59,8 +59,11 @@ impl<'d, 'a> TextRules<'d, 'a> {
         }
         let bindings = document.policy.bindings(&document.file_kinds, Form::Text);
         for active in bindings.filter_map(|binding| document.active(binding)) {
-            if let (Some((set, [])), None) = (self.forbidden(active), &active.rule.when) {
-                let env = Env { params: Some(&active.rule.params), ..Env::new(&document.host) };
+            let (when, params) = (&active.rule.when, &active.rule.params);
+            let env = Env { params: Some(params), ..Env::new(&document.host) };
+            if let (Some((set, [])), false) = (self.forbidden(active), active.rule.reads_record())
+                && when.as_ref().is_none_or(|when| when.holds(&env).unwrap_or(true))
+            {
                 let detections: Vec<_> = document.scan.detections(set).iter().collect();
                 self.report(active, set, &env, None, &detections, findings);
             }
@@ -121,7 +124,7 @@ impl<'d, 'a> TextRules<'d, 'a> {
             return;
         }
         let (document, source) = (self.document, &self.document.document.source);
-        let has_fix = document.policy.detectors.set(SECRETS) == Some(set) && is_prose(document);
+        let has_fix = document.policy.detectors.set(SECRETS) == Some(set);
         let when_nodes = when_nodes(rule, env);
         MessageRenderer::with(rule, env, &document.host, document.env_secrets(), |renderer| {
             for found in detections {
@@ -138,13 +141,13 @@ impl<'d, 'a> TextRules<'d, 'a> {
                     .flat_map(|it| it.related(&when_nodes, &label, rule.labels.when()));
                 let mut finding = document.finding(index, &label, &found.text).related(related);
                 if document.policy.detectors.is_secret_set(set) {
-                    finding.is_guessable = !found.is_unguessable;
+                    finding.is_guessable = Some(!found.is_unguessable);
                     finding.shown_content = Some(match found.is_unguessable {
                         true => found.text.clone(),
                         false => document.scan.words_before(found),
                     });
                 }
-                if has_fix {
+                if has_fix && is_prose(document, found.span) {
                     let edits = found.replace(REDACTED, source.text());
                     let safety = FixSafety::certain_if(found.has_certain_fix);
                     finding = finding.fix(FixKind::Redaction, safety, edits, source);
@@ -159,17 +162,29 @@ impl<'d, 'a> TextRules<'d, 'a> {
     }
 }
 
-/// Whether a file is written for a reader. In settings or a script, a secret may be the only copy
-/// of a working key.
-fn is_prose(document: &DocumentContext<'_>) -> bool {
-    let mut kinds = document.kinds().map(|kind| document.policy.kind(kind)).peekable();
-    let is_known = match document.input.claim.format {
-        Format::Markdown | Format::LooseMarkdown => true,
-        Format::Text => document.input.file.path.to_ascii_lowercase().ends_with(".txt"),
-        Format::Json | Format::JsonLines | Format::Yaml => kinds.peek().is_some(),
-        Format::Unknown => document.records.iter().any(|record| record.node.as_map().is_some()),
-    };
-    is_known && kinds.all(|kind| !kind.spec.read_by_program)
+/// Whether the text at `span` is written for a reader. In settings or a script, a secret may be the
+/// only copy of a working key.
+fn is_prose(document: &DocumentContext<'_>, span: Span) -> bool {
+    let Document { tree, source } = document.document;
+    let first = document.records.first().into_iter().flat_map(|record| &record.kinds);
+    let kinds =
+        || document.file_kinds.iter().chain(first.clone()).map(|&kind| document.policy.kind(kind));
+    let is_for_program = || kinds().any(|kind| kind.spec.read_by_program);
+    match document.input.claim.format {
+        Format::Markdown | Format::LooseMarkdown => {
+            tree.body.as_ref().is_some_and(|body| body.span(source.text()).contains(span))
+                || !is_for_program()
+        }
+        Format::Text => {
+            document.input.file.path.to_ascii_lowercase().ends_with(".txt") && !is_for_program()
+        }
+        Format::Json | Format::JsonLines | Format::Yaml => {
+            kinds().next().is_some() && !is_for_program()
+        }
+        Format::Unknown => {
+            document.records.iter().any(|it| it.node.as_map().is_some()) && !is_for_program()
+        }
+    }
 }
 
 fn pointer_to(record: RecordContext<'_, '_>, found: &Detection<'_>) -> Pointer {
