@@ -1,12 +1,12 @@
 //! Compiled expressions, and the named ones that others can use.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::check::{self, Expect, Type, Types};
 use super::error::CompileError;
 use super::eval::{self, Env, EvalError, Evaluator, Item};
 use super::reads::Reads;
-use super::syntax::{self, Ast, Let};
+use super::syntax::{self, Ast, Definition, Let};
 use super::trace::{Step, trace};
 use super::variable::Variable;
 use crate::value::Node;
@@ -27,18 +27,30 @@ impl Lets {
     }
 
     pub fn define(&mut self, name: &str, program: Program) -> Result<(), String> {
-        if let Some(nth) = self.all[..self.replaceable].iter().position(|(it, _)| **it == *name) {
-            self.all.remove(nth);
-            self.replaceable -= 1;
-        }
+        self.add(Definition { name: name.into(), source: None, ast: Some(program.0).into() })
+    }
+
+    /// Defines a name whose text is compiled when something first uses it.
+    pub fn declare(
+        &mut self,
+        name: &str,
+        parameter: Option<&str>,
+        text: &str,
+    ) -> Result<(), String> {
+        let source = Some((text.into(), parameter.map(Into::into)));
+        self.add(Definition { name: name.into(), source, ast: OnceLock::new() })
+    }
+
+    fn add(&mut self, definition: Definition) -> Result<(), String> {
+        let name = &*definition.name;
         let reason = if !syntax::is_identifier(name) {
             "is not a name: use letters, digits and `_`, and start with no digit"
         } else if syntax::is_reserved(name) {
             "is reserved"
-        } else if self.all.iter().any(|(defined, _)| **defined == *name) {
+        } else if self.all[self.replaceable..].iter().any(|defined| *defined.name == *name) {
             "is defined twice"
         } else {
-            self.all.push((name.into(), program.0));
+            self.all.push(Arc::new(definition));
             return Ok(());
         };
         Err(format!("`{name}` {reason}"))

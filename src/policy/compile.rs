@@ -160,9 +160,15 @@ impl<'a> Compiler<'a> {
         let (name, parameter) = call.map_or((written, None), |(name, it)| (name, Some(it.trim())));
         // A name that does not compile stays defined, or each use of it would be one more error.
         let stand_in = || Program::compile_let("dyn(null)", &Lets::default(), parameter).ok();
-        let program =
-            self.compile(&["let", written], text, Expect::Any, parameter).or_else(stand_in);
-        if let Some(Err(why)) = program.map(|program| self.lets.define(name, program)) {
+        // Most runs need few of a built-in kind's names, and a test has checked them all.
+        let defined = match self.verify {
+            None => self.lets.declare(name, parameter, &text.0),
+            Some(_) => {
+                let program = self.compile(&["let", written], text, Expect::Any, parameter);
+                program.or_else(stand_in).map_or(Ok(()), |program| self.lets.define(name, program))
+            }
+        };
+        if let Err(why) = defined {
             self.report(self.place.at("let").at(written).key().error(why));
         }
     }

@@ -1,7 +1,7 @@
 //! The tree that is checked and evaluated. Names are resolved, and macros are nodes of their own.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use compact_str::CompactString;
 
@@ -33,8 +33,17 @@ impl Ast {
     }
 }
 
-/// The name and body of a let.
-pub type Let = (Arc<str>, Arc<Ast>);
+/// A named expression.
+pub type Let = Arc<Definition>;
+
+#[derive(Debug)]
+pub struct Definition {
+    pub name: Arc<str>,
+    /// Its text and its parameter, if it is compiled only when something first uses it.
+    pub source: Option<(Box<str>, Option<Box<str>>)>,
+    /// `None` if it does not compile.
+    pub ast: OnceLock<Option<Arc<Ast>>>,
+}
 
 #[derive(Debug)]
 pub struct Expr {

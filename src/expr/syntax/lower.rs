@@ -1,6 +1,7 @@
 //! Turns the parser's tree into ours, and resolves names on the way.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use cel_core::{BinaryOp, Expr as Parsed, SpannedExpr, UnaryOp};
 
@@ -18,10 +19,14 @@ const MAX_AST_DEPTH: usize = 80;
 
 pub type LowerResult<T> = Result<T, CompileError>;
 
+/// Compiles the text of a let, given the lets before it and its parameter.
+type Parser = fn(&str, &[Let], Option<&str>) -> LowerResult<Ast>;
+
 /// The state of lowering one expression.
 pub struct Lowering<'p> {
     text: &'p str,
     lets: &'p [Let],
+    parse: Parser,
     pub locals: Vec<&'p str>,
     uses: [bool; Variable::ALL.len()],
     pub traces: bool,
@@ -33,11 +38,13 @@ pub fn lower(
     parsed: &SpannedExpr,
     text: &str,
     lets: &[Let],
+    parse: Parser,
     parameter: Option<&str>,
 ) -> LowerResult<Ast> {
     let mut lowering = Lowering {
         text,
         lets,
+        parse,
         locals: parameter.into_iter().collect(),
         uses: Default::default(),
         traces: false,
@@ -131,7 +138,7 @@ impl<'p> Lowering<'p> {
             return Ok(unresolved(error, Vec::new()));
         }
         let known = (self.locals.iter().copied())
-            .chain(self.lets.iter().map(|(name, _)| &**name))
+            .chain(self.lets.iter().map(|defined| &*defined.name))
             .chain(Variable::ALL.map(Variable::name))
             .chain(["now", "file", "true", "false", "null"]);
         let means_self = ["new", "input", "this", "record", "object"].contains(&name);
@@ -149,8 +156,16 @@ impl<'p> Lowering<'p> {
         is_called: bool,
         span: &Range<usize>,
     ) -> LowerResult<Option<ExprKind>> {
-        let is_meant = |(defined, ast): &&Let| **defined == *name && ast.has_parameter == is_called;
-        let Some((name, ast)) = self.lets.iter().find(is_meant) else { return Ok(None) };
+        let Some(nth) = self.lets.iter().rposition(|defined| *defined.name == *name) else {
+            return Ok(None);
+        };
+        let Definition { name, source, ast } = &*self.lets[nth];
+        let compile = || {
+            let (text, parameter) = source.as_ref()?;
+            (self.parse)(text, &self.lets[..nth], parameter.as_deref()).ok().map(Arc::new)
+        };
+        let ast = ast.get_or_init(compile).as_ref().filter(|ast| ast.has_parameter == is_called);
+        let Some(ast) = ast else { return Ok(None) };
         self.check_depth(self.depth + ast.depth + usize::from(is_called), span)?;
         self.uses = std::array::from_fn(|nth| self.uses[nth] || ast.uses[nth]);
         self.traces |= ast.traces;
@@ -289,7 +304,7 @@ impl<'p> Lowering<'p> {
             _ => return None,
         };
         // `git` is no reserved word, so a policy's own `let` of that name comes first.
-        let is_git = name == "git" && !self.lets.iter().any(|(own, _)| **own == **name);
+        let is_git = name == "git" && !self.lets.iter().any(|own| *own.name == **name);
         (is_git || name != "now" && BUILT_IN_NAMES.contains(&name.as_str())).then_some(name)
     }
 }
