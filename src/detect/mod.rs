@@ -1,14 +1,22 @@
-//! Text detectors and redaction.
+//! Finds secrets and other unwanted text, by detectors written in YAML.
+//!
+//! Nearly all text is harmless, so the work is staged from cheap to costly: the classes of its
+//! bytes, then one pass for the keywords, cues and shapes of all sets, then a pattern around what
+//! that found, then checks or a score.
+//! Nothing is built or compiled before some text needs it.
 
-mod compare;
-mod detection;
-mod document;
-mod literals;
+mod classify;
+mod extract;
 mod redact;
-mod text;
-mod walk;
+mod scan;
+mod score;
+mod spec;
+#[cfg(test)]
+mod tests;
 
-pub use self::detection::Detection;
-pub use self::document::DocumentScan;
-pub use self::redact::{Masked, REDACTED, Redacted, Redactor, Secrets};
-pub use self::text::{DetectorSpec, Detectors, SECRETS, SetId, made_up};
+pub use self::redact::redactor::{Masked, REDACTED, Redacted, Redactor, Secrets};
+pub use self::scan::detection::Detection;
+pub use self::scan::detectors::{Detectors, SetId};
+pub use self::scan::document::DocumentScan;
+pub use self::spec::detector::{DetectorSpec, SECRETS};
+pub use self::spec::made_up::made_up;

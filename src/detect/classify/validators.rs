@@ -1,0 +1,128 @@
+//! The named tests that a detector can put a hit to.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::lexicon::{Lexicon, List};
+use super::randomness::pieces;
+use crate::detect::extract::decode::base64_text;
+use crate::detect::scan::byte_classes::Precondition;
+use crate::detect::spec::weights::{Feature, SECRET_FORMS};
+
+pub const BASE62: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+const CHECKSUM_LENGTH: u32 = 6;
+
+/// A built-in test of a hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Validator {
+    /// It is no placeholder, mask, reference or ciphertext.
+    Real,
+    /// It is real and looks drawn at random, unlike words, names and sequences.
+    Random,
+    /// It could be a password, and is no plain word, code or tutorial's sample.
+    Password,
+    /// It is a password that mixes letters, digits and symbols, or is random.
+    StrongPassword,
+    /// It is the base64 of a user's name, a colon and a real password.
+    BasicAuth,
+    /// It begins with the header of a JSON Web Token.
+    Jwt,
+    /// It is an e-mail address of a person, not of a role, a machine or an example.
+    Personal,
+    /// Its digits pass the Luhn test.
+    Luhn,
+    /// After its last `_`, it ends in the CRC-32 of the rest as six digits of base 62.
+    Crc32,
+}
+
+impl Validator {
+    pub fn passes(self, hit: &str, lexicon: &Lexicon) -> bool {
+        match self {
+            Self::Real => !lexicon.is_placeholder(hit),
+            Self::Random => {
+                lexicon.is_random(hit) && !lexicon.is_placeholder(hit) && !lexicon.is_sample(hit)
+            }
+            Self::Password => is_password(hit, lexicon),
+            Self::StrongPassword => is_strong_password(hit, lexicon),
+            Self::BasicAuth => base64_text(hit).is_some_and(|pair| is_login(&pair, lexicon)),
+            Self::Jwt => hit
+                .split('.')
+                .next()
+                .and_then(base64_text)
+                .is_some_and(|header| header.starts_with('{') && header.contains("\"alg\"")),
+            Self::Personal => is_personal(hit, lexicon),
+            Self::Luhn => luhn_sum(hit).is_multiple_of(10),
+            Self::Crc32 => {
+                let tail = hit.rsplit('_').next().unwrap_or(hit);
+                let parts =
+                    tail.split_at_checked(tail.len().saturating_sub(CHECKSUM_LENGTH as usize));
+                parts.is_some_and(|(body, sum)| checksum(body) == sum)
+            }
+        }
+    }
+
+    /// What a text with a hit that passes holds, and a text without one often lacks.
+    pub fn precondition(self) -> Option<Precondition> {
+        match self {
+            Self::Random | Self::Jwt | Self::Crc32 => Some(Precondition::Token),
+            Self::Password
+            | Self::StrongPassword
+            | Self::BasicAuth
+            | Self::Personal
+            | Self::Luhn => Some(Precondition::Value),
+            Self::Real => None,
+        }
+    }
+}
+
+fn is_password(hit: &str, lexicon: &Lexicon) -> bool {
+    let form = lexicon.form(hit);
+    let is_plain = form.has_any(&[Feature::Word, Feature::Phrase]);
+    hit.len() >= 6 && form.has_any(&SECRET_FORMS) && !is_plain && !lexicon.is_made_up(hit)
+}
+
+fn is_strong_password(hit: &str, lexicon: &Lexicon) -> bool {
+    use Feature::*;
+    let form = lexicon.form(hit);
+    let has_two_words = form.has(WordNumber) && form.has(MixedCase) && pieces(hit).count() > 2;
+    (form.has_any(&[Symbols, Random, Scrambled, Groups]) || has_two_words)
+        && !form.has(NameLike)
+        && (8..=64).contains(&hit.len())
+        && !lexicon.is_made_up(hit)
+}
+
+fn is_personal(address: &str, lexicon: &Lexicon) -> bool {
+    let Some((name, domain)) = address.split_once('@') else { return false };
+    let name = name.split('+').next().unwrap_or(name);
+    let words = || pieces(name).filter(|it| it.len() > 1 && it.starts_with(char::is_alphabetic));
+    let is_role = words().any(|it| lexicon.word(it).is(List::Mailbox))
+        || words().all(|it| lexicon.compound(it).is_known());
+    let is_sample = pieces(domain).any(|it| lexicon.word(it).is(List::SampleDomain));
+    !is_role && !is_sample && !lexicon.is_placeholder(address) && !name.contains('%')
+}
+
+fn is_login(pair: &str, lexicon: &Lexicon) -> bool {
+    // Some services take a key as the user's name, with no password.
+    pair.split_once(':').is_some_and(|(user, password)| {
+        let real = password.len() >= 4
+            && !lexicon.is_placeholder(password)
+            && !lexicon.is_sample(password);
+        real || Validator::Random.passes(user, lexicon)
+    })
+}
+
+pub fn luhn_sum(number: &str) -> u32 {
+    let digits = number.chars().rev().filter_map(|c| c.to_digit(10));
+    let doubled = |digit: u32| digit * 2 % 10 + digit / 5;
+    digits
+        .zip([false, true].into_iter().cycle())
+        .fold(0, |sum, (digit, double)| (sum + if double { doubled(digit) } else { digit }) % 10)
+}
+
+/// The ending that GitHub and npm give the body of a token.
+pub fn checksum(body: &str) -> String {
+    let crc = crc32fast::hash(body.as_bytes());
+    let digit = |place| char::from(BASE62.as_bytes()[(crc / 62_u32.pow(place) % 62) as usize]);
+    (0..CHECKSUM_LENGTH).rev().map(digit).collect()
+}
