@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::console::{Console, Status};
-use crate::linter::{Explanation, Linter, Request};
+use crate::inspect::Explanation;
+use crate::linter::{Linter, Request};
 use crate::policy::{Builtins, Policy, RuleId};
 use crate::report::{self, RuleInfo, short_line, visible};
 use crate::suggest;

@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use chrono::{DateTime, Utc};
 use rayon::prelude::*;
 
-use super::git::GitCache;
-use super::neighbour_cache::NeighbourCache;
+use super::host::neighbour_cache::NeighbourCache;
 use crate::policy::{Need, Policy};
+use crate::references::GitCache;
 use crate::vfs::Vfs;
 use crate::workspace::{ChangeSet, ChangedOnly, PathClaims, Project};
 

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::changes::parsed_blobs::ParsedBlobs;
 use super::context::LintContext;
-use super::file_results::FileResults;
-use super::files::check_files;
-use super::git::GitCache;
-use super::neighbour_cache::NeighbourCache;
-use super::parsed_blobs::ParsedBlobs;
+use super::host::neighbour_cache::NeighbourCache;
+use super::scan::file_results::FileResults;
+use super::scan::files::check_files;
 use super::suppress::uses_fingerprints;
+use crate::references::GitCache;
 use crate::vfs::ListedFile;
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use super::context::LintContext;
-use super::file_results::FileResults;
+use super::scan::file_results::FileResults;
 use crate::detect::Redacted;
 use crate::vfs::{Listing, Store};
 use crate::words::listed;

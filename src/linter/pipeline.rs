@@ -6,14 +6,15 @@ use std::sync::{Arc, PoisonError};
 
 use foldhash::HashSet;
 
+use super::changes::check::check_changes;
+use super::changes::parsed_blobs::ParsedBlobs;
 use super::context::{LintContext, Progress};
-use super::file_results::{FileResults, ReadFile};
-use super::files::{Visitor, check_files};
-use super::group_entry::GroupEntry;
 use super::incremental::Cache;
 use super::notes::notes;
-use super::parsed_blobs::ParsedBlobs;
-use super::{changes, rules, suppress};
+use super::rules::group_entry::GroupEntry;
+use super::scan::file_results::{FileResults, ReadFile};
+use super::scan::files::{Visitor, check_files};
+use super::{rules, suppress};
 use crate::detect::{Masked, Redacted, Secrets};
 use crate::diagnostic::{Finding, Report};
 use crate::formats::{Document, Extent, Piece};
@@ -100,12 +101,7 @@ impl Linter {
     }
 
     /// Reads these files as a check would, and calls `visitor` on each claimed document instead of the rules.
-    pub(super) fn visit(
-        &self,
-        vfs: &Vfs,
-        files: &[ListedFile],
-        visitor: Visitor<'_>,
-    ) -> FileResults {
+    pub fn visit(&self, vfs: &Vfs, files: &[ListedFile], visitor: Visitor<'_>) -> FileResults {
         let progress = Progress::default();
         check_files(
             &LintContext::new(&self.project, vfs, &progress),
@@ -170,7 +166,7 @@ impl Linter {
         results.add_errors(listing.errors.drain(..));
         check_sets(&context, &listing.files, &mut results, &others);
         if let Some(changes) = changes {
-            changes::check(&context, changes, parsed, &mut results);
+            check_changes(&context, changes, parsed, &mut results);
         }
 
         let files = if paths.is_some() { &[] } else { &listing.files[..] };

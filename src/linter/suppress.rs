@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use chrono::NaiveDate;
 
+use super::changes::new_values;
 use super::context::LintContext;
-use super::file_results::FileResults;
-use super::new_values;
+use super::scan::file_results::FileResults;
 use crate::config::{Accepted, Allow};
 use crate::diagnostic::{
     Finding, FindingBuilder, Fingerprint, Location, Report, Subject, Suppressed, number_repeats,

@@ -1,6 +1,7 @@
 //! How fixes edit a file, and the loop that applies them.
 
 mod apply;
+pub mod candidate;
 mod passes;
 mod patch;
 

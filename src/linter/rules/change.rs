@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
+use super::evaluate_rule::{Violation, for_each_violation};
+use super::message::{EnvSecrets, MessageRenderer, key_value, with_redacted_env};
 use super::schema::invalid_fields;
 use crate::diagnostic::{Finding, FindingBuilder, Fingerprint, Severity};
 use crate::expr::{Env, EvalError};
-use crate::linter::document_context::{ActiveRule, RawLabel};
-use crate::linter::evaluate_rule::{Violation, for_each_violation};
-use crate::linter::message::{EnvSecrets, MessageRenderer, key_value, with_redacted_env};
-use crate::linter::pairs::Pair;
-use crate::linter::record_context::{RecordContext, describe_eval_error};
-use crate::linter::record_history::RecordHistory;
+use crate::linter::changes::pairs::Pair;
+use crate::linter::changes::record_history::RecordHistory;
+use crate::linter::scan::document_context::{ActiveRule, RawLabel};
+use crate::linter::scan::record_context::{RecordContext, describe_eval_error};
 use crate::policy::{CompiledRule, Condition, Form, RuleBody, RuleId};
 use crate::workspace::ChangeSet;
 

@@ -1,10 +1,10 @@
 //! The rules of `core` about a file as a whole: its syntax, duplicate keys, and unknown content.
 
+use super::evaluate_rule::for_each_violation;
 use crate::diagnostic::{Finding, FixKind, FixSafety, Level, Severity};
 use crate::expr::{Env, Program, Variable};
 use crate::formats::{Duplicate, Format, Problem, ProblemKind};
-use crate::linter::document_context::{ActiveRule, DocumentContext, RawLabel};
-use crate::linter::evaluate_rule::for_each_violation;
+use crate::linter::scan::document_context::{ActiveRule, DocumentContext, RawLabel};
 use crate::policy::{Binding, CoreRule, Form, KindId, Kinds, RuleBody};
 use crate::value::{Node, Pointer};
 

@@ -1,7 +1,11 @@
-//! One file for each form of rule, and two for the `core` pack.
+//! Runs each form of rule, and words its findings.
 
 pub mod change;
 pub mod core;
+pub mod evaluate_rule;
+pub mod group_entry;
+pub mod invalid_fields;
+pub mod message;
 pub mod record;
 pub mod schema;
 pub mod set;

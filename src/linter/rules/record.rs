@@ -1,13 +1,13 @@
 //! Runs record rules.
 
+use super::evaluate_rule::for_each_violation;
+use super::invalid_fields::InvalidFields;
+use super::message::MessageRenderer;
 use crate::diagnostic::Finding;
-use crate::linter::document_context::ActiveRule;
-use crate::linter::evaluate_rule::for_each_violation;
-use crate::linter::fix_candidate::FixCandidate;
-use crate::linter::host::NO_REPOSITORY;
-use crate::linter::invalid_fields::InvalidFields;
-use crate::linter::message::MessageRenderer;
-use crate::linter::record_context::RecordContext;
+use crate::linter::fix::candidate::FixCandidate;
+use crate::linter::host::eval_host::NO_REPOSITORY;
+use crate::linter::scan::document_context::ActiveRule;
+use crate::linter::scan::record_context::RecordContext;
 use crate::policy::{Form, RuleBody};
 use crate::value::Node;
 

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::invalid_fields::InvalidFields;
 use crate::diagnostic::{Finding, FindingBuilder, FixKind, FixSafety, Severity};
 use crate::expr::Type;
-use crate::linter::document_context::RawLabel;
-use crate::linter::invalid_fields::InvalidFields;
-use crate::linter::record_context::RecordContext;
+use crate::linter::scan::document_context::RawLabel;
+use crate::linter::scan::record_context::RecordContext;
 use crate::policy::{CoreRule, Kind};
 use crate::schema::{self, SchemaError, SchemaErrorKind};
 use crate::source::Span;

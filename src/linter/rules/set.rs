@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
+use super::group_entry::{GroupEntry, RecordProjection};
+use super::message::{EnvSecrets, MessageRenderer};
 use crate::detect::Redactor;
 use crate::diagnostic::{Finding, FindingBuilder, Location, Subject};
 use crate::expr::{Env, Variable};
 use crate::linter::context::{LintContext, in_batches};
-use crate::linter::group_entry::{GroupEntry, RecordProjection};
-use crate::linter::host::{EvalHost, HostFile};
-use crate::linter::message::{EnvSecrets, MessageRenderer};
-use crate::linter::record_context::describe_eval_error;
+use crate::linter::host::eval_host::{EvalHost, HostFile};
+use crate::linter::scan::record_context::describe_eval_error;
 use crate::policy::{CoreRule, Labels, RuleBody, SetRule};
 use crate::value::{Node, Pointer};
 

@@ -1,14 +1,14 @@
 //! Runs text rules, which forbid what a set of detectors finds.
 
+use super::evaluate_rule::{Iterations, when_nodes};
+use super::invalid_fields::InvalidFields;
+use super::message::MessageRenderer;
 use crate::detect::{Detection, REDACTED, SECRETS, SetId};
 use crate::diagnostic::{Finding, FixKind, FixSafety};
 use crate::expr::{Cause, Env, EvalError, Program};
 use crate::formats::{Document, Format};
-use crate::linter::document_context::{ActiveRule, DocumentContext, RawLabel};
-use crate::linter::evaluate_rule::{Iterations, when_nodes};
-use crate::linter::invalid_fields::InvalidFields;
-use crate::linter::message::MessageRenderer;
-use crate::linter::record_context::RecordContext;
+use crate::linter::scan::document_context::{ActiveRule, DocumentContext, RawLabel};
+use crate::linter::scan::record_context::RecordContext;
 use crate::policy::{Form, RuleBody, RuleId};
 use crate::source::Span;
 use crate::value::{Node, Pointer};

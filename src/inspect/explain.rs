@@ -3,17 +3,17 @@
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::document_context::DocumentContext;
-use super::eval_command::shown_value;
-use super::evaluate_rule::{Iterations, applies_to_item};
-use super::incremental::Cache;
-use super::message::{SafeItems, with_redacted_env};
-use super::pipeline::{Linter, Request};
-use super::record_context::RecordContext;
+use super::eval::shown_value;
 use crate::detect::{Redacted, Secrets};
 use crate::diagnostic::{Finding, Suppressed};
 use crate::expr::{Env, Program, Step, Variable};
 use crate::formats::Document;
+use crate::linter::incremental::Cache;
+use crate::linter::pipeline::{Linter, Request};
+use crate::linter::rules::evaluate_rule::{Iterations, applies_to_item};
+use crate::linter::rules::message::{SafeItems, with_redacted_env};
+use crate::linter::scan::document_context::DocumentContext;
+use crate::linter::scan::record_context::RecordContext;
 use crate::policy::{Binding, CompiledRule, CoreRule, Form, Kind, Need, RuleBody, RuleId};
 use crate::value::Node;
 use crate::vfs::{File, FileFilter};

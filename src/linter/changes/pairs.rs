@@ -4,8 +4,8 @@ use std::collections::{HashMap, VecDeque};
 
 use indexmap::IndexMap;
 
-use super::document_context::DocumentContext;
-use super::record_context::RecordContext;
+use crate::linter::scan::document_context::DocumentContext;
+use crate::linter::scan::record_context::RecordContext;
 use crate::policy::{Event, KindId};
 
 /// Starts the identity of a record that has only its path. No key starts so.

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
 
-use super::context::{LintContext, in_batches};
-use super::find_records::{Recognition, parse_if_claimable};
-use super::input_file::InputFile;
 use crate::formats::{Document, Extent, Pieces};
+use crate::linter::context::{LintContext, in_batches};
+use crate::linter::scan::find_records::{Recognition, parse_if_claimable};
+use crate::linter::scan::input_file::InputFile;
 use crate::vfs::{File, ReadError};
 
 #[derive(Default)]

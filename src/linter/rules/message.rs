@@ -5,10 +5,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::host::EvalHost;
 use crate::detect::{REDACTED, Secrets};
 use crate::diagnostic::FindingBuilder;
 use crate::expr::{Env, Item, Program, SharedBudget, Variable};
+use crate::linter::host::eval_host::EvalHost;
 use crate::policy::CompiledRule;
 use crate::value::Node;
 

@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::pairs::{Identity, Pair};
-use super::record_context::RecordContext;
 use crate::detect::{Detectors, Secrets};
 use crate::formats::Document;
 use crate::git::Oid;
+use crate::linter::scan::record_context::RecordContext;
 use crate::value::{Member, Node, Value};
 use crate::vfs::Vfs;
 use crate::workspace::{ChangeSet, CommitInfo};

@@ -3,10 +3,10 @@
 
 use std::collections::HashSet;
 
-use super::context::LintContext;
 use super::parsed_blobs::ParsedBlobs;
 use crate::detect::DocumentScan;
 use crate::diagnostic::{Finding, Fingerprint};
+use crate::linter::context::LintContext;
 use crate::vfs::File;
 use crate::workspace::ChangeSet;
 

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::context::LintContext;
-use super::document_context::DocumentContext;
-use super::input_file::InputFile;
 use super::pairs::{Identity, Pair, drop_superseded, pairs};
 use super::parsed_blobs::ParsedBlobs;
+use crate::linter::context::LintContext;
+use crate::linter::scan::document_context::DocumentContext;
+use crate::linter::scan::input_file::InputFile;
 use crate::vfs::File;
 use crate::workspace::TreeDiff;
 

@@ -6,18 +6,18 @@ use std::sync::{Arc, Mutex};
 
 use chrono::{DateTime, NaiveDate};
 
-use super::context::{LintContext, Progress};
-use super::document_context::DocumentContext;
-use super::eval_command::shown_value;
-use super::message::{EnvSecrets, with_redacted_env};
-use super::pairs::content;
-use super::parsed_blobs::ParsedBlobs;
-use super::pipeline::{Linter, Request};
-use super::record_context::RecordContext;
-use super::walk_diffs::{walk, with_pairs};
+use super::eval::shown_value;
 use crate::detect::Secrets;
 use crate::diagnostic::{Fingerprint, RecordRow, RowCommit};
 use crate::expr::{Cause, Env, Program};
+use crate::linter::changes::pairs::content;
+use crate::linter::changes::parsed_blobs::ParsedBlobs;
+use crate::linter::changes::walk_diffs::{walk, with_pairs};
+use crate::linter::context::{LintContext, Progress};
+use crate::linter::pipeline::{Linter, Request};
+use crate::linter::rules::message::{EnvSecrets, with_redacted_env};
+use crate::linter::scan::document_context::DocumentContext;
+use crate::linter::scan::record_context::RecordContext;
 use crate::policy::{Event, KindId};
 use crate::value::{Node, Value};
 use crate::workspace::{ChangeSet, Error, PathClaims};

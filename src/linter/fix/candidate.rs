@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::evaluate_rule::{ProposedFix, Violation, for_each_violation};
-use super::record_context::RecordContext;
 use crate::diagnostic::{FixKind, FixSafety};
 use crate::expr::Env;
+use crate::linter::rules::evaluate_rule::{ProposedFix, Violation, for_each_violation};
+use crate::linter::scan::record_context::RecordContext;
 use crate::policy::{CompiledRule, Condition};
 use crate::source::{Edit, Span};
 use crate::value::{Node, Value};

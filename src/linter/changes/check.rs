@@ -6,25 +6,25 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::context::{LintContext, in_batches};
-use super::document_context::DocumentContext;
-use super::file_results::FileResults;
 use super::pairs::{Identity, Pair};
 use super::parsed_blobs::ParsedBlobs;
 use super::past::{self, Histories, KnownPaths};
-use super::record_context::RecordContext;
 use super::record_history::RecordHistory;
-use super::rules::change;
-use super::rules::schema::invalid_fields;
-use super::rules::text::TextRules;
 use super::walk_diffs::{input_in, walk, with_pairs};
 use crate::detect::SECRETS;
 use crate::diagnostic::Finding;
+use crate::linter::context::{LintContext, in_batches};
+use crate::linter::rules::change;
+use crate::linter::rules::schema::invalid_fields;
+use crate::linter::rules::text::TextRules;
+use crate::linter::scan::document_context::DocumentContext;
+use crate::linter::scan::file_results::FileResults;
+use crate::linter::scan::record_context::RecordContext;
 use crate::vfs::{File, FileFilter, Storage, Store};
 use crate::workspace::{ChangeSet, TreeDiff};
 
 /// Adds the findings of `changes` to `results`, which are those of the checked tree.
-pub fn check<'a>(
+pub fn check_changes<'a>(
     context: &LintContext<'_>,
     changes: &'a ChangeSet,
     mut parsed: ParsedBlobs<'a>,

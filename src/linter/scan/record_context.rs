@@ -1,10 +1,10 @@
 //! One record while rules run on it: what to underline for a violation, or for an evaluation error.
 
 use super::document_context::{ActiveRule, DocumentContext, RawLabel};
-use super::evaluate_rule::Violation;
-use super::invalid_fields::InvalidFields;
 use crate::diagnostic::{Finding, FindingBuilder, Location, Severity};
 use crate::expr::{Cause, Env, EvalError};
+use crate::linter::rules::evaluate_rule::Violation;
+use crate::linter::rules::invalid_fields::InvalidFields;
 use crate::policy::{CompiledRule, CoreRule, Form, KindId, Labels, RuleId};
 use crate::value::Node;
 

@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::context::{LintContext, Progress};
-use super::host::{EvalHost, HostFile};
-use super::input_file::InputFile;
-use super::message::{EnvSecrets, with_redacted_env};
-use super::pipeline::Linter;
 use crate::detect::{Redactor, Secrets};
 use crate::expr::{Env, Program};
 use crate::formats::Document;
+use crate::linter::context::{LintContext, Progress};
+use crate::linter::host::eval_host::{EvalHost, HostFile};
+use crate::linter::pipeline::Linter;
+use crate::linter::rules::message::{EnvSecrets, with_redacted_env};
+use crate::linter::scan::input_file::InputFile;
 use crate::value::{Node, Value};
 use crate::vfs::{File, Vfs};
 use crate::workspace::Error;

@@ -3,9 +3,9 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
-use super::context::LintContext;
 use super::find_records::Recognition;
 use crate::formats::Document;
+use crate::linter::context::LintContext;
 use crate::vfs::{File, ListedFile, Origin};
 use crate::workspace::PathClaim;
 

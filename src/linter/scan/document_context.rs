@@ -4,15 +4,15 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::context::LintContext;
 use super::find_records::{Recognition, Record};
-use super::host::{EvalHost, HostFile};
 use super::input_file::InputFile;
-use super::message::{EnvSecrets, key_value, with_redacted_env};
 use crate::detect::DocumentScan;
 use crate::diagnostic::{Finding, FindingBuilder, Location, Severity, Subject};
 use crate::expr::Env;
 use crate::formats::{Body, Document};
+use crate::linter::context::LintContext;
+use crate::linter::host::eval_host::{EvalHost, HostFile};
+use crate::linter::rules::message::{EnvSecrets, key_value, with_redacted_env};
 use crate::policy::{Binding, CompiledRule, CoreRule, KindId, Kinds, Policy, RuleId};
 use crate::source::{Region, Span};
 use crate::value::{Node, Pointer, Pointers};

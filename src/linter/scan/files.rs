@@ -6,17 +6,16 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::context::{LintContext, in_batches};
 use super::document_context::DocumentContext;
 use super::file_results::{FileResults, ReadFile};
 use super::find_records::parse_if_claimable;
-use super::group_entry;
 use super::input_file::InputFile;
-use super::parsed_blobs::ParsedBlobs;
 use super::record_context::RecordContext;
-use super::rules::text::TextRules;
-use super::rules::{self, core};
 use crate::formats::{Document, Extent, Piece, Pieces};
+use crate::linter::changes::parsed_blobs::ParsedBlobs;
+use crate::linter::context::{LintContext, in_batches};
+use crate::linter::rules::text::TextRules;
+use crate::linter::rules::{self, core, group_entry};
 use crate::policy::{CoreRule, KindId};
 use crate::vfs::{File, ListedFile, Origin, ReadError};
 use crate::workspace::PathClaim;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::evaluate_rule::{Iterations, applies_to_item};
 use super::invalid_fields::InvalidFields;
-use super::record_context::RecordContext;
 use crate::detect::Secrets;
 use crate::diagnostic::Finding;
 use crate::expr::{Cause, Env, EvalError, Item, Program, Reads, SharedBudget};
+use crate::linter::scan::record_context::RecordContext;
 use crate::paths;
 use crate::policy::{Binding, Form, Policy, RuleBody, RuleId, SetRule};
 use crate::source::{Region, Span};

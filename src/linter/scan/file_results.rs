@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::group_entry::GroupEntry;
 use crate::detect::Secrets;
 use crate::diagnostic::{Finding, Fingerprint, Summary};
+use crate::linter::rules::group_entry::GroupEntry;
 use crate::policy::KindId;
 use crate::vfs::{File, ReadError};
 

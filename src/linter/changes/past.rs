@@ -5,15 +5,15 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::context::LintContext;
-use super::file_results::FileResults;
-use super::input_file::InputFile;
 use super::pairs::{self, Identity, Pair};
 use super::parsed_blobs::ParsedBlobs;
 use super::record_history::{RecordChange, StoredRecord};
 use super::walk_diffs::{walk, with_pairs};
 use crate::formats::Format;
 use crate::git;
+use crate::linter::context::LintContext;
+use crate::linter::scan::file_results::FileResults;
+use crate::linter::scan::input_file::InputFile;
 use crate::policy::KindId;
 use crate::vfs::File;
 use crate::workspace::{ChangeSet, TreeDiff};

@@ -1,0 +1,10 @@
+//! The commands that use a `Linter` without reporting a check: `explain`, `list`, `eval`, and writing
+//! the baseline.
+
+mod baseline;
+mod eval;
+mod explain;
+mod list;
+
+pub use self::explain::Explanation;
+pub use self::list::Query;

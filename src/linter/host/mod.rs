@@ -1,0 +1,5 @@
+//! Answers what an expression asks about other files and about history.
+
+pub mod derived_nodes;
+pub mod eval_host;
+pub mod neighbour_cache;
