@@ -2,23 +2,40 @@
 version: 1
 pack: instructions
 
+params:
+  # What is kept beside rules for people to read.
+  documents: ["**/RULE.md", "**/*README*", "**/*SUMMARY*", "**/*INDEX*"]
+  # How much of AGENTS.md Codex loads. Its setting `project_doc_max_bytes` changes that.
+  max_agents_bytes: 32768
+  # How much the other hosts load. The first entry counts whose `files` match, and which has all of `beside`.
+  limits:
+    - {host: Hermes, most: 1375, unit: chars, files: ["**/.hermes/memories/USER.md"]}
+    - {host: Hermes, most: 2200, unit: chars, files: ["**/.hermes/memories/**"]}
+    - {host: Hermes, most: 20000, unit: chars, files: ["**/.hermes.md", "**/HERMES.md"]}
+    - {host: OpenClaw, most: 4000, unit: chars, files: ["**/USER.md"], beside: [SOUL.md, AGENTS.md]}
+    - host: OpenClaw
+      most: 20000
+      unit: chars
+      files: ["**/AGENTS.md", "**/SOUL.md", "**/IDENTITY.md", "**/MEMORY.md", "**/TOOLS.md", "**/BOOTSTRAP.md"]
+      beside: [SOUL.md, AGENTS.md]
+    - {host: Codex, unit: bytes, files: ["**/AGENTS.md", "**/AGENTS.override.md"]}
+    - {host: Cursor, most: 102400, unit: bytes, files: ["**/CLAUDE.md", "**/CLAUDE.local.md"]}
+    - {host: Copilot, most: 30000, unit: chars, files: ["**/.github/agents/**"], below_front_matter: true}
+
 rules:
   - id: not-loaded
     summary: A rule file has the name and the front matter that its host asks for
     kind: rule
     severity: warning
     let:
-      in_cursor: file.full_path.contains('/.cursor/rules/')
+      in_cursor: file.matches('**/.cursor/rules/**')
       cause: >-
-        file.name == 'RULE.md' || ['README', 'SUMMARY', 'INDEX'].exists(word, file.name.contains(word)) ? ''
-        : in_cursor && file.name.endsWith('.md') ? 'Cursor loads only .mdc files from .cursor/rules'
+        file.matches('**/.cursor/rules/**/*.md') ? 'Cursor loads only .mdc files from .cursor/rules'
         : in_cursor && !body.front_matter.contains('---') ? 'Cursor drops a rule that has no front matter'
-        : file.full_path.contains('/.github/instructions/') && !file.name.endsWith('.instructions.md')
-          ? 'Copilot loads only files named *.instructions.md from this folder'
-        : file.full_path.contains('/.clinerules/') && self.?paths.orValue(null) == []
-          ? 'Cline never applies a rule whose `paths` is empty'
+        : file.matches(['**/.github/instructions/**', '!**/*.instructions.md']) ? 'Copilot loads only files named *.instructions.md from this folder'
+        : self.?paths.orValue(null) == [] && file.matches('**/.clinerules/**') ? 'Cline never applies a rule whose `paths` is empty'
         : ''
-    require: cause == ''
+    require: cause == '' || file.matches(params.documents)
     at: "self.?paths.orValue(null) == [] ? self.paths : body.lines.first()"
     message: "this rule is never loaded: {{ cause }}"
     help: >-
@@ -43,26 +60,17 @@ rules:
     kind: [file, memory/note, skill/subagent]
     severity: warning
     let:
-      in_hermes: file.full_path.contains('/.hermes/memories/')
-      in_openclaw: >-
-        file.name in ['AGENTS.md', 'SOUL.md', 'IDENTITY.md', 'USER.md', 'MEMORY.md', 'TOOLS.md', 'BOOTSTRAP.md']
-        && file.exists('SOUL.md') && file.exists('AGENTS.md')
-      # The host, how much it loads, and in what unit.
-      limit: >-
-        in_hermes ? ['Hermes', file.name == 'USER.md' ? 1375 : 2200, 'chars']
-        : in_openclaw ? ['OpenClaw', file.name == 'USER.md' ? 4000 : 20000, 'chars']
-        : file.name in ['AGENTS.md', 'AGENTS.override.md'] ? ['Codex', params.max_agents_bytes, 'bytes']
-        : file.name in ['.hermes.md', 'HERMES.md'] ? ['Hermes', 20000, 'chars']
-        : file.name in ['CLAUDE.md', 'CLAUDE.local.md'] ? ['Cursor', 102400, 'bytes']
-        : file.full_path.contains('/.github/agents/') ? ['Copilot', 30000 + offset(body.text, 'chars'), 'chars']
-        : []
+      limit: params.limits.filter(it, file.matches(it.files) && it.?beside.orValue([]).all(name, file.exists(name))).first()
+      unit: string(limit.value().unit)
+      most: >-
+        int(limit.value().?most.orValue(params.max_agents_bytes)) + (has(limit.value().below_front_matter) ? offset(body.text, unit) : 0)
     # A file that comes with a skill is read on demand, and whole.
-    when: size(limit) > 0 && !file.full_path.contains('/skills/')
+    when: limit.hasValue() && offset(body.text) + size(bytes(body.text)) * 2 > most && !file.matches('**/skills/**')
     require: >-
-      cel.bind(most, int(limit[1]), cel.bind(unit, string(limit[2]),
-        (offset(body.text) + size(bytes(body.text)) * 2 <= most ? [] : body.lines).all(text, isBlank(text) || offset(text, unit) + (unit == 'bytes' ? size(bytes(text)) : size(text)) <= most)))
+      cel.bind(most, most, cel.bind(unit, unit,
+        body.lines.all(text, isBlank(text) || offset(text, unit) + (unit == 'bytes' ? size(bytes(text)) : size(text)) <= most)))
     message: >-
-      {{ limit[0] }} does not load all of this file: it stops at {{ limit[1] }} {{ limit[2] == 'bytes' ? 'bytes' : 'characters' }}, which is here
+      {{ limit.value().host }} does not load all of this file: it stops at {{ most }} {{ unit == 'bytes' ? 'bytes' : 'characters' }}, which is here
     help: Shorten it, and move the details to files that it points to.
     reason: What lies past the limit is dropped without a word, and the newest instructions are usually at the end.
     basis: spec
@@ -73,7 +81,3 @@ rules:
       fail:
         - {$path: AGENTS.md, $text: "- one\n- thé\n", $params: {max_agents_bytes: 11}}
         - {$path: .hermes/memories/USER.md, $text: "<<letters 1376>>\n", $kind: memory/note}
-
-params:
-  # How much of AGENTS.md Codex loads. Its setting `project_doc_max_bytes` changes that.
-  max_agents_bytes: 32768

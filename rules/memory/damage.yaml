@@ -2,36 +2,40 @@
 version: 1
 pack: memory
 
+params:
+  # The tags of the calls with which agents write files.
+  tool_tags: [invoke, parameter, content, function_calls, write_to_file, file_text, tool_call]
+  # A pattern is tried only on a file that has one of its `words`.
+  damage_signs:
+    - what: an unresolved merge conflict
+      words: ["\n>>>>>>> "]
+      pattern: '(?m)^<{7} .*'
+    - what: a stand-in where a rewrite left text out
+      words: [est of, revious content, xisting content, emaining content, emaining sections]
+      pattern: '(?m)^(\[|\(|<!--|\.\.\.|…|\*\(|_\()[ .…(\[]*(([Tt]he )?[Rr]est of|[Pp]revious content|[Ee]xisting content|[Rr]emaining (content|sections))[^\n]{0,50}(unchanged|the same|as before|\.\.\.|…)[^\n]{0,12}$'
+
 rules:
   - id: damaged
     summary: A file holds nothing that a failed write or a merge left behind
     kind: [index, note, instructions/file, instructions/rule, skill/skill, skill/subagent, skill/command]
     severity: warning
     let:
-      text: body.text
-      conflicts: "text.contains('<<<<<<< ') && text.contains('\\n>>>>>>> ') ? text.findAll('(?m)^<{7} .*') : []"
-      # Closing tags without an opening one are the end of the call that wrote the file.
-      tool_tags: >-
-        !text.contains('</') ? [] : ['invoke', 'parameter', 'content', 'function_calls', 'write_to_file', 'file_text', 'tool_call']
-          .filter(tag, text.contains('</' + tag + '>') && !text.contains('<' + tag + '>') && !text.contains('<' + tag + ' '))
-          .map(tag, text.findAll('(?m)</' + tag + '>[ \\t]*$')).flatten()
+      holds(text): body.text.contains(text)
+      # A closing tag without an opening one is the end of the call that wrote the file.
+      stray_tags: "holds('</') ? params.tool_tags.filter(tag, holds('</' + tag + '>') && !holds('<' + tag + '>') && !holds('<' + tag + ' ')) : []"
+      signs: >-
+        params.damage_signs.filter(sign, sign.words.exists(word, holds(word)))
+        + (stray_tags == [] ? [] : [{'what': 'a tag of the tool call that wrote it', 'pattern': '(?m)</(' + stray_tags.join('|') + ')>[ \\t]*$'}])
       second_front_matter: >-
-        size(self) > 0 && text.contains('---\n') && text.trim().startsWith('---\n')
-        ? text.findAll(r'^\s*---\n[\w-]+:.*\n(?:[\w #-].*\n)*?---\n').map(found, found.find('---')) : []
-      stand_ins: >-
-        !(text.contains('...') || text.contains('…') || text.contains('unchanged') || text.contains('the same')) ? []
-        : !['rest of', 'Rest of', 'revious content', 'xisting content', 'emaining content', 'emaining sections'].exists(words, text.contains(words)) ? []
-        : text.findAll(r'(?m)^(\[|\(|<!--|\.\.\.|…|\*\(|_\()[ .…(\[]*(([Tt]he )?[Rr]est of|[Pp]revious content|[Ee]xisting content|[Rr]emaining (content|sections))[^\n]{0,50}(unchanged|the same|as before|\.\.\.|…)[^\n]{0,12}$')
+        size(self) > 0 && body.text.trim().startsWith('---\n') ? body.text.findAll(r'^\s*---\n[\w-]+:.*\n(?:[\w #-].*\n)*?---\n') : []
+      # A model pairs fences by their number, also where Markdown does not, as directly inside a tag.
       open_fences: >-
-        !text.contains('```') && !text.contains('~~~') ? []
-        : body.blocks.filter(block, !block.closed && !isBlank(block.text) && body.text.endsWith(block.text)).map(block, block.language)
-      damage: >-
-        [[conflicts, 'an unresolved merge conflict'], [tool_tags, 'a tag of the tool call that wrote it'],
-         [second_front_matter, 'a second front matter, which its host reads as text'],
-         [stand_ins, 'a stand-in where a rewrite left text out']]
-          .map(pair, pair[0].filter(found, !inCode(found)).map(found, {'at': found, 'what': pair[1]}).first()).unwrapOpt()
-        + open_fences.map(fence, {'at': fence, 'what': 'a code fence that is never closed, so that the rest reads as code'})
-    each: damage
+        (holds('```') || holds('~~~') ? body.blocks : []).filter(it, !it.closed && !isBlank(it.text) && body.text.endsWith(it.text)
+          && size(body.text.findAll(r'(?m)^[ \t>*-]*(```[^`\n]*$|~~~)')) % 2 == 1)
+    each: >-
+      signs.map(sign, body.text.findAll(sign.pattern).filter(it, !inCode(it)).first().optMap(it, {'at': it, 'what': sign.what})).unwrapOpt()
+      + second_front_matter.map(it, {'at': it.find('---'), 'what': 'a second front matter, which its host reads as text'})
+      + open_fences.map(it, {'at': it.language, 'what': 'a code fence that is never closed, so that the rest reads as code'})
     require: "false"
     at: item.at
     message: "the file holds {{ item.what }}"
@@ -41,6 +45,7 @@ rules:
     examples:
       pass:
         - {$path: memory-bank/a.md, $text: "```\n<<<<<<< HEAD\n=======\n>>>>>>> topic\n</invoke>\n```\n\nTitle\n=======\n"}
+        - {$path: memory-bank/a.md, $text: "<example>\n```\nfirst()\n\nsecond()\n```\n</example>\n\nMore.\n"}
         - {$path: memory-bank/a.md, $text: "<content>\nThe rest of the team is unchanged...\n</content>\n"}
         - {$path: memory-bank/a.md, $text: "---\nname: a\n---\n\n---\n\nText between rules.\n\n---\n"}
       fail:
@@ -64,8 +69,7 @@ rules:
         : body.lines.filter(text, size(text) >= 60), size(lines.distinct()) < size(lines))
       long: body.paragraphs.filter(text, is_long(text))
     # A log repeats what happened twice.
-    when: >-
-      has_repeats && !file.path.matches(r'20\d\d-\d\d-\d\d|transcript|observations|backup|(^|[/_.-])logs?[/_.-]')
+    when: has_repeats && file.role != 'history'
     # The first of the paragraphs that is not the next of the distinct ones repeats an earlier one.
     each: >-
       cel.bind(all, long, cel.bind(firsts, all.distinct(),

@@ -7,10 +7,8 @@ params:
   # How much of an index under .claude is loaded.
   max_index_lines: 200
   max_index_bytes: 25000
-  # What makes a name without a folder a file's, and not code such as `console.log`.
-  extensions: [
-    md, mdx, txt, json, jsonl, yaml, yml, toml, xml, ini, cfg, conf, csv, sql, sh, bat, ps1, py, ipynb, rb, php, go, rs, java, kt, kts, swift, cs, csproj,
-    c, h, cc, cpp, hpp, m, js, jsx, ts, tsx, mjs, mts, cjs, cts, vue, svelte, astro, html, css, scss, erb, dart, ex, exs, lua, nix, tf, proto, gradle, lock]
+  # Where a host keeps one user's own memory.
+  private_files: ["**/.claude/projects/**"]
 
 home:
   - .claude/projects/*/memory/**/*.md
@@ -47,7 +45,7 @@ kinds:
     syntax: warning
 
     let:
-      under_claude: file.full_path.contains('/.claude/') && !file.full_path.endsWith('/.agents/memory/MEMORY.md')
+      under_claude: file.matches(['**/.claude/**', '!**/.agents/memory/MEMORY.md'])
 
   note:
     files:

@@ -65,10 +65,8 @@ rules:
   - id: home-path
     summary: A file that is shared holds no path in a user's home folder
     kind: [note, skill/skill, skill/subagent, skill/command, instructions/file, instructions/rule]
-    # A dated note tells what happened on one machine.
-    when: >-
-      !file.personal && !file.full_path.contains('/.claude/projects/') && !file.name.contains('.local.')
-      && !file.name.startsWith('20') && !file.path.contains('backup')
+    # A log tells what happened on one machine.
+    when: "!file.personal && !file.matches(params.private_files + ['**/*.local.*']) && file.role != 'history'"
     severity: warning
     forbid: home-folder
     once: true
@@ -86,7 +84,7 @@ rules:
   - id: personal-data
     summary: A note that is shared holds no person's e-mail address or card number
     kind: [note, index]
-    when: "!file.personal && !file.full_path.contains('/.claude/projects/')"
+    when: "!file.personal && !file.matches(params.private_files)"
     severity: warning
     forbid: personal-data
     once: true

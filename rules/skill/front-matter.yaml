@@ -2,14 +2,34 @@
 version: 1
 pack: skill
 
+params:
+  # The keys that Gemini CLI allows in a subagent.
+  gemini_keys: [name, description, kind, display_name, model, tools, mcp_servers, temperature, max_turns, timeout_mins]
+  # Keys that Claude Code ignores, each with the one that it reads. The first entry counts whose `files` match.
+  ignored_keys:
+    - files: ["**/.claude/agents/**"]
+      keys: {
+        allowed-tools: tools, allowedTools: tools, allowed_tools: tools, disallowed-tools: disallowedTools, disallowed_tools: disallowedTools,
+        permission-mode: permissionMode, permission_mode: permissionMode, max-turns: maxTurns, max_turns: maxTurns}
+    - files: ["**/.claude/rules/**"]
+      keys: {globs: paths, applyTo: paths, path: paths}
+    - files: ["**/.claude/**"]
+      keys: {
+        allowedTools: allowed-tools, allowed_tools: allowed-tools, disallowedTools: disallowed-tools, disallowed_tools: disallowed-tools,
+        disable_model_invocation: disable-model-invocation, disableModelInvocation: disable-model-invocation}
+
 rules:
   - id: name
     summary: A skill has a well-formed name, the same as its folder's
     kind: skill
     severity: warning
-    when: late_front_matter == '' && !is_archived
-    # A skill at the root of a repository lies in whatever folder it is cloned to, and OpenClaw names the folders itself.
-    require: name_fits && (name == file.folder || file.folder == '' || file.exists('../../SOUL.md'))
+    let:
+      # Claude Code takes the folder's name for a skill that has none.
+      is_named_by_folder: name == null && (file.matches('**/.claude/skills/**') || file.exists('../../.claude-plugin'))
+      # A skill at the root lies in whatever folder it is cloned to, OpenClaw names the folders itself, and one skill may be part of another.
+      has_any_folder: file.folder == '' || file.exists('../../SOUL.md') || file.exists('../SKILL.md')
+    when: late_front_matter == ''
+    require: name_fits && (name == file.folder || has_any_folder) || is_named_by_folder || !is_maintained
     labels: {at: this name, when: in this skill}
     message: >-
       {{ name == null || name == '' ? 'the skill has no name'
@@ -25,6 +45,9 @@ rules:
         - {$path: skills/mp3-tags/SKILL.md, $text: "---\nname: mp3-tags\n---\n"}
         - {$path: skills/café/SKILL.md, $text: "---\nname: café\n---\n"}
         - {$path: SKILL.md, $text: "---\nname: mp3-tags\n---\n"}
+        - {$path: .claude/skills/tags/SKILL.md, $text: "---\ndescription: Edits tags\n---\n"}
+        - {$path: skills/tags/mp3/SKILL.md, $text: "---\nname: mp3-tags\n---\n", $files: {skills/tags/SKILL.md: Tags}}
+        - {$path: tests/fixtures/skills/tags/SKILL.md, $text: "# Tags\n"}
         - {$path: skills/_archived/tags/SKILL.md, $text: "# Tags\n"}
         - {$path: skills/tags/SKILL.md, $text: "---\nname: mp3-tags\n---\n", $files: {SOUL.md: Soul}}
       fail:
@@ -38,8 +61,8 @@ rules:
     summary: A skill has a description of at most 1,024 characters
     kind: skill
     severity: warning
-    when: late_front_matter == '' && !is_archived
-    require: type(description) == string && !isBlank(description) && size(description) <= 1024
+    when: late_front_matter == ''
+    require: type(description) == string && !isBlank(description) && size(description) <= 1024 || !is_maintained
     labels: {at: this description, when: in this skill}
     message: >-
       {{ description != null && type(description) != string ? "the skill's description is not text"
@@ -106,8 +129,7 @@ rules:
         item.substring(size(before)) + (isBlank(before) ? '' : before.trim() + '\n'))
     message: >-
       {{ file.name == 'SKILL.md' ? (item.startsWith('\ufeff') ? 'Codex' : 'Codex or Gemini CLI')
-      : file.full_path.contains('/.claude/') ? 'Claude Code' : file.full_path.contains('/.gemini/') ? 'Gemini CLI'
-      : file.full_path.contains('/.cursor/') ? 'Cursor' : file.full_path.matches('/[.](github|copilot)/') ? 'Copilot' : 'its host' }}
+      : params.hosts.filter(it, file.matches(it.files)).map(it, it.name).first().orValue('its host') }}
       does not see this front matter, because {{ cause(item) }}
     help: Make `---` the first three characters of the file, on a line of their own.
     reason: Without its front matter a skill or subagent has no name and no description, and is dropped without a word.
@@ -129,7 +151,6 @@ rules:
     severity: warning
     let:
       lacks(key): self[?key].orValue(null) in [null, '']
-      gemini_keys: "['name', 'description', 'kind', 'display_name', 'model', 'tools', 'mcp_servers', 'temperature', 'max_turns', 'timeout_mins']"
       name: "type(self.?name.orValue('')) == string ? self.?name.orValue('') : ''"
       cause: >-
         host == 'Codex' ? (body.text.contains('developer_instructions') ? '' : 'it has no `developer_instructions`')
@@ -140,10 +161,10 @@ rules:
         : lacks('name') ? 'it has no name'
         : host == 'Claude Code' ? (name.contains(':') || name.startsWith('-') ? 'its name holds a colon or starts with a hyphen' : '')
         : !name.matches('^[a-z0-9_-]+$') ? 'its name holds more than lower-case letters, digits, `-` and `_`'
-        : self.filter(key, !(key in gemini_keys)).map(key, 'it does not know the key `' + key + '`').first().orValue('')
+        : self.filter(key, !(key in params.gemini_keys)).map(key, 'it does not know the key `' + key + '`').first().orValue('')
     # Without front matter, a file in a subfolder or with `_` before its name is a document for the subagents.
     when: late_front_matter == '' && !file.name.startsWith('_') && (size(self) > 0 || file.folder == 'agents')
-    require: cause == ''
+    require: cause == '' || !is_maintained
     labels: {when: in this subagent}
     message: "{{ host }} drops this subagent, because {{ cause }}"
     help: Give it front matter with a `name` and a `description`, and only keys that its host knows.
@@ -167,17 +188,7 @@ rules:
     kind: [subagent, skill, command, instructions/rule]
     severity: warning
     let:
-      # Each such key, with the one that Claude Code reads.
-      meant: >-
-        !file.full_path.contains('/.claude/') ? {}
-        : file.full_path.contains('/.claude/agents/')
-          ? {'allowed-tools': 'tools', 'allowedTools': 'tools', 'allowed_tools': 'tools', 'disallowed-tools': 'disallowedTools',
-             'disallowed_tools': 'disallowedTools', 'permission-mode': 'permissionMode', 'permission_mode': 'permissionMode',
-             'max-turns': 'maxTurns', 'max_turns': 'maxTurns'}
-        : file.full_path.contains('/.claude/rules/') ? {'globs': 'paths', 'applyTo': 'paths', 'path': 'paths'}
-        : {'allowedTools': 'allowed-tools', 'allowed_tools': 'allowed-tools', 'disallowedTools': 'disallowed-tools',
-           'disallowed_tools': 'disallowed-tools', 'disable_model_invocation': 'disable-model-invocation',
-           'disableModelInvocation': 'disable-model-invocation'}
+      meant: params.ignored_keys.filter(it, file.matches(it.files)).map(it, dyn(it.keys)).first().orValue({})
     when: size(self) > 0
     each: "cel.bind(keys, meant, self.filter(key, key in keys && !(self[key] in [null, '', false])))"
     require: meant[item] in self

@@ -3,6 +3,19 @@
 version: 1
 pack: skill
 
+params:
+  # Skills and subagents that are put away.
+  archives: ["**/_archive*/**", "**/archive/**", "**/archived/**", "**/.archive*/**", "**/_disabled/**"]
+  # Those that are there for a program's tests, and may well be broken on purpose.
+  fixtures: ["**/*test*/**/fixtures/**", "**/evals/**/fixtures/**", "**/__fixtures__/**", "**/testdata/**", "**/*-fixtures/**"]
+  # The subagents and commands of each host.
+  hosts:
+    - {name: Gemini CLI, files: ["**/.gemini/agents/**", "**/.gemini/commands/**"]}
+    - {name: Cursor, files: ["**/.cursor/agents/**", "**/.cursor/commands/**"]}
+    - {name: Codex, files: ["**/.codex/agents/**"]}
+    - {name: Claude Code, files: ["**/.claude/agents/**", "**/.claude/commands/**"]}
+    - {name: Copilot, files: ["**/.github/**", "**/.copilot/**"]}
+
 home:
   - .claude/{skills,commands,agents}/**/*.{md,txt}
   - .codex/skills/**/*.{md,txt}
@@ -32,7 +45,9 @@ kinds:
       name_fits: >-
         type(name) == string && size(name) <= 64 && (name.matches('^[a-z0-9]+(-[a-z0-9]+)*$')
           || size(bytes(name)) > size(name) && name.matches(r'^[\p{Ll}\p{Lm}\p{Lo}\p{M}\p{N}]+(-[\p{Ll}\p{Lm}\p{Lo}\p{M}\p{N}]+)*$'))
-      is_archived: &is_archived "['/_archive', '/archive/', '/archived/', '/.archive', '/_disabled/'].exists(folder, file.full_path.contains(folder))"
+      is_archived: &is_archived file.matches(params.archives)
+      # Whether its form is its author's to mend.
+      is_maintained: &is_maintained "!is_archived && !file.matches(params.fixtures) && !file.installed"
       # Front matter that something stands before, together with that. Without a key that hosts read, it is prose between two rules.
       late_front_matter: &late_front_matter >-
         size(self) > 0 || !body.text.contains('\n---') ? '' : cel.bind(found,
@@ -55,10 +70,9 @@ kinds:
 
     let:
       is_archived: *is_archived
+      is_maintained: *is_maintained
       late_front_matter: *late_front_matter
-      host: >-
-        file.full_path.contains('/.gemini/agents/') ? 'Gemini CLI' : file.full_path.contains('/.cursor/agents/') ? 'Cursor'
-        : file.name.endsWith('.toml') ? 'Codex' : file.full_path.contains('/.claude/agents/') ? 'Claude Code' : 'Copilot'
+      host: params.hosts.filter(it, file.matches(it.files)).map(it, string(it.name)).first().orValue('its host')
 
   command:
     files:

@@ -93,14 +93,13 @@ impl<'a> FindingBuilder<'a> {
 
     /// Offers these edits of `source` as the fix. A version in git's store cannot be edited.
     pub fn fix(self, kind: FixKind, safety: FixSafety, edits: Vec<Edit>, source: &Source) -> Self {
-        if edits.is_empty() || matches!(self.location.file.storage, Storage::Blob(_)) {
-            return self;
-        }
-        let placed = |edit: Edit| Edit { place: source.region(edit.place), text: edit.text };
-        Self {
-            fix: Some(Fix { kind, safety, edits: edits.into_iter().map(placed).collect() }),
-            ..self
-        }
+        let file = Arc::clone(&self.location.file);
+        self.with_fix(Fix::new(kind, safety, file, edits, source))
+    }
+
+    pub fn with_fix(self, fix: Fix) -> Self {
+        let is_stored = matches!(self.location.file.storage, Storage::Blob(_));
+        if fix.edits.is_empty() || is_stored { self } else { Self { fix: Some(fix), ..self } }
     }
 
     /// Tells it the former path of each of its files that has one.

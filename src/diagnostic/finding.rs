@@ -6,7 +6,7 @@ use super::fingerprint::Fingerprint;
 use super::severity::Severity;
 use super::subject::Subject;
 use crate::detect::Redacted;
-use crate::source::{Edit, Region};
+use crate::source::{Edit, Region, Source};
 use crate::vfs::File;
 
 /// One broken rule. Only `FindingBuilder` makes one.
@@ -78,12 +78,27 @@ pub struct Location {
     pub label: Option<Redacted>,
 }
 
-/// Edits to the finding's file that only make sense together. None of them holds a secret.
+/// Edits to one file that only make sense together. None of them holds a secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
     pub kind: FixKind,
     pub safety: FixSafety,
+    pub file: Arc<File>,
     pub edits: Vec<Edit<Region>>,
+}
+
+impl Fix {
+    /// `source` is the text of `file`.
+    pub fn new(
+        kind: FixKind,
+        safety: FixSafety,
+        file: Arc<File>,
+        edits: Vec<Edit>,
+        source: &Source,
+    ) -> Self {
+        let placed = |edit: Edit| Edit { place: source.region(edit.place), text: edit.text };
+        Self { kind, safety, file, edits: edits.into_iter().map(placed).collect() }
+    }
 }
 
 /// Whether a fix is proven right. Only `--unsafe-fixes` applies one that is not.
@@ -108,4 +123,6 @@ pub enum FixKind {
     ByteOrderMark,
     /// A rule's own `fix`.
     Rule,
+    /// A rule's `fix` that adds a line to the end of another file.
+    Append,
 }

@@ -1,5 +1,6 @@
 //! What the caller supplies to an evaluation besides the record.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -17,6 +18,51 @@ pub enum RecordVersion<'a> {
     Past(&'a Node),
 }
 
+/// The elements of `body.references`. Each field is worked out when it is first read.
+pub trait References {
+    fn count(&self) -> usize;
+    /// The text that names the nth reference.
+    fn target(&self, nth: usize) -> Option<&Node>;
+    fn fact(&self, nth: usize, field: ReferenceField) -> Fact<'_>;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ReferenceField {
+    Form,
+    Target,
+    Status,
+    Role,
+    Replacement,
+    Certain,
+    Commit,
+    Date,
+    Shift,
+    Length,
+}
+
+impl ReferenceField {
+    pub(super) const ALL: [(&str, Self); 10] = [
+        ("form", Self::Form),
+        ("target", Self::Target),
+        ("status", Self::Status),
+        ("role", Self::Role),
+        ("replacement", Self::Replacement),
+        ("certain", Self::Certain),
+        ("commit", Self::Commit),
+        ("date", Self::Date),
+        ("shift", Self::Shift),
+        ("length", Self::Length),
+    ];
+}
+
+/// The value of one field of a reference.
+pub enum Fact<'a> {
+    Null,
+    Flag(bool),
+    Count(usize),
+    Text(Cow<'a, str>),
+}
+
 /// Supplies the time, files and redaction. Errors are shown unredacted, so they must hold no
 /// record's data.
 pub trait Host {
@@ -29,6 +75,15 @@ pub trait Host {
     fn is_personal(&self) -> bool;
     /// One part of `body`, or all of it.
     fn body(&self, part: Option<&str>) -> Result<&Node, String>;
+    fn references(&self) -> Result<&dyn References, String>;
+    /// Whether the file's path matches these globs.
+    fn matches(&self, globs: &[&str]) -> Result<bool, String>;
+    /// The role that the file's path gives all that it says.
+    fn role(&self) -> Result<&str, String>;
+    /// Whether it is part of a skill that an installer manages.
+    fn is_installed(&self) -> Result<bool, String>;
+    /// Whether the file at `path`, or another note in that folder, names this file.
+    fn is_mentioned_in(&self, path: &str, title: Option<&str>) -> Result<bool, String>;
     /// These ranges of a text field as nodes that can be underlined. `None` if the file is closed.
     fn substrings(&self, field: &Node, ranges: &[Range<usize>]) -> Option<&[Node]>;
     /// Whether a field starts inside Markdown code.

@@ -20,7 +20,7 @@ mod variable;
 pub use self::check::{Expect, Type, Types};
 pub use self::error::CompileError;
 pub use self::eval::{Cause, Env, EvalError, Item, SharedBudget};
-pub use self::host::{Host, RecordVersion};
+pub use self::host::{Fact, Host, RecordVersion, ReferenceField, References};
 pub use self::program::{Lets, Program};
 pub use self::reads::Reads;
 pub use self::template::Template;

@@ -90,6 +90,11 @@ impl Program {
         self.0.traces
     }
 
+    /// Whether it depends on the parameters that decide what a reference is and means.
+    pub fn reads_references(&self) -> bool {
+        self.0.reads_references
+    }
+
     /// Adds the record fields that this can read to `reads`.
     pub fn note_reads(&self, reads: &mut Reads) {
         reads.note(&self.0.root);

@@ -1,5 +1,8 @@
 //! The built-in variables.
 
+/// The part of `body` whose elements are worked out as they are read.
+pub(super) const REFERENCES: &str = "references";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variable {
     /// `self`.

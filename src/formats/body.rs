@@ -95,7 +95,7 @@ impl Body {
         self.structure(text).is_code(offset)
     }
 
-    fn structure(&self, text: &str) -> &Structure {
+    pub fn structure(&self, text: &str) -> &Structure {
         let parse = || {
             if self.is_markdown {
                 Structure::parse(text, self.span(text))

@@ -145,10 +145,23 @@ impl Structure {
     }
 
     pub fn code(&self, text: &str) -> Vec<Node> {
-        self.code_spans
-            .iter()
-            .map(|&span| string(text, trimmed(text, trimmed(text, span, '`'), ' ')))
-            .collect()
+        self.code_contents(text).map(|span| string(text, span)).collect()
+    }
+
+    /// Each inline code span, without its backticks.
+    pub fn code_contents(&self, text: &str) -> impl Iterator<Item = Span> {
+        self.code_spans.iter().map(|&span| trimmed(text, trimmed(text, span, '`'), ' '))
+    }
+
+    /// Each heading's level and plain text, and where that is written.
+    pub fn outline(&self) -> &[(i64, String, Span)] {
+        &self.headings
+    }
+
+    /// Whether this byte lies in a fenced code block.
+    pub fn is_in_block(&self, offset: usize) -> bool {
+        let next = self.fenced_blocks.partition_point(|block| block.end() <= offset);
+        self.fenced_blocks.get(next).is_some_and(|block| block.start() <= offset)
     }
 
     pub fn blocks(&self, text: &str) -> Vec<Node> {

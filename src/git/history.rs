@@ -116,6 +116,11 @@ impl History {
         self.removed.get(name).into_iter().flatten().map(String::as_str)
     }
 
+    /// Each name that [`Self::removed_with`] has a path for.
+    pub fn removed_names(&self) -> impl Iterator<Item = &str> {
+        self.removed.keys().map(String::as_str)
+    }
+
     /// The committed changes of a file, newest first and through its renames, back to the one that
     /// made it. Loads every commit that came after that one.
     pub fn versions(&mut self, path: &str) -> Result<Vec<PathEvent>, Error> {

@@ -1,16 +1,18 @@
 //! What every part of one check shares.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use chrono::{DateTime, Utc};
 use rayon::prelude::*;
 
 use super::host::neighbour_cache::NeighbourCache;
+use crate::paths;
 use crate::policy::{Need, Policy};
-use crate::references::GitCache;
-use crate::vfs::Vfs;
+use crate::references::{Index, Settings};
+use crate::vfs::{File, Vfs};
 use crate::workspace::{ChangeSet, ChangedOnly, PathClaims, Project};
 
 /// Enough items to make handing them to a thread worth it, and few enough to share them evenly.
@@ -24,7 +26,8 @@ pub struct LintContext<'a> {
     pub now: DateTime<Utc>,
     pub progress: &'a Progress,
     pub neighbours: NeighbourCache,
-    pub git: GitCache,
+    pub index: Index,
+    reference_settings: OnceLock<Settings>,
     former_paths: OnceLock<HashMap<String, String>>,
     pub changes: Option<&'a ChangeSet>,
     /// The claims on the versions in `changes`, whose neighbours may be gone by now.
@@ -48,7 +51,8 @@ impl<'a> LintContext<'a> {
             now: Utc::now(),
             progress,
             neighbours,
-            git: GitCache::default(),
+            index: Index::default(),
+            reference_settings: OnceLock::new(),
             former_paths: OnceLock::new(),
             changes: None,
             former_claims: None,
@@ -65,8 +69,30 @@ impl<'a> LintContext<'a> {
         Self { changes, former_claims, ..self }
     }
 
+    pub fn reference_settings(&self) -> &Settings {
+        self.reference_settings.get_or_init(|| Settings::of(self.policy))
+    }
+
     pub fn changed_only(&self) -> Option<&'a ChangedOnly> {
         self.changes?.changed_only.as_ref()
+    }
+
+    /// Under `--changed-only`, has `file` checked if the change touches one of these absolute paths.
+    pub fn depend_on<P: IntoIterator<Item = PathBuf>>(
+        &self,
+        file: &File,
+        paths: impl FnOnce() -> P,
+    ) {
+        let Some(changes) = self.changes.filter(|it| it.changed_only.is_some()) else { return };
+        let is_touched = |path: &Path| paths::has_at_or_below(&changes.touched, path);
+        let is_real_touched =
+            |path: &Path| self.vfs.store.resolve(path).is_some_and(|it| is_touched(&it));
+        if paths().into_iter().any(|path| is_touched(&path) || is_real_touched(&path)) {
+            self.dependents
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(file.path.clone());
+        }
     }
 
     /// Whether a rule with this `needs` can run.
@@ -80,7 +106,7 @@ impl<'a> LintContext<'a> {
         let find = || {
             let paths = self.project.baselines.iter().flat_map(|(_, baseline)| &baseline.paths);
             let gone = paths.filter(|path| !self.vfs.exists(&self.vfs.root.join(path)));
-            gone.filter_map(|old| Some((self.git.renamed(self.vfs, old)?, old.clone()))).collect()
+            gone.filter_map(|old| Some((self.index.renamed(self.vfs, old)?, old.clone()))).collect()
         };
         let respelt = || {
             let (start, escaped) = path.split_once("\\x")?;

@@ -11,7 +11,7 @@ use super::host::neighbour_cache::NeighbourCache;
 use super::scan::file_results::FileResults;
 use super::scan::files::check_files;
 use super::suppress::uses_fingerprints;
-use crate::references::GitCache;
+use crate::references::Index;
 use crate::vfs::ListedFile;
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ pub struct Cache {
     /// Whether `files` has every file of the project.
     is_listed: bool,
     pub(super) neighbours: NeighbourCache,
-    pub(super) git: GitCache,
+    pub(super) index: Index,
 }
 
 struct CachedResults {
@@ -34,7 +34,7 @@ impl Cache {
     /// Says that the file at `path` has new content.
     pub fn file_changed(&mut self, path: &Path) {
         self.files.get_mut(path).into_iter().for_each(|cached| cached.results = None);
-        if self.neighbours.remove(path) {
+        if self.neighbours.remove(path) | self.index.forget_text(path) {
             self.drop_dependents();
         }
     }
@@ -47,7 +47,7 @@ impl Cache {
         self.is_listed = false;
         self.neighbours.remove(path);
         self.neighbours.remove_listings(path);
-        self.git.forget_files();
+        self.index.forget_files();
         self.drop_dependents();
     }
 
@@ -63,7 +63,7 @@ impl Cache {
         context: &LintContext<'_>,
         files: &[ListedFile],
     ) -> (FileResults, Vec<&FileResults>) {
-        if self.git.refresh() {
+        if self.index.refresh() {
             self.drop_dependents();
         }
         let own = files.iter().map(|listed| self.entry(listed).results(context).clone());

@@ -143,7 +143,7 @@ impl Linter {
             LintContext::new(&self.project, vfs, progress).with_changes(changes.as_ref());
         let (paths, cache) = only.unzip();
         if let Some(cache) = &cache {
-            (context.neighbours, context.git) = (cache.neighbours.clone(), cache.git.clone());
+            (context.neighbours, context.index) = (cache.neighbours.clone(), cache.index.clone());
         }
         let mut listing = match paths {
             Some(paths) => vfs.list_only(paths, &context.claims),

@@ -7,6 +7,7 @@ use lsp_types::{
 use crate::diagnostic::{Finding, Fix, FixKind, FixSafety, Severity};
 use crate::report::{RuleInfo, visible};
 use crate::source::{self, Region, Source};
+use crate::workspace::redact;
 
 /// `text` is the editor's. It counts a byte order mark there, which our columns leave out.
 pub fn range(region: Region, text: &[u8]) -> Range {
@@ -74,6 +75,9 @@ pub fn fix_title(fix: &Fix, rule: &str) -> String {
         FixKind::Quotes => "Put the value in quotes".to_owned(),
         FixKind::ByteOrderMark => "Remove the byte order mark".to_owned(),
         FixKind::Rule => format!("Apply the fix of {rule}"),
+        FixKind::Append => {
+            format!("Add a line to {}", redact(crate::paths::file_name(&fix.file.path)))
+        }
     };
     match fix.safety {
         FixSafety::Certain => action,

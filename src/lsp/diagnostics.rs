@@ -10,6 +10,7 @@ use super::session::Session;
 use super::uri::uri_of;
 use crate::diagnostic::{Finding, Location, Severity};
 use crate::report::visible;
+use crate::vfs::File;
 use crate::workspace::Error;
 
 /// A group of thousands of records would otherwise list each of them in each.
@@ -55,7 +56,7 @@ impl Session {
             let mut seen = BTreeSet::new();
             for location in finding.locations().filter(|location| seen.insert(&location.file.path))
             {
-                let Some(uri) = self.uri(location) else { continue };
+                let Some(uri) = self.uri(&location.file) else { continue };
                 all.entry(location.file.on_disk())
                     .or_insert((uri, Vec::new()))
                     .1
@@ -112,14 +113,14 @@ impl Session {
 
     fn related(&self, location: &Location, message: &str) -> Option<DiagnosticRelatedInformation> {
         Some(DiagnosticRelatedInformation {
-            location: lsp_types::Location::new(self.uri(location)?, self.range(location)),
+            location: lsp_types::Location::new(self.uri(&location.file)?, self.range(location)),
             message: visible(message),
         })
     }
 
     /// An open file keeps the spelling that the editor gave it.
-    fn uri(&self, location: &Location) -> Option<Uri> {
-        let path = location.file.on_disk();
+    pub(super) fn uri(&self, file: &File) -> Option<Uri> {
+        let path = file.on_disk();
         self.buffers.get(&path).map(|buffer| buffer.uri.clone()).or_else(|| uri_of(&path))
     }
 

@@ -65,8 +65,13 @@ impl Session {
 
     fn quick_fix(&self, finding: &Finding, text: &[u8], buffer: &Buffer) -> Option<CodeAction> {
         let fix = finding.fix.as_ref()?;
-        // What `--fix` would refuse is not offered.
-        apply_fixes(self.format_of(buffer, &finding.location.file)?, text, &[fix])?;
+        let (uri, text) = if fix.file == finding.location.file {
+            // What `--fix` would refuse is not offered.
+            apply_fixes(self.format_of(buffer, &fix.file)?, text, &[fix])?;
+            (buffer.uri.clone(), text)
+        } else {
+            (self.uri(&fix.file)?, self.text(&fix.file.on_disk()))
+        };
         let edits = fix.edits.iter().map(|edit| {
             let mut range = convert::range(edit.place, text);
             if fix.kind == FixKind::ByteOrderMark {
@@ -78,7 +83,7 @@ impl Session {
             title: convert::fix_title(fix, &finding.rule),
             kind: Some(CodeActionKind::QUICKFIX),
             diagnostics: Some(vec![self.diagnostic(finding, &finding.location)]),
-            edit: Some(WorkspaceEdit::new([(buffer.uri.clone(), edits.collect())].into())),
+            edit: Some(WorkspaceEdit::new([(uri, edits.collect())].into())),
             is_preferred: Some(fix.safety == FixSafety::Certain),
             ..CodeAction::default()
         })

@@ -42,6 +42,16 @@ impl CompiledRule {
         self.when.iter().chain(self.each()).chain(require).any(|it| it.uses(Variable::Record))
     }
 
+    pub fn reads_references(&self) -> bool {
+        let require = match &self.body {
+            RuleBody::Record { condition, .. }
+            | RuleBody::Change { condition, .. }
+            | RuleBody::Set(SetRule { condition, .. }) => Some(&condition.require),
+            RuleBody::Text { .. } => None,
+        };
+        self.when.iter().chain(self.each()).chain(require).any(Program::reads_references)
+    }
+
     pub fn templates(&self) -> impl Iterator<Item = &Template> {
         [&self.message].into_iter().chain(&self.help)
     }
@@ -49,10 +59,21 @@ impl CompiledRule {
 
 /// The part of a rule that depends on its form.
 pub enum RuleBody {
-    Record { condition: Condition, fix: Option<Program>, certain: Option<Program> },
+    Record {
+        condition: Condition,
+        fix: Option<Program>,
+        certain: Option<Program>,
+        append_to: Option<String>,
+    },
     Set(SetRule),
-    Change { condition: Condition, events: Vec<Event> },
-    Text { set: SetId, fields: Vec<Program> },
+    Change {
+        condition: Condition,
+        events: Vec<Event>,
+    },
+    Text {
+        set: SetId,
+        fields: Vec<Program>,
+    },
 }
 
 pub struct SetRule {
@@ -255,8 +276,19 @@ impl<'a> Compiler<'a> {
         let at = self.optional("at", spec.at.as_ref(), Expect::Any);
         let fix = self.optional("fix", spec.fix.as_ref(), Expect::Any);
         let certain = self.optional("certain", spec.certain.as_ref(), Expect::Bool);
-        if spec.certain.is_some() && spec.fix.is_none() {
-            self.report(self.place.at("certain").key().error("`certain` needs a `fix`"));
+        for (key, is_given) in
+            [("certain", spec.certain.is_some()), ("append_to", spec.append_to.is_some())]
+        {
+            if is_given && spec.fix.is_none() {
+                self.report(self.place.at(key).key().error(format!("`{key}` needs a `fix`")));
+            }
+        }
+        if spec.append_to.as_ref().is_some_and(|name| name.contains(['/', '\\'])) {
+            self.report(
+                self.place
+                    .at("append_to")
+                    .error("`append_to` takes a file's name, without a folder"),
+            );
         }
         let group_by = self.optional("group_by", spec.group_by.as_ref(), Expect::Any);
         self.extend_scope(|types| types.group = spec.group_by.is_some());
@@ -278,7 +310,9 @@ impl<'a> Compiler<'a> {
                 by_directory: spec.within.is_some(),
                 reads: Reads::default(),
             }),
-            (None, None) => RuleBody::Record { condition, fix, certain },
+            (None, None) => {
+                RuleBody::Record { condition, fix, certain, append_to: spec.append_to.clone() }
+            }
         })
     }
 

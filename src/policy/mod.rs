@@ -22,6 +22,6 @@ pub use self::core::CoreRule;
 pub use self::ids::{Binding, KindId, RuleId};
 pub use self::kind::Kind;
 pub use self::load::Loader;
-pub use self::registry::Policy;
+pub use self::registry::{Policy, REFERENCES_PACK};
 pub use self::rule::{Definition, PolicyRule, Rule};
 pub use self::spec::{Basis, ConditionalFiles, Event, Form, Labels, Need, PolicySpec};

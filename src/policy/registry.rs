@@ -13,6 +13,9 @@ use crate::detect::Detectors;
 use crate::expr::{CompileError, Expect, Program, Type, Types};
 use crate::value::{Map, Node, Value};
 
+/// The pack whose parameters decide what a reference is and means.
+pub const REFERENCES_PACK: &str = "memory";
+
 pub struct Policy {
     pub(super) packs: Vec<Pack>,
     pub(super) kinds: Vec<Kind>,
@@ -74,6 +77,10 @@ impl Policy {
         self.packs.iter().map(|pack| pack.name.as_str())
     }
 
+    pub fn pack_params(&self, name: &str) -> Option<&Node> {
+        self.packs.iter().find(|pack| pack.name == name).map(|pack| &*pack.params)
+    }
+
     /// The parameters that a kind's `key` and `let` see.
     pub fn params_of(&self, kind: KindId) -> &Node {
         &self.packs[self.kind(kind).pack].params
@@ -106,6 +113,12 @@ impl Policy {
         let rule = self.rule(binding.rule).policy_rule()?;
         let target = rule.targets.get(binding.target)?;
         target.compiled.get_or_init(|| self.compile(rule, target.kind, None)).as_ref()
+    }
+
+    /// Whether a rule's outcome depends on the parameters of [`REFERENCES_PACK`] that decide facts.
+    pub fn reads_references(&self, rule: RuleId) -> bool {
+        let mut targets = (0..).map_while(|target| self.compiled(Binding { rule, target }));
+        targets.any(CompiledRule::reads_references)
     }
 
     /// Compiles and checks an expression on a kind's records, as in a rule. A change has `old` too.

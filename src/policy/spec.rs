@@ -168,6 +168,8 @@ pub struct RuleSpec {
     pub fix: Option<Expression>,
     /// Whether the fix is proven right. If it is not, only `--unsafe-fixes` writes it. The default is true.
     pub certain: Option<Expression>,
+    /// A file beside the record's own. The `fix` is then a line to add to the end of that file.
+    pub append_to: Option<String>,
     /// What a finding is about besides its underlined field. A baseline entry stops covering the
     /// finding when this value changes.
     pub baseline_key: Option<Expression>,
@@ -323,7 +325,7 @@ impl RuleSpec {
     pub fn ignored_keys(&self) -> impl Iterator<Item = &'static str> {
         use Form::{Change, Record, Set, Text};
 
-        let keys: [(_, _, &[Form]); 12] = [
+        let keys: [(_, _, &[Form]); 13] = [
             ("once", self.once, &[Record, Text]),
             ("baseline_key", self.baseline_key.is_some(), &[Record, Change]),
             ("former_baseline_key", self.former_baseline_key.is_some(), &[Record, Change]),
@@ -331,6 +333,7 @@ impl RuleSpec {
             ("each", self.each.is_some(), &[Record, Set, Change]),
             ("at", self.at.is_some(), &[Record, Set, Change]),
             ("fix", self.fix.is_some(), &[Record]),
+            ("append_to", self.append_to.is_some(), &[Record]),
             ("group_by", self.group_by.is_some(), &[Set]),
             ("within", self.within.is_some(), &[Set]),
             ("event", self.event.is_some(), &[Change]),

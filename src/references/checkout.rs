@@ -1,14 +1,19 @@
 //! One working tree: its files and its history, each read when a rule first asks.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::citation::Citation;
-use super::line_commits::LineCommits;
-use super::trace::{Trace, Tracer};
+use super::settings::Settings;
+use super::texts::Text;
+use super::trace::{Past, Tracer};
+use crate::formats::{Decoded, Format};
 use crate::git::{self, FileChange, History, IgnoreCheck, Repository, WorkFile};
+use crate::paths;
 use crate::vfs::{Store, Vfs};
+
+pub const NO_REPOSITORY: &str = "the files are in no git repository";
 
 /// Why git could not tell. It ends the sentence of a note.
 pub type Reason = String;
@@ -20,16 +25,15 @@ pub struct Checkout {
     past: OnceLock<Result<Mutex<Past>, Reason>>,
 }
 
-struct Past {
-    history: History,
-    lines: LineCommits,
-}
-
-/// What can change without a commit.
+/// The state of the working tree, which can change without a commit.
 #[derive(Default)]
 struct Files {
     /// Under each part of their path.
     by_name: OnceLock<HashMap<String, Vec<Arc<WorkFile>>>>,
+    /// The slugs of the Markdown files and of the folders.
+    note_names: OnceLock<HashSet<String>>,
+    /// The cited files that have been read, by their paths from the top.
+    texts: Mutex<HashMap<String, Option<Arc<Text>>>>,
     staged: OnceLock<Vec<FileChange>>,
     ignore: OnceLock<Option<Mutex<IgnoreCheck>>>,
 }
@@ -44,18 +48,101 @@ impl Checkout {
         *lock(&self.files) = Arc::default();
     }
 
+    /// Forgets the text of the file at an absolute path, and says whether it had been read.
+    pub fn forget_text(&self, path: &Path) -> bool {
+        lock(&self.files().texts).remove(&paths::relative(&self.top, path)).is_some()
+    }
+
     /// The files and folders that a citation may mean, from the project's root and in order.
     pub fn find(&self, vfs: &Vfs, citation: &Citation) -> Vec<String> {
+        let found = self.paths(vfs, citation);
+        let found: BTreeSet<_> =
+            found.iter().filter_map(|path| citation.in_project(path)).collect();
+        found.into_iter().map(str::to_owned).collect()
+    }
+
+    /// The files and folders that a citation may mean, from the top, the likeliest first.
+    pub(super) fn paths(&self, vfs: &Vfs, citation: &Citation) -> Vec<String> {
         let (files, mut found) = (self.files(), BTreeSet::new());
-        for file in self.named(&files, vfs, citation) {
-            if let Some((_, target)) = citation.target_in(&file.path)
-                && !found.contains(target)
-                && (file.is_sparse || vfs.exists(&self.top.join(&file.path)))
+        for file in self.named(&files, vfs, citation.name()) {
+            if let Some(target) = citation.target_in(&file.path)
+                && !found.contains(&target)
+                && self.is_present(vfs, file)
             {
                 found.insert(target);
             }
         }
-        found.into_iter().filter_map(|path| citation.in_project(path)).map(str::to_owned).collect()
+        found.into_iter().map(|(_, path)| path.to_owned()).collect()
+    }
+
+    /// Whether git tracks, or would add, something that a citation may mean.
+    pub(super) fn has(&self, vfs: &Vfs, citation: &Citation) -> bool {
+        let files = self.files();
+        let mut named = self.named(&files, vfs, citation.name()).iter();
+        named.any(|file| citation.target_in(&file.path).is_some() && self.is_present(vfs, file))
+    }
+
+    /// Whether git tracks, or would add, the file at an absolute path.
+    pub(super) fn lists(&self, vfs: &Vfs, path: &Path) -> bool {
+        let (files, path) = (self.files(), paths::relative(&self.top, path));
+        self.named(&files, vfs, paths::file_name(&path)).iter().any(|file| file.path == path)
+    }
+
+    /// Whether a Markdown file or a folder anywhere in the repository has this name.
+    pub(super) fn has_note(&self, vfs: &Vfs, settings: &Settings, slug: &str) -> bool {
+        let files = self.files();
+        let names = files.note_names.get_or_init(|| {
+            let is_note = |(name, listed): &(&String, &Vec<Arc<WorkFile>>)| {
+                (Format::of(name) == Format::Markdown || !name.contains('.'))
+                    && listed.iter().any(|it| self.is_present(vfs, it))
+            };
+            self.by_name(&files, vfs)
+                .iter()
+                .filter(is_note)
+                .map(|(name, _)| settings.slug(name))
+                .collect()
+        });
+        names.contains(slug)
+    }
+
+    /// A Markdown file of this name that was removed since the citing file was made, from the project's root.
+    pub(super) fn removed_note(
+        &self,
+        vfs: &Vfs,
+        settings: &Settings,
+        citation: &Citation,
+        slug: &str,
+    ) -> Option<String> {
+        let (files, mut past) = (self.files(), lock(self.past(vfs).ok()?));
+        past.versions(&citation.file).ok()?;
+        let is_meant =
+            |name: &str| Format::of(name) == Format::Markdown && settings.slug(name) == slug;
+        let uncommitted = self.staged(&files, vfs).iter().filter_map(FileChange::removed_path);
+        let listed = self.by_name(&files, vfs).iter().filter(|(name, _)| is_meant(name));
+        let listed = listed.flat_map(|(_, files)| files).map(|file| &*file.path);
+        let committed = past.history.removed_names().filter(|name| is_meant(name));
+        let committed = committed.flat_map(|name| past.history.removed_with(name));
+        let all = committed.chain(uncommitted).chain(listed).filter(|path| is_meant(path));
+        let nearest =
+            all.max_by_key(|path| (paths::parent(path) == paths::parent(&citation.file), *path));
+        Some(citation.in_project(nearest?)?.to_owned())
+    }
+
+    /// The file at a path from the top, as it is being checked.
+    pub(super) fn text(&self, vfs: &Vfs, path: &str) -> Option<Arc<Text>> {
+        let read = |path: &String| {
+            let bytes = vfs.read_neighbour(&self.top.join(path), true).ok()??;
+            Some(Arc::new(Text::new(Decoded::new(bytes).text)))
+        };
+        lock(&self.files().texts).entry(path.to_owned()).or_insert_with_key(read).clone()
+    }
+
+    /// Whether a path is absent because git ignores it. One in an ignored folder that has other files
+    /// in git is not.
+    pub(super) fn left_untracked(&self, vfs: &Vfs, citation: &Citation) -> bool {
+        let is_kept_in_git =
+            |folder: Citation| self.ignores(vfs, &folder) && self.has(vfs, &folder);
+        self.ignores(vfs, citation) && !citation.folder().is_some_and(is_kept_in_git)
     }
 
     pub fn ignores(&self, vfs: &Vfs, citation: &Citation) -> bool {
@@ -70,21 +157,16 @@ impl Checkout {
         })
     }
 
-    /// What became of a cited path, or of a line in it, since a commit wrote `text` as a line of the
-    /// citing file. `None` if no commit did, or if the path did not exist then.
-    pub fn trace(
+    /// Calls `work` with what follows a citation through the history.
+    pub(super) fn with_tracer<T>(
         &self,
         vfs: &Vfs,
         citation: &Citation,
-        text: &str,
-        line: Option<usize>,
-    ) -> Result<Option<Trace>, Reason> {
+        work: impl FnOnce(&mut Tracer<'_>) -> Result<T, git::Error>,
+    ) -> Result<T, Reason> {
         let (past, files) = (self.past(vfs)?, self.files());
-        let staged = self.staged(&files, vfs);
-        let listed = self.named(&files, vfs, citation);
-        let Past { history, lines } = &mut *lock(past);
-        Tracer { history, lines, vfs, top: &self.top, staged, listed, citation }
-            .trace(text, line)
+        let (staged, listed) = (self.staged(&files, vfs), self.named(&files, vfs, citation.name()));
+        work(&mut Tracer { past: &mut lock(past), vfs, top: &self.top, staged, listed, citation })
             .map_err(reason)
     }
 
@@ -109,9 +191,7 @@ impl Checkout {
             (None, Store::Empty) => Ok(History::given(&[])),
             (None, _) => History::of(&self.repository(vfs)?).map_err(reason),
         };
-        let past = self.past.get_or_init(|| {
-            Ok(Mutex::new(Past { history: read()?, lines: LineCommits::default() }))
-        });
+        let past = self.past.get_or_init(|| Ok(Mutex::new(Past::new(read()?))));
         past.as_ref().map_err(Reason::clone)
     }
 
@@ -124,9 +204,17 @@ impl Checkout {
         Arc::clone(&lock(&self.files))
     }
 
-    /// The files with the last part of a citation in their path. None if git cannot list them.
-    fn named<'f>(&self, files: &'f Files, vfs: &Vfs, citation: &Citation) -> &'f [Arc<WorkFile>] {
-        let index = files.by_name.get_or_init(|| {
+    fn is_present(&self, vfs: &Vfs, file: &WorkFile) -> bool {
+        file.is_sparse || vfs.overlay.file_type(&vfs.store, &self.top.join(&file.path)).is_ok()
+    }
+
+    /// The files with this name among the parts of their path. None if git cannot list them.
+    fn named<'f>(&self, files: &'f Files, vfs: &Vfs, name: &str) -> &'f [Arc<WorkFile>] {
+        self.by_name(files, vfs).get(name).map_or(&[], Vec::as_slice)
+    }
+
+    fn by_name<'f>(&self, files: &'f Files, vfs: &Vfs) -> &'f HashMap<String, Vec<Arc<WorkFile>>> {
+        files.by_name.get_or_init(|| {
             let present = |path: String| WorkFile { path, is_sparse: false };
             let all = match &vfs.store {
                 Store::Git(tree) => {
@@ -149,8 +237,7 @@ impl Checkout {
                 }
             }
             index
-        });
-        index.get(citation.name()).map_or(&[], Vec::as_slice)
+        })
     }
 
     fn repository(&self, vfs: &Vfs) -> Result<Arc<Repository>, Reason> {

@@ -46,6 +46,17 @@ impl Citation {
         self.is_folder
     }
 
+    /// The citation of the folder that it lies in, if it names one.
+    pub fn folder(&self) -> Option<Self> {
+        let written = Some(paths::parent(&self.written)).filter(|it| !it.is_empty())?.to_owned();
+        Some(Self {
+            file: self.file.clone(),
+            project: self.project.clone(),
+            written,
+            is_folder: true,
+        })
+    }
+
     /// What it means from the file's folder and from the root, if that lies in the project.
     pub fn direct_targets(&self) -> impl Iterator<Item = (Base, String)> {
         let own =
@@ -78,9 +89,10 @@ impl Citation {
         direct.or(start.filter(|start| start.ends_with('/')).map(|_| Base::Anywhere))
     }
 
-    /// `path` in the form that this citation of `old` has. `None` if it lies outside the project.
-    pub fn form_of(&self, base: Base, old: &str, path: &str) -> Option<String> {
-        let from_root = self.in_project(path)?;
+    /// `path` in the form that this citation of `old` has, and then in full. None if it lies outside the
+    /// project. A link must start at its file's folder.
+    pub fn forms_of(&self, base: Base, old: &str, path: &str, is_link: bool) -> Vec<String> {
+        let Some(from_root) = self.in_project(path) else { return Vec::new() };
         let folder = paths::parent(&self.file);
         let start = if self.written.starts_with("./") {
             "./"
@@ -93,7 +105,7 @@ impl Citation {
             Base::OwnFolder => {
                 let relative =
                     paths::relative(&Path::new("/").join(folder), &Path::new("/").join(path));
-                if relative.starts_with("../") && !self.written.starts_with('.') {
+                if relative.starts_with("../") && !self.written.starts_with('.') && !is_link {
                     from_root.to_owned()
                 } else {
                     relative
@@ -107,7 +119,9 @@ impl Citation {
             }
         };
         let start = if body.starts_with("../") { "" } else { start };
-        Some(format!("{start}{body}{}", if self.is_folder { "/" } else { "" }))
+        let end = if self.is_folder { "/" } else { "" };
+        let in_full = (!is_link).then(|| format!("{from_root}{end}"));
+        [format!("{start}{body}{end}")].into_iter().chain(in_full).collect()
     }
 
     /// `path` from the project's root, if it lies there.
@@ -151,7 +165,7 @@ mod tests {
         ] {
             let citation = cite(written);
             let (base, target) = citation.target_in(old).unwrap();
-            assert_eq!(citation.form_of(base, target, new).unwrap(), expected, "{written}");
+            assert_eq!(citation.forms_of(base, target, new, false)[0], expected, "{written}");
         }
     }
 }

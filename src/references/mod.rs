@@ -1,12 +1,29 @@
-//! Answers `git.find`, `git.ignores` and `git.trace`. Git is started only when a rule asks.
+//! What a file refers to: finding its references, and looking them up in the tree and its history.
+//! Nothing is read, and git is not started, until a rule asks.
 
-mod cache;
+mod blame;
 mod checkout;
 mod citation;
-mod line_commits;
-mod line_numbers;
+mod citing;
+mod extract;
+mod git_trace;
+mod index;
+mod lines;
+mod links;
+mod mentions;
+mod notes;
+mod paths;
+mod reference;
+mod renames;
+mod roles;
+mod settings;
+mod texts;
 mod trace;
+mod tree;
 
-pub use self::cache::GitCache;
-pub use self::checkout::Checkout;
+pub use self::checkout::{Checkout, NO_REPOSITORY};
 pub use self::citation::Citation;
+pub use self::citing::{Citing, CitingState};
+pub use self::index::Index;
+pub use self::reference::{Reference, Resolution};
+pub use self::settings::Settings;

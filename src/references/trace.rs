@@ -1,50 +1,40 @@
 //! Follows a cited file or folder from the commit that wrote the citation to the files that are checked.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use chrono::DateTime;
-use serde_json::{Value as Json, json};
+use similar::DiffOp;
 
+use super::blame::{Place, Written, blame};
 use super::citation::{Base, Citation};
-use super::line_commits::LineCommits;
-use super::line_numbers::{lines, moved};
-use crate::formats::Decoded;
-use crate::git::{Error, FileChange, History, Oid, PathEvent, WorkFile};
+use super::reference::CommitDate;
+use super::renames::keeps_content;
+use super::texts::{Text, Texts};
+use crate::git::{Error, FileChange, History, PathEvent, WorkFile};
+use crate::paths;
 use crate::vfs::Vfs;
 
-pub struct Trace {
-    /// What the citation meant, after a `/` for the project's root.
-    pub old_path: String,
-    /// In the form that was written. `None` if it was deleted.
-    pub new_path: Option<String>,
-    /// `None` if none was asked for, or its text is gone.
-    pub new_line: Option<usize>,
-    /// The commit that took the path away or first changed the line, and its time. `None` if no commit did.
-    pub commit: Option<(Oid, i64)>,
-    /// Whether the path or the line is not where it was.
-    pub has_changed: bool,
+/// How many answers of each sort are kept before all are forgotten.
+const MOST_KEPT: usize = 256;
+/// How many files of a folder are read to see whether it moved.
+const MOST_SAMPLED: usize = 8;
+
+/// One repository's history, with what has been read of it.
+pub struct Past {
+    pub history: History,
+    texts: Texts,
+    /// By a citing file: its versions, newest first.
+    versions: HashMap<String, Arc<[PathEvent]>>,
+    ancestors: HashMap<usize, Arc<[bool]>>,
+    /// By the addresses of two texts, which it keeps alive.
+    diffs: HashMap<[usize; 2], Diff>,
 }
 
-impl Trace {
-    /// The value of `git.trace`.
-    pub fn to_json(&self) -> Json {
-        let time = self.commit.as_ref().and_then(|&(_, time)| DateTime::from_timestamp(time, 0));
-        json!({
-            "changed": self.has_changed,
-            "old_path": self.old_path,
-        "new_path": self.new_path,
-            "new_line": self.new_line,
-            "commit": self.commit.as_ref().map(|(id, _)| &**id),
-            "date": time.map(|time| time.date_naive().to_string()),
-        })
-    }
-}
+type Diff = ([Arc<Text>; 2], Arc<OnceLock<Vec<DiffOp>>>);
 
 pub struct Tracer<'a> {
-    pub history: &'a mut History,
-    pub lines: &'a mut LineCommits,
+    pub past: &'a mut Past,
     pub vfs: &'a Vfs,
     pub top: &'a Path,
     pub staged: &'a [FileChange],
@@ -53,149 +43,269 @@ pub struct Tracer<'a> {
     pub citation: &'a Citation,
 }
 
-/// Where a file has come to.
-struct Fate {
-    path: Option<String>,
-    /// The position of the commit that renamed or deleted it last. `None` if that is not committed.
+/// What became of the file or folder that a citation meant. Its paths start at the repository's top.
+pub struct Fate {
+    pub old_path: String,
+    pub base: Base,
+    /// `None` if it was deleted.
+    pub new_path: Option<String>,
+    /// Whether its own content is at the new path, and at no other.
+    pub is_certain: bool,
+    /// The commit that renamed or deleted it last. `None` if that is not committed.
+    pub commit: Option<CommitDate>,
+}
+
+/// Where one file has come to.
+#[derive(Default)]
+struct FileFate<'a> {
+    path: Option<&'a str>,
     commit: Option<usize>,
+    /// Each rename, with the other changes of its commit.
+    renames: Vec<(&'a FileChange, &'a [FileChange])>,
+}
+
+impl Past {
+    pub fn new(history: History) -> Self {
+        let (texts, versions, ancestors, diffs) = Default::default();
+        Self { history, texts, versions, ancestors, diffs }
+    }
+
+    /// The versions of a citing file. Every commit since the first of them is then loaded.
+    pub fn versions(&mut self, path: &str) -> Result<Arc<[PathEvent]>, Error> {
+        if !self.versions.contains_key(path) {
+            let is_committed = self.text_at(0, path)?.is_some();
+            let versions = if is_committed { self.history.versions(path)? } else { Vec::new() };
+            self.versions.insert(path.to_owned(), versions.into());
+        }
+        Ok(self.versions.get(path).cloned().unwrap_or_default())
+    }
+
+    pub fn text_at(&mut self, commit: usize, path: &str) -> Result<Option<Arc<Text>>, Error> {
+        self.texts.at(&self.history, commit, path)
+    }
+
+    /// The place for the diff of two texts.
+    pub fn diff(&mut self, texts: [&Arc<Text>; 2]) -> Arc<OnceLock<Vec<DiffOp>>> {
+        if self.diffs.len() >= MOST_KEPT {
+            self.diffs.clear();
+        }
+        let diff = self.diffs.entry(texts.map(|text| Arc::as_ptr(text).addr()));
+        Arc::clone(&diff.or_insert_with(|| (texts.map(Arc::clone), Arc::default())).1)
+    }
+
+    /// By position, whether a commit is this one or an ancestor of it.
+    fn ancestors(&mut self, commit: usize) -> Arc<[bool]> {
+        if self.ancestors.len() >= MOST_KEPT {
+            self.ancestors.clear();
+        }
+        Arc::clone(
+            self.ancestors.entry(commit).or_insert_with(|| self.history.ancestors(commit).into()),
+        )
+    }
+
+    fn describe(&self, position: usize) -> CommitDate {
+        let commit = self.history.commit(position);
+        CommitDate::new(&commit.id, commit.time)
+    }
 }
 
 impl Tracer<'_> {
-    pub fn trace(&mut self, text: &str, line: Option<usize>) -> Result<Option<Trace>, Error> {
-        let versions = self.lines.versions(self.history, &self.citation.file, text)?;
+    /// When the citation at `place` was written. `None` if no commit wrote it, or if no file that it
+    /// could mean ever existed.
+    pub fn written(
+        &mut self,
+        place: &Place<'_>,
+        budget: &mut usize,
+    ) -> Result<Option<Written>, Error> {
+        let versions = self.past.versions(&self.citation.file)?;
         let Some(oldest) = versions.last() else { return Ok(None) };
-        let candidates = self.candidates();
         // Most paths that do not exist never did, and then no old version needs to be read.
-        if candidates.is_empty() && !self.history.is_cut_off(oldest.commit) {
+        if self.candidates().is_empty() && !self.past.history.is_cut_off(oldest.commit) {
             return Ok(None);
         }
-        let Some(written) = self.lines.commit(self.history, &versions, text)? else {
-            return Ok(None);
-        };
-        if self.history.is_cut_off(written) {
-            return Err(Error::Shallow);
+        let Some(head) = self.past.text_at(0, &self.citation.file)? else { return Ok(None) };
+        let Past { history, texts, .. } = self.past;
+        match blame(history, texts, (head, &versions), place, budget)? {
+            Some(written) if history.is_cut_off(written.first) => Err(Error::Shallow),
+            written => Ok(written),
         }
-        let is_before = self.history.ancestors(written);
+    }
+
+    /// Whether no commit has changed or removed a file that the citation may mean since it was made.
+    pub fn is_as_first_committed(&mut self) -> Result<bool, Error> {
+        let versions = self.past.versions(&self.citation.file)?;
+        let history = &self.past.history;
+        let is_first =
+            |path: &String| history.events(path).iter().all(|it| history.change(*it).old.is_none());
+        Ok(versions.last().is_none_or(|oldest| !history.is_cut_off(oldest.commit))
+            && self.candidates().iter().all(is_first))
+    }
+
+    /// `None` if the citation meant nothing in the commit that wrote it, or several things.
+    pub fn fate(&mut self, written: usize) -> Option<Fate> {
+        let (is_before, candidates) = (self.past.ancestors(written), self.candidates());
         let mut targets: BTreeMap<(Base, &str), Vec<&str>> = BTreeMap::new();
         for path in candidates.iter().filter(|path| self.existed(path, &is_before)) {
             if let Some(target) = self.citation.target_in(path) {
                 targets.entry(target).or_default().push(path);
             }
         }
-        let Some(((base, target), files)) = targets.pop_first() else { return Ok(None) };
-        // A suffix that matches several paths is ambiguous.
-        if base == Base::Anywhere && !targets.is_empty() {
-            return Ok(None);
+        let ((base, target), files) = targets.pop_first()?;
+        // A folder that held only a file to keep it in git was there to be filled.
+        let is_keeper = |file: &&str| *file != target && paths::file_name(file).starts_with('.');
+        if base == Base::Anywhere && !targets.is_empty() || files.iter().all(is_keeper) {
+            return None;
         }
-        let Fate { path, commit } = self.fate_of_all(target, &files, &is_before);
-        let mut trace = Trace {
-            new_path: path.as_ref().and_then(|path| self.citation.form_of(base, target, path)),
-            old_path: format!("/{}", self.citation.in_project(target).unwrap_or(target)),
-            new_line: None,
-            commit: commit.map(|position| self.describe(position)),
-            has_changed: path.as_deref() != Some(target),
-        };
-        if let Some((line, path)) = line.zip(path) {
-            let Some(old) = self.history.read_at(written, target)? else { return Ok(None) };
-            let new = self.vfs.read_neighbour(&self.top.join(&path), true).ok().flatten();
-            let Some(new) = new.map(|new| Decoded::new(new).text) else { return Ok(None) };
-            let old = Decoded::new(old).text;
-            let old = lines(&old);
-            let Some(cited) = line.checked_sub(1).and_then(|at| old.get(at)) else {
-                return Ok(None);
-            };
-            trace.new_line = moved(&old, &lines(&new), line);
-            if !trace.has_changed && trace.new_line != Some(line) {
-                trace.has_changed = true;
-                trace.commit = self.first_to_change(target, line, cited, &is_before)?;
+        let old_path = target.to_owned();
+        // Git knows no empty folder, and a deletion often leaves one behind.
+        let is_within = |path: &&str| Path::new(path).starts_with(target);
+        if self.listed.iter().map(|file| &*file.path).filter(is_within).any(|it| self.exists(it)) {
+            return Some(Fate {
+                new_path: Some(old_path.clone()),
+                old_path,
+                base,
+                is_certain: true,
+                commit: None,
+            });
+        }
+        let mut texts = std::mem::take(&mut self.past.texts);
+        let fates: Vec<_> = files.iter().map(|file| self.fate_of_file(file, &is_before)).collect();
+        let moved = self.moved_to(target, &files, &fates, &mut texts);
+        let commit =
+            fates.iter().map(|fate| fate.commit).min().flatten().map(|it| self.past.describe(it));
+        self.past.texts = texts;
+        let (new_path, is_certain) = moved.unzip();
+        Some(Fate { old_path, base, new_path, is_certain: is_certain.unwrap_or(false), commit })
+    }
+
+    /// The first commit after `written` in which a line of a file is not `text`.
+    pub fn first_to_change(
+        &mut self,
+        path: &str,
+        (line, text): (usize, &str),
+        written: usize,
+    ) -> Result<Option<CommitDate>, Error> {
+        let is_before = self.past.ancestors(written);
+        let events: Vec<_> = self.events_since(path, &is_before).collect();
+        for event in events {
+            let Past { history, texts, .. } = &mut *self.past;
+            let Some(blob) = &history.change(event).new else { continue };
+            if texts.blob(history, blob)?.line(line) != Some(text) {
+                return Ok(Some(self.past.describe(event.commit)));
             }
         }
-        Ok(Some(trace))
+        Ok(None)
+    }
+
+    /// Where a file went, or most of a folder's files under the names that they had; and whether that is certain.
+    fn moved_to(
+        &self,
+        target: &str,
+        files: &[&str],
+        fates: &[FileFate<'_>],
+        texts: &mut Texts,
+    ) -> Option<(String, bool)> {
+        let mut by_new_path: BTreeMap<&str, Vec<&FileFate<'_>>> = BTreeMap::new();
+        for (file, fate) in files.iter().zip(fates) {
+            if let Some(new_path) =
+                fate.path.and_then(|path| path.strip_suffix(&file[target.len()..]))
+            {
+                by_new_path.entry(new_path).or_default().push(fate);
+            }
+        }
+        let (new_path, moved) =
+            by_new_path.into_iter().find(|(_, moved)| moved.len() * 2 > files.len())?;
+        let mut keeps = |change: &FileChange| {
+            let [old, new] = [&change.old, &change.new]
+                .map(|it| texts.blob(&self.past.history, it.as_ref()?).ok());
+            Some(keeps_content(&change.path, &*old?, &*new?))
+        };
+        let mut is_unread = false;
+        for fate in moved.iter().take(MOST_SAMPLED) {
+            match fate.renames.iter().map(|(change, _)| keeps(change)).collect::<Option<Vec<_>>>() {
+                Some(steps) if steps.contains(&false) => {}
+                Some(_) => {
+                    let is_whole = fates
+                        .iter()
+                        .all(|it| it.path.is_none_or(|path| path.starts_with(new_path)));
+                    return Some((
+                        new_path.to_owned(),
+                        is_whole && fate.renames.iter().all(has_no_twin),
+                    ));
+                }
+                None => is_unread = true,
+            }
+        }
+        is_unread.then(|| (new_path.to_owned(), false))
     }
 
     /// Every file that the citation may have meant: those that are listed, and those that were removed.
     fn candidates(&self) -> BTreeSet<String> {
         let staged = self.staged.iter().filter_map(FileChange::removed_path);
         let listed = self.listed.iter().map(|file| &*file.path);
-        let all = self.history.removed_with(self.citation.name()).chain(staged).chain(listed);
+        let all = self.past.history.removed_with(self.citation.name()).chain(staged).chain(listed);
         all.filter(|path| self.citation.target_in(path).is_some()).map(str::to_owned).collect()
     }
 
     /// The changes to a path after the citation was written, oldest first.
     fn events_since(&self, path: &str, is_before: &[bool]) -> impl Iterator<Item = PathEvent> {
-        self.history.events(path).iter().rev().copied().filter(|event| !is_before[event.commit])
+        self.past
+            .history
+            .events(path)
+            .iter()
+            .rev()
+            .copied()
+            .filter(|event| !is_before[event.commit])
     }
 
     /// A file existed unless the first change to its path made it.
     fn existed(&self, path: &str, is_before: &[bool]) -> bool {
         match self.events_since(path, is_before).next() {
-            Some(first) => !self.history.change(first).makes(path),
+            Some(first) => !self.past.history.change(first).makes(path),
             None => {
-                let last = self.history.events(path).first().map(|&last| self.history.change(last));
+                let last = self
+                    .past
+                    .history
+                    .events(path)
+                    .first()
+                    .map(|&last| self.past.history.change(last));
                 last.is_none_or(|last| last.removed_path() != Some(path))
                     && !self.staged.iter().any(|change| change.makes(path))
             }
         }
     }
 
-    /// A folder is renamed if most of its files went to one other folder, under the names that they had.
-    fn fate_of_all(&self, target: &str, files: &[&str], is_before: &[bool]) -> Fate {
-        // Git knows no empty folder, and a deletion often leaves one behind.
-        let is_within = |path: &&str| Path::new(path).starts_with(target);
-        if self.listed.iter().map(|file| &*file.path).filter(is_within).any(|it| self.exists(it)) {
-            return Fate { path: Some(target.to_owned()), commit: None };
-        }
-        let fates: Vec<_> = files.iter().map(|file| self.fate(file, is_before)).collect();
-        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        for (file, fate) in files.iter().zip(&fates) {
-            if let Some(moved_to) =
-                fate.path.as_ref().and_then(|it| it.strip_suffix(&file[target.len()..]))
-            {
-                *counts.entry(moved_to).or_default() += 1;
-            }
-        }
-        let most = counts.into_iter().find(|(_, count)| count * 2 > files.len());
-        Fate {
-            path: most.map(|(path, _)| path.to_owned()),
-            commit: fates.iter().map(|it| it.commit).min().flatten(),
-        }
-    }
-
-    fn fate(&self, file: &str, is_before: &[bool]) -> Fate {
-        let (mut path, mut commit) = (file, None::<usize>);
+    fn fate_of_file<'f>(&'f self, file: &'f str, is_before: &[bool]) -> FileFate<'f> {
+        let (history, mut path, mut fate) = (&self.past.history, file, FileFate::default());
         // Each step goes to a later commit. A file may come back, so its last removal counts.
-        while let Some(event) = self.last_removal(path, commit, is_before) {
-            let change = self.history.change(event);
-            commit = Some(event.commit);
+        while let Some(event) = self.last_removal(path, fate.commit, is_before) {
+            let change = history.change(event);
+            fate.commit = Some(event.commit);
             if change.new.is_none() {
-                return Fate { path: None, commit };
+                return fate;
             }
             path = &change.path;
+            fate.renames.push((change, &history.commit(event.commit).changes));
             if self.exists(path) {
-                return Fate { path: Some(path.to_owned()), commit };
+                return FileFate { path: Some(path), ..fate };
             }
         }
-        let staged = self.staged.iter().find(|change| change.removed_path() == Some(path));
-        if staged.is_some() || self.history.read_at(0, path).is_ok_and(|it| it.is_some()) {
-            return Fate {
-                path: staged.map(|it| it.path.clone()).filter(|it| self.exists(it)),
+        if let Some(staged) = self.staged.iter().find(|change| change.removed_path() == Some(path))
+        {
+            fate.renames.push((staged, self.staged));
+            return FileFate {
+                path: Some(&*staged.path).filter(|it| self.exists(it)),
                 commit: None,
+                ..fate
             };
         }
-        // It is gone from `HEAD`, so a merge chose the side that lacked it.
-        let removes =
-            |event: &&PathEvent| self.history.change(**event).removed_path() == Some(path);
-        Fate {
-            path: None,
-            commit: self
-                .history
-                .events(path)
-                .iter()
-                .find(removes)
-                .map(|it| it.commit)
-                .or(commit)
-                .or(Some(0)),
+        if history.read_at(0, path).is_ok_and(|it| it.is_some()) {
+            return FileFate::default();
         }
+        // It is gone from `HEAD`, so a merge chose the side that lacked it.
+        let removes = |event: &&PathEvent| history.change(**event).removed_path() == Some(path);
+        let removal = history.events(path).iter().find(removes).map(|event| event.commit);
+        FileFate { commit: removal.or(fate.commit).or(Some(0)), ..FileFate::default() }
     }
 
     /// The change after the commit `after` that left a path without a file for good.
@@ -208,37 +318,28 @@ impl Tracer<'_> {
         let later = self
             .events_since(path, is_before)
             .filter(|it| after.is_none_or(|after| it.commit < after));
-        let removes = |event: &PathEvent| self.history.change(*event).removed_path() == Some(path);
+        let removes =
+            |event: &PathEvent| self.past.history.change(*event).removed_path() == Some(path);
         later
-            .filter(|it| removes(it) || self.history.change(*it).makes(path))
+            .filter(|it| removes(it) || self.past.history.change(*it).makes(path))
             .last()
             .filter(removes)
-    }
-
-    fn first_to_change(
-        &self,
-        path: &str,
-        line: usize,
-        text: &str,
-        is_before: &[bool],
-    ) -> Result<Option<(Oid, i64)>, Error> {
-        for event in self.events_since(path, is_before) {
-            let Some(blob) = &self.history.change(event).new else { continue };
-            let version = Decoded::new(self.history.read_blob(blob)?).text;
-            if version.lines().nth(line - 1).map(str::trim) != Some(text) {
-                return Ok(Some(self.describe(event.commit)));
-            }
-        }
-        Ok(None)
     }
 
     fn exists(&self, path: &str) -> bool {
         self.vfs.exists(&self.top.join(path))
             || self.listed.iter().any(|it| it.is_sparse && it.path == path)
     }
+}
 
-    fn describe(&self, position: usize) -> (Oid, i64) {
-        let commit = self.history.commit(position);
-        (Arc::clone(&commit.id), commit.time)
-    }
+/// Whether no other file of its commit came with the same content. Git pairs such twins by their names.
+fn has_no_twin((rename, changes): &(&FileChange, &[FileChange])) -> bool {
+    let keeps_name = rename.renamed_from.as_deref().map(paths::file_name)
+        == Some(paths::file_name(&rename.path));
+    let is_twin = |other: &FileChange| {
+        other.new == rename.new
+            && other.path != rename.path
+            && (!keeps_name || paths::file_name(&other.path) == paths::file_name(&rename.path))
+    };
+    !changes.iter().any(is_twin)
 }

@@ -1,5 +1,6 @@
 //! Files on disk, in the index or in a commit, with one overlay for unsaved text.
 
+mod entries;
 mod error;
 mod file;
 mod folder_links;
@@ -13,6 +14,7 @@ mod unread;
 mod view;
 mod walk;
 
+pub use self::entries::EntryType;
 pub use self::error::{ReadError, io_message};
 pub use self::file::{File, Storage};
 pub use self::git_tree::{FileType, GitTree};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 use foldhash::HashMap;
 
@@ -34,14 +34,16 @@ pub struct PathClaims<'a> {
     is_below: Mutex<HashMap<String, bool>>,
     /// The folders that the kinds' patterns name.
     folders: OnceLock<Globs>,
+    /// The globs that rules have asked about, by their text.
+    asked: RwLock<HashMap<String, Result<Globs, String>>>,
     /// Absolute paths that count as existing, because some checked commit had them.
     former: Option<&'a BTreeSet<PathBuf>>,
 }
 
 impl<'a> PathClaims<'a> {
     pub fn new(project: &'a Project, vfs: &'a Vfs) -> Self {
-        let (exists, is_below, folders) = Default::default();
-        Self { project, vfs, exists, is_below, folders, former: None }
+        let (exists, is_below, folders, asked) = Default::default();
+        Self { project, vfs, exists, is_below, folders, asked, former: None }
     }
 
     /// The claims on versions from a time when the files at these paths were there too.
@@ -85,6 +87,29 @@ impl<'a> PathClaims<'a> {
             kinds,
             is_expected: is_named || is_expected,
         }
+    }
+
+    /// Whether a kind with these globs would claim the file. The error is that of a glob.
+    pub fn matches(&self, file: &File, globs: &[&str]) -> Result<bool, String> {
+        let (key, full) = (globs.join("\0"), self.full_path(file));
+        let test = |compiled: &Result<Globs, String>| {
+            Ok(compiled.as_ref()?.claims(self.glob_path(file, full.as_deref()), false))
+        };
+        if let Some(compiled) = self.asked.read().unwrap_or_else(PoisonError::into_inner).get(&key)
+        {
+            return test(compiled);
+        }
+        let compiled = globs
+            .iter()
+            .find_map(|glob| Globs::error(glob))
+            .map_or_else(|| Ok(Globs::new(globs.iter().copied())), Err);
+        test(
+            self.asked
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .entry(key)
+                .or_insert(compiled),
+        )
     }
 
     /// The absolute path, if some pattern looks above the root.

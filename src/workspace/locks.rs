@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::config_chain::ConfigChain;
 use crate::config::{Config, ConfigError, Place, Selector};
-use crate::policy::{CoreRule, Form, KindId, Need, Policy, PolicyRule, RuleId};
+use crate::policy::{CoreRule, Form, KindId, Need, Policy, PolicyRule, REFERENCES_PACK, RuleId};
 
 #[derive(Default)]
 pub struct Locks {
@@ -166,7 +166,12 @@ impl Lock {
         let of_kinds = written()
             .flat_map(PolicyRule::kinds)
             .filter_map(|kind| policy.kind(kind).id.split('/').next());
-        let packs: HashSet<_> = ids().map(|rule| rule.pack()).chain(of_kinds).collect();
+        let mut packs: HashSet<_> = ids().map(|rule| rule.pack()).chain(of_kinds).collect();
+        if config.spec.params.contains_key(REFERENCES_PACK)
+            && self.rules.iter().any(|&id| policy.reads_references(id))
+        {
+            packs.insert(REFERENCES_PACK);
+        }
         let mut errors = Vec::new();
         for pack in config.spec.params.keys().filter(|pack| packs.contains(pack.as_str())) {
             let error = config

@@ -173,3 +173,22 @@ fn bad_input_never_ends_the_server() {
     (0..=text.len()).for_each(|typed| editor.change("a.json", &text[..typed]));
     editor.shows("a.json", &[ROUTER]);
 }
+
+#[test]
+fn an_orphan_is_fixed_in_the_index_and_clears_when_that_is_edited() {
+    let (project, index, note) =
+        (Project::new(), ".claude/memory/MEMORY.md", ".claude/memory/b.md");
+    let mut editor =
+        Editor::start(project.write(index, "- [A](a.md)\n").write(".claude/memory/a.md", "A\n"));
+    editor.open(note, "Retry once.\n");
+    let range = editor.shows(note, &["memory/orphan"])[0]["range"].take();
+    let asked = json!({"textDocument": {"uri": editor.uri(note)}, "range": range, "context": {"diagnostics": []}});
+    let actions = editor.ask("textDocument/codeAction", asked);
+    let end = json!({"line": 1, "character": 0});
+    assert_eq!(
+        actions["result"][0]["edit"]["changes"][editor.uri(index)],
+        json!([{"range": {"start": end, "end": end}, "newText": "- [b](b.md)\n"}])
+    );
+    editor.open(index, "- [A](a.md)\n- [b](b.md)\n");
+    editor.shows(note, &[]);
+}

@@ -4,6 +4,7 @@
 mod approvals;
 mod authoring;
 mod baselines;
+mod citation_fixes;
 mod compatibility;
 mod configuration;
 mod docs;
@@ -17,6 +18,7 @@ mod inputs;
 mod layers;
 mod limits;
 mod nesting;
+mod references;
 mod reports;
 mod rules;
 mod secret_extents;

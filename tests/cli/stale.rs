@@ -90,24 +90,27 @@ fn only_the_change_that_makes_a_note_false_is_told_of_it() {
 }
 
 #[test]
-fn moved_lines_are_renumbered_and_a_changed_one_is_only_reported() {
+fn moved_lines_are_renumbered_and_an_edited_one_is_only_reported() {
     let (project, _) =
         citing("`cache.py:7-9`\ncache.py#L11,13\n`src/tiles/cache.py`, line 5\n`cache.py:20`\n");
     project.write("src/tiles/cache.py", code() + "# the end\n").commit();
     project.lint(&[]).assert_clean();
     let edit = project
-        .write("src/tiles/cache.py", format!("import os\n\n{}", code().replace("(9)", "()")))
+        .write(
+            "src/tiles/cache.py",
+            format!("import os{}{}", "\n".repeat(6), code().replace("(9)", "()")),
+        )
         .commit();
     project.write("src/tiles/cache.py", project.read("src/tiles/cache.py") + "# later\n").commit();
     assert_eq!(project.lint(&[]).rules(), [LINE; 4]);
     let left = project.lint(&["--fix"]);
-    assert!(
-        left.each("message")[0]
-            .starts_with(&format!("line 20 of cache.py has changed, since {}", &edit[..10]))
-    );
+    assert!(left.each("message")[0].starts_with(&format!(
+        "what cache.py:20 cited is now at cache.py:26, since {}",
+        &edit[..10]
+    )));
     assert_eq!(
         project.read(NOTE),
-        "`cache.py:9-11`\ncache.py#L13,15\n`src/tiles/cache.py`, line 7\n`cache.py:20`\n"
+        "`cache.py:13-15`\ncache.py#L17,19\n`src/tiles/cache.py`, line 11\n`cache.py:20`\n"
     );
 }
 

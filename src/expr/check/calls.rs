@@ -2,11 +2,13 @@
 
 use super::checker::Checker;
 use super::types::Type;
+use super::variables::role;
 use crate::expr::error::did_you_mean;
 use crate::expr::functions::{Function, HostFn, OptionalFn, StringFn};
 use crate::expr::syntax::{Call, Expr};
 use crate::expr::type_set::*;
 use crate::expr::{pattern, time};
+use crate::globs::Globs;
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Type {
@@ -40,6 +42,7 @@ impl Checker<'_> {
                     format!("`join` needs strings, but each element is {}", list.element().set);
                 self.report(&call.arguments[0].span, message, None)
             }
+            (Function::Host(HostFn::Role), _) => role(),
             (Function::Host(HostFn::History), _) => self.types.history(),
             (Function::Optional(function), _) => optional(function, &types),
             _ => signature.returns.into(),
@@ -79,6 +82,9 @@ impl Checker<'_> {
             {
                 let help = "Use a name such as 'Europe/Paris', or an offset such as '+01:00'.";
                 report(last, "unknown time zone", Some(help));
+            }
+            (Function::Host(HostFn::Matches), _, Some(glob)) => {
+                Globs::error(glob).inspect(|why| report(last, why, None));
             }
             (Function::Host(HostFn::Read), _, None) => {
                 let help = "A record must not choose which file is read.";

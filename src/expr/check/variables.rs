@@ -2,7 +2,7 @@
 
 use super::types::Type;
 use crate::expr::type_set::*;
-use crate::expr::variable::Variable;
+use crate::expr::variable::{REFERENCES, Variable};
 use crate::value::Value;
 
 pub(super) const CHANGE_RULE: &str = "a change rule, which has `event`";
@@ -22,14 +22,13 @@ pub struct Types {
 impl Types {
     pub(super) fn history(&self) -> Type {
         let record = || self.lookup(Variable::Record).unwrap_or_else(|_| Type::unknown());
-        let phases = ["before", "during", "after"].map(|name| Value::String(name.into()).into());
         Type::list(Type::record([
             ("record", record()),
             ("old", record()),
             ("commit", STRING.or(NULL).into()),
             ("merge", BOOL.into()),
             ("on_base", BOOL.into()),
-            ("phase", Type::one_of(phases.into(), true)),
+            ("phase", one_of(&["before", "during", "after"])),
         ]))
     }
 
@@ -74,8 +73,32 @@ impl Types {
                 ("paragraphs", strings()),
                 ("urls", strings()),
                 ("wiki_links", strings()),
+                (REFERENCES, Type::list(reference())),
             ])),
             Variable::Found => Ok(Type::string()),
         }
     }
+}
+
+fn reference() -> Type {
+    Type::record([
+        ("form", one_of(&["link", "wiki", "import", "path", "line", "symbol", "version"])),
+        ("target", Type::string()),
+        ("status", one_of(&["found", "moved", "gone", "missing", "unknown"])),
+        ("role", role()),
+        ("replacement", STRING.or(NULL).into()),
+        ("certain", BOOL.into()),
+        ("commit", STRING.or(NULL).into()),
+        ("date", STRING.or(NULL).into()),
+        ("shift", INT.or(NULL).into()),
+        ("length", INT.or(NULL).into()),
+    ])
+}
+
+pub(super) fn role() -> Type {
+    one_of(&["claim", "history", "plan", "example", "output"])
+}
+
+fn one_of(names: &[&str]) -> Type {
+    Type::one_of(names.iter().map(|&name| Value::String(name.into()).into()).collect(), true)
 }

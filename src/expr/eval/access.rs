@@ -5,18 +5,18 @@
 
 use super::error::{BoxedError, Cause, EvalError, EvalResult, expected, operand_error};
 use super::evaluator::Evaluator;
-use super::val::{Data, MapVal, OptionalVal, Val};
+use super::val::{Data, ListVal, MapEntries, MapVal, OptionalVal, Val};
 use crate::expr::syntax::{Expr, ExprKind, IndexExpr, Select};
-use crate::expr::variable::Variable;
+use crate::expr::variable::{REFERENCES, Variable};
 use crate::value::{self, Value};
 
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn select(&mut self, select: &'a Select) -> EvalResult<'a, Val<'a>> {
         // One part of `body` is computed without the others.
         if let (ExprKind::Variable(Variable::Body), false) = (&select.operand.kind, select.optional)
-            && let Ok(part) = self.env.host.body(Some(&select.field))
+            && let Ok(part) = self.body_part(&select.field)
         {
-            return Ok(Val::input(part));
+            return Ok(part);
         }
         if let Some((map, chained)) = self.record_map(&select.operand) {
             match (map.get(&select.field), chained || select.optional) {
@@ -39,6 +39,29 @@ impl<'a> Evaluator<'_, 'a> {
             Some(value) => Ok(value),
             None => Err(missing(&operand, &select.field, true)),
         }
+    }
+
+    fn body_part(&self, name: &str) -> Result<Val<'a>, String> {
+        match name {
+            REFERENCES => Ok(Data::List(ListVal::References(self.env.host.references()?)).into()),
+            _ => self.env.host.body(Some(name)).map(Val::input),
+        }
+    }
+
+    /// All parts of `body`.
+    pub(super) fn body(&mut self) -> EvalResult<'a, Val<'a>> {
+        let lacking = |why| operand_error(why, []);
+        let whole = self.env.host.body(None).map_err(lacking)?;
+        let mut parts = MapEntries::default();
+        for part in whole.as_map().into_iter().flat_map(value::Map::members) {
+            parts.add(part.key.as_str().into(), Val::input(&part.value), &mut self.budget)?;
+        }
+        parts.add(
+            REFERENCES.into(),
+            self.body_part(REFERENCES).map_err(lacking)?,
+            &mut self.budget,
+        )?;
+        Ok(parts.build()?.or_origin(Some(whole)))
     }
 
     /// The field that `has` asks about.

@@ -1,5 +1,6 @@
 //! Builds and reads lists, maps and optionals.
 
+use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -7,6 +8,7 @@ use super::error::{Budget, EvalResult, expected, operand_error, over_budget};
 use super::val::{
     Data, ExternalNode, ListVal, MapEntries, MapKey, MapVal, Nested, OptionalVal, Val,
 };
+use crate::expr::host::{Fact, ReferenceField, References};
 use crate::expr::type_set;
 use crate::value::{self, Member, Node};
 
@@ -55,6 +57,7 @@ impl<'a> ListVal<'a> {
         match self {
             Self::Input(nodes) | Self::Constant(nodes) => nodes.len(),
             Self::Group(records) => records.len(),
+            Self::References(all) => all.count(),
             Self::External(external) => external.node().as_list().map_or(0, <[Node]>::len),
             Self::Built(items) => items.contents.len(),
         }
@@ -66,6 +69,10 @@ impl<'a> ListVal<'a> {
             Self::Input(nodes) => nodes.get(nth).map(Val::input),
             Self::Constant(nodes) => nodes.get(nth).map(Val::constant),
             Self::Group(records) => records.get(nth).map(|record| Val::input(record)),
+            Self::References(all) => {
+                let origin = Some(all.target(nth)?);
+                Some(Val { data: Data::Map(MapVal::Reference(*all, nth.try_into().ok()?)), origin })
+            }
             Self::External(external) => (nth < self.len()).then(|| external.child(nth)),
             Self::Built(items) => items.contents.get(nth).cloned(),
         }
@@ -80,6 +87,7 @@ impl<'a> MapVal<'a> {
     pub fn len(&self) -> usize {
         match self {
             Self::Input(map) | Self::Constant(map) => map.members().len(),
+            Self::Reference(..) => ReferenceField::ALL.len(),
             Self::External(external) => members(external).len(),
             Self::Built(entries) => entries.contents.0.len(),
         }
@@ -93,6 +101,10 @@ impl<'a> MapVal<'a> {
         let (key, value): (Val<'a>, Val<'a>) = match self {
             Self::Input(map) => of(map, Val::input)?,
             Self::Constant(map) => of(map, Val::constant)?,
+            Self::Reference(all, at) => {
+                let (name, field) = *ReferenceField::ALL.get(nth)?;
+                (name.into(), fact(*all, *at, field))
+            }
             Self::External(external) => {
                 (members(external).get(nth)?.key.to_string().into(), external.child(nth))
             }
@@ -111,6 +123,10 @@ impl<'a> MapVal<'a> {
         match self {
             Self::Input(map) => map.get(name).map(Val::input),
             Self::Constant(map) => map.get(name).map(Val::constant),
+            Self::Reference(all, at) => {
+                let (_, field) = ReferenceField::ALL.iter().find(|(known, _)| *known == name)?;
+                Some(fact(*all, *at, *field))
+            }
             Self::External(external) => {
                 let map = external.node().as_map()?;
                 Some(external.child(map.members().element_offset(map.member(name)?)?))
@@ -127,6 +143,18 @@ impl<'a> MapVal<'a> {
             _ => None,
         })
     }
+}
+
+/// Every field of a reference underlines its target.
+fn fact(all: &dyn References, nth: u32, field: ReferenceField) -> Val<'_> {
+    let value: Val<'_> = match all.fact(nth as usize, field) {
+        Fact::Null => Val::NULL,
+        Fact::Flag(flag) => flag.into(),
+        Fact::Count(count) => count.into(),
+        Fact::Text(Cow::Borrowed(text)) => text.into(),
+        Fact::Text(Cow::Owned(text)) => text.into(),
+    };
+    value.or_origin(all.target(nth as usize))
 }
 
 fn members(external: &ExternalNode) -> &[Member] {

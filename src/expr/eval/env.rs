@@ -2,7 +2,7 @@
 
 use super::convert::to_node;
 use super::error::{Budget, SharedBudget};
-use super::val::Val;
+use super::val::{Data, MapVal, Val};
 use crate::expr::host::Host;
 use crate::value::Node;
 
@@ -45,7 +45,11 @@ impl<'a> Item<'a> {
 
     /// A text that is the same for equal elements. `None` for one that is too large.
     pub fn canonical(&self) -> Option<String> {
-        Some(to_node(&self.0, &mut Budget::full()).ok()?.canonical())
+        match self.0.data {
+            // Reading its fields would look it up.
+            Data::Map(MapVal::Reference(_, nth)) => Some(nth.to_string()),
+            _ => Some(to_node(&self.0, &mut Budget::full()).ok()?.canonical()),
+        }
     }
 
     /// The input node that the element is, or was computed from.

@@ -113,7 +113,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         }
     }
 
-    fn variable(&self, variable: Variable) -> EvalResult<'a, Val<'a>> {
+    fn variable(&mut self, variable: Variable) -> EvalResult<'a, Val<'a>> {
         let env = self.env;
         let lacking = |message: &str| operand_error(message, []);
         match variable {
@@ -130,7 +130,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             Variable::Item => {
                 env.item.map(|item| item.0.clone()).ok_or_else(|| lacking("`item` needs `each`"))
             }
-            Variable::Body => env.host.body(None).map(Val::input).map_err(|why| lacking(&why)),
+            Variable::Body => self.body(),
         }
     }
 

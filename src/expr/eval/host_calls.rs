@@ -37,6 +37,26 @@ impl<'a> Evaluator<'_, 'a> {
             (HostFn::Records, _) => host.records().map(Val::from),
             (HostFn::FullPath, _) => host.full_path().map(Val::from),
             (HostFn::Personal, _) => Ok(host.is_personal().into()),
+            (HostFn::Installed, _) => host.is_installed().map(Val::from),
+            (HostFn::Role, _) => host.role().map(Val::from),
+            (HostFn::Matches, data) => {
+                let all: Vec<_> = if let Data::List(list) = data {
+                    list.iter().collect()
+                } else {
+                    values.to_vec()
+                };
+                let globs: Option<Vec<_>> = all.iter().map(Val::as_str).collect();
+                let globs =
+                    globs.ok_or_else(|| arguments.error("takes a glob or a list of globs"))?;
+                self.budget
+                    .spend(STEPS_PER_FILE + globs.iter().map(|glob| glob.len()).sum::<usize>())?;
+                host.matches(&globs).map(Val::from)
+            }
+            (HostFn::MentionedIn, Data::Str(path)) => {
+                self.budget.spend(STEPS_PER_FILE + path.len())?;
+                let title = values.get(1).cloned().and_then(Val::present);
+                host.is_mentioned_in(path, title.as_ref().and_then(Val::as_str)).map(Val::from)
+            }
             (HostFn::Read | HostFn::Text, Data::Str(path)) => {
                 self.budget.spend(STEPS_PER_FILE + path.len())?;
                 let root = if function == HostFn::Read { host.read(path) } else { host.text(path) };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use crate::expr::host::References;
 use crate::expr::time::Timestamp;
 use crate::expr::type_set::{self, TypeSet};
 use crate::value::{self, Node, Value};
@@ -48,6 +49,7 @@ pub enum ListVal<'a> {
     Input(&'a [Node]),
     Constant(&'a [Node]),
     Group(&'a [&'a Node]),
+    References(&'a dyn References),
     External(Rc<ExternalNode>),
     Built(Rc<Nested<Vec<Val<'a>>>>),
 }
@@ -57,6 +59,8 @@ pub enum ListVal<'a> {
 pub enum MapVal<'a> {
     Input(&'a value::Map),
     Constant(&'a value::Map),
+    /// The reference at this position.
+    Reference(&'a dyn References, u32),
     External(Rc<ExternalNode>),
     Built(Rc<Nested<MapEntries<'a>>>),
 }

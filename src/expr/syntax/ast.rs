@@ -20,6 +20,8 @@ pub struct Ast {
     pub uses: [bool; Variable::ALL.len()],
     /// Whether it calls `git.trace`, here or in such a let.
     pub traces: bool,
+    /// Whether it reads a fact that the parameters of references decide, here or in such a let.
+    pub reads_references: bool,
     /// The height of the tree, including its lets. It bounds the recursion of every walk.
     pub depth: usize,
     /// Whether it is a let that is called with one argument, which is its outermost local.

@@ -145,6 +145,7 @@ impl<'p> Lowering<'p> {
         };
         let arguments = self.each(call.receiver.into_iter().chain(call.arguments))?;
         self.traces |= signature.function == Function::Host(HostFn::GitTrace);
+        self.reads_references |= signature.function == Function::Host(HostFn::MentionedIn);
         Ok(match usage_error(signature, call) {
             Some(message) => unresolved(CompileError::new(&call.name_span, message), arguments),
             None => {

@@ -11,7 +11,7 @@ use super::scan;
 use crate::expr::error::{CompileError, did_you_mean};
 use crate::expr::functions::{Arithmetic, CallStyle, Comparison, SIGNATURES, Signature};
 use crate::expr::type_set::TypeSet;
-use crate::expr::variable::Variable;
+use crate::expr::variable::{REFERENCES, Variable};
 use crate::suggest::nearest;
 use crate::value::{Node, Value};
 
@@ -30,6 +30,7 @@ pub struct Lowering<'p> {
     pub locals: Vec<&'p str>,
     uses: [bool; Variable::ALL.len()],
     pub traces: bool,
+    pub reads_references: bool,
     depth: usize,
     max_depth: usize,
 }
@@ -48,6 +49,7 @@ pub fn lower(
         locals: parameter.into_iter().collect(),
         uses: Default::default(),
         traces: false,
+        reads_references: false,
         depth: 0,
         max_depth: 0,
     };
@@ -57,6 +59,7 @@ pub fn lower(
             text: text.into(),
             uses: lowering.uses,
             traces: lowering.traces,
+            reads_references: lowering.reads_references,
             depth: lowering.max_depth,
             has_parameter: parameter.is_some(),
         }),
@@ -169,6 +172,7 @@ impl<'p> Lowering<'p> {
         self.check_depth(self.depth + ast.depth + usize::from(is_called), span)?;
         self.uses = std::array::from_fn(|nth| self.uses[nth] || ast.uses[nth]);
         self.traces |= ast.traces;
+        self.reads_references |= ast.reads_references;
         Ok(Some(ExprKind::Let(name.clone(), ast.clone())))
     }
 
@@ -272,7 +276,9 @@ impl<'p> Lowering<'p> {
         span: &Range<usize>,
     ) -> LowerResult<ExprKind> {
         let field_span = self.field_span(field, span);
+        self.reads_references |= field == REFERENCES;
         if self.namespace(operand) == Some("file") {
+            self.reads_references |= field == "role" || field == "installed";
             return Ok(file_property(field, &field_span));
         }
         if let Parsed::Member { expr, field: package, .. } = &operand.node

@@ -69,6 +69,26 @@ impl Host for TestHost {
         Err("only a Markdown or text file has a `body`".to_owned())
     }
 
+    fn references(&self) -> Result<&dyn References, String> {
+        Err("only a Markdown or text file has a `body`".to_owned())
+    }
+
+    fn matches(&self, globs: &[&str]) -> Result<bool, String> {
+        Ok(globs.contains(&"notes/*"))
+    }
+
+    fn role(&self) -> Result<&str, String> {
+        Ok("claim")
+    }
+
+    fn is_installed(&self) -> Result<bool, String> {
+        Ok(false)
+    }
+
+    fn is_mentioned_in(&self, _: &str, _: Option<&str>) -> Result<bool, String> {
+        Ok(false)
+    }
+
     fn substrings(&self, _: &Node, _: &[Range<usize>]) -> Option<&[Node]> {
         None
     }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
+
 use crate::diagnostic::{Fix, FixKind};
 use crate::formats::{Decoded, Document, Encoding, Format, Pieces};
 use crate::source::{Source, Span, spliced};
@@ -50,7 +52,13 @@ fn working_subset<'f>(fixes: &[&'f Fix], works: &dyn Fn(&[&Fix]) -> bool) -> Vec
 /// The text with each fix that overlaps no earlier one, and the kinds of those.
 fn edited(source: &Source, fixes: &[&Fix]) -> (String, Vec<FixKind>) {
     let (mut edits, mut kinds) = (BTreeMap::<Span, &str>::new(), Vec::new());
+    let mut appended = IndexSet::new();
     for fix in fixes {
+        // Lines for the end of a file all have the same place, and follow one another.
+        if let (FixKind::Append, [line]) = (fix.kind, &fix.edits[..]) {
+            kinds.extend(appended.insert(line.text.as_str()).then_some(fix.kind));
+            continue;
+        }
         let placed =
             fix.edits.iter().map(|edit| Some((source.span(edit.place)?, edit.text.as_str())));
         let Some(placed) = placed.collect::<Option<Vec<_>>>() else { continue };
@@ -67,7 +75,11 @@ fn edited(source: &Source, fixes: &[&Fix]) -> (String, Vec<FixKind>) {
             kinds.push(fix.kind);
         }
     }
-    (spliced(source.text(), edits), kinds)
+    let mut text = spliced(source.text(), edits);
+    for line in appended {
+        text += if text.ends_with('\n') { line.trim_start_matches(['\r', '\n']) } else { line };
+    }
+    (text, kinds)
 }
 
 /// How many syntax errors and duplicate keys a file has.

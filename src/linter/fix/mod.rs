@@ -1,5 +1,6 @@
 //! How fixes edit a file, and the loop that applies them.
 
+pub mod append;
 mod apply;
 pub mod candidate;
 mod passes;

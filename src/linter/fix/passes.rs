@@ -90,8 +90,10 @@ impl Run {
     /// The next check then reads the very bytes that are edited, whatever happens on disk.
     fn hold_in_overlay(&mut self, outcome: &Outcome, safety: FixSafety) -> Result<bool, Error> {
         let mut has_copied = false;
-        for finding in outcome.report.findings.iter().filter(|it| it.fix_within(safety).is_some()) {
-            let (file, path) = (&finding.location.file, finding.location.file.on_disk());
+        for Fix { file, .. } in
+            outcome.report.findings.iter().filter_map(|it| it.fix_within(safety))
+        {
+            let path = file.on_disk();
             let Some(vfs) = self.job_of(file).map(|job| &job.request.vfs) else { continue };
             if !vfs.overlay.contains(&path) {
                 let bytes = vfs.content(file).map_err(|error| Error::of_read(&error, &self.cwd))?;
@@ -109,11 +111,8 @@ impl Run {
         safety: FixSafety,
     ) -> Result<bool, Error> {
         let mut by_path: IndexMap<PathBuf, (&Arc<File>, Vec<&Fix>)> = IndexMap::new();
-        for finding in &outcome.report.findings {
-            if let Some(fix) = finding.fix_within(safety) {
-                let file = &finding.location.file;
-                by_path.entry(file.on_disk()).or_insert((file, Vec::new())).1.push(fix);
-            }
+        for fix in outcome.report.findings.iter().filter_map(|it| it.fix_within(safety)) {
+            by_path.entry(fix.file.on_disk()).or_insert((&fix.file, Vec::new())).1.push(fix);
         }
         let mut has_changed = false;
         for (file, fixes) in by_path.into_values() {

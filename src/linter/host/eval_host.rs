@@ -3,52 +3,29 @@
 use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::atomic::Ordering;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use serde_json::Value as Json;
 
 use super::derived_nodes::DerivedNodes;
-use super::neighbour_cache::ReadAs;
-use crate::detect::{Detectors, REDACTED, Redactor, Secrets};
-use crate::expr::{Host, RecordVersion};
+use super::neighbour_cache::{Neighbour, ReadAs};
+use super::references::FileReferences;
+use super::view::{HostFile, NO_FILE, View};
+use crate::detect::{Detectors, REDACTED, Secrets};
+use crate::expr::{Host, RecordVersion, References};
 use crate::formats::{Document, Format};
 use crate::linter::changes::record_history::RecordHistory;
 use crate::linter::context::LintContext;
-use crate::linter::scan::input_file::InputFile;
 use crate::paths;
 use crate::references::{Checkout, Citation};
 use crate::source::{Source, Span};
 use crate::value::{Node, Value};
-use crate::vfs::File;
+use crate::vfs::{File, FileFilter};
 
-const NO_FILE: &str = "there is no file here";
-pub const NO_REPOSITORY: &str = "the files are in no git repository";
 const NO_BODY: &str = "only a Markdown or text file has a `body`";
-const FILE_CLOSED: &str =
-    "a set rule cannot ask this in `require` or `message`, because the file is closed by then";
-
-/// The file that an expression runs on.
-#[derive(Clone, Copy)]
-pub enum HostFile<'a> {
-    None,
-    /// A set rule runs after its files are closed.
-    Closed(&'a File),
-    Open(&'a InputFile, &'a Document),
-}
-
-/// What a host does to the text of its file before it gives it out.
-#[derive(Clone, Copy)]
-enum View<'a> {
-    Plain,
-    /// For a message: nothing that the host returns holds a secret.
-    Redacted(Redactor<'a>),
-    /// For a trial fix: the nodes at these spans have new values.
-    Fixed(&'a HashMap<Span, &'a Node>),
-}
 
 pub struct EvalHost<'a> {
     pub context: &'a LintContext<'a>,
@@ -58,6 +35,7 @@ pub struct EvalHost<'a> {
     history: Option<&'a RecordHistory<'a>>,
     /// Shared by the hosts of one file that have the same view.
     derived: OnceCell<Rc<DerivedNodes>>,
+    pub references: FileReferences<'a>,
     absolute_path: OnceCell<String>,
     checkout: OnceCell<Option<(Arc<Checkout>, PathBuf)>>,
     saw_change: Cell<bool>,
@@ -72,6 +50,7 @@ impl<'a> EvalHost<'a> {
             view: View::Plain,
             history,
             derived,
+            references: FileReferences::new(context, file),
             absolute_path,
             checkout,
             saw_change,
@@ -81,25 +60,30 @@ impl<'a> EvalHost<'a> {
     /// A host for the same file that redacts its answers. `secrets` are that file's.
     pub fn redacting(&self, secrets: Option<&'a Secrets>) -> Self {
         let view = View::Redacted(self.context.policy.detectors.redactor(secrets));
-        Self { view, history: self.history, ..Self::new(self.context, self.file) }
+        Self { history: self.history, ..self.with_view(view) }
     }
 
     /// A host for the same file, in whose body the nodes at these spans have new values.
     pub fn with_values(&self, values: &'a HashMap<Span, &'a Node>) -> Self {
-        Self { view: View::Fixed(values), ..Self::new(self.context, self.file) }
+        self.with_view(View::Fixed(values))
+    }
+
+    fn with_view(&self, view: View<'a>) -> Self {
+        Self {
+            view,
+            references: self.references.with_view(view),
+            ..Self::new(self.context, self.file)
+        }
     }
 
     /// Whether this host made `node` from a part of its file.
     pub fn has_derived(&self, node: &Node) -> bool {
         self.derived.get().is_some_and(|derived| derived.contains(node))
+            || self.references.has_target(node)
     }
 
     fn derived(&self) -> &Rc<DerivedNodes> {
         self.derived.get_or_init(Rc::default)
-    }
-
-    fn redactor(&self) -> Option<Redactor<'a>> {
-        if let View::Redacted(redactor) = self.view { Some(redactor) } else { None }
     }
 
     fn read_neighbour(&self, path: &str, read_as: ReadAs) -> Result<Option<Arc<Node>>, String> {
@@ -112,15 +96,24 @@ impl<'a> EvalHost<'a> {
             .map(|it| it.value(self.detectors_if_redacting())))
     }
 
+    /// The file of this name beside the host's, with its text, if a fix may write to it.
+    pub fn writable_neighbour(&self, name: &str) -> Option<(File, Arc<Neighbour>)> {
+        let LintContext { project, vfs, neighbours, claims, .. } = self.context;
+        let (own, named) = (self.file.named().ok()?, self.neighbour(name).ok()?);
+        let real = vfs.store.resolve(&named).filter(|real| real.starts_with(&own.root))?;
+        let text = neighbours.read(project, vfs, &real, ReadAs::Text).ok()??;
+        Some((File::at(&own.root, &real), text)).filter(|(file, _)| !claims.refuses(file))
+    }
+
     fn absolute_path(&self) -> Result<&str, String> {
-        let file = self.file()?;
+        let file = self.file.named()?;
         Ok(self.absolute_path.get_or_init(|| file.full_path()))
     }
 
     /// A host for the same file that knows a record's history.
     pub fn with_history(&self, history: &'a RecordHistory<'a>) -> Self {
         let derived = OnceCell::from(Rc::clone(self.derived()));
-        Self { history: Some(history), derived, ..Self::new(self.context, self.file) }
+        Self { history: Some(history), derived, ..self.with_view(View::Plain) }
     }
 
     fn record_history(&self) -> Result<&'a RecordHistory<'a>, String> {
@@ -129,39 +122,15 @@ impl<'a> EvalHost<'a> {
 
     /// The detectors to redact other files' values with, while a message is rendered.
     fn detectors_if_redacting(&self) -> Option<&'a Detectors> {
-        self.redactor().map(|_| &self.context.policy.detectors)
-    }
-
-    fn file(&self) -> Result<&'a File, String> {
-        match self.file {
-            HostFile::None => Err(NO_FILE.to_owned()),
-            HostFile::Closed(file) => Ok(file),
-            HostFile::Open(input, _) => Ok(&input.file),
-        }
-    }
-
-    fn open_file(&self) -> Result<(&'a InputFile, &'a Document), String> {
-        match self.file {
-            HostFile::None => Err(NO_FILE.to_owned()),
-            HostFile::Closed(_) => Err(FILE_CLOSED.to_owned()),
-            HostFile::Open(input, document) => Ok((input, document)),
-        }
-    }
-
-    /// The file, whose results now depend on other files.
-    fn file_with_neighbours(&self) -> Result<&'a File, String> {
-        if let HostFile::Open(input, _) = self.file {
-            input.uses_other_files.store(true, Ordering::Relaxed);
-        }
-        self.file()
+        self.view.redactor().map(|_| &self.context.policy.detectors)
     }
 
     /// The file's repository and its path without links. `None` outside a repository.
     pub fn checkout(&self) -> Result<Option<&(Arc<Checkout>, PathBuf)>, String> {
-        let file = self.file_with_neighbours()?;
+        let file = self.file.with_neighbours()?;
         Ok(self
             .checkout
-            .get_or_init(|| self.context.git.checkout_of(self.context.vfs, file))
+            .get_or_init(|| self.context.index.checkout_of(self.context.vfs, file))
             .as_ref())
     }
 
@@ -175,23 +144,17 @@ impl<'a> EvalHost<'a> {
     /// Nodes that git's answers are given in. In a message they are redacted like any other text.
     fn git_answer(&self, answer: &Json) -> Node {
         let node = Node::from(answer);
-        self.redactor().map(|redactor| redactor.tree(&node)).unwrap_or(node)
+        self.view.redactor().map(|redactor| redactor.tree(&node)).unwrap_or(node)
     }
 
     /// The absolute path of a neighbour. `path` starts at the file's folder, or with `/` at the root.
     fn neighbour(&self, path: &str) -> Result<PathBuf, String> {
-        let file = self.file_with_neighbours()?;
+        let file = self.file.with_neighbours()?;
         let path = paths::normalize(&match path.strip_prefix('/') {
             Some(from_root) => file.root.join(from_root.trim_start_matches('/')),
             None => file.root.join(paths::parent(&file.path)).join(path),
         });
-        let LintContext { vfs, changes, dependents, .. } = self.context;
-        if let Some(changes) = changes.filter(|changes| changes.changed_only.is_some()) {
-            let is_touched = |path: &Path| paths::has_at_or_below(&changes.touched, path);
-            if is_touched(&path) || vfs.store.resolve(&path).is_some_and(|real| is_touched(&real)) {
-                dependents.lock().unwrap_or_else(PoisonError::into_inner).insert(file.path.clone());
-            }
-        }
+        self.context.depend_on(file, || [path.clone()]);
         Ok(path)
     }
 }
@@ -202,7 +165,7 @@ impl Host for EvalHost<'_> {
     }
 
     fn path(&self) -> Result<&str, String> {
-        Ok(&self.file()?.path)
+        Ok(&self.file.named()?.path)
     }
 
     fn full_path(&self) -> Result<&str, String> {
@@ -222,7 +185,7 @@ impl Host for EvalHost<'_> {
     }
 
     fn body(&self, part: Option<&str>) -> Result<&Node, String> {
-        let document = self.open_file()?.1;
+        let document = self.file.open()?.1;
         let (body, text) = (document.tree.body.as_ref().ok_or(NO_BODY)?, document.text());
         let node = part
             .map_or_else(|| Some(body.whole(text)), |part| body.part(text, part))
@@ -239,8 +202,36 @@ impl Host for EvalHost<'_> {
         })
     }
 
+    fn references(&self) -> Result<&dyn References, String> {
+        self.file.open()?.1.tree.body.as_ref().ok_or(NO_BODY)?;
+        Ok(&self.references)
+    }
+
+    fn matches(&self, globs: &[&str]) -> Result<bool, String> {
+        self.context.claims.matches(self.file.named()?, globs)
+    }
+
+    fn role(&self) -> Result<&str, String> {
+        self.file.with_neighbours()?;
+        Ok(self.references.citing()?.file_role().name())
+    }
+
+    fn is_installed(&self) -> Result<bool, String> {
+        let mut locks = self.context.reference_settings().locks_of(self.path()?);
+        // A lock file that cannot be read excuses nothing.
+        Ok(locks.any(|(lock, skill)| {
+            let lock = self.read_neighbour(&lock, ReadAs::Value).ok().flatten();
+            lock.is_some_and(|lock| lock.get("skills").and_then(|all| all.get(skill)).is_some())
+        }))
+    }
+
+    fn is_mentioned_in(&self, path: &str, title: Option<&str>) -> Result<bool, String> {
+        self.neighbour(path)?;
+        Ok(self.references.citing()?.is_mentioned_in(path, title))
+    }
+
     fn substrings(&self, field: &Node, ranges: &[Range<usize>]) -> Option<&[Node]> {
-        let (text, source) = (field.as_str()?, self.open_file().ok()?.1.text());
+        let (text, source) = (field.as_str()?, self.file.open().ok()?.1.text());
         let make = || {
             let node = |(range, span): (&Range<usize>, Span)| {
                 let node =
@@ -255,7 +246,7 @@ impl Host for EvalHost<'_> {
     }
 
     fn is_code(&self, field: &Node) -> Result<bool, String> {
-        let document = self.open_file()?.1;
+        let document = self.file.open()?.1;
         Ok(document
             .tree
             .body
@@ -264,7 +255,7 @@ impl Host for EvalHost<'_> {
     }
 
     fn records(&self) -> Result<usize, String> {
-        let count = self.open_file()?.0.count_records(self.context);
+        let count = self.file.open()?.0.count_records(self.context);
         count.ok_or_else(|| "the file cannot be read again".to_owned())
     }
 
@@ -286,18 +277,18 @@ impl Host for EvalHost<'_> {
     }
 
     fn source(&self, field: &Node) -> Result<&str, String> {
-        let text = self.open_file()?.1.text();
+        let text = self.file.open()?.1.text();
         let rest = Span::new(field.span.end(), text.len()).of(text);
         let line_end =
             field.span.end() + memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         let written = Span::new(field.written_start(text), line_end).of(text);
         let has_secret =
-            self.redactor().is_some_and(|redactor| redactor.text(written).as_str() != written);
+            self.view.redactor().is_some_and(|redactor| redactor.text(written).as_str() != written);
         Ok(if has_secret { REDACTED } else { written })
     }
 
     fn file_source(&self) -> Result<&Source, String> {
-        Ok(&self.open_file()?.1.source)
+        Ok(&self.file.open()?.1.source)
     }
 
     fn versions(&self) -> Result<Arc<Node>, String> {
@@ -331,7 +322,7 @@ impl Host for EvalHost<'_> {
     fn prose(&self, version: RecordVersion<'_>) -> Result<String, String> {
         let document = match (version, self.history) {
             _ if Format::of(self.path()?).is_data() && self.history.is_none() => None,
-            (RecordVersion::New, _) => Some(self.open_file()?.1),
+            (RecordVersion::New, _) => Some(self.file.open()?.1),
             (RecordVersion::Old, _) => self.record_history()?.old_document,
             (RecordVersion::Past(record), history) => {
                 return Ok(history
@@ -376,19 +367,16 @@ impl Host for EvalHost<'_> {
         path: &str,
         line: Option<usize>,
     ) -> Result<Option<Node>, String> {
-        let (vfs, changed_only) = (self.context.vfs, self.context.changed_only());
         // A trial fix rewrites the line, so that no commit has it.
         if matches!(self.view, View::Fixed(values) if values.contains_key(&field.span)) {
             return Ok(None);
         }
-        let (text, at) = (self.open_file()?.1.text(), field.span.start());
-        let before = Span::new(0, at).of(text).rsplit(['\n', '\r']).next().unwrap_or_default();
-        let after =
-            Span::new(at, text.len()).of(text).split(['\n', '\r']).next().unwrap_or_default();
-        let own_line = Span::new(at - before.len(), at + after.len()).of(text);
-        let (checkout, citation) = self.cite(path)?.ok_or(NO_REPOSITORY)?;
-        let Some(trace) = checkout.trace(vfs, &citation, own_line, line)? else { return Ok(None) };
-        let commit = trace.commit.as_ref().map(|(id, _)| id);
+        self.file.open().and(self.file.with_neighbours())?;
+        let Some(trace) = self.references.citing()?.trace(field.span.start(), path, line)? else {
+            return Ok(None);
+        };
+        let (commit, changed_only) =
+            (trace.commit.as_ref().map(|it| &it.id), self.context.changed_only());
         if trace.has_changed
             && changed_only
                 .is_some_and(|change| commit.is_none_or(|id| change.commits.contains(id)))
@@ -403,7 +391,7 @@ impl Host for EvalHost<'_> {
     }
 
     fn redact(&self, text: &str) -> String {
-        let redactor = self.redactor().unwrap_or(self.context.policy.detectors.redactor(None));
+        let redactor = self.view.redactor().unwrap_or(self.context.policy.detectors.redactor(None));
         redactor.text(text).to_string()
     }
 

@@ -3,3 +3,5 @@
 pub mod derived_nodes;
 pub mod eval_host;
 pub mod neighbour_cache;
+mod references;
+pub mod view;

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 
 use crate::detect::Detectors;
 use crate::formats::{Decoded, Document, Format};
+use crate::source::Source;
 use crate::value::{Node, Value};
 use crate::vfs::{Store, Vfs, io_message};
 use crate::workspace::Project;
@@ -79,6 +80,10 @@ impl NeighbourCache {
 }
 
 impl Neighbour {
+    pub fn source(&self) -> Option<&Source> {
+        Some(&self.document.as_ref()?.source)
+    }
+
     /// The value, which with `redacting` holds no secret.
     pub fn value(&self, redacting: Option<&Detectors>) -> Arc<Node> {
         let Some(detectors) = redacting else { return Arc::clone(&self.value) };

@@ -1,0 +1,60 @@
+# What `body.references` finds, and what it makes of each reference.
+#
+# A glob here matches in any case, takes `_` for `-`, and covers all that a folder holds.
+# A phrase matches whole words in any case, and one that ends in `*` may go on.
+version: 1
+pack: memory
+
+params:
+  # What makes a name without a folder a file's, and not code such as `console.log`.
+  extensions: [
+    md, mdx, txt, json, jsonl, yaml, yml, toml, xml, ini, cfg, conf, csv, sql, sh, bat, ps1, py, ipynb, rb, php, go, rs, java, kt, kts, swift, cs, csproj,
+    c, h, cc, cpp, hpp, m, js, jsx, ts, tsx, mjs, mts, cjs, cts, vue, svelte, astro, html, css, scss, erb, dart, ex, exs, lua, nix, tf, proto, gradle, lock]
+  # Lists of notes. Their links start at their own folder, and none is an example.
+  index_files: ["**/MEMORY.md"]
+  # Where `@path` is an import.
+  importing_files: ["**/CLAUDE.md", "**/CLAUDE.local.md", "**/GEMINI.md", "**/.claude/rules"]
+  # The types that may start a note's file name, and that a wiki link may leave out.
+  note_prefixes: [user, feedback, project, reference]
+  # What starts a note's name in a code span, with the folder whose notes are named so.
+  note_schemes: {"mem:": .serena/memories}
+  # The files in which an installer lists the skills that it manages, beside the host's folder.
+  skill_locks: [skills-lock.json]
+
+  # The role `history`: a record of what happened stays true when the code moves on.
+  history_files:
+    - "**/*20[0-9][0-9]-[01][0-9]-[0-3][0-9]*"
+    - "**/*20[0-9][0-9][01][0-9][0-3][0-9]*"
+    - "**/{,-,.}archive{,d,s}"
+    - "**/backups"
+    - "**/*memor*/**/{logs,sessions,journal,transcripts,history}"
+    - "**/{,*-}{changelog,decisionlog,decision-log,session-log,work-log,progress,journal,observations}.md"
+    - "**/{history,log,sessions}.md"
+  # A folder that holds one of these is a plan that was carried out.
+  finished_plan_markers: [tasks.md]
+  history_headings: [history, changelog, change log, decision log, completed, resolved, removed, deleted, deprecated, files changed, files modified, files created, what was done]
+  # A dated heading is history, unless it has one of these.
+  current_headings: [current*, updated, as of, verified, status]
+  # On the reference's line, or on the line that leads in to its list.
+  history_words: [
+    remov*, delet*, deprecat*, renam*, replac*, retir*, dropp*, obsolet*, supersed*, migrate, migrated, migrating, migration from, migration to, moved,
+    no longer, former*, previously, used to, gone, instead of, merged into, split into, extracted, consolidat*, archived, abandon*,
+    never exist*, never creat*, never recreat*, never re-creat*, never commit*, never shipp*, never use*, "~~",
+    删, 刪, 削除, 退役, 迁, 廃止, 废弃, 삭제]
+  # As the first word of such a line.
+  history_starts: [done, fixed, resolved]
+
+  # The role `example`.
+  example_files: ["**/examples", "**/template{,s}/*.md", "**/template{,s}/*/*", "**/*template.md", "**/*template/SKILL.md", "**/tests/fixtures", "!**/skills/templates/SKILL.md"]
+  # Where a code block is a sample of what the agent should write.
+  sample_block_files: ["**", "!**/*memor*/**"]
+  # Targets of links that stand for any file.
+  stand_ins: ["**/path/to", "**/your-*", "**/xxx*", "**/{file,filename,name,link,url,image,foo}.*", "**/*yyyy*", "**/*nnn*", "mem:global"]
+  example_headings: [example*, sample*, output format, report format, 例, 예시]
+  # Before the reference, on its line or on the one that leads in.
+  example_words: [example, examples, e.g., for instance, usually, syntax, 例, 예시]
+
+  # The role `plan`, by a word on the line.
+  plan_words: [todo, planned, to be created, will be created, not yet, "[ ]"]
+  # The role `output`, by a word just before the path anywhere in its file.
+  output_words: [output, outputs, writes, write to, written to, save to, saves, saved to, generate, generates, regenerate, creates]

@@ -1,0 +1,152 @@
+//! One file whose references are looked up, and where it lies.
+
+use std::cell::{Cell, OnceCell};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::checkout::Checkout;
+use super::citation::Citation;
+use super::extract;
+use super::index::Index;
+use super::reference::{Form, Reference, Resolution, Role};
+use super::settings::Settings;
+use super::texts::Text;
+use super::tree::{Lookup, Tree};
+use crate::formats::{Body, Decoded};
+use crate::paths;
+use crate::value::Node;
+use crate::vfs::{File, Vfs};
+
+/// How many bytes of history one file's references may have read and compared.
+const MOST_WORK: usize = 1 << 30;
+
+#[derive(Clone, Copy)]
+pub struct Citing<'a> {
+    pub vfs: &'a Vfs,
+    pub index: &'a Index,
+    pub settings: &'a Settings,
+    pub file: &'a File,
+    /// The whole file, which is empty for a closed one.
+    pub text: &'a str,
+    pub body: Option<&'a Body>,
+    pub state: &'a CitingState,
+}
+
+/// What has been worked out about one file.
+#[derive(Default)]
+pub struct CitingState {
+    references: OnceCell<Vec<Reference>>,
+    site: OnceCell<Site>,
+    lines: OnceCell<Arc<Text>>,
+    checkout: OnceCell<Option<Arc<Checkout>>>,
+    pub(super) file_role: OnceCell<Role>,
+    /// Where each section starts, with the role that its headings give it.
+    pub(super) sections: OnceCell<Vec<(usize, Role)>>,
+    /// The paths that the file says are written.
+    pub(super) outputs: OnceCell<HashSet<String>>,
+    work: Cell<usize>,
+}
+
+impl CitingState {
+    /// Whether `node` is the target of one of the file's references.
+    pub fn has_target(&self, node: &Node) -> bool {
+        let all = self.references.get().map(|all| all.as_ptr_range());
+        all.is_some_and(|all| {
+            (all.start.addr()..all.end.addr()).contains(&std::ptr::from_ref(node).addr())
+        })
+    }
+}
+
+/// A file's place in the tree of its project, or of a repository within that.
+pub(super) struct Site {
+    pub tree: Arc<Tree>,
+    /// From the tree's root, without links.
+    pub path: String,
+    /// Its folder, and the one that it is named in if a link leads to it.
+    pub folders: Vec<String>,
+}
+
+impl<'a> Citing<'a> {
+    pub fn references(self) -> &'a [Reference] {
+        let find =
+            || Some(extract::references(self.text, self.body?, &self.file.path, self.settings));
+        self.state.references.get_or_init(|| find().unwrap_or_default())
+    }
+
+    pub fn resolution(self, reference: &Reference) -> &Resolution {
+        reference.resolution.get_or_init(|| {
+            Box::new(match reference.form {
+                Form::Link | Form::Import => self.resolve_link(reference),
+                Form::Wiki => self.resolve_note(reference),
+                Form::Path => self.resolve_path(reference),
+                Form::Line => self.resolve_lines(reference),
+            })
+        })
+    }
+
+    pub(super) fn site(self) -> &'a Site {
+        self.state.site.get_or_init(|| {
+            let named = self.file.absolute();
+            let tree = self.index.tree(&self.root_of(&named));
+            let named = paths::relative(&tree.root, &named);
+            let path = match tree.find(self.vfs, &named) {
+                Lookup::File(real) => real.into_owned(),
+                _ => named.clone(),
+            };
+            let mut folders =
+                vec![paths::parent(&path).to_owned(), paths::parent(&named).to_owned()];
+            folders.dedup();
+            Site { tree, path, folders }
+        })
+    }
+
+    /// Nothing above the root is looked up, so that a file cannot ask about the machine.
+    fn root_of(self, file: &Path) -> PathBuf {
+        let folder = file.parent().unwrap_or(file);
+        let targets = self.vfs.targets.iter().map(PathBuf::as_path);
+        let mut roots = [&*self.vfs.root].into_iter().chain(targets);
+        let root = roots.find(|root| folder.starts_with(root)).unwrap_or(folder);
+        let top = self.index.top_of(self.vfs, folder);
+        top.filter(|top| top.starts_with(root)).unwrap_or_else(|| root.to_owned())
+    }
+
+    pub(super) fn find<'p>(self, path: &'p str) -> Lookup<'p> {
+        self.site().tree.find(self.vfs, path)
+    }
+
+    /// The text of the file at a path from the tree's root.
+    pub(super) fn read(self, path: &str) -> Option<String> {
+        let Lookup::File(real) = self.find(path) else { return None };
+        let bytes = self.vfs.overlay.read(&self.vfs.store, &self.site().tree.root.join(&*real));
+        Some(Decoded::new(bytes.ok()?).text)
+    }
+
+    pub(super) fn lines(self) -> &'a Arc<Text> {
+        self.state.lines.get_or_init(|| Arc::new(Text::new(self.text.to_owned())))
+    }
+
+    /// The absolute form of a path from the tree's root.
+    pub fn absolute(self, path: &str) -> PathBuf {
+        paths::normalize(&self.site().tree.root.join(path))
+    }
+
+    /// `None` outside a repository.
+    pub(super) fn checkout(self) -> Option<&'a Checkout> {
+        let open = || self.index.checkout(self.vfs, self.file.absolute().parent()?);
+        self.state.checkout.get_or_init(open).as_deref()
+    }
+
+    pub(super) fn citation(self, checkout: &Checkout, written: &str) -> Citation {
+        let Site { tree, path, .. } = self.site();
+        Citation::new(&checkout.top, &tree.root, &tree.root.join(path), written)
+    }
+
+    /// The work that is left, in bytes. Whoever does some takes it off.
+    pub(super) fn with_budget<T>(self, work: impl FnOnce(&mut usize) -> T) -> T {
+        let mut left = MOST_WORK - self.state.work.get();
+        let result = work(&mut left);
+        self.state.work.set(MOST_WORK - left);
+        result
+    }
+}

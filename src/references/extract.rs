@@ -1,0 +1,193 @@
+//! Finds the references in the text of one file.
+
+use memchr::{memchr_iter, memmem};
+
+use super::reference::{Form, Reference};
+use super::settings::Settings;
+use crate::formats::Body;
+use crate::source::Span;
+use crate::value::{Node, Value};
+
+const LONGEST_PATH: usize = 400;
+const LONGEST_EXTENSION: usize = 7;
+const MOST_DIGITS: usize = 6;
+
+/// In the order of the text. `path` is the file's own, from the root.
+pub fn references(text: &str, body: &Body, path: &str, settings: &Settings) -> Vec<Reference> {
+    let mut finder = Finder { text, body, span: body.span(text), settings, found: Vec::new() };
+    finder.links();
+    finder.wiki_links();
+    finder.code_spans(path);
+    finder.lines();
+    if finder.holds("@") && settings.importing_files.covers(path) {
+        finder.imports();
+    }
+    finder.found.sort_by_key(|reference| (reference.target.span.start(), reference.form));
+    finder.found
+}
+
+struct Finder<'a> {
+    text: &'a str,
+    body: &'a Body,
+    span: Span,
+    settings: &'a Settings,
+    found: Vec<Reference>,
+}
+
+impl<'a> Finder<'a> {
+    fn links(&mut self) {
+        if !self.holds("](") && !self.holds("]:") {
+            return;
+        }
+        for target in self.body.structure(self.text).links(self.text) {
+            self.found.push(Reference::new(Form::Link, target));
+        }
+        // With a bare space it is no link to Markdown, but an agent follows it all the same.
+        for at in memmem::find_iter(self.span.of(self.text).as_bytes(), "](") {
+            let start = self.span.start() + at + 2;
+            let rest = self.ahead(start);
+            let Some(end) = rest.find(['(', ')', '"', '<', ':', '\n', '\r']) else { continue };
+            let target = &rest[..end];
+            if rest[end..].starts_with(')')
+                && target.contains(' ')
+                && target == target.trim()
+                && self.has_extension(target)
+                && !self.body.is_code(self.text, start)
+            {
+                self.add(Form::Link, start, target.len());
+            }
+        }
+    }
+
+    fn wiki_links(&mut self) {
+        if self.holds("[[") {
+            let targets = self.body.structure(self.text).wiki_links(self.text, self.span);
+            self.found.extend(targets.into_iter().map(|target| Reference::new(Form::Wiki, target)));
+        }
+    }
+
+    /// A code span that is one path, perhaps with a line or an anchor, or the name of a note.
+    fn code_spans(&mut self, path: &str) {
+        if !self.holds("`") {
+            return;
+        }
+        let schemes = self.settings.note_schemes.iter();
+        let scheme =
+            schemes.filter(|(_, folder)| path.contains(folder)).map(|(prefix, _)| prefix).next();
+        for span in self.body.structure(self.text).code_contents(self.text) {
+            let code = span.of(self.text);
+            if code.len() > LONGEST_PATH || code.contains([' ', '\n', '\r']) {
+                continue;
+            }
+            let before_place = code.split([':', '#']).next().unwrap_or(code);
+            if scheme.is_some_and(|prefix| code.len() > prefix.len() && code.starts_with(prefix)) {
+                self.add(Form::Wiki, span.start(), code.len());
+            } else if self.is_path(before_place) && !code[before_place.len()..].starts_with("://") {
+                self.add(Form::Path, span.start(), before_place.len());
+            }
+        }
+    }
+
+    /// `a.py:7`, `a.py:7-9`, `a.py#L7` and `a.py` lines 7-9, in code or not.
+    fn lines(&mut self) {
+        let (bytes, mut done) = (self.text.as_bytes(), self.span.start());
+        for dot in memchr_iter(b'.', &bytes[self.span.range()]).map(|at| self.span.start() + at) {
+            if dot < done || !bytes.get(dot + 1).is_some_and(u8::is_ascii_alphabetic) {
+                continue;
+            }
+            let extension = bytes[dot + 1..].iter().take(LONGEST_EXTENSION);
+            let path_end = dot + 1 + extension.take_while(|it| it.is_ascii_alphanumeric()).count();
+            let Some(length) = line_numbers(&bytes[path_end..]) else { continue };
+            let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_./@+-".contains(byte);
+            let name =
+                bytes[done..dot].iter().rev().take(LONGEST_PATH).take_while(is_in_name).count();
+            let start = dot - name;
+            done = path_end + length;
+            let is_in_url = bytes[start..].starts_with(b"//") && bytes[..start].ends_with(b":");
+            if name > 0 && !is_in_url {
+                let target = self.node(start, done - start);
+                self.found.push(Reference {
+                    path_length: path_end - start,
+                    ..Reference::new(Form::Line, target)
+                });
+            }
+        }
+    }
+
+    /// `@docs/guide.md`, outside code.
+    fn imports(&mut self) {
+        let span = self.span;
+        for at in memchr_iter(b'@', span.of(self.text).as_bytes()).map(|at| span.start() + at) {
+            if !self.text[..at].chars().next_back().is_none_or(char::is_whitespace) {
+                continue;
+            }
+            let word = self.ahead(at + 1).split(char::is_whitespace).next().unwrap_or_default();
+            let target = word.trim_end_matches(['.', ',', ';', ':', ')', '!', '?']);
+            if self.has_extension(target) && !self.body.is_code(self.text, at) {
+                self.add(Form::Import, at + 1, target.len());
+            }
+        }
+    }
+
+    fn is_path(&self, text: &str) -> bool {
+        let name = crate::paths::file_name(text);
+        (text.ends_with('/')
+            || self.has_extension(text)
+            || name.len() < text.len() && name.contains('.'))
+            && !text.starts_with(['/', '-'])
+            && !text.ends_with(')')
+            && !text.contains(['*', '<', '{', '$', '=', '~', '`', '\\'])
+            && !text.trim_start_matches("../").contains("..")
+    }
+
+    fn has_extension(&self, text: &str) -> bool {
+        text.rsplit_once('.')
+            .is_some_and(|(_, extension)| self.settings.extensions.contains(extension))
+    }
+
+    /// The text from `start`, as far as a path could reach.
+    fn ahead(&self, start: usize) -> &'a str {
+        &self.text[start..self.text.floor_char_boundary(start + LONGEST_PATH)]
+    }
+
+    fn holds(&self, text: &str) -> bool {
+        memmem::find(self.span.of(self.text).as_bytes(), text.as_bytes()).is_some()
+    }
+
+    fn node(&self, start: usize, length: usize) -> Node {
+        let span = Span::new(start, start + length);
+        Node::new(Value::String(span.of(self.text).into()), span)
+    }
+
+    fn add(&mut self, form: Form, start: usize, length: usize) {
+        self.found.push(Reference::new(form, self.node(start, length)));
+    }
+}
+
+/// The length of the line numbers that `text` starts with, with what leads to them.
+fn line_numbers(text: &[u8]) -> Option<usize> {
+    fn skip<'t>(text: &'t [u8], optional: &[u8]) -> &'t [u8] {
+        text.strip_prefix(optional).unwrap_or(text)
+    }
+    fn number(text: &[u8]) -> Option<&[u8]> {
+        let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let is_whole = !text.get(digits).is_some_and(|it| it.is_ascii_alphabetic() || *it == b'_');
+        ((1..=MOST_DIGITS).contains(&digits) && is_whole).then(|| &text[digits..])
+    }
+    let first = match text {
+        [b':', rest @ ..] => skip(rest, b"L"),
+        [b'#', b'L', rest @ ..] => rest,
+        [b'`', rest @ ..] => {
+            let rest = skip(skip(rest, b",").strip_prefix(b" ")?, b"(").strip_prefix(b"line")?;
+            skip(skip(rest, b"s").strip_prefix(b" ")?, b"~")
+        }
+        _ => return None,
+    };
+    let mut rest = number(first).filter(|_| !first.starts_with(b"0"))?;
+    while let [b'-' | b',', next @ ..] = rest
+        && let Some(after) = number(skip(next, b"L"))
+    {
+        rest = after;
+    }
+    Some(text.len() - rest.len())
+}

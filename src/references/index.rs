@@ -1,0 +1,121 @@
+//! What is known of the files round those that are checked. Threads share it, and the editor keeps it
+//! between checks.
+
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use foldhash::HashMap;
+
+use super::checkout::{Checkout, lock};
+use super::mentions::Mentions;
+use super::notes::NoteNames;
+use super::tree::Tree;
+use crate::git::{self, HeadStamp};
+use crate::paths;
+use crate::vfs::{File, Store, Vfs};
+
+/// A clone shares it.
+#[derive(Clone, Default)]
+pub struct Index(Arc<Caches>);
+
+#[derive(Default)]
+struct Caches {
+    /// By a folder, the top of the working tree that it lies in.
+    tops: Memo<PathBuf, Option<PathBuf>>,
+    checkouts: Mutex<HashMap<PathBuf, (HeadStamp, Arc<Checkout>)>>,
+    trees: Memo<PathBuf, Tree>,
+    names: Memo<PathBuf, NoteNames>,
+    mentions: Memo<PathBuf, Mentions>,
+}
+
+/// Values that are each made once, outside the lock.
+struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<Arc<V>>>>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Hash + Eq, V> Memo<K, V> {
+    fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
+        let slot = Arc::clone(lock(&self.0).entry(key).or_default());
+        Arc::clone(slot.get_or_init(|| Arc::new(make())))
+    }
+
+    fn retain(&self, keeps: impl Fn(&K) -> bool) -> bool {
+        lock(&self.0).extract_if(|key, _| !keeps(key)).count() > 0
+    }
+}
+
+impl Index {
+    /// The repository that a file lies in, and the file's path without links.
+    pub fn checkout_of(&self, vfs: &Vfs, file: &File) -> Option<(Arc<Checkout>, PathBuf)> {
+        let path = file.on_disk();
+        let checkout = self.checkout(vfs, path.parent()?)?;
+        Some((checkout, vfs.store.resolve(&path).unwrap_or(path)))
+    }
+
+    /// Where the file that was at `path` is now. Both start at the project's root.
+    pub fn renamed(&self, vfs: &Vfs, path: &str) -> Option<String> {
+        let checkout = self.checkout(vfs, &vfs.root)?;
+        let now = checkout.renamed(vfs, &paths::relative(&checkout.top, &vfs.root.join(path)))?;
+        Some(paths::relative(&vfs.root, &checkout.top.join(now)))
+    }
+
+    /// Forgets each repository that has another commit checked out, and says whether there was one.
+    pub fn refresh(&self) -> bool {
+        let mut checkouts = lock(&self.0.checkouts);
+        checkouts.extract_if(|top, (stamp, _)| *stamp != HeadStamp::of(top)).count() > 0
+    }
+
+    /// Forgets what was read from the file at `path`, and says whether anything was.
+    pub fn forget_text(&self, path: &Path) -> bool {
+        let is_apart = |read: &PathBuf| !path.starts_with(read);
+        let is_cited =
+            lock(&self.0.checkouts).values().filter(|(_, it)| it.forget_text(path)).count() > 0;
+        self.0.names.retain(is_apart) | self.0.mentions.retain(is_apart) | is_cited
+    }
+
+    /// Says that files may have come, gone or changed. The history is kept.
+    pub fn forget_files(&self) {
+        self.0.tops.retain(|_| false);
+        self.0.trees.retain(|_| false);
+        self.0.names.retain(|_| false);
+        self.0.mentions.retain(|_| false);
+        for (_, checkout) in lock(&self.0.checkouts).values() {
+            checkout.forget_files();
+        }
+    }
+
+    pub(super) fn top_of(&self, vfs: &Vfs, folder: &Path) -> Option<PathBuf> {
+        match &vfs.store {
+            Store::Git(tree) => Some(tree.repository.root().to_owned()),
+            Store::Empty => Some(vfs.root.to_path_buf()),
+            Store::Disk => (*self.0.tops.get(folder.to_owned(), || git::find_root(folder))).clone(),
+        }
+    }
+
+    pub(super) fn checkout(&self, vfs: &Vfs, folder: &Path) -> Option<Arc<Checkout>> {
+        let top = self.top_of(vfs, folder)?;
+        let open = |top: &PathBuf| (HeadStamp::of(top), Arc::new(Checkout::new(top)));
+        Some(Arc::clone(&lock(&self.0.checkouts).entry(top).or_insert_with_key(open).1))
+    }
+
+    pub(super) fn tree(&self, root: &Path) -> Arc<Tree> {
+        self.0.trees.get(root.to_owned(), || Tree::new(root))
+    }
+
+    pub(super) fn names(
+        &self,
+        folder: PathBuf,
+        make: impl FnOnce() -> NoteNames,
+    ) -> Arc<NoteNames> {
+        self.0.names.get(folder, make)
+    }
+
+    pub(super) fn mentions(&self, path: PathBuf, make: impl FnOnce() -> Mentions) -> Arc<Mentions> {
+        self.0.mentions.get(path, make)
+    }
+}

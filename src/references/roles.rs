@@ -1,0 +1,227 @@
+//! Decides whether a reference claims something of today's project, by its line, its headings and
+//! its file.
+
+use std::collections::HashSet;
+
+use super::citing::Citing;
+use super::reference::{Form, Reference, Role};
+use super::tree::joined;
+use crate::source::Span;
+
+/// How much text on each side of a reference speaks about it.
+const REACH: usize = 240;
+/// How far before a path a word can make it an output.
+const OUTPUT_REACH: usize = 32;
+/// How many lines above a list item its lead-in may stand.
+const LONGEST_LIST: usize = 40;
+
+impl<'a> Citing<'a> {
+    pub fn file_role(self) -> Role {
+        *self.state.file_role.get_or_init(|| {
+            let (settings, path) = (self.settings, &self.file.path);
+            let is_beside = |name: &String| {
+                joined(&self.site().folders[0], name).is_some_and(|path| self.find(&path).exists())
+            };
+            if settings.example_files.covers(path) {
+                Role::Example
+            } else if settings.history_files.covers(path)
+                || settings.finished_plan_markers.iter().any(is_beside)
+            {
+                Role::History
+            } else {
+                Role::Claim
+            }
+        })
+    }
+
+    pub fn role(self, reference: &Reference) -> Role {
+        *reference.role.get_or_init(|| self.role_in_text(reference))
+    }
+
+    fn role_in_text(self, reference: &Reference) -> Role {
+        let (settings, span) = (self.settings, reference.target.span);
+        let is_cited = matches!(reference.form, Form::Path | Form::Line);
+        let path = if reference.form == Form::Line { reference.path() } else { reference.text() };
+        if settings.stand_ins.covers(path.split(['#', '?']).next().unwrap_or(path)) && !is_cited {
+            return Role::Example;
+        }
+        // A link promises a file whatever its line says of the past, and an index has nothing else.
+        if !is_cited && settings.index_files.covers(&self.file.path) {
+            return self.file_role();
+        }
+        let (line, of_section) = (self.line_round(span), self.section_role(span.start()));
+        let (own, lead_in) = (self.words(line), self.words(self.lead_in(line)));
+        let before = self.words(Span::new(line.start(), span.start()));
+        let is_sample =
+            || self.is_in_block(span) && settings.sample_block_files.covers(&self.file.path);
+        if [&before, &lead_in].iter().any(|text| settings.example_words.are_in(text))
+            || of_section == Role::Example && (is_cited || self.is_in_quote(line))
+            || is_sample()
+        {
+            return Role::Example;
+        }
+        if !is_cited {
+            return self.file_role();
+        }
+        let is_history = |text: &String| {
+            settings.history_words.are_in(text)
+                || settings.history_starts.start(text)
+                || starts_with_date(text)
+        };
+        let of_line = if [&own, &lead_in].into_iter().any(is_history)
+            || reference.form == Form::Line && holds_date(&own)
+        {
+            Role::History
+        } else if self.outputs().contains(path) {
+            Role::Output
+        } else if settings.plan_words.are_in(&own) {
+            Role::Plan
+        } else {
+            Role::Claim
+        };
+        of_line.max(of_section).max(self.file_role())
+    }
+
+    /// The line of `span`, as far as it speaks about it.
+    pub(super) fn line_round(self, span: Span) -> Span {
+        let line = whole_line(self.text, span, REACH);
+        Span::new(line.start(), line.end().max(span.end()))
+    }
+
+    /// The line that a list item belongs to, or the line that a sentence is wrapped from.
+    fn lead_in(self, line: Span) -> Span {
+        let indent = |text: &str| text.len() - text.trim_start().len();
+        let own = line.of(self.text);
+        let start =
+            self.text.floor_char_boundary(line.start().saturating_sub(LONGEST_LIST * REACH));
+        let above = &self.text[start..line.start()];
+        let lines = above.split_inclusive('\n').rev().scan(line.start(), |end, text| {
+            *end -= text.len();
+            Some((Span::new(*end, *end + text.len()), text))
+        });
+        for (span, text) in lines.take(LONGEST_LIST) {
+            let plain = text.trim_end_matches(|c: char| c.is_whitespace() || c == '*');
+            if !is_item(own) {
+                let goes_on =
+                    !plain.is_empty() && !plain.ends_with('.') && !text.starts_with(['#', '|']);
+                return if goes_on { span } else { Span::default() };
+            }
+            if is_item(text) && indent(text) < indent(own)
+                || !is_item(text) && plain.ends_with([':', '：'])
+            {
+                return span;
+            }
+            if !plain.is_empty() && !is_item(text) && indent(text) == 0 {
+                break;
+            }
+        }
+        Span::default()
+    }
+
+    /// The text of `span` in lower case, without its code and the targets of its links.
+    fn words(self, span: Span) -> String {
+        let mut words = String::new();
+        for prose in span.of(self.text).split('`').step_by(2) {
+            for word in prose.split_inclusive([' ', '(', ')']) {
+                let is_name = word.trim_end_matches([' ', ')', '.', ',']).contains(['/', '_'])
+                    && word.contains('.');
+                words.push_str(if is_name { " " } else { word });
+            }
+            words.push(' ');
+        }
+        words.to_lowercase()
+    }
+
+    fn is_in_block(self, span: Span) -> bool {
+        self.body.is_some_and(|body| body.structure(self.text).is_in_block(span.start()))
+    }
+
+    fn is_in_quote(self, line: Span) -> bool {
+        line.of(self.text).trim_start().starts_with('>')
+    }
+
+    fn section_role(self, offset: usize) -> Role {
+        let sections = self.state.sections.get_or_init(|| {
+            let headings =
+                self.body.into_iter().flat_map(|body| body.structure(self.text).outline());
+            let (mut open, mut sections) = (Vec::<(i64, Role)>::new(), Vec::new());
+            for (level, text, span) in headings {
+                open.retain(|(above, _)| above < level);
+                let inherited = open.last().map(|(_, role)| *role).unwrap_or_default();
+                let role = self.heading_role(&text.to_lowercase(), *level).max(inherited);
+                open.push((*level, role));
+                sections.push((span.start(), role));
+            }
+            sections
+        });
+        let before = sections.partition_point(|(start, _)| *start <= offset);
+        sections[..before].last().map(|(_, role)| *role).unwrap_or_default()
+    }
+
+    /// A title names the file's subject, which may well be examples or removals.
+    fn heading_role(self, text: &str, level: i64) -> Role {
+        let settings = self.settings;
+        if holds_date(text) && !settings.current_headings.are_in(text) {
+            Role::History
+        } else if level == 1 {
+            Role::Claim
+        } else if settings.example_headings.are_in(text) {
+            Role::Example
+        } else if settings.history_headings.are_in(text) {
+            Role::History
+        } else {
+            Role::Claim
+        }
+    }
+
+    /// A path that is an output in one place of a file is one throughout.
+    fn outputs(self) -> &'a HashSet<String> {
+        self.state.outputs.get_or_init(|| {
+            let is_output = |reference: &&Reference| {
+                let span = reference.target.span;
+                let before =
+                    Span::new(whole_line(self.text, span, OUTPUT_REACH).start(), span.start());
+                let lead = before.of(self.text).trim_end_matches('`').rsplit('`').next();
+                self.settings.output_words.are_in(&lead.unwrap_or_default().to_lowercase())
+            };
+            let paths = self.references().iter().filter(|reference| reference.form == Form::Path);
+            paths.filter(is_output).map(|reference| reference.text().to_owned()).collect()
+        })
+    }
+}
+
+/// The line that holds `span`, but at most `reach` bytes on each side of it. It starts outside code.
+pub fn whole_line(text: &str, span: Span, reach: usize) -> Span {
+    let earliest = text.ceil_char_boundary(span.start().saturating_sub(reach));
+    let before = &text[earliest..span.start()];
+    let start = match before.rfind(['\n', '\r']) {
+        Some(at) => earliest + at + 1,
+        None if earliest > 0 && before.trim_end_matches('`').matches('`').count() % 2 == 1 => {
+            earliest + before.find('`').map_or(0, |at| at + 1)
+        }
+        None => earliest,
+    };
+    let after = &text[span.end()..text.floor_char_boundary(span.end().saturating_add(reach))];
+    Span::new(start, span.end() + after.find(['\n', '\r']).unwrap_or(after.len()))
+}
+
+fn is_item(line: &str) -> bool {
+    let marker = line.trim_start().split(' ').next().unwrap_or_default();
+    let number = marker.strip_suffix(['.', ')']).filter(|it| it.parse::<u32>().is_ok());
+    matches!(marker, "-" | "*" | "+") || number.is_some()
+}
+
+fn holds_date(text: &str) -> bool {
+    text.match_indices("20").any(|(at, _)| starts_with_date(&text[at..]))
+}
+
+/// Whether its first word is a date such as 2026-03-02.
+fn starts_with_date(text: &str) -> bool {
+    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let fits = |(byte, wanted): (u8, u8)| match wanted {
+        b'd' => byte.is_ascii_digit(),
+        b'-' => b"-/.".contains(&byte),
+        _ => byte == wanted,
+    };
+    text.len() >= 10 && text.bytes().zip(*b"20dd-dd-dd").all(fits)
+}

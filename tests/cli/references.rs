@@ -1,0 +1,180 @@
+//! `body.references` and the other facts of a file, as a policy sees them.
+
+use serde_json::{Value, json};
+
+use crate::support::{Project, token};
+
+const INDEX: &str = ".claude/memory/MEMORY.md";
+
+/// A project whose one rule runs on instruction files.
+fn with_rule(rule: &Value) -> Project {
+    let mut whole = json!({"id": "r", "kind": "instructions/file", "require": "false"});
+    whole.as_object_mut().unwrap().extend(rule.as_object().unwrap().clone());
+    let project = Project::new();
+    project.write("candlint.yaml", "policies: [t.json]\nrules: {memory: off}\n");
+    project.json("t.json", &json!({"pack": "t", "rules": [whole]}));
+    project
+}
+
+fn listing(fields: &str) -> Project {
+    let fields: Vec<_> = fields.split(' ').map(|it| format!("{{{{ item.{it} }}}}")).collect();
+    with_rule(&json!({"each": "body.references", "message": fields.join(" ")}))
+}
+
+fn code(name: &str) -> String {
+    (1..30).map(|nth| format!("{name}_{nth} = load({nth})\n")).collect()
+}
+
+#[test]
+fn each_reference_has_its_form_status_and_replacement() {
+    let project = listing("form target status replacement certain");
+    let text = "@docs/style.md\n\n[A](docs/style.md#tabs), [B](b.md), [C](https://example.com), [[plan]]\n\n\
+        `src/a.py`, `src/b.py`, src/c.py:10-12\n";
+    project.write("CLAUDE.md", text).write("docs/style.md", "Tabs.\n").write("plan.md", "Plan.\n");
+    project
+        .write("src/a.py", code("a"))
+        .write("src/b.py", code("b"))
+        .write("src/c.py", code("c"))
+        .commit();
+    project.remove("src/a.py").remove("src/b.py").write("lib/b.py", code("b"));
+    project.write("src/c.py", "import os\n".to_owned() + &code("c")).commit();
+    let linted = project.lint(&[]);
+    assert_eq!(
+        linted.each("message"),
+        [
+            "import docs/style.md found null false",
+            "link docs/style.md#tabs found null false",
+            "link b.md missing null false",
+            "link https://example.com unknown null false",
+            "wiki plan found null false",
+            "path src/a.py gone null false",
+            "path src/b.py moved lib/b.py true",
+            "line src/c.py:10-12 moved src/c.py:11-13 true",
+        ]
+    );
+    assert_eq!(project.spanned(&linted.findings[7]), "src/c.py:10-12");
+}
+
+#[test]
+fn the_words_that_give_a_role_are_parameters() {
+    let project = listing("target role");
+    let text = "Use `a/a.py`.\n\nWe removed `a/b.py`.\n\nName it well, e.g. `a/c.py`.\n\nTODO: `a/d.py`.\n\n\
+        It writes `a/e.py`.\n\nWe binned `a/f.py`.\n";
+    let roles = [
+        "a/a.py claim",
+        "a/b.py history",
+        "a/c.py example",
+        "a/d.py plan",
+        "a/e.py output",
+        "a/f.py claim",
+    ];
+    assert_eq!(project.write("CLAUDE.md", text).lint(&[]).each("message"), roles);
+    project
+        .write("candlint.yaml", "policies: [t.json]\nparams: {memory: {history_words: [bin*]}}\n");
+    let linted = project.lint(&[]);
+    assert_eq!([1, 5].map(|nth| linted.each("message")[nth]), ["a/b.py claim", "a/f.py history"]);
+}
+
+#[test]
+fn a_lock_binds_the_parameters_of_the_references_that_its_rule_reads() {
+    for (each, is_bound) in [("body.references", true), ("body.links", false)] {
+        let project = with_rule(&json!({"each": each, "message": "m"}));
+        project
+            .write("org.yaml", "policies: [t.json]\nlocked: [t]\n")
+            .write("CLAUDE.md", "Hello.\n");
+        project
+            .write("candlint.yaml", "extends: [org.yaml]\nparams: {memory: {extensions: [md]}}\n");
+        let ran = project.run(&["check"]);
+        assert_eq!(
+            ran.stderr.contains("the parameters of `memory` are locked"),
+            is_bound,
+            "{}",
+            ran.stderr
+        );
+    }
+}
+
+#[test]
+fn a_secret_in_a_target_reaches_no_message_in_any_shape() {
+    let project = with_rule(
+        &json!({"each": "body.references", "message": "{{ item.target.substring(8).upperAscii() }}"}),
+    );
+    let secret = token(1);
+    let ran = project
+        .write("CLAUDE.md", format!("[A](a/{secret}/b.md)\n"))
+        .run(&["check", "--format", "json"]);
+    assert!(
+        ran.stdout.contains("/B.MD") && !ran.stdout.contains(&secret[10..].to_uppercase()),
+        "{}",
+        ran.stdout
+    );
+}
+
+#[test]
+fn a_file_is_matched_by_globs_and_a_bad_one_is_refused() {
+    let project = with_rule(
+        &json!({"when": "file.matches(['docs/**', '!**/old/**'])", "message": "{{ file.path }}"}),
+    );
+    project
+        .write("CLAUDE.md", "A\n")
+        .write("docs/CLAUDE.md", "B\n")
+        .write("docs/old/CLAUDE.md", "C\n");
+    assert_eq!(project.lint(&[]).each("message"), ["docs/CLAUDE.md"]);
+    with_rule(&json!({"when": "file.matches('[a')", "message": "m"}))
+        .refuses(&["check"], "not a valid glob");
+}
+
+#[test]
+fn only_a_skill_that_the_lock_file_lists_is_left_to_its_installer() {
+    let project = Project::new();
+    for folder in [".agents/skills/slim", ".agents/skills/own", "skills/slim"] {
+        let name = folder.rsplit('/').next().unwrap();
+        let text = format!("---\nname: {name}\ndescription: Trims\n---\nSee [parts](parts.md).\n");
+        project.write(&format!("{folder}/SKILL.md"), text);
+    }
+    project.json("skills-lock.json", &json!({"skills": {"slim": {}}}));
+    assert_eq!(
+        project.lint(&[]).each("path"),
+        [".agents/skills/own/SKILL.md", "skills/slim/SKILL.md"]
+    );
+}
+
+#[test]
+fn every_orphan_gets_one_line_in_the_index_with_its_line_ends() {
+    let project = Project::new();
+    project
+        .write(INDEX, "- [A](a.md)\r\n- [B](b.md)")
+        .write(".claude/memory/a.md", "A\n")
+        .write(".claude/memory/b.md", "B\n");
+    project.write(".claude/memory/odd).md", "Odd\n");
+    project.write(
+        ".claude/memory/my rule.md",
+        "---\nname: Retry [once](x.md)\ndescription: |\n  When to\n  retry\n---\n",
+    );
+    let plain: Vec<_> = (10..24).map(|nth| format!("n{nth}")).collect();
+    plain.iter().for_each(|name| _ = project.write(&format!(".claude/memory/{name}.md"), "N\n"));
+    project.run(&["check", "--fix"]);
+    assert_eq!(project.read(INDEX), "- [A](a.md)\r\n- [B](b.md)");
+    assert_eq!(project.lint(&["--fix", "--unsafe-fixes"]).each("path"), [".claude/memory/odd).md"]);
+    let lines: String = plain.iter().map(|name| format!("- [{name}]({name}.md)\r\n")).collect();
+    let start =
+        "- [A](a.md)\r\n- [B](b.md)\r\n- [Retry once (x.md)](my%20rule.md) - When to retry\r\n";
+    assert_eq!(project.read(INDEX), start.to_owned() + &lines);
+}
+
+#[test]
+fn no_line_is_added_through_a_link_that_leaves_the_project_or_with_a_secret() {
+    let rule = json!({"fix": "body.lines[0]", "append_to": "list.md", "message": "m"});
+    let (project, outside) = (with_rule(&rule), Project::new());
+    project
+        .write("a/CLAUDE.md", "A\n")
+        .link("a/list.md", outside.write("list.md", "").root.join("list.md"));
+    project
+        .write("b/CLAUDE.md", format!("The password is {}\n", "Xk9#mQ2v!pL7"))
+        .write("b/list.md", "");
+    project.write("c/CLAUDE.md", "C\n").write("c/list.md", "").run(&["check", "--fix"]);
+    assert_eq!(
+        [outside.read("list.md"), project.read("b/list.md"), project.read("c/list.md")],
+        ["", "", "C\n"]
+    );
+}
