@@ -1,8 +1,12 @@
 //! Lists of path patterns, as kinds and the configuration write them.
+//!
+//! `globset` decides every match. Compiling all the built-in patterns would cost more than checking
+//! a file, so a pattern is compiled only once a path has its ending and its literal parts.
 
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 
-use globset::{Glob, GlobBuilder, GlobMatcher};
+use globset::{Glob, GlobBuilder, GlobSet};
 
 /// Matches a path that some pattern matches and no pattern with a leading `!` does.
 #[derive(Debug, Default)]
@@ -12,15 +16,13 @@ pub struct Globs(Vec<GlobPattern>);
 struct GlobPattern {
     text: String,
     excludes: bool,
-    /// A substring of every match. The pattern is tried only once a path contains it.
-    needle: String,
     /// The last bytes of every match, as [`tail`] gives them, and which of their bits count.
     tail: u64,
     tail_mask: u64,
-    /// Without braces, brackets or escapes, it is matched as it is: compiling costs more than
-    /// checking a small file.
-    is_plain: bool,
-    matcher: OnceLock<Option<GlobMatcher>>,
+    /// Substrings of every match, the longest first.
+    needles: OnceLock<Vec<String>>,
+    /// A set of this one glob, because a set needs no regex for `**/name` or `**/*.ext`.
+    matcher: OnceLock<GlobSet>,
 }
 
 /// A file's path, as the three sorts of pattern see it.
@@ -122,90 +124,62 @@ impl GlobPattern {
             written.strip_prefix('!').map_or((false, written), |text| (true, text));
         let text = text.trim_start_matches("./").trim_start_matches('/');
         let text = if text.ends_with('/') { format!("{text}**") } else { text.to_owned() };
-        let literal_start = text.split(['{', '[', '\\']).next().unwrap_or_default();
-        let runs = literal_start.split(['*', '?']).map(|run| run.trim_start_matches('/'));
-        let needle = runs.max_by_key(|run| run.len()).unwrap_or_default().to_owned();
-        let suffix = text.rsplit(['*', '?', '}', ']', '\\', '/']).next().unwrap_or_default();
-        let tail_mask =
-            u64::MAX.checked_shr(64_usize.saturating_sub(8 * suffix.len()) as u32).unwrap_or(0);
-        let is_plain = !text.contains(['{', '}', '[', '\\'])
-            && text.split('/').all(|it| !it.is_empty() && (it == "**" || !it.contains("**")));
-        Self {
-            tail: tail(suffix),
-            tail_mask,
-            is_plain,
-            text,
-            excludes,
-            needle,
-            matcher: OnceLock::new(),
-        }
+        let is_literal = |byte: &u8| !matches!(byte, b'*' | b'?' | b'}' | b']' | b'\\' | b'/');
+        let literal_bytes = text.bytes().rev().take(8).take_while(is_literal).count() as u32;
+        let tail_mask = u64::MAX.checked_shr(64 - 8 * literal_bytes).unwrap_or(0);
+        let (needles, matcher) = Default::default();
+        Self { tail: tail(&text) & tail_mask, tail_mask, text, excludes, needles, matcher }
     }
 
     /// Whether `path` matches, as it is or with its extension in lower case.
     fn is_match(&self, path: &str) -> bool {
-        if tail(path) & self.tail_mask != self.tail {
-            return false;
-        }
-        let extension = path.rfind(['.', '/']).map_or("", |at| &path[at..]);
-        self.matches_exact_case(path)
-            || extension.starts_with('.')
-                && extension.contains(|c: char| c.is_ascii_uppercase())
-                && self.matches_exact_case(
-                    &(path[..path.len() - extension.len()].to_owned() + &extension.to_lowercase()),
-                )
+        tail(path) & self.tail_mask == self.tail
+            && (self.matches_exact_case(path)
+                || with_lowered_extension(path).is_some_and(|path| self.matches_exact_case(&path)))
     }
 
     fn matches_exact_case(&self, path: &str) -> bool {
-        let compile = || parse(&self.text).ok().map(|glob| glob.compile_matcher());
-        path.contains(&self.needle)
-            && if self.is_plain {
-                matches_plain(&self.text, path)
-            } else {
-                self.matcher.get_or_init(compile).as_ref().is_some_and(|glob| glob.is_match(path))
-            }
+        self.needles.get_or_init(|| needles(&self.text)).iter().all(|needle| path.contains(needle))
+            && self.matcher.get_or_init(|| compile(&self.text)).is_match(path)
     }
+}
+
+/// An invalid pattern gives a set that matches nothing.
+fn compile(pattern: &str) -> GlobSet {
+    // A set's shortcuts by name and extension miss the folder `..`. An empty group turns them off.
+    let group = if pattern.ends_with('.') { "{}" } else { "" };
+    parse(&[pattern, group].concat()).and_then(|glob| GlobSet::new([glob])).unwrap_or_default()
+}
+
+/// The literal parts of a pattern, the longest first. Text from the first brace, class or escape to
+/// the last is left out, and so is a leading `/`, which `**/` may skip.
+fn needles(pattern: &str) -> Vec<String> {
+    let (before, rest) = pattern.split_at(pattern.find(['{', '[', '\\']).unwrap_or(pattern.len()));
+    let after = rest.rsplit(['}', ']', '\\']).next().unwrap_or_default();
+    let runs = [before, after].into_iter().flat_map(|part| part.split(['*', '?']));
+    let runs = runs.map(|run| run.trim_start_matches('/')).filter(|run| !run.is_empty());
+    let mut needles: Vec<_> = runs.map(str::to_owned).collect();
+    needles.sort_by_key(|needle| Reverse(needle.len()));
+    needles
+}
+
+/// `path` with its extension in lower case, if that has an ASCII capital.
+fn with_lowered_extension(path: &str) -> Option<String> {
+    let start = path.bytes().rposition(|byte| matches!(byte, b'.' | b'/'))?;
+    let (stem, extension) = path.split_at(start);
+    (extension.starts_with('.') && extension.bytes().any(|byte| byte.is_ascii_uppercase()))
+        .then(|| stem.to_owned() + &extension.to_lowercase())
 }
 
 /// The last eight bytes, in one case.
 fn tail(text: &str) -> u64 {
-    text.bytes().rev().take(8).rev().fold(0, |tail, byte| tail << 8 | u64::from(byte | 0x20))
-}
-
-/// Matches as `globset` does. A closing `**` stands for at least one name.
-fn matches_plain(pattern: &str, path: &str) -> bool {
-    let steps = pattern.split('/').chain(pattern.ends_with("**").then_some("*"));
-    let is_name = |step: &str, name: &str| {
-        wildcards(step.bytes(), name.bytes(), b'*', |wanted, byte| wanted == b'?' || wanted == byte)
-    };
-    wildcards(steps, path.split('/'), "**", is_name)
-}
-
-/// Whether the items fit the pattern, in which `any` stands for any number of them.
-fn wildcards<T: Copy + PartialEq>(
-    mut pattern: impl Iterator<Item = T> + Clone,
-    mut items: impl Iterator<Item = T> + Clone,
-    any: T,
-    fits: impl Fn(T, T) -> bool,
-) -> bool {
-    // Where to go on if the last `any` has to take one more item.
-    let mut retry = None;
-    loop {
-        match pattern.next() {
-            Some(wanted) if wanted == any => retry = Some((pattern.clone(), items.clone())),
-            wanted => match (wanted, items.next(), &mut retry) {
-                (None, None, _) => return true,
-                (Some(wanted), Some(item), _) if fits(wanted, item) => {}
-                (_, Some(_), Some((rest, taken))) => {
-                    taken.next();
-                    (pattern, items) = (rest.clone(), taken.clone());
-                }
-                _ => return false,
-            },
-        }
+    match text.as_bytes().last_chunk() {
+        Some(&last) => u64::from_be_bytes(last) | u64::from_be_bytes([0x20; 8]),
+        None => text.bytes().fold(0, |tail, byte| tail << 8 | u64::from(byte | 0x20)),
     }
 }
 
-/// Whether the glob's regex is over a limit, which would make `compile_matcher` panic.
+/// Whether the glob's regex is over a limit, so that it might not compile.
 fn is_too_complex(glob: &Glob) -> bool {
     glob.glob().len() > 128
         && regex::bytes::RegexBuilder::new(glob.regex()).size_limit(1 << 20).build().is_err()
@@ -247,7 +221,7 @@ mod tests {
     }
 
     #[test]
-    fn a_plain_pattern_matches_what_globset_does() {
+    fn the_filters_refuse_no_match() {
         let joined = |names: &[&str]| -> Vec<String> {
             let longer = |paths: &Vec<String>| {
                 Some(
@@ -263,13 +237,22 @@ mod tests {
                 .collect()
         };
         let paths = joined(&["a", "ab", "ba", "é", ""]);
-        for text in joined(&["**", "*", "a", "*a", "a*", "??"]) {
+        for text in joined(&["**", "*", "a", "*a", "a*", "??", "{a,b}a", "a[!a]", r"\a"]) {
             let (pattern, glob) =
                 (GlobPattern::new(&text), parse(&text).unwrap().compile_matcher());
             paths.iter().for_each(|path| {
                 assert_eq!(pattern.is_match(path), glob.is_match(path), "{text} on {path}")
             });
         }
+    }
+
+    #[test]
+    fn a_pattern_is_compiled_only_for_a_path_with_its_literal_parts() {
+        let globs = Globs::new(["**/.{claude,codex}/skills/*.md"]);
+        let is_compiled = || globs.0[0].matcher.get().is_some();
+        assert!(!globs.covers(".claude/memory/a.md") && !globs.covers(".claude/skills/a.txt"));
+        assert!(!is_compiled());
+        assert!(globs.covers(".claude/skills/a.md") && is_compiled());
     }
 
     #[test]
@@ -297,5 +280,6 @@ mod tests {
         }
         assert!(!Globs::new(["archive/**", "!archive/live.json"]).covers_all_below("archive"));
         assert!(!Globs::new(["archive/*.json"]).covers_all_below("archive"));
+        assert!(Globs::new(["**/.."]).covers("../a.json"));
     }
 }

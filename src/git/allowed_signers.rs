@@ -2,11 +2,15 @@
 
 use std::collections::HashMap;
 
+use regex::RegexSet;
+
 pub struct AllowedSigners(Vec<SignerLine>);
 
 struct SignerLine {
     /// Patterns with `*` and `?`, between commas. One that starts with `!` rules names out.
     principals: String,
+    /// One regex for each of those, if any has a wildcard.
+    wildcards: Option<RegexSet>,
     key: String,
     /// The options and the key.
     rest: String,
@@ -21,7 +25,13 @@ impl AllowedSigners {
             }?;
             // A key starts with the length of its type's name in four bytes, the first three zero.
             let key = rest.split_whitespace().find(|word| word.starts_with("AAAA"))?;
-            Some(SignerLine { principals: principals.into(), key: key.into(), rest: rest.into() })
+            // A line whose patterns are too large to compile admits nobody.
+            let wildcards = match principals.contains(['*', '?']) {
+                true => Some(RegexSet::new(principals.split(',').map(principal_regex)).ok()?),
+                false => None,
+            };
+            let (principals, key, rest) = (principals.into(), key.into(), rest.into());
+            Some(SignerLine { principals, wildcards, key, rest })
         };
         Self(
             text.lines()
@@ -63,10 +73,20 @@ impl AllowedSigners {
 
 impl SignerLine {
     fn admits(&self, name: &str) -> bool {
-        let patterns = || self.principals.split(',');
-        let matches = |pattern: &str| wildmatch::WildMatch::new(pattern).matches(name);
-        patterns().any(|pattern| !pattern.starts_with('!') && matches(pattern))
-            && !patterns().filter_map(|pattern| pattern.strip_prefix('!')).any(matches)
+        let matched = self.wildcards.as_ref().map(|regexes| regexes.matches(name));
+        let mut is_admitted = false;
+        for (nth, pattern) in self.principals.split(',').enumerate() {
+            let excluded = pattern.strip_prefix('!');
+            let is_match = match &matched {
+                Some(matched) => matched.matched(nth),
+                None => excluded.unwrap_or(pattern) == name,
+            };
+            if is_match && excluded.is_some() {
+                return false;
+            }
+            is_admitted |= is_match;
+        }
+        is_admitted
     }
 
     fn is_authority(&self) -> bool {
@@ -77,5 +97,33 @@ impl SignerLine {
     fn written(&self, principal: &str) -> String {
         let quote = if principal.contains([' ', '\t']) { "\"" } else { "" };
         format!("{quote}{principal}{quote} {}\n", self.rest)
+    }
+}
+
+/// A principal's pattern as a regex. It is no glob: `/`, braces, brackets and `\` are plain text.
+fn principal_regex(pattern: &str) -> String {
+    let pattern = pattern.strip_prefix('!').unwrap_or(pattern);
+    format!("(?s)^{}$", regex::escape(pattern).replace(r"\*", ".*").replace(r"\?", "."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_stars_and_question_marks_are_wildcards() {
+        for (principals, admitted, refused) in [
+            ("ann,bob", "bob", "bobby"),
+            ("ann,bob,!bob", "ann", "bob"),
+            ("*@a.org,!bot?@a.org", "ci/ann@a.org", "bot1@a.org"),
+            ("*@a.org", "@a.org", "ann@a-org"),
+            ("j?rg", "jörg", "jrg"),
+            ("*[bot]", "ci[bot]", "cib"),
+            (r"corp\*", r"corp\ann", "corp*"),
+        ] {
+            let signers = AllowedSigners::parse(&format!("{principals} ssh-ed25519 AAAAkey"));
+            assert_eq!(signers.keys_of(admitted), "signer ssh-ed25519 AAAAkey\n", "{principals}");
+            assert_eq!(signers.keys_of(refused), "", "{principals}");
+        }
     }
 }
