@@ -11,7 +11,7 @@ use super::{fix, progress, signals};
 use crate::diagnostic::{FixSafety, Report, number_repeats};
 use crate::git;
 use crate::linter::{self, Outcome, Run, RunOptions};
-use crate::report::{self, ReportContext, RuleInfo};
+use crate::report::{self, ReportContext, RuleInfo, Selection};
 use crate::vfs::io_message;
 use crate::words::count;
 use crate::workspace::{self, Error, Mode, Options, PolicyFrom, Project, home_folder};
@@ -146,11 +146,7 @@ fn write_report(
     let context = ReportContext {
         statistics: args.statistics.then(|| (console.table_width(), &projects[..])),
         sources: &|file, regions| run.masked(file, regions, &report.secrets),
-        about: &|id| {
-            run.jobs.iter().find_map(|job| {
-                Some(RuleInfo::of(&job.linter.project, job.linter.project.policy.rule_named(id)?))
-            })
-        },
+        about: &|id| rule_info(args, run, id),
         style: if args.output.is_some() { console.style(false) } else { console.stdout_style() },
         errors: &errors.iter().map(|error| error.message.clone()).collect::<Vec<_>>(),
         fail_on: args.fail_on.severity(),
@@ -161,4 +157,20 @@ fn write_report(
     })?;
     note.iter().for_each(|note| console.note(&workspace::redact(note)));
     Ok(())
+}
+
+fn rule_info(args: &CheckArgs, run: &Run, id: &str) -> Option<RuleInfo> {
+    let projects = || run.jobs.iter().map(|job| &job.linter.project);
+    let rule = projects()
+        .find_map(|project| Some(RuleInfo::of(project, project.policy.rule_named(id)?)))?;
+    // A rule of `core` may report on other rules, which `--select` would turn off.
+    let is_core = rule.form.is_none();
+    let selection = if args.select.iter().any(|name| name == id) {
+        Selection::Named
+    } else if !is_core && projects().all(|project| project.policy.rule_named(id).is_some()) {
+        Selection::Possible
+    } else {
+        Selection::Unreliable
+    };
+    Some(RuleInfo { selection, ..rule })
 }

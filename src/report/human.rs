@@ -1,4 +1,5 @@
-//! The report that people read: a miette diagnostic for each finding, and a line that counts them.
+//! The report that people read: a miette diagnostic for each finding that is not folded, and a line
+//! that counts them all.
 
 use std::collections::HashMap;
 use std::fmt::{self, Display};
@@ -10,6 +11,7 @@ use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, So
 use super::context::{ReportContext, Sources, Style};
 use super::escape::{escape_command, visible};
 use super::excerpt::{Excerpt, ExcerptLabel};
+use super::fold::fold;
 use crate::detect::Masked;
 use crate::diagnostic::{Finding, FixSafety, Location, Report, Severity, Summary};
 use crate::source::Region;
@@ -24,7 +26,11 @@ const MIN_WIDTH: usize = 40;
 const PRIMARY_LABEL: &str = "this breaks the rule";
 
 pub fn write(report: &Report, context: &ReportContext<'_>, out: &mut dyn Write) -> io::Result<()> {
-    write_diagnostics(&report.findings, context.sources, context.style, out)?;
+    let (shown, folds) = fold(&report.findings, context);
+    write_diagnostics(shown, context.sources, context.style, out)?;
+    for fold in folds {
+        fold.write(out)?;
+    }
     let fixable =
         |safety| report.findings.iter().filter_map(|finding| finding.fix_within(safety)).count();
     let (certain, all) = (fixable(FixSafety::Certain), fixable(FixSafety::Unsafe));
@@ -38,8 +44,8 @@ pub fn write(report: &Report, context: &ReportContext<'_>, out: &mut dyn Write) 
 }
 
 /// Writes the findings without the summary line.
-pub fn write_diagnostics(
-    findings: &[Finding],
+pub fn write_diagnostics<'a>(
+    findings: impl IntoIterator<Item = &'a Finding>,
     sources: Sources<'_>,
     style: Style,
     out: &mut dyn Write,
@@ -52,7 +58,8 @@ pub fn write_diagnostics(
         .with_context_lines(1)
         .with_links(false)
         .with_break_words(false);
-    let mut cache = SourceCache::new(findings, sources);
+    let findings = Vec::from_iter(findings);
+    let mut cache = SourceCache::new(&findings, sources);
     for finding in findings {
         let mut text = String::new();
         handler
@@ -91,9 +98,9 @@ struct SourceCache<'a> {
 }
 
 impl<'a> SourceCache<'a> {
-    fn new(findings: &'a [Finding], sources: Sources<'a>) -> Self {
+    fn new(findings: &[&'a Finding], sources: Sources<'a>) -> Self {
         let mut pending: HashMap<&File, Vec<Region>> = HashMap::new();
-        for location in findings.iter().flat_map(shown_locations) {
+        for location in findings.iter().copied().flat_map(shown_locations) {
             pending.entry(&location.file).or_default().push(location.region);
         }
         Self { sources, pending, open: HashMap::new() }

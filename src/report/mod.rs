@@ -3,6 +3,7 @@
 mod context;
 mod escape;
 mod excerpt;
+mod fold;
 mod format;
 mod human;
 mod json;
@@ -24,6 +25,6 @@ pub use self::json::impact_json;
 pub use self::kind_info::kind_explanation;
 pub use self::lines::{impact_lines, short_line};
 pub use self::records::{RecordsFormat, RecordsWriter};
-pub use self::rule_info::{RuleInfo, explanation};
+pub use self::rule_info::{RuleInfo, Selection, explanation};
 pub use self::sarif::NOT_IN_A_URI;
 pub use self::table::write_table;

@@ -34,6 +34,20 @@ pub struct RuleInfo {
     /// Where a configuration sets the level, and where one locks it, as `path:line`.
     pub set_at: Option<Redacted>,
     pub locked_at: Option<Redacted>,
+    #[serde(skip)]
+    pub selection: Selection,
+}
+
+/// A rule's standing with the `--select` flag of a check.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Selection {
+    /// The flag names this very rule, and not just its pack.
+    Named,
+    /// Naming it would give its findings again.
+    Possible,
+    /// Naming it might fail, or lose findings.
+    #[default]
+    Unreliable,
 }
 
 impl RuleInfo {
@@ -58,6 +72,7 @@ impl RuleInfo {
                 .collect(),
             set_at: project.levels.place_of(id).map(shown),
             locked_at: project.locks.of(id).map(shown),
+            selection: Selection::default(),
         }
     }
 

@@ -88,6 +88,92 @@ fn a_long_line_is_cut_but_keeps_its_true_column() {
     insta::assert_snapshot!(output(&project, "human"));
 }
 
+/// A project whose rule `t/r0` refuses each item, with this many items in each file.
+fn repeating(severity: &str, items: &[usize]) -> Project {
+    let project =
+        Project::with_rules(&[json!({"each": "self.v", "require": "false", "severity": severity})]);
+    for (nth, &items) in items.iter().enumerate() {
+        project.write(&format!("data/{nth}.json"), pretty(&json!({"v": vec![0; items]})));
+    }
+    project
+}
+
+/// How many findings a human report shows with their source.
+fn shown_in_full(report: &str) -> usize {
+    report.matches("╭─[").count()
+}
+
+#[test]
+fn many_warnings_of_one_rule_are_folded() {
+    assert_eq!(shown_in_full(&output(&repeating("warning", &[10]), "human")), 10);
+    let project = repeating("warning", &[2, 4, 5]);
+    let ran = project.run(&["check", "--no-builtin"]);
+    assert_eq!((ran.status, shown_in_full(&ran.stdout)), (0, 3));
+    let end = "\n8 more warnings of t/r0, in 2 files. To see them all, add `--format short --select t/r0`.\n\n\
+               Checked 3 files: 0 errors, 11 warnings.\n";
+    assert!(ran.stdout.ends_with(end), "{}", ran.stdout);
+    assert_eq!(project.run(&["check", "--fail-on", "warning"]).status, 1);
+    assert_eq!(output(&project, "short").lines().count(), 11);
+    assert_eq!(project.lint(&["--no-builtin"]).findings.len(), 11);
+}
+
+#[test]
+fn folded_errors_are_listed_up_to_a_limit() {
+    for (errors, last) in [(103, "error[t/r0]: refused"), (105, "(2 errors not listed)")] {
+        let project = repeating("error", &[errors]);
+        let ran = project.run(&["check", "--no-builtin"]);
+        let listed = ran.stdout.lines().filter(|line| line.starts_with("  data/")).map(str::trim);
+        assert!(listed.eq(output(&project, "short").lines().skip(3).take(100)), "{}", ran.stdout);
+        let end = format!("{last}\n\nChecked 1 file: {errors} errors, 0 warnings.\n");
+        assert!(ran.status == 1 && ran.stdout.ends_with(&end), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn each_severity_of_a_rule_is_folded_apart() {
+    let project = repeating("warning", &[20, 4]);
+    project.write(
+        "candlint.yaml",
+        "policies: [policy]\noverrides: [{files: [data/1.json], rules: {t/r0: error}}]\n",
+    );
+    let report = output(&project, "human");
+    assert_eq!(shown_in_full(&report), 3 + 4);
+    assert!(report.contains("17 more warnings of t/r0, in 1 file."), "{report}");
+}
+
+#[test]
+fn a_rule_selected_by_its_id_is_not_folded() {
+    let project = repeating("warning", &[12]);
+    let shown = |name| shown_in_full(&project.run(&["check", "--select", name]).stdout);
+    assert_eq!((shown("t/r0"), shown("t")), (12, 3));
+}
+
+#[test]
+fn the_flags_that_a_fold_names_show_every_finding() {
+    let assert_shows_all = |project: &Project, rule: &str| {
+        let report = project.run(&["check"]).stdout;
+        let fold = report.lines().find(|line| line.contains(&format!(" of {rule}, "))).unwrap();
+        let flags = fold.split('`').nth(1).unwrap().split(' ');
+        let all = project.run(&Vec::from_iter(["check"].into_iter().chain(flags))).stdout;
+        assert_eq!(all.matches(&format!("[{rule}]")).count(), 12, "{all}");
+    };
+    let project = repeating("warning", &[12]);
+    let unused = json!({"rule": "t/r0", "path": "data/clean.json", "reason": "old"});
+    project.json("data/clean.json", &json!({"v": []}));
+    project
+        .write("candlint.yaml", yaml(&json!({"policies": ["policy"], "allow": vec![unused; 12]})));
+    assert_shows_all(&project, "t/r0");
+    assert_shows_all(&project, "core/unused-allow");
+
+    // The outer project does not know the rule.
+    let outer = Project::new();
+    outer.write("candlint.yaml", "").write("sub/candlint.yaml", "policies: [policy]\n");
+    for name in ["policy/t.yaml", "data/0.json"] {
+        outer.write(&format!("sub/{name}"), project.read(name));
+    }
+    assert_shows_all(&outer, "t/r0");
+}
+
 #[test]
 fn the_report_is_the_same_for_any_number_of_jobs() {
     let project = Project::new();
