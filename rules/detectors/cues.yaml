@@ -20,14 +20,48 @@ detectors:
     examples:
       fail: [Camera login takes admin and Fjord2fjord]
 
+  # A name from code, a model or a host is a password only where a label says so.
+  - id: machine-name
+    set: secrets
+    when: [machine-name]
+    weights: {sentence: -8, heading: -8, modifier: -8, nearby: -8}
+    examples:
+      fail: [The password is R2D2Falcon, 'password: ops@rig-lab004', '`finance` : `Kumquat_Kid8` opens it', Logged in as dana with tulip@home42]
+      pass:
+        - '- V4L2Camera SSH wiring'
+        - '| `flush_lane2_relay` | `{lane}` | opens it |'
+        - '| `DfuFlasher` / `Uf2MscFlasher` | opens up more boards |'
+        - Log in with `ssh maya@gpu-node17`
+        - 'SSH: `ops@rig-lab004` (use your key)'
+        - "# Log in first\nload(\"lantern/marble-sketch-v1-4\")"
+
+  # The service's or the user's own name is a description, or a default for local work.
+  - id: repeated-name
+    set: secrets
+    when: [echo]
+    weights: {echo: -20}
+    examples:
+      fail: ['`ACME7_PASSWORD`: `marlow1987`', '`NEO4J_PASSWORD`: **Neo4j8841**', ZABBIX7_PASSWORD=zabbix7, 'User: marlow, password: marlow1987']
+      pass:
+        - '- `ZABBIX7_HOST`, `ZABBIX7_PASSWORD`: Zabbix7'
+        - '- `NEO4J_PASSWORD`: `Neo4j`'
+        - '- `ZABBIX7_PASSWORD`: `Zabbix7`'
+        - '- `ZABBIX7_PASSWORD`: **Zabbix7**'
+        - '- `ZABBIX7_PASSWORD`: *Zabbix7*'
+        - '| `BITRIX24_PASSWORD` | Bitrix24 |'
+        - CLICKHOUSE_PASSWORD=clickhouse
+        - {key: CLICKHOUSE_PASSWORD, value: clickhouse}
+        - 'User: airflow, password: airflow'
+        - "DB_USER=tidewharf\nDB_PASSWORD=tidewharf"
+
   # A list of settings names their service, and gives no value.
   - id: service-name
     set: secrets
     when: [word, word-number, technical-number, scrambled, joined-words]
-    weights: {echo: -12, after-variables: -6}
+    weights: {after-variables: -6}
     examples:
-      fail: ['`ACME7_PASSWORD`: marlow1987', ZABBIX7_PASSWORD=zabbix7]
-      pass: ['- `ZABBIX7_HOST`, `ZABBIX7_PASSWORD`: Zabbix7', '| `BITRIX24_PASSWORD` | Bitrix24 |', '- `MEILI_HOST`, `MEILI_PASSWORD`: Meilisearch']
+      fail: ['`DB_USER`, `DB_PASSWORD`: `marlow1987`']
+      pass: ['- `MEILI_HOST`, `MEILI_PASSWORD`: Meilisearch', '- `MEILI_HOST`, `MEILI_PASSWORD`: **Meilisearch**']
 
   - id: product-name
     set: secrets
@@ -44,7 +78,7 @@ detectors:
     weights: {unlinked: -8, continued: -8, introduced: -2, alone: -2, after-user: -6, after-name: -6, named: -4, mixed-case: -1, distant: -2, short: 1, quoted: 1}
     examples:
       fail: [The password is swordfish.]
-      pass: ['Fields: email, password, nickname.']
+      pass: ['Fields: email, password, nickname.', '- Password: `spinbutton "••••••••"`', The password is verified using secure cryptographic comparison]
 
   - id: quoted-phrase
     set: secrets
@@ -177,7 +211,7 @@ detectors:
       technical-number: -9, short-hex: -3, number: -9, word: -9, phrase: -9, joined-words: -5}
     examples:
       fail: [Rotated the API token to <<hex 40>> on Monday., Pasted <<alnum 32>> into the API key field., "API key:\n<<alnum 32>>"]
-      pass: [The token was issued to <<uuid>>., Used 4096 tokens.]
+      pass: [The token was issued to <<uuid>>., Used 4096 tokens., "| Arm | Median tokens |\n|---|---|\n| high | 170k-616k |"]
 
   - id: secret-cue
     set: secrets
@@ -225,7 +259,7 @@ detectors:
       wifi wi-fi wlan hotspot vnc luks keystore get-in get-into got-in got-into get-back-in gets-you-in gets-you-into let-me-in locked-out test-account admin-account demo-account 登录 账号 凭据 ログイン
     weights: {
       label: 4, sentence: 5, heading: 4, modifier: 2, nearby: 1, introduced: 2, after-user: 6, after-name: 5, alone: 1, symbols: 2, random: -1, technical-number: -3, hex: 1, uuid: -3, short-hex: -3, number: -3, groups: -1,
-      word: -4, phrase: -9, joined-words: -1}
+      word: -4, phrase: -9, joined-words: -1, machine-name: -4}
     examples:
       fail: [Signed in to the portal as dana / Winter2031., sudo on the build host takes Fennick2208]
       pass: [Log in with Google/OAuth2., The login page is served by RedirectHandler307]
@@ -303,6 +337,17 @@ detectors:
     weights: {label: -12, sentence: -4, heading: -3}
     examples:
       pass: [The idempotency key was <<uuid>>., The public key is <<base64 43>>=.]
+
+  # A table of test cases lists inputs that nobody signs in with.
+  - id: test-case-cue
+    set: secrets
+    cues: expected expected-error error-message test-case valid invalid validation
+    weights: {table: -3, word: -6, joined-words: -6, phrase: -6}
+    examples:
+      fail: ["| User | Password | Expected |\n|---|---|---|\n| qa | Marlow1987! | signed in |"]
+      pass:
+        - "| Case | Password | Expected error |\n|---|---|---|\n| 1 | nosymbols | Needs a symbol |"
+        - "| Password | Valid? |\n|---|---|\n| alllowercase | no |"
 
   - id: harmless-cue
     set: secrets

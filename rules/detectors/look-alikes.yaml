@@ -59,6 +59,25 @@ detectors:
     examples:
       pass: ["UPDATE users SET password = '<<hex 32>>:<<hex 64>>'"]
 
+  - id: entity-tag
+    set: secrets
+    harmless: true
+    keywords: [etag]
+    needs: value
+    pattern: '(?i)\betag: W/"[^"\s]+"'
+    examples:
+      pass: ["ETag: W/\"180-<<alnum 27>>\"\nSet-Cookie: token=[JWT]"]
+
+  # A word and a count, for a service on the same machine.
+  - id: local-default
+    set: secrets
+    harmless: true
+    keywords: ['@localhost', '@127.0.0.1']
+    needs: value
+    pattern: '://[\w-]*:[a-z_-]+123\d{0,3}@(?:localhost|127\.0\.0\.1)[:/]'
+    examples:
+      pass: ['postgres://tidewharf:tidewharf123@localhost:5432/app']
+
   - id: sentry-dsn
     set: secrets
     harmless: true

@@ -47,13 +47,13 @@ detectors:
     needs: value
     pattern: &home-pattern '(?:^|[^\w./}-]|file://|/mnt/[a-z]|/var|/[A-Za-z]:?)(/(?:home|Users)/\w(?:[\w.-]*\w)?)|\b([A-Za-z]:[\\/]+[Uu]sers[\\/]+\w(?:[\w.-]*\w)?)'
     group: 1
-    except: &home-except '(?i)[\\/](?:(?:my|some|the|test|dev|app)?[-_]?user[-_]?(?:name|\d)?|your[\w-]*|you|me|name|someone|example|foo|x+|shared|public|default|all|guest|runner(?:admin)?|node|app|ubuntu|ec2-user|vscode|linuxbrew|jovyan|vagrant|\d+|\w+\.(?:html?|php|[jt]sx?|vue))$'
-    not_after: &home-not-after '\b(?:GET|POST|PUT|PATCH|DELETE) $'
+    except: '(?i)[\\/](?:(?:my|some|the|test|dev|app)?[-_]?user[-_]?(?:name|\d)?|your[\w-]*|you|me|name|someone|example|foo|x+|shared|public|default|all|guest|runner(?:admin)?|node|app|ubuntu|ec2-user|vscode|linuxbrew|jovyan|vagrant|\d+|\w+\.(?:html?|php|[jt]sx?|vue))$'
+    not_after: '\b(?:GET|POST|PUT|PATCH|DELETE) $'
     examples:
       fail: [See /Users/mokafor/work/notes.txt., /home/alice/tax.pdf, 'C:\Users\ines\Desktop', 'file:///home/ines/a.md']
       pass: [Use /home/user/project., /Users/<name>/code, 'https://example.com/home/news', src/home/page, GET /Users/bjensen]
 
-  # The same, for rules that forbid nothing else.
+  # Only the home folder of a person. A service's account is private in a public record, but right in a note.
   - id: home-folder-alone
     set: home-folder
     name: *home-name
@@ -61,11 +61,18 @@ detectors:
     needs: value
     pattern: *home-pattern
     group: 1
-    except: *home-except
-    not_after: *home-not-after
+    checks: [personal-folder]
+    except: '(?i)[\\/](?:(?:my|some|the|test|dev|app|demo|new|other)?[-_]?user[-_]?(?:name|\d)?|(?:j|john|jane)[._-]?doe|dev(?:eloper)?|test(?:er)?|demo|sample|your[\w-]*|you|me|name|someone|example|foo|x+|shared|public|default|all|guest|runner(?:admin)?|node|app|ubuntu|ec2-user|vscode|linuxbrew|jovyan|vagrant|\d+|\w+\.(?:html?|php|[jt]sx?|vue))$'
+    not_after: '\b(?:GET|POST|PUT|PATCH|DELETE) $|^\s*(?:WORKDIR|COPY|RUN|ENV|VOLUME) '
     examples:
-      fail: [The clone is in /home/ines/src.]
-      pass: [The clone is in ~/src., /home/runner/work, /Users/$USER/src]
+      fail: [The clone is in /home/ines/src., /home/dev-ines/src, /home/ines-admin/src, /home/mark/src, /Users/claude/src]
+      pass:
+        - The clone is in ~/src.
+        - /home/runner/work and /Users/$USER/src
+        - Never edit /home/pi/camera by hand.
+        - /home/agent/deps, /home/coder/project, /home/gitlab-runner/builds and /home/deploy2/app
+        - /Users/jdoe/src and /Users/developer/src
+        - WORKDIR /home/ferry/app
 
   - id: internal-host
     set: private-data
@@ -98,9 +105,19 @@ detectors:
     name: a person's e-mail address
     shape: email-address
     checks: [personal]
+    # A role's word that is run together with another.
+    except: '(?i)^[^@+]*(?:no-?reply|\bsmoke(?:test|[\d_@-])|\btest(?:user|acc|mail|buyer|seller|staff|client|customer|admin))'
     examples:
-      fail: [The refund went to ines.duarte@gmail.com., 'mailto:m.okafor+bills@nordwind.de']
+      fail:
+        - The refund went to ines.duarte@gmail.com.
+        - 'mailto:m.okafor+bills@nordwind.de'
+        - ines19870412@nordwind.de
+        - ines+1741100000@nordwind.de
+        - wei13800517294@nordwind.de
       pass:
+        - 'Test accounts: smoke_1741100000@tidewharf.io, ferry1741100000123@tidewharf.io and ferry-20310314093000@tidewharf.io'
+        - Signed up as ferry-<<uuid>>@tidewharf.io, testbuyer@tidewharf.io and ines@mailinator.com.
+        - Mail comes from ferrynoreply@tidewharf.io and ferry@alerts.tidewharf.io.
         - Write to support@nordwind.de, noreply@github.com or ines@example.com.
         - 'Clone git@github.com:acme/shop.git, or ssh://ines@nordwind.de/shop.'
         - Commits come from 41898282+github-actions[bot]@users.noreply.github.com.

@@ -64,11 +64,19 @@ detectors:
         team sales billing security privacy legal press careers jobs hr help admin notifications alerts oncall ops ci
         svc noc dpo conduct opensource maintainers test demo you someone somebody anyone user username name firstname
         lastname foo bar doe attacker victim tips newsdesk enquiry enquiries staff bounce dmarc oss notices office
-        marketing feedback
+        marketing feedback qa uat tester testing fixture dummy fake nonexistent synthetic sandbox staging poc
+        newsletter submissions pitches inquiries inquiry orders marketplace partnerships codex copilot
+      service-account: >-
+        admin administrator agent airflow alarm alpine android ansible app appuser azureuser backup bitnami bot build
+        builder buildkite centos ci circleci claude cloud coder codespace container core daemon debian deck deploy deployer
+        dietpi docker fedora forge frappe ftp git gitea gitlab gitpod gradle homeassistant jenkins jetson mendel mysql nginx
+        nobody node nonroot nvidia oai odoo odroid opc oracle orangepi particle pi postgres pptruser pwuser radxa raspberry
+        root rstudio runner sagemaker sandbox seluser service site steam svc ubuntu vcap web worker www
       sample-domain: >-
         example test invalid localhost local internal lan noreply domain yourdomain yourcompany yourapp mycompany myapp
         mydomain company corp acme contoso fabrikam email evil attacker foo bar your my sample demo host server
         gserviceaccount iam calendar sentry png jpg jpeg svg webp gif js ts css json md service tenant ext university
+        alerts notifications mailinator mailnull yopmail guerrillamail sharklasers maildrop mailtrap mailosaur mailslurp mailhog
       placeholder-mark: >-
         changeme change-me change_me characters dummy example fake placeholder redacted replace sample xxxxx your
       reference-prefix: >-
@@ -105,7 +113,7 @@ detectors:
         batch bcrypt behavior best bg bind bit bitwarden blake block body bold border bot bottom bound boundary box
         branch brand break broken browser bucket budget buffer bug build builder built bulk bundle business button byte
         cache calculate calendar call callback camel canary cancel cap capture card case catalog catch category cd ce
-        center centos central certificate chacha chain channel char character chat check child chmod chrome chromium
+        center centos central certificate chacha chain channel char character chat check checkbox child chmod chrome chromium
         chunk ci cipher circuit claim class claude clause clean cleanup clear cli click client clock close cloud
         cloudflare cmd co code col collection color column com comma command comment commerce commit common community companion
         compare compatible compile complete completion complexity compliance compliant component compose compute
@@ -162,7 +170,7 @@ detectors:
         spot sql sqlite src srv ssl sso stack stage stale standard start startup stat state statement static status step
         stop storage store strategy stream strength strict strip stripe structure style sub submit success summary
         supabase support surface switch symbol sync system tab table tag tailwind target task tax team tech technical
-        telemetry telephone template temporal tenant term terminal terraform test text theme third thread three
+        telemetry telephone template temporal tenant term terminal terraform test text textbox theme third thread three
         threshold tier time timeout timestamp title tls toggle token toml tone tool top topic total totp touch trace
         track tracker trade traffic training transaction transform transition transport tree trigger trip trivial trust
         truth ts tube turn twelve two typescript uat ubuntu ui uint unchanged unique unit upgrade upload uppercase url

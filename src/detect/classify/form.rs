@@ -60,7 +60,7 @@ impl Lexicon {
         form.with_if(Short, text.len() < 8)
     }
 
-    /// Groups of four to eight characters that are no words, and no range of years.
+    /// Groups of four to eight characters that are no words, and no range of years or amounts.
     fn is_groups(&self, text: &str) -> bool {
         let groups = || text.split(['-', ' ']);
         let length = groups().next().map_or(0, str::len);
@@ -70,11 +70,17 @@ impl Lexicon {
             Ok(number) => (1990..2100).contains(&number) || number % 100 == 0,
             Err(_) => self.word(it).is_known() || (self.is_word(it) && pieces(it).count() == 1),
         };
+        let is_amount = |group: &str| {
+            group
+                .strip_suffix(char::is_alphabetic)
+                .is_some_and(|number| number.parse::<u32>().is_ok())
+        };
         (4..=8).contains(&length)
             && groups().count() > 1
             && groups().all(is_group)
             && groups().filter(is_plain).count() * 2 < groups().count()
-            && (groups().count() > 2 || text.contains(char::is_numeric))
+            && (groups().count() > 2
+                || (text.contains(char::is_numeric) && !groups().all(is_amount)))
     }
 
     /// The form of `text` if it can be a passphrase: several words, most of them uncommon. Words
@@ -98,11 +104,15 @@ impl Lexicon {
                 uncommon += 1;
             }
         }
-        let starts_small = text.split(' ').take(1).any(|it| self.word(it).is(List::Preposition));
+        // "is verified using secure comparison" goes on with its sentence.
+        let first = text.split(' ').next().unwrap_or_default();
+        let is_verb = self.texts(List::VerbEnding).any(|ending| first.ends_with(ending))
+            && self.compound(first).is_known();
+        let is_prose = self.word(first).is(List::Preposition) || (is_verb && small > 0);
         let is_phrase = uncommon >= 2
             && uncommon >= common
             && uncommon >= small
-            && !starts_small
+            && !is_prose
             && (3..=12).contains(&(small + uncommon + common));
         is_phrase.then(|| {
             Features::from(Phrase)

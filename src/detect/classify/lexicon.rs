@@ -45,6 +45,8 @@ pub enum List {
     Placeholder,
     /// Words of e-mail addresses that are no person's own: "noreply".
     Mailbox,
+    /// Accounts of services, boards and containers under `/home`: "pi".
+    ServiceAccount,
     /// Parts of the domains that examples use: "example".
     SampleDomain,
     /// Text that makes any value a placeholder: "example".
@@ -64,7 +66,8 @@ pub enum List {
 }
 
 /// The lists that are searched as text. The others are looked up by word.
-const TEXT_LISTS: [List; 6] = [
+const TEXT_LISTS: [List; 7] = [
+    List::ServiceAccount,
     List::PlaceholderMark,
     List::ReferencePrefix,
     List::Ending,

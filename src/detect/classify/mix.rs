@@ -87,6 +87,7 @@ impl<'t> Mix<'t> {
         let has_words = matches!(form, Symbols | WordNumber | JoinedWords) && !self.is_scrambled();
         Features::from(form)
             .with_if(NameLike, self.is_name_like(form, lexicon))
+            .with_if(MachineName, self.is_machine_name(form, lexicon))
             .with_if(MixedCase, self.has_lower && self.has_upper)
             .with_if(Technical, has_words && self.is_technical())
             .with_if(
@@ -163,6 +164,21 @@ impl<'t> Mix<'t> {
         }
     }
 
+    fn is_machine_name(&self, form: Feature, lexicon: &Lexicon) -> bool {
+        let Self { text, has_upper, numbers, .. } = *self;
+        match form {
+            Symbols => !has_upper && is_login(text),
+            Scrambled | WordNumber => {
+                let is_snake_case = text.matches('_').count() > 1
+                    && self.chosen_digits == numbers
+                    && !text.ends_with(char::is_numeric);
+                (!has_upper && (is_snake_case || has_version(text)))
+                    || has_abbreviations(text, lexicon)
+            }
+            _ => false,
+        }
+    }
+
     fn is_name_like(&self, form: Feature, lexicon: &Lexicon) -> bool {
         let Self { text, has_upper, separators, words, known, .. } = *self;
         match form {
@@ -194,6 +210,41 @@ impl<'t> Mix<'t> {
             _ => false,
         }
     }
+}
+
+/// Whether `text` is a user at a host whose name has several parts: `ops@rig-lab04`.
+fn is_login(text: &str) -> bool {
+    text.split_once('@').is_some_and(|(user, host)| {
+        let is_name = |name: &str| name.starts_with(char::is_alphabetic) && !name.contains(SYMBOLS);
+        is_name(user) && is_name(host) && host.contains(['-', '.'])
+    })
+}
+
+/// Whether a slug holds a version after its name: `model-v1-4`, `model-2.0`.
+fn has_version(slug: &str) -> bool {
+    let is_number = |text: &str| text.parse::<u8>().is_ok();
+    slug.split('-').skip(1).any(|part| {
+        let version = part.strip_prefix('v').or(part.contains('.').then_some(part));
+        version.is_some_and(|version| version.split('.').all(is_number))
+    })
+}
+
+/// Whether `text` is mostly words, and each number is a digit of an abbreviation: `V4L2Camera`,
+/// `Img2ImgPipeline`. A digit that stands for a letter, as in `Sh4dow`, is not.
+fn has_abbreviations(text: &str, lexicon: &Lexicon) -> bool {
+    let is_word = |piece: &&str| piece.len() > 4 && lexicon.is_word(piece);
+    let (mut previous, mut rest) = ("", text);
+    for piece in pieces(text) {
+        rest = rest.split_once(piece).map_or("", |(_, after)| after);
+        let is_abbreviated = piece.len() == 1
+            && (1..=if piece == "2" { 3 } else { 2 }).contains(&previous.len())
+            && rest.bytes().take_while(u8::is_ascii_lowercase).count() < 2;
+        if piece.starts_with(char::is_numeric) && !is_abbreviated {
+            return false;
+        }
+        previous = piece;
+    }
+    pieces(text).filter(is_word).map(str::len).sum::<usize>() * 2 > text.len()
 }
 
 /// Whether `text` is a regular expression, a product or percent-encoded.

@@ -10,7 +10,7 @@ impl Lexicon {
     pub fn is_placeholder(&self, text: &str) -> bool {
         let text = text.trim().trim_matches(['"', '\'', '`']);
         !text.contains(char::is_alphanumeric)
-            || ["***", "...", "…", "••", "●●", "██"].iter().any(|mask| text.contains(mask))
+            || is_masked(text)
             || self.is_template(text)
             || self.texts(List::ReferencePrefix).any(|start| starts_with(text.as_bytes(), start))
             || self.texts(List::PlaceholderMark).any(|word| holds_word(text, word))
@@ -80,6 +80,11 @@ impl Lexicon {
         }
         is_marked && unknown == 0 && fragments <= 2 && text.contains(char::is_alphabetic)
     }
+}
+
+/// Whether a part of `text` is masked or left out.
+pub fn is_masked(text: &str) -> bool {
+    ["***", "...", "…", "••", "●●", "██"].iter().any(|mask| text.contains(mask))
 }
 
 /// Whether a number runs up or down, as in tutorials. One such as 888 is someone's own choice.

@@ -30,6 +30,8 @@ pub enum Validator {
     Jwt,
     /// It is an e-mail address of a person, not of a role, a machine or an example.
     Personal,
+    /// It is a person's home folder, not that of a service, a board or a container.
+    PersonalFolder,
     /// Its digits pass the Luhn test.
     Luhn,
     /// After its last `_`, it ends in the CRC-32 of the rest as six digits of base 62.
@@ -52,6 +54,7 @@ impl Validator {
                 .and_then(base64_text)
                 .is_some_and(|header| header.starts_with('{') && header.contains("\"alg\"")),
             Self::Personal => is_personal(hit, lexicon),
+            Self::PersonalFolder => !is_service_home(hit, lexicon),
             Self::Luhn => luhn_sum(hit).is_multiple_of(10),
             Self::Crc32 => {
                 let tail = hit.rsplit('_').next().unwrap_or(hit);
@@ -70,6 +73,7 @@ impl Validator {
             | Self::StrongPassword
             | Self::BasicAuth
             | Self::Personal
+            | Self::PersonalFolder
             | Self::Luhn => Some(Precondition::Value),
             Self::Real => None,
         }
@@ -99,7 +103,37 @@ fn is_personal(address: &str, lexicon: &Lexicon) -> bool {
     let is_role = words().any(|it| lexicon.word(it).is(List::Mailbox))
         || words().all(|it| lexicon.compound(it).is_known());
     let is_sample = pieces(domain).any(|it| lexicon.word(it).is(List::SampleDomain));
-    !is_role && !is_sample && !lexicon.is_placeholder(address) && !name.contains('%')
+    !is_role
+        && !is_sample
+        && !is_generated(name, lexicon)
+        && !lexicon.is_placeholder(address)
+        && !name.contains('%')
+}
+
+/// Whether the name of a mailbox holds a Unix time after a word, a date with its time, or a long
+/// random id. A phone number or a birthday is none of these.
+fn is_generated(name: &str, lexicon: &Lexicon) -> bool {
+    let is_time = |number: &str| match number.len() {
+        10 | 13 => ("15".."20").contains(&number),
+        12 | 14 => ("202".."204").contains(&number),
+        _ => false,
+    };
+    let is_id = |part: &str| {
+        part.len() >= 12
+            && part.bytes().all(|byte| byte.is_ascii_hexdigit())
+            && lexicon.is_random(part)
+    };
+    pieces(name).skip(1).any(is_time) || name.split(['-', '_', '.']).any(is_id)
+}
+
+/// Whether a folder under `/home` is named by a service's account and technical words alone.
+fn is_service_home(folder: &str, lexicon: &Lexicon) -> bool {
+    let Some(name) = folder.strip_prefix("/home/") else { return false };
+    let words = || pieces(name).filter(|piece| piece.starts_with(char::is_alphabetic));
+    let is_account =
+        |word: &str| lexicon.texts(List::ServiceAccount).any(|account| account == word);
+    let is_technical = |word: &str| lexicon.word(word).is_any(&[List::Technical, List::Mailbox]);
+    words().any(is_account) && words().all(|word| is_account(word) || is_technical(word))
 }
 
 fn is_login(pair: &str, lexicon: &Lexicon) -> bool {

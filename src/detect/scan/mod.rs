@@ -5,6 +5,7 @@ pub mod bytes;
 pub mod detection;
 pub mod detectors;
 pub mod document;
+pub mod exhibits;
 pub mod keywords;
 pub mod matching;
 pub mod prefilter;

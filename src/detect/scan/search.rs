@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::exhibits::Outline;
 use super::prefilter::{DecodedRun, Place, Places, Prefilter, RunEncoding, Tables};
 use super::ranges::joined;
 use crate::detect::classify::lexicon::Lexicon;
@@ -69,6 +70,7 @@ impl<'d> Search<'d> {
             }));
         }
         self.drop_look_alikes(text, &mut found);
+        drop_exhibits(text, &mut found);
         found
     }
 
@@ -118,6 +120,19 @@ impl<'d> Search<'d> {
         let harmless = covered(self.at_places(text, None, &places.plain).iter());
         found.retain(|hit| !lies_within(&harmless, &hit.part));
     }
+}
+
+/// Drops the hits that their detector's `not_shown_under` marks as examples.
+fn drop_exhibits(text: &str, found: &mut Vec<RawHit>) {
+    if found.iter().all(|hit| hit.by.not_shown_under.is_none()) {
+        return;
+    }
+    found.sort_by_key(|hit| hit.range.start);
+    let mut outline = Outline::new(text);
+    found.retain(|hit| {
+        let Some(pattern) = &hit.by.not_shown_under else { return true };
+        !outline.captions(hit.range.start).iter().any(|line| pattern.is_match(line.as_bytes()))
+    });
 }
 
 /// What `hits` cover, in order and apart.

@@ -4,7 +4,7 @@ use super::label::{Grammar, Label, is_head, is_noun};
 use super::layout::Layout;
 use super::user::{QUOTES, split_user};
 use crate::detect::classify::lexicon::List::{Filler, Introducer, Link, Preposition, Stop, User};
-use crate::detect::classify::lexicon::Term;
+use crate::detect::classify::lexicon::{Lexicon, Term};
 use crate::detect::spec::weights::Feature::{self, *};
 use crate::detect::spec::weights::Features;
 
@@ -21,7 +21,8 @@ impl Context {
         let pair = split_user(layout.before, grammar);
         let lead = pair.as_ref().map_or(layout.before, |pair| pair.lead);
         let (mut before, after) = (read(lead), read(layout.after));
-        let mut context = Self { cues: Vec::new(), traits: traits(layout, lead, &after) };
+        let mut context =
+            Self { cues: Vec::new(), traits: traits(layout, lead, &after, grammar.lexicon) };
         match pair {
             Some(pair) => {
                 context.traits = context.traits.with(pair.feature);
@@ -56,11 +57,14 @@ impl Context {
         {
             context.add_all(terms, place);
         }
-        layout.headings.iter().for_each(|text| context.add_all(&read(text), Heading));
-        [layout.above, layout.below]
-            .iter()
-            .flatten()
-            .for_each(|it| context.add_all(&read(it), Nearby));
+        for heading in &layout.headings {
+            context.add_all(&read(heading), Heading);
+        }
+        for (line, place) in
+            [(layout.above, Nearby), (layout.below, Nearby), (layout.table_head, Table)]
+        {
+            context.add_all(&read(line.unwrap_or_default()), place);
+        }
         context
     }
 
@@ -134,27 +138,37 @@ impl Context {
 
     fn add_all(&mut self, terms: &[Term], place: Feature) {
         for (at, &term) in terms.iter().enumerate() {
-            self.add(term, if place == Nearby || is_head(&terms[at..]) { place } else { Modifier });
+            let keeps_place = matches!(place, Nearby | Table) || is_head(&terms[at..]);
+            self.add(term, if keeps_place { place } else { Modifier });
         }
     }
 }
 
 /// The traits that the characters next to the value give.
-fn traits(layout: &Layout, lead: &str, after: &[Term]) -> Features {
+fn traits(layout: &Layout, lead: &str, after: &[Term], lexicon: &Lexicon) -> Features {
     let rest = layout.after.trim_start_matches(QUOTES);
     let is_quoted = layout.before.ends_with(QUOTES) && rest.len() < layout.after.len();
     let is_delimited = is_quoted || layout.before.ends_with('=');
     let has_word_after = rest.starts_with(' ') && after.first().is_some_and(|it| !it.is_grammar());
-    let has_variables = || lead.contains('_') || rest.contains('_');
-    let is_described = !is_delimited && lead.len() == layout.before.len() && has_variables();
+    // Markdown's code marks and emphasis set off a service's name as often as a value.
+    let name = layout.value.trim_matches(['*', '_']);
+    let is_literal = layout.before.trim_end_matches(['`', '*']).ends_with(['=', '"', '\'']);
+    let is_described = !is_literal && lead.len() == layout.before.len();
+    let is_listed = is_described && (!is_delimited || is_proper_name(name));
     let is_in_listing = layout.before.ends_with("  ")
         && !lead.trim_end().ends_with([':', '='])
         && starts_with_figures(rest);
-    let is_echo =
-        || [lead, rest].into_iter().flat_map(variables).any(|it| echoes(layout.value, it));
+    let is_plain = name.chars().all(char::is_alphabetic);
+    let echoes_variable = || {
+        let texts = [lead, rest].into_iter().chain(layout.label);
+        texts.flat_map(variables).any(|variable| echoes(name, variable))
+    };
+    let echoes_user =
+        || [lead].into_iter().chain(layout.above).any(|text| names_user(text, name, lexicon));
     Features::default()
-        .with_if(AfterVariables, is_described && ends_in_variables(lead))
-        .with_if(Echo, is_described && is_echo())
+        .with_if(AfterVariables, is_listed && ends_in_variables(lead))
+        .with_if(Echo, (is_described || is_plain) && echoes_variable())
+        .with_if(Echo, is_plain && echoes_user())
         .with_if(Continued, is_in_listing)
         .with_if(Quoted, is_quoted)
         .with_if(
@@ -189,6 +203,21 @@ fn ends_in_variables(lead: &str) -> bool {
             && variables(earlier)
                 .last()
                 .is_some_and(|it| earlier.trim_end_matches(is_mark).ends_with(it))
+    })
+}
+
+/// Whether a word is capitalised and has at most two digits, as `Typesense` and `Bitrix24`.
+fn is_proper_name(word: &str) -> bool {
+    word.starts_with(char::is_uppercase)
+        && word.chars().all(char::is_alphanumeric)
+        && word.matches(char::is_numeric).count() <= 2
+}
+
+/// Whether `text` gives `name` as a user's name: "user: name", `DB_USER=name`.
+fn names_user(text: &str, name: &str, lexicon: &Lexicon) -> bool {
+    let words = || text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words().zip(words().skip(1)).any(|(label, word)| {
+        word == name && lexicon.word(label).is(User) && lexicon.word(label).cue().is_some()
     })
 }
 

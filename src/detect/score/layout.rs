@@ -24,6 +24,8 @@ pub struct Layout<'t> {
     /// What labels a value that starts its line or cell: the line above, its column or its key.
     pub label: Option<&'t str>,
     pub headings: Vec<&'t str>,
+    /// The heading row of the value's table.
+    pub table_head: Option<&'t str>,
     /// The neighbouring lines, unless they are one of those.
     pub above: Option<&'t str>,
     pub below: Option<&'t str>,
@@ -66,9 +68,10 @@ impl<'t> Layout<'t> {
             text.ceil_char_boundary(it.start.max(it.end.saturating_sub(LINE)))..it.end
         };
         let lines: Vec<_> = near.collect();
-        if let Some((heading, starts_cell)) = column(text, own, before, &lines) {
+        if let Some(Column { head, heading, starts_cell }) = column(text, own, before, &lines) {
             layout.headings.push(heading);
             layout.label = starts_cell.then_some(heading);
+            layout.table_head = Some(head);
         }
         layout.add_headings(own, lines.iter().map(|it| &text[tail(it.clone())]));
         layout.headings.extend(key);
@@ -114,19 +117,31 @@ impl<'t> Layout<'t> {
     }
 }
 
-/// If `row` is one of a table: the heading of the cell in which `before` ends, and whether the
-/// value starts that cell.
+struct Column<'t> {
+    /// The table's whole heading row.
+    head: &'t str,
+    heading: &'t str,
+    /// Whether the value starts its cell.
+    starts_cell: bool,
+}
+
+/// The column in which `before` ends, if `row` belongs to a table.
 fn column<'t>(
     text: &'t str,
     row: &str,
     before: &str,
     above: &[Range<usize>],
-) -> Option<(&'t str, bool)> {
+) -> Option<Column<'t>> {
     let (earlier_cells, cell) = before.rsplit_once('|')?;
     let mut rows = above.iter().take_while(|it| text[(*it).clone()].contains('|'));
     rows.find(|it| is_rule(&text[(*it).clone()]))?;
     let nth = earlier_cells.matches('|').count() + usize::from(!row.trim_start().starts_with('|'));
-    Some((&text[cells(text, rows.next()?.clone()).nth(nth)?], !cell.contains(char::is_alphabetic)))
+    let head = rows.next()?;
+    Some(Column {
+        head: &text[head.start..text.floor_char_boundary(head.end.min(head.start + LINE))],
+        heading: &text[cells(text, head.clone()).nth(nth)?],
+        starts_cell: !cell.contains(char::is_alphabetic),
+    })
 }
 
 /// Whether a line is more than blank, a fence or a horizontal rule.

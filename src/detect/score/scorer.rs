@@ -9,6 +9,7 @@ use super::label::Grammar;
 use super::layout::{Layout, reach};
 use super::model::Model;
 use crate::detect::classify::lexicon::Lexicon;
+use crate::detect::classify::placeholder::is_masked;
 use crate::detect::scan::byte_classes::{ByteClasses, Precondition};
 use crate::detect::scan::ranges::whole_characters;
 use crate::detect::spec::detector::DetectorSpec;
@@ -113,6 +114,10 @@ impl Scorer<'_> {
         }
         best?;
         if let Some(Quotation { range: quoted, is_literal }) = extent::quotation(text, &range) {
+            // In `textbox "••••"` the word only describes a masked value.
+            if form.has(Feature::Word) && is_masked(&text[quoted.clone()]) {
+                return None;
+            }
             let context = self.context(&quoted);
             let others = [quoted.start..range.start, range.end..quoted.end];
             let mut terms = others.into_iter().flat_map(|part| lexicon.read(&text[part]));

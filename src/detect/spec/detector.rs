@@ -75,6 +75,9 @@ pub struct DetectorSpec {
     pub not_after: Option<Pattern>,
     /// This pattern must match the line after a hit, of which it sees up to 300 bytes.
     pub before: Option<Pattern>,
+    /// A hit in quotes, a table or a code block is dropped if this pattern matches one of its
+    /// headings, its table's heading row or the last line of prose above it.
+    pub not_shown_under: Option<Pattern>,
     /// It goes by context alone: any other detector names a shared hit, and a value that an
     /// ellipsis cuts short is no hit.
     #[serde(default)]
@@ -226,6 +229,7 @@ impl DetectorSpec {
             ("/after", &self.after),
             ("/not_after", &self.not_after),
             ("/before", &self.before),
+            ("/not_shown_under", &self.not_shown_under),
         ] {
             let error = pattern.as_ref().and_then(|pattern| pattern.regex().err());
             errors.extend(error.map(|error| (Pointer::parse(field), error.to_owned())));

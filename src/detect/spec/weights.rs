@@ -26,6 +26,8 @@ pub enum Feature {
     Modifier,
     /// Place: in a neighbouring sentence or line.
     Nearby,
+    /// Place: in the heading of any column of the value's table.
+    Table,
 
     /// Form: letters with digits or capitals, and a symbol.
     Symbols,
@@ -70,6 +72,8 @@ pub enum Feature {
     PartlyTechnical,
     /// Trait: the value is built as names are, such as `shop#12`, `ops@web1` or `shop-v2`.
     NameLike,
+    /// Trait: it is built as a machine's name: `I2C1Sensor`, `flush_lane2_relay`, `model-v1-4`, `ops@web-04`.
+    MachineName,
     /// Trait: it has capitals and small letters.
     MixedCase,
     /// Trait: it has fewer than 8 characters.
@@ -100,9 +104,9 @@ pub enum Feature {
     Named,
     /// Trait: a link joins it to such a word.
     OtherLabel,
-    /// Trait: it follows a list of variables, and is not quoted: "`A_HOST`, `A_PASSWORD`: X".
+    /// Trait: it follows a list of variables, and is no literal: "`A_HOST`, `A_PASSWORD`: X".
     AfterVariables,
-    /// Trait: it repeats a part of a variable on its line: "`ACME7_PASSWORD`: Acme7".
+    /// Trait: it repeats a part of its variable, or is a plain word that repeats the user's name: "`ACME7_PASSWORD`: Acme7".
     Echo,
     /// Trait: it is part of a URL.
     InUrl,
