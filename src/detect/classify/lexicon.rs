@@ -216,8 +216,14 @@ impl Lexicon {
         filled[0] = Some(Term::of(List::Technical).lists);
         for start in 0..word.len() {
             let Some(before) = filled[start] else { continue };
-            for end in start + 2..=word.len() {
-                let part = self.word(&word[start..end]);
+            let mut hash = extend(0, &word[start..=start]);
+            for (end, byte) in (start + 2..).zip(word[start + 1..].bytes()) {
+                let singular = hash;
+                hash = mix(singular, byte.to_ascii_lowercase().into());
+                let mut part = self.get(hash);
+                if !part.is_known() && byte | 0x20 == b's' && end - start > 3 {
+                    part = self.get(singular);
+                }
                 if part.is(List::Sample) || (part.is_known() && end - start > 3) {
                     filled[end] = Some(before | part.lists & Term::of(List::Sample).lists);
                 }
@@ -228,8 +234,9 @@ impl Lexicon {
 
     /// The terms of `text`, each as long as it can be, less the punctuation that is in no list.
     pub fn read(&self, text: &str) -> Vec<Term> {
-        let atoms: Vec<_> = atoms(text).collect();
-        let (mut terms, mut rest) = (Vec::with_capacity(atoms.len()), &atoms[..]);
+        let mut all = Vec::with_capacity(text.len() / 4);
+        all.extend(atoms(text));
+        let (mut terms, mut rest) = (Vec::with_capacity(all.len()), &all[..]);
         while let Some(first) = rest.first() {
             let (mut term, mut length, mut hash) = (Term::default(), 1, 0);
             for (nth, atom) in rest.iter().enumerate() {
@@ -278,14 +285,24 @@ impl Lexicon {
 }
 
 fn extend(hash: u64, text: &str) -> u64 {
-    let add = |hash: u64, c: u32| {
-        (hash.rotate_left(5) ^ u64::from(c)).wrapping_mul(0x517c_c1b7_2722_0a95)
-    };
-    if text.is_ascii() {
-        text.bytes().fold(hash, |hash, byte| add(hash, byte.to_ascii_lowercase().into()))
-    } else {
-        text.chars().flat_map(char::to_lowercase).fold(hash, |hash, c| add(hash, c.into()))
+    let mut ascii = hash;
+    for byte in text.bytes() {
+        ascii = match byte {
+            b'a'..=b'z' => mix(ascii, byte.into()),
+            ..0x80 => mix(ascii, byte.to_ascii_lowercase().into()),
+            _ => return extend_unicode(hash, text),
+        };
     }
+    ascii
+}
+
+#[cold]
+fn extend_unicode(hash: u64, text: &str) -> u64 {
+    text.chars().flat_map(char::to_lowercase).fold(hash, |hash, c| mix(hash, c.into()))
+}
+
+fn mix(hash: u64, c: u32) -> u64 {
+    (hash.rotate_left(5) ^ u64::from(c)).wrapping_mul(0x517c_c1b7_2722_0a95)
 }
 
 /// Whether `c` is a letter of a script that puts spaces between its words.
@@ -299,7 +316,9 @@ fn atoms(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     std::iter::from_fn(move || {
         loop {
-            rest = rest.trim_start_matches(|c: char| c.is_whitespace() || "_*`\"'’".contains(c));
+            rest = rest.trim_start_matches(|c: char| {
+                c.is_whitespace() || matches!(c, '_' | '*' | '`' | '"' | '\'' | '’')
+            });
             let mut chars = rest.chars();
             let first = chars.next()?;
             let run = |from: usize, is: fn(char) -> bool| {
@@ -316,11 +335,15 @@ fn atoms(text: &str) -> impl Iterator<Item = &str> {
                 let lower = run(capitals, |c| c.is_ascii_lowercase()) - capitals;
                 if lower > 1 { capitals - 1 } else { capitals + lower }
             } else {
-                run(first.len_utf8(), |c| is_spaced_letter(c) && !c.is_ascii_uppercase())
+                let ascii =
+                    rest[first.len_utf8()..].bytes().take_while(u8::is_ascii_lowercase).count();
+                run(first.len_utf8() + ascii, |c| is_spaced_letter(c) && !c.is_ascii_uppercase())
             };
             let atom;
             (atom, rest) = rest.split_at(length);
-            if !(".-/!?#".contains(first) && rest.starts_with(char::is_alphanumeric)) {
+            if !(matches!(first, '.' | '-' | '/' | '!' | '?' | '#')
+                && rest.starts_with(char::is_alphanumeric))
+            {
                 return Some(atom);
             }
         }

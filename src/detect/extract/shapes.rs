@@ -141,14 +141,19 @@ pub fn email_addresses(text: &str) -> impl Iterator<Item = Range<usize>> {
 pub fn long_numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
     static INSIDE: [bool; 256] = table_of(b"0123456789 -");
     let bytes = text.as_bytes();
-    let offsets = pairs(bytes, |a, b| is_digit(a) & is_digit(b));
-    runs_at(bytes, offsets, &INSIDE).filter(|run| run.len() >= LONG_NUMBER_DIGITS).filter_map(
-        |run| {
+    // A run that is long enough holds one of these probes, and a byte next to it.
+    let is_inside = |at: usize| bytes.get(at).is_some_and(|&byte| INSIDE[usize::from(byte)]);
+    let probes = (0..bytes.len()).step_by(LONG_NUMBER_DIGITS);
+    let offsets = probes
+        .filter(move |&at| is_inside(at) && (is_inside(at + 1) || is_inside(at.wrapping_sub(1))));
+    let has_pair = |run: &[u8]| run.array_windows().any(|&[a, b]| is_digit(a) && is_digit(b));
+    runs_at(bytes, offsets, &INSIDE)
+        .filter(move |run| run.len() >= LONG_NUMBER_DIGITS && has_pair(&bytes[run.clone()]))
+        .filter_map(|run| {
             let mut digits = run.filter(|&at| bytes[at].is_ascii_digit());
             let (first, last) = (digits.next()?, digits.next_back()?);
             (digits.count() + 2 >= LONG_NUMBER_DIGITS).then_some(first..last + 1)
-        },
-    )
+        })
 }
 
 pub fn card_numbers(text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -174,8 +179,9 @@ pub fn is_invisible(c: char) -> bool {
 /// Leaves out the joiner or selector that emoji and many scripts put after a character.
 pub fn invisible_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut done = 0;
-    // The first bytes of characters outside ASCII.
-    let all = pairs(text.as_bytes(), |a, _| a >= 0xc2).filter_map(move |start| {
+    // The first bytes of characters outside ASCII, less the lines and arrows of diagrams.
+    let is_start = |a: u8, b: u8| (a >= 0xc2) & !((a == 0xe2) & (b > 0x81));
+    let all = pairs(text.as_bytes(), is_start).filter_map(move |start| {
         if start < done || !text[start..].starts_with(is_invisible) {
             return None;
         }

@@ -62,6 +62,9 @@ fn bits_of(block: &[u8; BLOCK + 1], wanted: impl Fn(u8, u8) -> bool) -> u64 {
     for at in 0..BLOCK {
         flags[at] = u8::from(wanted(block[at], block[at + 1]));
     }
+    if flags.iter().fold(0, |any, flag| any | flag) == 0 {
+        return 0;
+    }
     // The product gathers the low bits of eight bytes in its top byte.
     let gather = |&bytes| u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     std::hint::black_box(&flags)

@@ -10,14 +10,14 @@ use compact_str::CompactString;
 /// How many of a keyword's first bytes choose its bucket.
 const HEAD: usize = 3;
 const BLOCK: usize = 16;
-const FILTER_BITS: u32 = 15;
+const LONG_BLOCK: usize = 4 * BLOCK;
 const BUCKET_BITS: u32 = 11;
 /// What a space after those bytes matches, any number of times: a phrase may be wrapped or joined.
 const SEPARATORS: &[u8] = b" \n\r\t-_";
 
 pub struct Keywords {
     /// Whether a keyword may begin with four bytes, by their hash.
-    filter: Box<[bool; 1 << FILTER_BITS]>,
+    filter: Box<[bool; 1 << u16::BITS]>,
     /// One more than the position in `entries` of each bucket's last keyword.
     buckets: Box<[u32; 1 << BUCKET_BITS]>,
     entries: Vec<Entry>,
@@ -64,15 +64,14 @@ impl Keywords {
         let &[a, b, c, ref rest @ ..] = entry.word.as_bytes() else {
             return self.short.push(entry);
         };
-        // The hash keeps three bits of the fourth byte.
-        let fourths = match rest.first() {
-            Some(&byte) if byte != b' ' => byte..=byte,
-            _ => 0..=7,
-        };
-        for fourth in fourths {
-            self.filter[hash([a, b, c, fourth], FILTER_BITS)] = true;
+        let mut allow = |fourth| self.filter[usize::from(filter_slot(a, b, c, fourth))] = true;
+        match rest.first() {
+            Some(b' ') => SEPARATORS.iter().copied().for_each(allow),
+            Some(&fourth) => allow(fourth),
+            // The slot depends on five bits of the fourth byte.
+            None => (0..32).for_each(allow),
         }
-        let bucket = &mut self.buckets[hash([a, b, c, 0], BUCKET_BITS)];
+        let bucket = &mut self.buckets[bucket_of(a, b, c)];
         entry.previous = *bucket;
         self.entries.push(entry);
         *bucket = self.entries.len() as u32;
@@ -81,34 +80,56 @@ impl Keywords {
     /// Calls `found` with the detector and range of each keyword in `text`, in no set order.
     pub fn find(&self, text: &[u8], found: &mut dyn FnMut(usize, Range<usize>)) {
         let mut start = 0;
-        while start < text.len() {
+        while let Some(block) = text[start..].first_chunk::<{ LONG_BLOCK + HEAD }>() {
+            self.find_in_block::<LONG_BLOCK>(block, text, start, found);
+            start += LONG_BLOCK;
+        }
+        while start + HEAD <= text.len() {
             let mut padded = [0; BLOCK + HEAD];
             let block = text[start..].first_chunk().unwrap_or_else(|| {
                 padded[..text.len() - start].copy_from_slice(&text[start..]);
                 &padded
             });
-            // Nearly all the time is spent here. A block of a fixed length lets the loop be unrolled.
-            for at in 0..BLOCK {
-                if block[at..]
-                    .first_chunk()
-                    .is_some_and(|&head| self.filter[hash(head, FILTER_BITS)])
-                {
-                    self.try_at(text, start + at, found);
-                }
-            }
+            self.find_in_block::<BLOCK>(block, text, start, found);
             start += BLOCK;
         }
         for entry in &self.short {
-            starts_of(text, &entry.word).for_each(|at| entry.try_at(text, at, found));
+            for at in starts_of(text, &entry.word) {
+                entry.try_at(text, at, first_bytes(&text[at..]), found);
+            }
+        }
+    }
+
+    /// Tries the first `LENGTH` offsets of `block`, which stands at `start` in `text`. The fixed
+    /// length lets the compiler hash with vector instructions and unroll the look-ups.
+    #[inline(always)]
+    fn find_in_block<const LENGTH: usize>(
+        &self,
+        block: &[u8],
+        text: &[u8],
+        start: usize,
+        found: &mut dyn FnMut(usize, Range<usize>),
+    ) {
+        let mut slots = [0; LENGTH];
+        for (slot, &[a, b, c, d]) in slots.iter_mut().zip(block.array_windows()) {
+            *slot = filter_slot(a, b, c, d);
+        }
+        for (nth, slots) in std::hint::black_box(&slots).as_chunks::<BLOCK>().0.iter().enumerate() {
+            for (at, &slot) in slots.iter().enumerate() {
+                if self.filter[usize::from(slot)] {
+                    self.try_at(text, start + nth * BLOCK + at, found);
+                }
+            }
         }
     }
 
     #[inline(never)]
     fn try_at(&self, text: &[u8], at: usize, found: &mut dyn FnMut(usize, Range<usize>)) {
-        let Some(&[a, b, c, ..]) = text.get(at..) else { return };
-        let mut next = self.buckets[hash([a, b, c, 0], BUCKET_BITS)];
+        let head = first_bytes(text.get(at..).unwrap_or_default());
+        let [a, b, c, ..] = head.to_le_bytes();
+        let mut next = self.buckets[bucket_of(a, b, c)];
         while let Some(entry) = self.entries.get((next as usize).wrapping_sub(1)) {
-            entry.try_at(text, at, found);
+            entry.try_at(text, at, head, found);
             next = entry.previous;
         }
     }
@@ -116,8 +137,14 @@ impl Keywords {
 
 impl Entry {
     #[inline(always)]
-    fn try_at(&self, text: &[u8], start: usize, found: &mut dyn FnMut(usize, Range<usize>)) {
-        if first_bytes(&text[start..]) & self.mask == self.start
+    fn try_at(
+        &self,
+        text: &[u8],
+        start: usize,
+        head: u64,
+        found: &mut dyn FnMut(usize, Range<usize>),
+    ) {
+        if head & self.mask == self.start
             && let Some(end) = self.end(text, start + self.exact)
         {
             found(self.detector, start..end);
@@ -169,8 +196,15 @@ pub fn first_bytes(text: &[u8]) -> u64 {
     }
 }
 
-/// Hashes four bytes to `bits` bits, the same for both cases of a letter.
+/// Hashes four bytes, the same for both cases of a letter.
 #[inline]
-fn hash(head: [u8; 4], bits: u32) -> usize {
-    ((u32::from_le_bytes(head) & 0x07df_dfdf).wrapping_mul(0x9e37_79b1) >> (32 - bits)) as usize
+fn filter_slot(a: u8, b: u8, c: u8, d: u8) -> u16 {
+    u16::from_le_bytes([(a | 0x20) ^ (c << 3), (b | 0x20) ^ (d << 3)])
+}
+
+/// Hashes three bytes, the same for both cases of a letter.
+#[inline]
+fn bucket_of(a: u8, b: u8, c: u8) -> usize {
+    let head = u32::from_le_bytes([a, b, c, 0]) & 0x00df_dfdf;
+    (head.wrapping_mul(0x9e37_79b1) >> (32 - BUCKET_BITS)) as usize
 }

@@ -112,7 +112,8 @@ impl<'d> Search<'d> {
     }
 
     fn drop_look_alikes(&self, text: &str, found: &mut Vec<RawHit>) {
-        if found.is_empty() {
+        let mut specs = self.tables.specs.iter().zip(self.members);
+        if found.is_empty() || !specs.any(|(spec, &is_member)| is_member && spec.harmless) {
             return;
         }
         let prefilter = self.look_alikes.get_or_init(|| Prefilter::new(self.tables.specs, true));

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::detect::classify::lexicon::{Lexicon, List};
 use crate::detect::scan::bytes::{alphanumerics_and, is_capital, is_digit, is_letter, pairs};
+use crate::detect::scan::ranges::{whole_characters, widen};
 use crate::detect::spec::weights::{Feature, Features};
 
 const SHORTEST: usize = 4;
@@ -15,6 +16,9 @@ const LONGEST_PHRASE: usize = 100;
 const QUOTES: [char; 4] = ['"', '\'', '`', '*'];
 
 static NAME_BYTES: [bool; 256] = alphanumerics_and(b"_-.@*");
+
+/// The ASCII bytes that are no delimiter.
+static WORD_BYTES: [bool; 256] = alphanumerics_and(br"!#$%&()*+,-./:;<=>?@[\]^_{}~");
 
 fn is_delimiter(c: char) -> bool {
     // Passwords hold a Latin letter with an accent now and then.
@@ -47,10 +51,15 @@ pub fn within(
         if at < done {
             continue;
         }
-        let length = |c: char| (!is_delimiter(c)).then(|| c.len_utf8());
-        let start =
-            at - text[done..at].chars().rev().take(LONGEST).map_while(length).sum::<usize>();
-        done = at + text[at..].chars().take(LONGEST).map_while(length).sum::<usize>();
+        let near = whole_characters(text, widen(at..at, LONGEST, text.len()));
+        let (before, after) = (&text[near.start.max(done)..at], &text[at..near.end]);
+        // Most runs are ASCII, whose bytes are quicker to test than characters.
+        let is_plain = |byte: &u8| WORD_BYTES[usize::from(*byte)];
+        let is_inside = |c| !is_delimiter(c);
+        let lead = &before[..before.len() - before.bytes().rev().take_while(is_plain).count()];
+        let rest = &after[after.bytes().take_while(is_plain).count()..];
+        let start = at - before.len() + lead.trim_end_matches(is_inside).len();
+        done = near.end - rest.trim_start_matches(is_inside).len();
         if (SHORTEST..LONGEST).contains(&(done - start))
             && text[..start].chars().next_back().is_none_or(is_delimiter)
         {
@@ -91,8 +100,8 @@ fn word(
     {
         return found(code);
     }
-    parts(text, run, lexicon, &mut |part| {
-        if part.len() >= SHORTEST && may_be_value(&text[part.clone()]) {
+    parts(text, run.clone(), lexicon, &mut |part| {
+        if part == run || (part.len() >= SHORTEST && may_be_value(&text[part.clone()])) {
             found(part);
         }
     });

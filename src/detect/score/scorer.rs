@@ -79,10 +79,7 @@ impl Scorer<'_> {
         let form = lexicon.form(&text[value.clone()]);
         // Before `=`, the end of the match is the next parameter's name.
         let is_cut_short = ["…", "...", "="].iter().any(|it| text[value.end..].starts_with(it));
-        if !model.is_hopeful(form, finder)
-            || is_cut_short
-            || lexicon.is_made_up(&text[value.clone()])
-        {
+        if !model.is_hopeful(form, finder) || is_cut_short {
             return None;
         }
         let mut best = self.sum(form, self.context(value), finder);
@@ -91,7 +88,7 @@ impl Scorer<'_> {
             let lead = text[..value.start].strip_suffix(extent::QUOTES);
             lead.is_some_and(|it| it.ends_with(char::is_alphanumeric))
         };
-        if best.is_none() && !follows_piece() {
+        if (best.is_none() && !follows_piece()) || lexicon.is_made_up(&text[value.clone()]) {
             return None;
         }
         let spec = finder.map(|it| &self.specs[it]);

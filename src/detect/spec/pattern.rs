@@ -33,7 +33,10 @@ impl Pattern {
 
 /// ASCII classes compile many times faster, so only a pattern that cannot do without gets Unicode.
 fn compile(source: &str) -> Result<Regex, String> {
-    let ascii = RegexBuilder::new(source).unicode(false).build();
+    // Listing each casing of a pattern's first words costs the regex crate more than it saves in a
+    // small window. A first alternative that has no literal and never matches turns that off.
+    let guard = if source.starts_with(r"(?i)\b") { r".\A|" } else { "" };
+    let ascii = RegexBuilder::new(&format!("{guard}{source}")).unicode(false).build();
     ascii.or_else(|_| Regex::new(source)).map_err(|error| {
         // The lines before the last draw the pattern, which the diagnostic shows anyway.
         let error = error.to_string();
