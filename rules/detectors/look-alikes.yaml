@@ -1,4 +1,4 @@
-# What has the form of a secret and is meant to be seen. A sample is known here by its start alone.
+# Values that look like secrets but are meant to be seen. A sample is known here by its start alone.
 version: 1
 pack: content
 detectors:

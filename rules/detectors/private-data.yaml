@@ -1,4 +1,4 @@
-# What identifies a person or an inner network, and so has no place in a public record.
+# Data that identifies a person or an inner network, and so has no place in a public record.
 version: 1
 pack: content
 detectors:
@@ -99,7 +99,7 @@ detectors:
       fail: [Paid with <<card>>.]
       pass: [Use 4242 4242 4242 4242 in test mode., 4111-1111-1111-1111 works too, Order 4929 1735 6028 4410 shipped.]
 
-  # What is a person's own, for rules that let machines' names pass.
+  # A person's own data, for rules that let machines' names pass.
   - id: personal-address
     set: personal-data
     name: a person's e-mail address

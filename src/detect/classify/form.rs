@@ -1,5 +1,5 @@
-//! Tells what a value looks like by itself. This file has the forms that syntax decides: a number,
-//! a hash, a path, a version.
+//! Classifies a value by its own text. This file has the forms that syntax decides: a number, a
+//! hash, a path, a version.
 
 use super::lexicon::{Lexicon, List};
 use super::mix::Mix;
@@ -10,9 +10,10 @@ use crate::detect::spec::weights::Features;
 
 /// How many bytes of a value are examined. The rest is assumed to be alike.
 const LONGEST: usize = 256;
-/// A shorter name with a `$` is as likely a password.
+/// The shortest name that counts as a nested class. A shorter one with a `$` is as likely a
+/// password.
 const SHORTEST_NESTED_CLASS: usize = 16;
-/// The same for two names that anything may follow.
+/// The shortest `Outer$Inner` stem that counts as a generated class, whatever follows it.
 const SHORTEST_GENERATED_STEM: usize = 20;
 
 impl Lexicon {
@@ -60,7 +61,8 @@ impl Lexicon {
         form.with_if(Short, text.len() < 8)
     }
 
-    /// Groups of four to eight characters that are no words, and no range of years or amounts.
+    /// Whether `text` is groups of four to eight characters that are neither words nor a range of
+    /// years or amounts.
     fn is_groups(&self, text: &str) -> bool {
         let groups = || text.split(['-', ' ']);
         let length = groups().next().map_or(0, str::len);
@@ -141,7 +143,7 @@ impl Lexicon {
 
     fn is_location(&self, text: &str, is_random: impl Fn() -> bool) -> bool {
         static PATH_BYTES: [bool; 256] = alphanumerics_and(b"._-+@/:~*#$\\");
-        // Less a port or a line's number.
+        // Trim a port or a line number.
         let name = text.trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, ':' | '-'));
         let name = if text[name.len()..].starts_with(':') { name } else { text };
         let has_ending = || {
@@ -165,7 +167,8 @@ impl Lexicon {
         }
     }
 
-    /// `TokenStore$Entry`, `LoginPage$onCreate$1`, `Config$$Lambda$41`: names as the JVM joins them.
+    /// Whether `text` is a nested JVM class: `TokenStore$Entry`, `LoginPage$onCreate$1`,
+    /// `Config$$Lambda$41`.
     fn is_nested_class(&self, text: &str) -> bool {
         let name = text.trim_end_matches(':').rsplit('.').next().unwrap_or(text);
         // A library adds random letters to the name of a class that it generates.
@@ -203,7 +206,8 @@ impl Lexicon {
             && (known * 2 >= words().count() || name.contains("$$"))
     }
 
-    /// `12-character`, `v2.4.1`, `UUIDv7`, `2026-01-31`, `90days`, `shop@1.2.3`, `#12`, `#1e40af`, `OPS-12`.
+    /// Whether `text` is a quantity, a version, a date or a reference number: `12-character`,
+    /// `v2.4.1`, `UUIDv7`, `2026-01-31`, `90days`, `shop@1.2.3`, `#12`, `#1e40af`, `OPS-12`.
     fn is_measure(&self, text: &str) -> bool {
         let code = text.strip_prefix('#').or(text.strip_prefix("0x"));
         if code.is_some_and(|it| {

@@ -9,35 +9,35 @@ use serde::Deserialize;
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "WordList")]
 pub enum List {
-    /// What joins a label to its value: "is", ":".
+    /// Words and marks that join a label to its value: "is", ":".
     Link,
-    /// What joins a value to a label after it: "as".
+    /// Words and marks that join a value to a label after it: "as".
     BackLink,
-    /// What is a link after a verb of change, and otherwise a preposition: "to".
+    /// Prepositions that are links after a verb of change: "to".
     Target,
     /// Verbs of change: "reset".
     Change,
-    /// What leads to a value without naming it: "with".
+    /// Words that lead to a value without naming it: "with".
     Introducer,
-    /// What may stand next to a link: "now".
+    /// Words that may stand next to a link: "now".
     Filler,
-    /// What stands for an earlier label: "it".
+    /// Pronouns that stand for an earlier label: "it".
     Pronoun,
-    /// What comes before a user's name: "as".
+    /// Words that come before a user's name: "as".
     User,
-    /// What joins a user's name to a password: "and".
+    /// Words and marks that join a user's name to a password: "and".
     PairLink,
     /// Prepositions.
     Preposition,
-    /// What ends a clause: "but".
+    /// Words and marks that end a clause: "but".
     Conjunction,
-    /// What ends a sentence.
+    /// Marks that end a sentence.
     Stop,
     /// Other words that are no nouns.
     Function,
     /// Words that names in software are made of.
     Technical,
-    /// What marks a random string as an id: the "cus" of `cus_…`.
+    /// Prefixes that mark a random string as an id: the "cus" of `cus_…`.
     IdPart,
     /// Words that tutorials' passwords are made of.
     Sample,
@@ -51,7 +51,7 @@ pub enum List {
     SampleDomain,
     /// Text that makes any value a placeholder: "example".
     PlaceholderMark,
-    /// How references and ciphertexts begin: "op://".
+    /// Prefixes of references and ciphertexts: "op://".
     ReferencePrefix,
     /// Endings of derived words: "able".
     Ending,
@@ -81,7 +81,7 @@ const PREFIX: u32 = 1 << 31;
 pub const SHORTEST_SUFFIX: usize = 6;
 const LONGEST_COMPOUND: usize = 32;
 
-/// What is known of a word, a few words or a punctuation mark.
+/// The lists and the cue of a word, a short phrase or a punctuation mark.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Term {
     lists: u32,
@@ -120,10 +120,11 @@ impl Term {
 
 #[derive(Default)]
 pub struct Lexicon {
-    /// By the hash of the lower-case letters, so `api_key`, `apiKey` and "API key" are one term.
+    /// The terms, keyed by the hash of their lower-case letters, so `api_key`, `apiKey` and "API
+    /// key" are one term.
     terms: HashMap<u64, Term>,
     texts: [Vec<Box<str>>; TEXT_LISTS.len()],
-    /// For each letter, a bit for each that commonly follows it.
+    /// One bit set per letter, of the letters that commonly follow it.
     followers: [u32; 32],
 }
 
@@ -145,7 +146,7 @@ impl Lexicon {
         }
     }
 
-    /// A word keeps the first detector that it is given to.
+    /// Adds a detector's cues. If two detectors have the same word, the first keeps it.
     pub fn add_cues(&mut self, detector: usize, words: &str) {
         for word in words.split_ascii_whitespace() {
             let term = self.entry(word);
@@ -185,7 +186,7 @@ impl Lexicon {
         self.terms.get(&hash).copied().unwrap_or_default()
     }
 
-    /// One word, or else its singular.
+    /// Looks up one word, or else its singular.
     pub fn word(&self, word: &str) -> Term {
         let term = self.get(extend(0, word));
         match word.strip_suffix(['s', 'S']).filter(|it| it.len() > 2 && !term.is_known()) {
@@ -211,7 +212,7 @@ impl Lexicon {
         if stems.is_some_and(|stems| stems.iter().any(|&it| self.get(it).is_known())) {
             return Term::of(List::Technical);
         }
-        // For each length, the lists of the words that fill it.
+        // `filled[n]` holds the lists of the known words that make up the first `n` bytes.
         let mut filled = [None; LONGEST_COMPOUND + 1];
         filled[0] = Some(Term::of(List::Technical).lists);
         for start in 0..word.len() {
@@ -266,7 +267,7 @@ impl Lexicon {
         terms
     }
 
-    /// What a word that is in no list is taken for.
+    /// Guesses the term for a word that is in no list.
     fn unlisted(&self, word: &str) -> Term {
         let is_participle =
             word.len() > 4 && self.texts(List::VerbEnding).any(|it| word.ends_with(it));

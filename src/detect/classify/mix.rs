@@ -9,20 +9,20 @@ const BRACKETS: [char; 9] = ['(', ')', '[', ']', '{', '}', '<', '>', '"'];
 const OPERATORS: [char; 6] = ['=', '|', '\\', ',', ';', ':'];
 const SEPARATORS: [char; 3] = ['-', '_', '.'];
 
-/// What a value is made of.
+/// Counts of the words, numbers and symbols in a value.
 #[derive(Default)]
 pub struct Mix<'t> {
     text: &'t str,
     pieces: usize,
-    /// Pieces of three letters or more, and those of them that are in a list.
+    /// The number of pieces of three letters or more. `known` counts the ones that are in a list.
     words: usize,
     known: usize,
     known_letters: usize,
-    /// Shorter pieces of letters.
+    /// The number of pieces of one or two letters.
     fragments: usize,
     numbers: usize,
     has_plain_number: bool,
-    /// The digits of the other numbers.
+    /// The number of digits outside plain numbers.
     chosen_digits: usize,
     has_lower: bool,
     has_upper: bool,
@@ -182,7 +182,7 @@ impl<'t> Mix<'t> {
     fn is_name_like(&self, form: Feature, lexicon: &Lexicon) -> bool {
         let Self { text, has_upper, separators, words, known, .. } = *self;
         match form {
-            // What a service hands out as an id, or a name with a hash in it.
+            // An id from a service, or a name with a hash in it.
             Random => text.split(SEPARATORS).any(|part| lexicon.word(part).is(List::IdPart)),
             _ if !self.has_lower => true,
             // An issue, a user at a host, a tag, a variable or a cell.
@@ -265,7 +265,7 @@ fn is_expression(text: &str) -> bool {
         || marks.iter().any(|it| text.contains(it))
 }
 
-/// `Summary2031!B12`.
+/// Whether `text` is a spreadsheet's cell, such as `Summary2031!B12`.
 fn is_cell(text: &str) -> bool {
     text.split_once('!').is_some_and(|(_, cell)| {
         let row = cell.trim_start_matches(|c: char| c.is_ascii_uppercase());

@@ -1,4 +1,4 @@
-//! Recognises placeholders and samples: what people write where a secret would go.
+//! Recognises the placeholders and samples that people write in place of a secret.
 
 use super::lexicon::{Lexicon, List};
 use super::randomness::{is_filler, pieces};
@@ -23,7 +23,8 @@ impl Lexicon {
         !self.is_drawn_from_symbols(text) && (self.is_placeholder(text) || self.is_sample(text))
     }
 
-    /// `<token>`, `${TOKEN}`, `{{ token }}`, `%TOKEN%` and their kin.
+    /// Whether `text` is a template's variable, such as `<token>`, `${TOKEN}`, `{{ token }}` or
+    /// `%TOKEN%`.
     fn is_template(&self, text: &str) -> bool {
         let is_name = |name: &str| {
             let plain =
@@ -39,7 +40,8 @@ impl Lexicon {
             || text.strip_prefix(['$', '%', ':', '@', '<', '{', '[', '&', '*']).is_some_and(is_name)
     }
 
-    /// `api_key`, `not set`, `N/A`, `TOKEN_GOES_HERE`, `DB_PASSWORD`.
+    /// Whether `text` only names a secret or says that it is absent: `api_key`, `not set`, `N/A`,
+    /// `TOKEN_GOES_HERE`.
     fn only_names_a_secret(&self, text: &str) -> bool {
         let is_known = |word: &&str| self.word(word).is(List::Placeholder);
         text.bytes().all(|byte| byte.is_ascii_alphabetic() || b" _-./".contains(&byte))
@@ -57,12 +59,14 @@ impl Lexicon {
             || decoded.is_some_and(|it| self.is_placeholder(&it) || self.is_plain_sample(it.trim()))
     }
 
-    /// A count, a round number or one that software uses, such as a port or a key's length.
+    /// Whether `number` is a count, is round, or is common in software, such as a port or a key's
+    /// length.
     pub fn is_plain_number(&self, number: &str) -> bool {
         is_counting(number) || number.ends_with("00") || self.word(number).is_known()
     }
 
-    /// Known words, one of them a sample's or followed by a count, and no number of someone's choice.
+    /// Whether `text` is known words with a sample's word or a count among them, and no freely
+    /// chosen number.
     fn is_plain_sample(&self, text: &str) -> bool {
         let (mut is_marked, mut unknown, mut fragments) = (false, 0, 0);
         for piece in pieces(text) {
@@ -92,7 +96,8 @@ fn is_counting(number: &str) -> bool {
     !matches!(number.as_bytes(), [a @ b'2'..=b'8', b, ..] if a == b) && is_filler(number)
 }
 
-/// Random text holds a short word now and then, but hardly ever in one case.
+/// Whether `text` holds `word`. A short word must be in one case, because random text holds it in
+/// mixed case by chance.
 fn holds_word(text: &str, word: &str) -> bool {
     holds(text.as_bytes(), word)
         && (word.len() > 6

@@ -1,4 +1,4 @@
-//! Tells what a machine drew at random from names, words and keyboard filler.
+//! Tells random tokens from names, words and keyboard filler.
 //!
 //! Entropy cannot: `getUserAccountById` has as much as a key of its length. So this counts
 //! *noise*: the letters and digits that are part of no pronounceable word and no sequence.
@@ -17,7 +17,8 @@ const SAMPLE: usize = 256;
 impl Lexicon {
     /// Whether there may be enough noise for a token somewhere in the ASCII `text`.
     pub fn may_be_noisy(&self, text: &str) -> bool {
-        // This count of odd pairs rules out most names, paths and dates at little cost.
+        // Count the pairs that words seldom have. That rules out most names, paths and dates
+        // cheaply.
         let (mut odd, mut small) = (0, 0);
         for &[a, b] in text.as_bytes().array_windows() {
             small = if a.is_ascii_lowercase() { small + 1 } else { 0 };

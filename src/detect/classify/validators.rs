@@ -16,25 +16,25 @@ const CHECKSUM_LENGTH: u32 = 6;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Validator {
-    /// It is no placeholder, mask, reference or ciphertext.
+    /// The hit is no placeholder, mask, reference or ciphertext.
     Real,
-    /// It is real and looks drawn at random, unlike words, names and sequences.
+    /// The hit is real and looks drawn at random, unlike words, names and sequences.
     Random,
-    /// It could be a password, and is no plain word, code or tutorial's sample.
+    /// The hit could be a password, and is no plain word, code or tutorial's sample.
     Password,
-    /// It is a password that mixes letters, digits and symbols, or is random.
+    /// The hit is a password that mixes letters, digits and symbols, or is random.
     StrongPassword,
-    /// It is the base64 of a user's name, a colon and a real password.
+    /// The hit is the base64 of a user's name, a colon and a real password.
     BasicAuth,
-    /// It begins with the header of a JSON Web Token.
+    /// The hit begins with the header of a JSON Web Token.
     Jwt,
-    /// It is an e-mail address of a person, not of a role, a machine or an example.
+    /// The hit is the e-mail address of a person, not of a role, a machine, a test or an example.
     Personal,
-    /// It is a person's home folder, not that of a service, a board or a container.
+    /// The hit is a person's home folder, not that of a service, a board or a container.
     PersonalFolder,
-    /// Its digits pass the Luhn test.
+    /// The hit's digits pass the Luhn test.
     Luhn,
-    /// After its last `_`, it ends in the CRC-32 of the rest as six digits of base 62.
+    /// The part after the hit's last `_` ends in its own CRC-32, as six digits of base 62.
     Crc32,
 }
 
@@ -65,7 +65,7 @@ impl Validator {
         }
     }
 
-    /// What a text with a hit that passes holds, and a text without one often lacks.
+    /// A cheap precondition for this validator. Texts that fail it are not searched.
     pub fn precondition(self) -> Option<Precondition> {
         match self {
             Self::Random | Self::Jwt | Self::Crc32 => Some(Precondition::Token),

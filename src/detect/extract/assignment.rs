@@ -7,9 +7,9 @@ use crate::detect::spec::keys::Key;
 
 /// How far before its `=` a key may begin.
 const LONGEST_KEY: usize = 80;
-/// The same for an XML tag, whose attributes may hold a schema's URL.
+/// How far before its `>` an XML tag may begin. Its attributes may hold a schema's URL.
 const LONGEST_TAG: usize = 240;
-/// A longer value is not searched for assignments of its own, which keeps the time linear.
+/// The longest value that is searched for assignments of its own. The limit keeps the time linear.
 const LONGEST_NEST: usize = 200;
 
 /// Calls `found` with the key and the value's range of each assignment whose key is `wanted`.

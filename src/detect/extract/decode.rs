@@ -21,7 +21,7 @@ const LENIENT: GeneralPurposeConfig = GeneralPurposeConfig::new()
 static PLAIN: GeneralPurpose = GeneralPurpose::new(&STANDARD, LENIENT);
 static IN_URL: GeneralPurpose = GeneralPurpose::new(&URL_SAFE, LENIENT);
 
-/// What `encoded` stands for, if it is base64 and that is printable text.
+/// Decodes `encoded`, if it is the base64 of printable text.
 pub fn base64_text(encoded: &str) -> Option<String> {
     let engine = if encoded.contains(['-', '_']) { &IN_URL } else { &PLAIN };
     let is_binary = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
@@ -44,7 +44,7 @@ pub fn base64_runs(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
     base64_among(text, runs_at(text.as_bytes(), capitals, &TOKEN_BYTES))
 }
 
-/// The same, of `tokens` alone.
+/// Like [`base64_runs`], but tries only `tokens`.
 pub fn base64_among(
     text: &str,
     tokens: impl Iterator<Item = Range<usize>>,
@@ -86,7 +86,7 @@ pub fn escapes(text: &str) -> impl Iterator<Item = usize> {
 /// A text with its escapes decoded.
 pub struct Unescaped {
     pub text: String,
-    /// Where each escape ends, in `text` and as written.
+    /// The end offset of each escape, in `text` and as written.
     shifts: Vec<(usize, usize)>,
 }
 
@@ -119,7 +119,7 @@ impl Unescaped {
         })
     }
 
-    /// `read` gives what the escape at one of `starts` means, and its length.
+    /// Decodes the escapes at `starts`. `read` returns an escape's character and its length.
     fn decode(
         written: &str,
         starts: impl Iterator<Item = usize>,
@@ -139,7 +139,7 @@ impl Unescaped {
         (done > 0).then(|| Self { text: text + &written[done..], shifts })
     }
 
-    /// Where an offset of `self.text` is in what was written.
+    /// Maps an offset of `self.text` to the text as written.
     pub fn written_at(&self, offset: usize) -> usize {
         let earlier = self.shifts.partition_point(|&(end, _)| end <= offset);
         let (end, written_end) = self.shifts[..earlier].last().copied().unwrap_or_default();
@@ -152,7 +152,7 @@ impl Unescaped {
         self.shifts.get(next).is_some_and(|&(end, _)| end <= range.end + 1)
     }
 
-    /// Where a range of `self.text` is in `written`.
+    /// Maps a range of `self.text` to `written`.
     pub fn as_written(&self, range: Range<usize>, written: &str) -> Range<usize> {
         let (start, end) = (self.written_at(range.start), self.written_at(range.end));
         start..start + written[start..end].trim_end_matches(is_invisible).len()

@@ -8,7 +8,7 @@ use crate::detect::scan::bytes::{alphanumerics_and, runs_at};
 
 /// The shortest first line of a key that has no END line.
 const SHORTEST_OPEN: usize = 20;
-/// A line this long is no word, name or path by chance.
+/// The length from which a line is unlikely to be a word, a name or a path.
 const LONG_LINE: usize = 32;
 
 static LINE_BYTES: [bool; 256] = alphanumerics_and(b"+/=_");

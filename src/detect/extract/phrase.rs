@@ -14,7 +14,7 @@ const FEWEST_WORDS: usize = 12;
 const LONGEST_WORD: usize = 8;
 /// The fewest bytes in a phrase, so each phrase covers a multiple of this.
 pub const STRIDE: usize = FEWEST_WORDS * 4 - 1;
-/// Room between two words for quotes, an indent and a number.
+/// The longest gap between two words. It has room for quotes, an indent and a number.
 const LONGEST_GAP: usize = 16;
 const SLOT_BITS: u32 = 13;
 
@@ -29,7 +29,7 @@ static WORDS: LazyLock<Vec<u64>> = LazyLock::new(|| {
     slots
 });
 
-/// Where `word` is, or the empty slot where it would go. Most slots are empty.
+/// The slot that holds `word`, or the empty slot where it would go. Most slots are empty.
 fn slot_of(word: u64, slots: &[u64]) -> usize {
     let mut slot =
         ((word ^ word >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize;
@@ -73,7 +73,8 @@ fn run_around(text: &[u8], probe: usize) -> Option<Range<usize>> {
     Some(run)
 }
 
-/// The run less its label, unless it is short, repeats itself or is in the list's own order.
+/// The phrase in `run`, without its label. `None` if it is short, repeats itself or is in the
+/// list's own order.
 fn phrase_in(text: &[u8], mut run: Range<usize>, lexicon: &Lexicon) -> Option<Range<usize>> {
     if run.len() < STRIDE {
         return None;
@@ -115,7 +116,7 @@ const fn repeated(byte: u8) -> u64 {
     u64::from_le_bytes([byte; 8])
 }
 
-/// Whether what lies between two words is spacing, list punctuation or numbering.
+/// Whether the gap between two words is spacing, list punctuation or numbering.
 fn joins(gap: &[u8]) -> bool {
     let numbered = gap.iter().any(u8::is_ascii_digit);
     let allowed = |byte: &u8| {

@@ -45,7 +45,7 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// No shorter text holds this shape.
+    /// The length of the shortest text that can hold this shape.
     pub fn shortest(self) -> usize {
         match self {
             Self::Assignment | Self::Invisible | Self::EmailAddress => 0,
@@ -56,7 +56,7 @@ impl Shape {
         }
     }
 
-    /// A text with none of these does not hold the shape.
+    /// The byte classes of which a text needs at least one to hold this shape.
     pub fn classes(self) -> ByteClasses {
         match self {
             Self::Assignment => ByteClasses::ASSIGNER,
@@ -100,7 +100,7 @@ pub fn mixed_words(text: &str) -> impl Iterator<Item = Range<usize>> {
     let is_start =
         move |a, b| is_rare(a) | ((a == b'*') & is_digit(b)) | (is_digit(a) & (b == b'*'));
     runs_at(text.as_bytes(), pairs(text.as_bytes(), is_start), &INSIDE).filter_map(move |run| {
-        // Less Markdown's emphasis and the end of the sentence.
+        // Trim Markdown's emphasis and the end of the sentence.
         let word = text[run.clone()].trim_start_matches('*');
         let start = run.end - word.len();
         let word = word.trim_end_matches(['*', '.', '?']).as_bytes();
@@ -112,7 +112,7 @@ pub fn mixed_words(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Leaves out `git@host:path` and `scheme://user@host`, which are logins.
+/// Finds e-mail addresses. Skips `git@host:path` and `scheme://user@host`, which are logins.
 pub fn email_addresses(text: &str) -> impl Iterator<Item = Range<usize>> {
     static INSIDE: [bool; 256] = alphanumerics_and(b"@_.%+-");
     let signs = memchr::memchr_iter(b'@', text.as_bytes());
@@ -176,7 +176,8 @@ pub fn is_invisible(c: char) -> bool {
         | '\u{e0000}'..='\u{e01ef}')
 }
 
-/// Leaves out the joiner or selector that emoji and many scripts put after a character.
+/// Finds runs of invisible characters. Skips the joiner or selector that emoji and many scripts put
+/// after a character.
 pub fn invisible_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut done = 0;
     // The first bytes of characters outside ASCII, less the lines and arrows of diagrams.

@@ -65,8 +65,8 @@ impl Detectors {
         }
     }
 
-    /// Whether `new` is `old` less its secrets. The words around each must stay;
-    /// the white space next to it may go with it.
+    /// Whether `new` is `old` without its secrets. The words around each secret must stay, but the
+    /// white space next to it may go.
     fn same_text(&self, old: &str, new: &str, key: Option<&str>) -> bool {
         let secrets = self.secrets_in(old, key);
         let Some(first) = secrets.first() else { return false };

@@ -28,7 +28,7 @@ impl Literals {
         Self { texts, finder: OnceLock::new() }
     }
 
-    /// Only those of `texts` that can be told from ordinary words.
+    /// Keeps only the `texts` that can be told from ordinary words.
     pub fn distinctive(texts: impl Iterator<Item = String>) -> Self {
         let is_word =
             |text: &str| text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
@@ -39,7 +39,7 @@ impl Literals {
         self.texts.iter().cloned()
     }
 
-    /// Where the strings stand in `text`, plain, escaped or in base64. The ranges may overlap.
+    /// Finds the strings in `text`, plain, escaped or in base64. The ranges may overlap.
     pub fn occurrences(&self, text: &str) -> Vec<Range<usize>> {
         if self.texts.is_empty() {
             return Vec::new();

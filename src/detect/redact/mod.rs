@@ -1,4 +1,4 @@
-//! Takes secrets out of whatever is shown or compared.
+//! Takes secrets out of text that is shown or compared.
 
 pub mod compare;
 pub mod literals;

@@ -15,9 +15,10 @@ use crate::detect::spec::detector::SECRETS;
 use crate::source::{Source, Span, merged, spliced};
 use crate::value::{Member, Node, Pointer, Value};
 
-/// What stands for a secret in a message, and in a file after `--fix`.
+/// The replacement for a secret in a message, and in a file after `--fix`.
 pub const REDACTED: &str = "[redacted]";
-/// What hides a secret in an excerpt. It differs from [`REDACTED`] because the file still holds it.
+/// The mask over a secret in an excerpt. It differs from [`REDACTED`] because the file still holds
+/// the secret.
 const MASK: &str = "********";
 /// The shortest secret whose copies are hidden too. A shorter one turns up in words by chance.
 const SHORTEST_TRACED: usize = 4;
@@ -53,7 +54,7 @@ impl fmt::Display for Redacted {
 /// password away from its key or sentence.
 #[derive(Default)]
 pub struct Secrets {
-    /// In order, and apart.
+    /// The secrets' spans, sorted and disjoint.
     spans: Vec<Span>,
     texts: Literals,
 }
@@ -80,13 +81,14 @@ impl Secrets {
         }
     }
 
-    /// Those that can be told from ordinary words in any file.
+    /// Merges the secrets of several files, keeping only the texts that can be told from ordinary
+    /// words.
     pub fn union(all: &[Arc<Self>]) -> Self {
         let texts = Literals::distinctive(all.iter().flat_map(|secrets| secrets.texts.iter()));
         Self { spans: Vec::new(), texts }
     }
 
-    /// `None` if `text` holds none of them.
+    /// Redacts these secrets in `text`. Returns `None` if it holds none.
     pub fn taken_out_of(&self, text: &str) -> Option<String> {
         replaced(text, self.texts.occurrences(text))
     }
@@ -108,7 +110,7 @@ impl Secrets {
     }
 }
 
-/// Redacts what comes from one file, or from none.
+/// Redacts the text of one file, or text that comes from no file.
 #[derive(Clone, Copy)]
 pub struct Redactor<'a> {
     detectors: &'a Detectors,
@@ -120,7 +122,7 @@ impl Detectors {
         Redactor { detectors: self, known }
     }
 
-    /// For text that comes from no checked file, or whose file is not at hand.
+    /// Redacts text that comes from no checked file, or whose file is not at hand.
     pub fn redact(&self, text: &str) -> Redacted {
         self.redactor(None).text(text)
     }
@@ -133,7 +135,7 @@ impl Detectors {
 }
 
 impl Redactor<'_> {
-    /// False if its file has no secret.
+    /// Whether its file has any secret.
     pub fn knows_secrets(self) -> bool {
         self.known.is_some()
     }
@@ -154,7 +156,7 @@ impl Redactor<'_> {
         Redacted(steps.collect::<Pointer>().to_string().into())
     }
 
-    /// Name by name, because a whole path can look like one long key.
+    /// Redacts a path name by name, because a whole path can look like one long key.
     pub fn path(self, path: &str) -> Redacted {
         let names: Vec<_> = path.split('/').map(|name| self.text(name).0).collect();
         Redacted(names.join("/").into())
@@ -166,7 +168,7 @@ impl Redactor<'_> {
         self.tree_under(node, None)
     }
 
-    /// The same, with no copy made if the node's file is known to hold no secret.
+    /// Like [`Self::tree`], but makes no copy if the node's file is known to hold no secret.
     pub fn safe(self, node: &Node) -> Cow<'_, Node> {
         if self.known.is_some() { Cow::Owned(self.tree(node)) } else { Cow::Borrowed(node) }
     }
@@ -201,7 +203,7 @@ impl Redactor<'_> {
     }
 }
 
-/// `None` if there is nothing to replace.
+/// Replaces `parts` with [`REDACTED`]. Returns `None` if there are none.
 fn replaced(text: &str, parts: Vec<Range<usize>>) -> Option<String> {
     if parts.is_empty() {
         return None;
@@ -218,12 +220,12 @@ pub struct Masked {
 }
 
 impl Masked {
-    /// `secrets` are those found in this very source.
+    /// Masks `secrets`, which must have been found in `source`.
     pub fn new(source: Source, secrets: &Secrets) -> Self {
         Self { source, hidden: secrets.spans.clone() }.and(secrets)
     }
 
-    /// Also hides these, wherever they were found.
+    /// Also hides the copies of `secrets`, which may come from any file.
     #[must_use]
     pub fn and(mut self, secrets: &Secrets) -> Self {
         self.hidden

@@ -5,7 +5,7 @@ use std::ops::BitOr;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-/// A longer text nearly always has every class, and is assumed to.
+/// The longest text that is examined. A longer one is assumed to have every class.
 const LONGEST: usize = 1024;
 
 /// The classes of byte that a text holds.
@@ -40,7 +40,7 @@ impl ByteClasses {
         let add = |classes, bytes: &[u8]| {
             bytes.iter().fold(classes, |all, &it| all | CLASSES[usize::from(it)])
         };
-        // Whole blocks, the last of which overlaps, spare the processor a loop of odd length.
+        // Read whole blocks, the last of which overlaps, to avoid a loop of variable length.
         Self(match rest.last_chunk::<8>() {
             Some(last) => {
                 rest.as_chunks::<8>().0.iter().fold(add(first, last), |all, it| add(all, it))
@@ -95,7 +95,7 @@ static CLASSES: [u16; 256] = {
     table
 };
 
-/// What a text must hold for a detector's keywords to be looked for.
+/// A condition that a text must meet before it is searched for a detector's keywords.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "Need")]
@@ -111,7 +111,7 @@ pub enum Precondition {
 }
 
 impl Precondition {
-    /// A text with none of these does not meet the precondition.
+    /// The byte classes of which a text needs at least one to meet the precondition.
     pub fn classes(self) -> ByteClasses {
         match self {
             Self::Nothing => ByteClasses::ANY,

@@ -74,7 +74,7 @@ fn bits_of(block: &[u8; BLOCK + 1], wanted: impl Fn(u8, u8) -> bool) -> u64 {
         .rfold(0, |all, bytes| all << 8 | gather(bytes))
 }
 
-/// For each of the ordered `offsets`, the run of bytes that are `inside` around it, once.
+/// Yields the run of `inside` bytes around each of the sorted `offsets`. Each run is yielded once.
 pub fn runs_at(
     text: &[u8],
     offsets: impl Iterator<Item = usize>,

@@ -8,11 +8,11 @@ use crate::value::{Node, Quoting};
 
 #[derive(Debug)]
 pub struct Detection<'a> {
-    /// Just what was detected, as it is written.
+    /// The span of the detected text, as it is written in the file.
     pub span: Span,
-    /// The same, decoded.
+    /// The detected text, with the file format's escapes decoded.
     pub text: String,
-    /// What it is, such as "an e-mail address".
+    /// A noun phrase for the hit, such as "an e-mail address".
     pub name: &'a str,
     /// The value that holds it, or whose key does.
     pub holder: Option<&'a Node>,
@@ -22,14 +22,14 @@ pub struct Detection<'a> {
     pub has_certain_fix: bool,
     /// Whether it is a long random token, which no list of guesses could hold.
     pub is_unguessable: bool,
-    /// What was found inside, if the text is base64.
+    /// The decoded secrets, if the text is base64.
     decoded: Vec<String>,
     pub scalar: Span,
     quoting: Quoting,
 }
 
 impl Detection<'_> {
-    /// The text, and what it stands for if it is escaped or in base64.
+    /// The text, and its decoded forms if it is escaped or in base64.
     pub fn spellings(&self) -> Vec<String> {
         let mut all = self.decoded.clone();
         all.push(self.text.clone());
@@ -51,7 +51,7 @@ impl Detection<'_> {
     }
 }
 
-/// Where `hits`, which are in `text`, are written in `source`.
+/// Maps `hits`, which are ranges of `text`, to spans of `source`.
 pub fn located<'a>(
     hits: Vec<Hit<'a>>,
     text: &DocumentText<'a>,

@@ -22,12 +22,12 @@ struct Loaded {
     sets: Vec<String>,
 }
 
-/// What is built when the first text is scanned.
+/// The tables that are built when the first text is scanned.
 struct Built {
     lexicon: Lexicon,
     prefilter: Prefilter,
     model: Model,
-    /// For each set, whether each detector takes part in its scan.
+    /// `members[set][detector]` is true if the detector takes part in that set's scan.
     members: Vec<Vec<bool>>,
 }
 
@@ -62,7 +62,8 @@ impl Loaded {
 }
 
 impl Detectors {
-    /// `load` is called when they are first needed. Where two have the same cue, the earlier one counts.
+    /// Creates detectors that call `load` on first use. If two have the same cue, the earlier one
+    /// counts.
     pub fn new(load: impl FnOnce() -> Vec<DetectorSpec> + Send + 'static) -> Self {
         Self {
             loaded: LazyLock::new(Box::new(|| Loaded::new(load()))),
@@ -71,7 +72,7 @@ impl Detectors {
         }
     }
 
-    /// Does now what the first scan would have to.
+    /// Builds the tables now, so that the first scan does not have to.
     pub fn prepare(&self) {
         self.built();
     }
@@ -92,7 +93,7 @@ impl Detectors {
         self.loaded.sets.iter().map(String::as_str)
     }
 
-    /// Where the detectors of all sets have to look in `text`, which is the value of `key`.
+    /// Finds the places for the detectors of all sets in `text`, which is the value of `key`.
     #[inline(always)]
     pub fn places(&self, text: &str, key: Option<&str>) -> Option<Places> {
         let Built { lexicon, prefilter, model, .. } = self.built();
@@ -115,7 +116,7 @@ impl Detectors {
         }
     }
 
-    /// The same, for a text that only one set scans.
+    /// Runs [`Self::places`] and [`Self::scan_places`], for a text that only one set scans.
     pub fn scan(&self, set: SetId, text: &str, key: Option<&str>) -> Vec<Hit<'_>> {
         self.places(text, key).map_or_else(Vec::new, |it| self.scan_places(set, text, key, &it))
     }

@@ -1,5 +1,5 @@
-//! What the detectors find in one document. One walk serves all sets, and each set looks at what
-//! that walk found at most once, when first asked.
+//! Scans one document. One walk serves all sets, and each set is searched at most once, on first
+//! use.
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
@@ -17,7 +17,7 @@ use crate::detect::spec::detector::{POSSIBLE_SECRETS, SECRETS};
 use crate::formats::Document;
 use crate::source::{Span, merged};
 
-/// How much of the text before a secret tells it from the others in its file.
+/// How many words and bytes before a secret are used to tell it from the others in its file.
 const LEAD_WORDS: usize = 3;
 const LEAD_BYTES: usize = 200;
 
@@ -38,7 +38,7 @@ impl<'a> DocumentScan<'a> {
         Self { detectors, document, texts, by_set, by_level, secrets }
     }
 
-    /// In the order of the source.
+    /// The detections of `set`, in source order.
     pub fn detections(&self, set: SetId) -> &[Detection<'a>] {
         match self.detectors.set_names().nth(set.index()) {
             Some(SECRETS) => &self.by_level()[0],
@@ -122,8 +122,8 @@ impl<'a> DocumentScan<'a> {
         })
     }
 
-    /// The other places where `secrets` stand. Away from its key or sentence, no detector
-    /// recognises a password.
+    /// Finds the other copies of `secrets`. No detector recognises a password away from its key or
+    /// sentence.
     fn copies(&self, secrets: &[Detection<'a>]) -> Vec<Detection<'a>> {
         let known = Literals::distinctive(secrets.iter().flat_map(Detection::spellings));
         let mut copies = Vec::new();
@@ -152,7 +152,7 @@ fn copies_in(text: &str, known: &Literals) -> Vec<Hit<'static>> {
     merged(copies.collect()).into_iter().map(hit).collect()
 }
 
-/// In the order of the source, without those that lie within another of their level.
+/// Sorts detections by position, and drops any that lies within another of its level.
 fn outermost(mut found: Vec<Detection<'_>>) -> Vec<Detection<'_>> {
     found.sort_by_key(|it| (it.span.start(), it.is_doubtful, Reverse(it.span.end())));
     found.dedup_by(|later, earlier| {

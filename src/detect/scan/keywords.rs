@@ -12,7 +12,8 @@ const HEAD: usize = 3;
 const BLOCK: usize = 16;
 const LONG_BLOCK: usize = 4 * BLOCK;
 const BUCKET_BITS: u32 = 11;
-/// What a space after those bytes matches, any number of times: a phrase may be wrapped or joined.
+/// The bytes that a space after a keyword's head matches, any number of times, since a phrase may
+/// be wrapped or joined.
 const SEPARATORS: &[u8] = b" \n\r\t-_";
 
 pub struct Keywords {
@@ -21,19 +22,20 @@ pub struct Keywords {
     /// One more than the position in `entries` of each bucket's last keyword.
     buckets: Box<[u32; 1 << BUCKET_BITS]>,
     entries: Vec<Entry>,
-    /// Those too short to hash.
+    /// The keywords that are too short to hash.
     short: Vec<Entry>,
 }
 
 struct Entry {
     word: CompactString,
-    /// Its first bytes in one case, up to a gap, and which bits of a text to compare with them.
+    /// The keyword's first bytes in one case, up to a gap. `mask` selects the bits of a text to
+    /// compare with them.
     start: u64,
     mask: u64,
-    /// How many bytes those are.
+    /// The number of bytes in `start`.
     exact: usize,
     detector: usize,
-    /// The one before it in its bucket, as in `buckets`.
+    /// The previous entry in its bucket, numbered as in `buckets`.
     previous: u32,
 }
 
@@ -151,13 +153,13 @@ impl Entry {
         }
     }
 
-    /// Where the keyword ends, if the rest of it stands at `at`.
+    /// The keyword's end offset, if its remainder matches at `at`.
     fn end(&self, text: &[u8], mut at: usize) -> Option<usize> {
         let mut rest = &self.word.as_bytes()[self.exact..];
         while let [wanted, after @ ..] = rest {
             let byte = text.get(at)?;
             if *wanted == b' ' && SEPARATORS.contains(byte) {
-                // What the keyword goes on with is not part of the gap.
+                // Skip further separators, unless the keyword itself continues with one.
                 let is_gap = after.first().is_some_and(|next| !SEPARATORS.contains(next));
                 at += text[at + 1..]
                     .iter()

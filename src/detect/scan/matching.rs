@@ -16,11 +16,12 @@ use crate::detect::spec::keys::Key;
 pub const NEARBY: usize = 120;
 /// How far from its keyword a match may begin, and by where it must be recognisable.
 const PATTERN_WINDOW: usize = 4096;
-/// A match that ends this close to the end of its window may go on beyond it.
+/// The distance from a window's end within which a match may be cut off, so that the window has to
+/// grow.
 const WINDOW_MARGIN: usize = 256;
 /// How much of its line `after`, `not_after` and `before` see.
 const LINE_CONTEXT: usize = 300;
-/// What `--fix` and reports put for a secret. It must never be found in turn.
+/// The replacement for a secret in fixes and reports. It must never be detected itself.
 const REDACTED: &str = "[redacted]";
 
 impl DetectorSpec {
@@ -111,7 +112,7 @@ impl DetectorSpec {
                 let parts = key_lines::within(text, hit, lexicon).into_iter();
                 parts.filter(|it| self.accepts(text, lexicon, it.clone())).for_each(&mut *found);
             } else if self.accepts(text, lexicon, hit.clone()) {
-                // What ends one match may have to begin the next.
+                // Resume at the hit's end, since the rest of this match may begin the next.
                 from = hit.end.max(whole.start() + 1);
                 found(hit);
             } else if hit.start > whole.start() && whole.len() < WINDOW_MARGIN {
@@ -122,7 +123,8 @@ impl DetectorSpec {
         from
     }
 
-    /// The tests that need no pattern come first, so that fewer patterns are ever compiled.
+    /// Whether a hit passes all the detector's tests. Tests without a pattern come first, so fewer
+    /// patterns are compiled.
     fn accepts(&self, text: &str, lexicon: &Lexicon, range: Range<usize>) -> bool {
         let hit = &text[range.clone()];
         let is_cut_short =

@@ -23,10 +23,10 @@ const RECENT: usize = 16;
 /// A detector, as its position in the list of all, and where it has to look.
 pub type Place = (usize, Range<usize>);
 
-/// What the pass found in one text.
+/// The places to search in one text.
 #[derive(Default)]
 pub struct Places {
-    /// By detector, and then in the order of the text.
+    /// Places in the text as written, sorted by detector and then by position.
     pub plain: Vec<Place>,
     pub decoded: Vec<DecodedRun>,
 }
@@ -62,22 +62,23 @@ impl Places {
 #[derive(Default)]
 pub struct Prefilter {
     keywords: Keywords,
-    /// Those whose keywords count only near a token, which most texts lack.
+    /// The detectors whose keywords count only near a token, which most texts lack.
     near_tokens: Vec<usize>,
     token_keywords: OnceLock<Keywords>,
     shapes: Vec<ShapeGroup>,
-    /// Those that start from the key of a value.
+    /// The detectors that start from the key of a value.
     keyed: Vec<usize>,
-    /// How the keys end that those want, and the keys of assignments.
+    /// Suffix filters for the keys of `keyed`, and for the keys of assignments.
     key_endings: Endings,
     assignment_endings: Endings,
-    /// A text with none of these has no place, unless by its key.
+    /// The byte classes of which a text needs at least one to be searched, unless its key is
+    /// wanted.
     classes: ByteClasses,
 }
 
 struct ShapeGroup {
     shape: Shape,
-    /// A text that is shorter, or has none of these, does not hold the shape.
+    /// The byte classes and the least length that a text needs to hold the shape.
     classes: ByteClasses,
     shortest: usize,
     members: Vec<usize>,
@@ -89,7 +90,7 @@ struct Runs {
     invisible: Vec<Range<usize>>,
 }
 
-/// What every step of the pass reads.
+/// The read-only tables that every step of a scan uses.
 #[derive(Clone, Copy)]
 pub struct Tables<'d> {
     pub specs: &'d [DetectorSpec],
@@ -98,7 +99,7 @@ pub struct Tables<'d> {
 }
 
 impl Prefilter {
-    /// For the detectors that are `harmless`, or for the others.
+    /// Indexes the detectors whose `harmless` flag equals the argument.
     pub fn new(specs: &[DetectorSpec], harmless: bool) -> Self {
         // Anything may come out of an encoding.
         let classes = Precondition::Token.classes() | ByteClasses::ESCAPE | ByteClasses::NON_ASCII;
@@ -108,7 +109,8 @@ impl Prefilter {
             if is_assignment { &mut all.assignment_endings } else { &mut all.key_endings }
                 .add(&spec.keys);
             match spec.start() {
-                // That is a mistake, but detectors still run to mask the policy that has it.
+                // Keywords without a pattern are an error, but the other detectors still run to
+                // mask the policy.
                 Start::Keywords(_) if spec.pattern.is_none() => {}
                 Start::Keywords(Precondition::Token) => all.near_tokens.push(detector),
                 Start::Keywords(precondition) => {
@@ -145,8 +147,8 @@ impl Prefilter {
         all
     }
 
-    /// `key` is the key that `text` is the value of. Inlined, because most keys and many values
-    /// are ruled out here.
+    /// Finds the places in `text`, which is the value of `key`. Inlined, because most keys and many
+    /// values are ruled out here.
     #[inline(always)]
     pub fn places(&self, tables: Tables, text: &str, key: Option<&str>) -> Option<Places> {
         let classes = ByteClasses::of(text);

@@ -7,7 +7,7 @@ pub fn widen(range: Range<usize>, by: usize, length: usize) -> Range<usize> {
     range.start.saturating_sub(by)..length.min(range.end.saturating_add(by))
 }
 
-/// Joins those of ordered ranges that touch.
+/// Merges sorted ranges that touch or overlap.
 pub fn joined(ranges: impl Iterator<Item = Range<usize>>) -> impl Iterator<Item = Range<usize>> {
     let mut ranges = ranges.peekable();
     std::iter::from_fn(move || {

@@ -17,11 +17,11 @@ const SHORTEST_UNGUESSABLE: usize = 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Hit<'d> {
-    /// Just the secret; for an encoded one, the part of the text that encodes it.
+    /// The range of the secret alone. For an encoded secret, it is the text that encodes it.
     pub range: Range<usize>,
     /// Completes the sentence "… holds {name}".
     pub name: &'d str,
-    /// What was found inside, if the range is base64.
+    /// The decoded secrets, if the range is base64.
     pub decoded: Vec<String>,
     /// Whether it is only a possible secret.
     pub is_doubtful: bool,
@@ -34,7 +34,7 @@ pub struct Hit<'d> {
 /// One detector's hit, which may overlap another's.
 pub struct RawHit<'d> {
     pub range: Range<usize>,
-    /// What the search found, before it was widened to a whole password.
+    /// The range that the search found, before it was widened to a whole password.
     part: Range<usize>,
     pub by: &'d DetectorSpec,
     pub is_doubtful: bool,
@@ -58,7 +58,8 @@ impl<'d> Search<'d> {
                 RunEncoding::Escapes(unescaped) => {
                     let part = unescaped.as_written(hit.range.clone(), &text[written.clone()]);
                     let range = written.start + part.start..written.start + part.end;
-                    // What no escape touches has been scored already, with all its context.
+                    // A value with no escape near it was already scored in the plain text, with
+                    // more context.
                     let is_new =
                         !hit.by.is_scored() || unescaped.has_escape_near(hit.range.clone());
                     is_new.then_some(RawHit { part: range.clone(), range, ..hit })
@@ -102,7 +103,8 @@ impl<'d> Search<'d> {
             }
         }
         if !cues.is_empty() {
-            // A detector that knows the syntax knows better where its hit ends.
+            // Skip the candidates that a detector of syntax has settled, since it knows better
+            // where its hit ends.
             let settled =
                 covered(found.iter().filter(|hit| !hit.is_doubtful && hit.by.knows_syntax()));
             let open = scorer.candidates(&cues).into_iter().filter(|it| !overlaps(&settled, it));
@@ -136,7 +138,7 @@ fn drop_exhibits(text: &str, found: &mut Vec<RawHit>) {
     });
 }
 
-/// What `hits` cover, in order and apart.
+/// The ranges that `hits` cover, sorted and disjoint.
 fn covered<'h>(hits: impl Iterator<Item = &'h RawHit<'h>>) -> Vec<Range<usize>> {
     let mut ranges: Vec<_> = hits.map(|hit| hit.range.clone()).collect();
     ranges.sort_by_key(|range| range.start);

@@ -1,4 +1,4 @@
-//! Visits every text of a document: keys, values, and whatever lies between them.
+//! Visits every text of a document: keys, values, and the text between them.
 
 use crate::detect::extract::decode::Unescaped;
 use crate::formats::Document;

@@ -8,7 +8,7 @@ use crate::detect::scan::ranges::{whole_characters, widen};
 use crate::detect::spec::weights::{Feature, Features};
 
 const SHORTEST: usize = 4;
-/// A longer run without a space is data.
+/// The longest run that can be a value. A longer one is data.
 const LONGEST: usize = 4096;
 /// The most words in a passphrase, groups in a code, or words between a label and a plain value.
 const MOST_WORDS: usize = 13;

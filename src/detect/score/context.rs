@@ -68,7 +68,7 @@ impl Context {
         context
     }
 
-    /// Returns whether there is one.
+    /// Adds the label before the value. Returns whether there is one.
     fn add_label_before(&mut self, terms: &[Term], grammar: Grammar) -> bool {
         let Some(Label { nearest, subject, link, bracketed }) =
             grammar.label_before(terms, self.traits.has(Quoted))

@@ -16,7 +16,7 @@ pub const QUOTES: [char; 4] = ['\'', '"', '`', '’'];
 const PUNCTUATION: [char; 11] = [',', ';', ':', '&', '=', '(', ')', '[', ']', '{', '}'];
 /// Signs that end a word for a search, but part nothing in a sentence.
 const SIGNS: [char; 9] = ['€', '£', '¥', '§', '°', '¬', '±', '¿', '´'];
-/// How a shell, SQL or a Markdown table writes a quote, a space or a bar within a value.
+/// The escapes for a quote, a space or a bar within a value, in a shell, SQL or a Markdown table.
 const ESCAPES: [&str; 6] = [r"'\''", r#"'"'"'"#, "''", r"\'", r"\ ", r"\|"];
 /// The marks that open and close a value, the longer first.
 const PAIRS: [(&str, &str); 11] = [
@@ -33,8 +33,8 @@ const PAIRS: [(&str, &str); 11] = [
     (">", "</"),
 ];
 
-/// `part` with what is joined to it without a space. Punctuation joins only if `is_unbounded`: no
-/// pattern or form has said where the value ends.
+/// Widens `part` over the text that is joined to it without a space. Punctuation joins only if
+/// `is_unbounded`: no pattern or form has said where the value ends.
 pub fn word(
     text: &str,
     part: &Range<usize>,
@@ -91,7 +91,8 @@ impl Edges<'_> {
         joins.then_some(piece.len() + joint.len_utf8())
     }
 
-    /// The same, for the joint and the piece with which `after` starts.
+    /// The length of the joint and the piece with which `after` starts, if they belong to the
+    /// password.
     fn joined_after(&self) -> Option<usize> {
         let Self { before, after, .. } = *self;
         let joint = after.chars().next()?;
@@ -141,7 +142,7 @@ impl Edges<'_> {
     }
 }
 
-/// What the quotes round a word hold, when that is more than the word.
+/// A quoted text that holds a found word and more.
 pub struct Quotation {
     pub range: Range<usize>,
     /// Whether the marks are those of a literal, and not of emphasis or markup.
@@ -231,7 +232,7 @@ fn is_open(before: &str, quote: char) -> bool {
     let marks = before.match_indices(quote).map(|(at, _)| at);
     match quote {
         '’' => before.contains('‘'),
-        // One that ends a word closes a quote, or is a plural's apostrophe.
+        // A quote at the end of a word closes a quotation, or is a plural's apostrophe.
         '\'' => marks.filter(|&at| !is_apostrophe(before, at)).fold(false, |is_open, at| {
             let is_plural = before[..at].ends_with('s') && before[at + 1..].starts_with(' ');
             !is_open && !is_plural
@@ -240,7 +241,7 @@ fn is_open(before: &str, quote: char) -> bool {
     }
 }
 
-/// Where `mark` first ends a word of `text`.
+/// The offset of the first `mark` that ends a word of `text`.
 fn closing(text: &str, mark: &str) -> Option<usize> {
     let closes = |&at: &usize| {
         let is_inner = text[at + mark.len()..].starts_with(|c: char| c.is_ascii_alphanumeric());

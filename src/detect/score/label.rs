@@ -1,5 +1,5 @@
-//! Finds the term that labels a value. It knows a sentence's small words from the lists, and no
-//! more grammar than that a noun's last word is its head.
+//! Finds the term that labels a value. It uses the lists of small words, and one rule of grammar:
+//! the last word of a noun phrase is its head.
 
 use super::model::Model;
 use crate::detect::classify::lexicon::List::*;
@@ -117,7 +117,7 @@ pub fn is_head(terms: &[Term]) -> bool {
     terms.get(1).is_none_or(|&next| !is_noun(next))
 }
 
-/// Where the bracket opens that the last term closes.
+/// The position of the bracket that the last term closes.
 fn opening_bracket(terms: &[Term]) -> Option<usize> {
     terms.last().filter(|it| matches!(it.mark, Some(')' | '）')))?;
     terms.iter().rposition(|it| matches!(it.mark, Some('(' | '（')))

@@ -1,4 +1,4 @@
-//! Finds the text that bears on a value: its line, the lines next to it, and what it stands under.
+//! Finds the context of a value: its line, the lines next to it, and its headings.
 
 use std::iter::successors;
 use std::ops::Range;
@@ -17,16 +17,16 @@ const LONGEST_HEADING: usize = 100;
 
 #[derive(Default)]
 pub struct Layout<'t> {
-    /// What leads up to the value, from the line above if its sentence is wrapped.
+    /// The text before the value. It starts in the line above if the sentence is wrapped.
     pub before: &'t str,
     pub value: &'t str,
     pub after: &'t str,
-    /// What labels a value that starts its line or cell: the line above, its column or its key.
+    /// The label of a value that starts its line or cell: the line above, its column or its key.
     pub label: Option<&'t str>,
     pub headings: Vec<&'t str>,
     /// The heading row of the value's table.
     pub table_head: Option<&'t str>,
-    /// The neighbouring lines, unless they are one of those.
+    /// The neighbouring lines, unless they are already part of `before`, the label or a heading.
     pub above: Option<&'t str>,
     pub below: Option<&'t str>,
 }

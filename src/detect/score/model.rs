@@ -6,10 +6,10 @@ use crate::detect::spec::detector::{DetectorSpec, Start};
 use crate::detect::spec::weights::{Feature, Features, POSSIBLE, SECRET_FORMS, Weights};
 
 pub struct Model {
-    /// By detector.
+    /// Each detector's weights.
     weights: Vec<Weights>,
     forms: Vec<OnceLock<[Features; 2]>>,
-    /// The weights for any value, each with the features that they need one of.
+    /// The weights that apply to every value, each with the features of which it needs one.
     base: Vec<(Option<Features>, Weights)>,
 }
 

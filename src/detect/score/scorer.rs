@@ -92,7 +92,7 @@ impl Scorer<'_> {
             return None;
         }
         let spec = finder.map(|it| &self.specs[it]);
-        // What a fix replaces without asking is never widened by a guess.
+        // Never widen a hit that `--fix` replaces without asking, since widening is a guess.
         if spec.is_some_and(DetectorSpec::has_certain_fix) {
             return best.map(|(score, by)| Scored { score, by, range: value.clone() });
         }
@@ -105,7 +105,7 @@ impl Scorer<'_> {
             if self.has_plain_label(&context) && !context.traits.has(Feature::Unlinked) {
                 best = best.max(self.sum(form, context, finder));
             } else if text[..value.start].ends_with([':', '/', '=']) {
-                // It is a user's name.
+                // The added part is a user's name.
                 range.start = value.start;
             }
         }

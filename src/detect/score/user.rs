@@ -7,13 +7,13 @@ use crate::detect::spec::weights::{Feature, POSSIBLE};
 pub const QUOTES: [char; 9] = ['"', '\'', '`', '*', '“', '”', '「', '」', '«'];
 
 pub struct Pair<'t> {
-    /// What comes before the user.
+    /// The text before the user's name.
     pub lead: &'t str,
     pub user: &'t str,
     pub feature: Feature,
 }
 
-/// `before` is the text up to the value.
+/// Splits a user's name off the end of `before`, which is the text up to the value.
 pub fn split_user<'t>(before: &'t str, grammar: Grammar) -> Option<Pair<'t>> {
     let is_gap = |c: char| c == ' ' || QUOTES.contains(&c);
     let rest = before.trim_end_matches(is_gap);

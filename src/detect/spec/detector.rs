@@ -31,7 +31,7 @@ pub struct DetectorSpec {
     /// The set that it joins, for a rule to `forbid`: `secrets`, `possible-secrets`,
     /// `private-data`, `personal-data`, `hidden-text`, `injection` or a new one.
     pub set: String,
-    /// What it finds, to complete "… holds": for example "an Acme deploy token".
+    /// A noun phrase for its hits, to complete "… holds": for example "an Acme deploy token".
     pub name: Option<String>,
     /// The pattern runs only around these, which match in any ASCII case.
     #[serde(default)]
@@ -39,7 +39,8 @@ pub struct DetectorSpec {
     /// A keyword or shape counts only with one of these within 120 bytes, in any ASCII case.
     #[serde(default)]
     pub near: Vec<String>,
-    /// What a text must hold for its keywords to be looked for. By default `checks` decide.
+    /// A precondition that a text must meet before it is searched for the keywords. By default
+    /// `checks` decide.
     pub needs: Option<Precondition>,
     /// A built-in search to start from, for text that has no keyword.
     pub shape: Option<Shape>,
@@ -69,35 +70,36 @@ pub struct DetectorSpec {
     pub checks: Vec<Validator>,
     /// A hit that this pattern matches is dropped.
     pub except: Option<Pattern>,
-    /// This pattern must match the line before a hit, of which it sees up to 300 bytes.
+    /// A pattern that must match the line before a hit, of which it sees up to 300 bytes.
     pub after: Option<Pattern>,
-    /// This pattern must not match the line before a hit.
+    /// A pattern that must not match the line before a hit.
     pub not_after: Option<Pattern>,
-    /// This pattern must match the line after a hit, of which it sees up to 300 bytes.
+    /// A pattern that must match the line after a hit, of which it sees up to 300 bytes.
     pub before: Option<Pattern>,
     /// A hit in quotes, a table or a code block is dropped if this pattern matches one of its
     /// headings, its table's heading row or the last line of prose above it.
     pub not_shown_under: Option<Pattern>,
-    /// It goes by context alone: any other detector names a shared hit, and a value that an
-    /// ellipsis cuts short is no hit.
+    /// Whether the detector goes by context alone. If so, any other detector names a shared hit,
+    /// and a value that an ellipsis cuts short is no hit.
     #[serde(default)]
     pub generic: bool,
     /// Whether `--fix` replaces its hits without `--unsafe-fixes`. The default is true unless it is
     /// `generic` or has `weights`.
     certain: Option<bool>,
-    /// It finds look-alikes: hits of its set that lie within its own are dropped.
+    /// Whether the detector finds look-alikes. Hits of its set that lie within its own are dropped.
     #[serde(default)]
     pub harmless: bool,
     /// Words that speak for or against a secret near them, with spaces between. `-` joins a phrase.
     #[serde(default)]
     pub cues: String,
-    /// With `cues`, what they add to a value's score. With another start, its hits are scored, and
-    /// it is their label. With no start, what applies to every value.
+    /// Scoring weights. With `cues`, they count for values near a cue. With another start, the
+    /// detector's hits are scored, with the detector as their label. With no start, they count for
+    /// every value.
     #[serde(default)]
     #[schemars(with = "BTreeMap<Feature, i8>")]
     pub weights: Weights,
-    /// With `weights` and no start: they apply only with one of these features. A place
-    /// is that of the cue that speaks most for the value.
+    /// Limits `weights` with no start to values that have one of these features. A place is that of
+    /// the cue that speaks most for the value.
     #[serde(default)]
     pub when: Vec<Feature>,
     /// Words to add to the built-in lists, with spaces between.
@@ -136,14 +138,14 @@ impl Example {
     }
 }
 
-/// Where a detector's search begins.
+/// The starting point of a detector's search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
     Keywords(Precondition),
     Shape(Shape),
     Key,
     Cues,
-    /// It only gives words or weights.
+    /// No search: the detector only adds words or weights.
     Nowhere,
 }
 
@@ -207,7 +209,7 @@ impl DetectorSpec {
         words.map(|word| word.chars().map(|c| if c == '-' { ' ' } else { c }).collect())
     }
 
-    /// What is wrong with this detector, each with a pointer within it. Compiles its patterns.
+    /// Lists the mistakes in this detector, each with a pointer within it. Compiles its patterns.
     pub fn errors(&self) -> Vec<(Pointer, String)> {
         let mut errors: Vec<_> = self
             .field_conflicts()

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-/// The shortest name that may end another word. One this long is unlikely to do so by
+/// The shortest name that also matches at the end of a longer word. Shorter names would match by
 /// chance, as `pass` ends `bypass`.
 const SHORTEST_SUFFIX: usize = 5;
 
@@ -10,7 +10,8 @@ const SHORTEST_SUFFIX: usize = 5;
 #[serde(from = "Vec<String>")]
 pub struct KeyNames(Vec<(Option<Ending>, String)>);
 
-/// For the last two letters of a name, a bit for the letter before them. Few keys get past this.
+/// A bit set of the three-letter suffixes of all key names. It rejects most keys before a full
+/// comparison.
 pub struct Endings(Box<[u32; 1 << 10]>);
 
 impl Default for Endings {

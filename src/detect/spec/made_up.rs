@@ -17,7 +17,7 @@ pub fn made_up(template: &str) -> String {
     made_up_from(0, template)
 }
 
-/// The same, as if `earlier` marks came first.
+/// Like [`made_up`], but numbers the marks as if `earlier` marks came first.
 pub fn made_up_from(earlier: usize, template: &str) -> String {
     let mut parts = template.split("<<");
     let mut text = parts.next().unwrap_or_default().to_owned();
@@ -85,7 +85,8 @@ impl Generator {
         (0..length).map(|_| char::from(alphabet.as_bytes()[self.below(alphabet.len())])).collect()
     }
 
-    /// The ends are letters or digits, so that it is plain where the value stops.
+    /// Draws a value that holds symbols. Its ends are letters or digits, so it is clear where it
+    /// stops.
     fn with_symbols(&mut self, length: usize, symbols: &str) -> String {
         let inner = format!("{BASE62}{symbols}");
         let alphabet = |at| if at == 0 || at + 1 == length { BASE62 } else { &inner };

@@ -10,7 +10,7 @@ pub const POSSIBLE: i32 = 10;
 /// The least score of a secret.
 pub const CERTAIN: i32 = 15;
 
-/// Where a cue stands, what form a value has, or a trait of the value or its sentence.
+/// An input to a score: a cue's place, a value's form, or a trait of the value or its sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Feature {
@@ -179,7 +179,7 @@ impl FromIterator<Feature> for Features {
     }
 }
 
-/// What each feature adds to a score. One that is left out adds nothing.
+/// The weight of each feature in a score. A feature that is left out weighs nothing.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "BTreeMap<Feature, i8>")]
 pub struct Weights(Option<Box<[i8; u64::BITS as usize]>>);

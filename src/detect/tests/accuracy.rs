@@ -9,7 +9,7 @@ use crate::detect::spec::made_up::made_up_from;
 
 /// How often each row is filled with other made-up values.
 const ROUNDS: usize = 5;
-/// A hit on this many of a secret's last bytes finds it, since a URL's or a prefix's are public.
+/// How many of a secret's last bytes a hit must cover. A URL's start or a prefix is public.
 const ENOUGH: usize = 16;
 
 /// A look-alike, or a text with `{}` where its secret goes.

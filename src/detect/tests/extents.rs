@@ -1,4 +1,4 @@
-//! Where a password and a private key start and end.
+//! Tests of where a password and a private key start and end.
 
 use super::built_in::BUILT_IN;
 use super::scoring::assert_marks;

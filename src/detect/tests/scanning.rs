@@ -92,7 +92,7 @@ fn an_ordinary_record_or_note_compiles_no_pattern() {
     }
 }
 
-/// Were the time quadratic, this would not end in any time that a test is given.
+/// Guards against quadratic time, with which this test would not finish.
 #[test]
 fn a_text_full_of_keywords_is_scanned_to_its_end() {
     let token = made_up("<<checksummed ghp_>>");
