@@ -6,7 +6,6 @@ use super::console::{Console, Status};
 use crate::expr::{Lets, Program};
 use crate::linter::Linter;
 use crate::report::json_text;
-use crate::vfs::{Store, Vfs};
 use crate::workspace::{Error, Options, Project};
 
 pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<Status, Error> {
@@ -16,7 +15,7 @@ pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<St
     let path = path.map(|path| options.locate(path));
     // The project's own detectors know secrets too.
     let project = Project::without_baseline(path.as_ref().unwrap_or(&options.cwd), &options)?;
-    let vfs = Vfs::new(&project.root, Store::Disk, Vec::new());
+    let vfs = project.on_disk(Vec::new());
     let values = Linter::new(project).evaluate(&vfs, &program, path.as_deref())?;
     console.print(|out| {
         values.iter().try_for_each(|it| writeln!(out, "{}", json_text(&it.to_json().to_string())))

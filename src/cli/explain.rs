@@ -8,8 +8,7 @@ use crate::linter::{Linter, Request};
 use crate::policy::{Builtins, Policy, RuleId};
 use crate::report::{self, RuleInfo, short_line, visible};
 use crate::suggest;
-use crate::vfs::{Store, Vfs};
-use crate::workspace::{Error, Options, PolicyResolver, Project, rule_advice};
+use crate::workspace::{Error, Options, Project, rule_advice};
 
 pub fn run(
     options: &Options,
@@ -35,13 +34,12 @@ pub fn run(
 }
 
 fn on_file(options: &Options, name: &str, path: &Path, console: Console) -> Result<Status, Error> {
-    let resolver = PolicyResolver::default();
-    let project = Project::load(&resolver.root_of(path, options), options, &resolver)?;
+    let project = Project::find(path, options)?;
     let id = rule_named(&project.policy, name)?;
     let about = RuleInfo::of(&project, id);
     let targets =
         vec![if project.has_own_root { project.root.to_path_buf() } else { path.to_owned() }];
-    let request = Request::new(Vfs::new(&project.root, Store::Disk, targets));
+    let request = Request::new(project.on_disk(targets));
     let Explanation { lines, mut findings } = Linter::new(project).explain(&request, id, path)?;
     crate::linter::show_paths_from(&options.cwd, &mut findings);
     let width = console.table_width().max(40);

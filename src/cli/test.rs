@@ -6,7 +6,6 @@ use super::console::{Console, Status};
 use crate::detect::Redacted;
 use crate::linter::Linter;
 use crate::testing::{TestResults, test_examples};
-use crate::vfs::{Store, Vfs};
 use crate::words::{count, listed};
 use crate::workspace::{self, Error, Options, Project};
 
@@ -41,7 +40,7 @@ fn unused_kinds(options: &Options, paths: &[PathBuf]) -> Vec<Redacted> {
     let project =
         Project::without_baseline(&options.cwd, &options).ok().filter(|it| it.has_own_root);
     project.map_or_else(Vec::new, |project| {
-        let vfs = Vfs::new(&project.root, Store::Disk, vec![project.root.to_path_buf()]);
+        let vfs = project.on_disk(vec![project.root.to_path_buf()]);
         Linter::new(project).unused_kinds(&vfs)
     })
 }

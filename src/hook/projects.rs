@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::settings;
 use crate::linter::{FileWrite, Linter, Outcome, Writer};
 use crate::paths;
-use crate::vfs::{File, FileFilter, Store, Vfs};
+use crate::vfs::{File, FileFilter, Vfs};
 use crate::workspace::{
     Error, MovedFolders, Options, PathClaims, PolicyResolver, Project, ProjectRoot,
 };
@@ -165,18 +165,19 @@ impl Projects {
     fn load(&mut self, root: &ProjectRoot) -> Result<&LoadedProject, Error> {
         if !self.by_root.contains_key(root) {
             let (options, resolver) = (&self.options, &self.resolver);
-            let (project, error) = match Project::load(root, options, resolver) {
-                Ok(project) => (project, None),
-                Err(error) => (Project::fallback(root, options, resolver)?, Some(error)),
+            let (linter, error) = match Linter::load(root, options, resolver) {
+                Ok(linter) => (linter, None),
+                Err(error) => {
+                    (Linter::new(Project::fallback(root, options, resolver)?), Some(error))
+                }
             };
             let home = self.home.as_ref();
             // Set rules see the whole project, unless that is a folder which may be huge.
             let is_walked = root.is_marked && Some(&root.folder) != home;
             let targets = is_walked.then(|| root.folder.clone()).into_iter().collect();
             let is_home = !is_walked && home.is_some_and(|home| root.folder.starts_with(home));
-            let vfs = Vfs { is_home, ..Vfs::new(&project.root, Store::Disk, targets) };
-            self.by_root
-                .insert(root.clone(), LoadedProject { linter: Linter::new(project), error, vfs });
+            let vfs = Vfs { is_home, ..linter.project.on_disk(targets) };
+            self.by_root.insert(root.clone(), LoadedProject { linter, error, vfs });
         }
         Ok(&self.by_root[root])
     }

@@ -22,7 +22,9 @@ use crate::paths;
 use crate::source::Region;
 use crate::vfs::{File, ListedFile, Origin, ReadError, Vfs};
 use crate::words::count;
-use crate::workspace::{ChangeSet, ChangedOnly, Error, PathClaims, Project};
+use crate::workspace::{
+    ChangeSet, ChangedOnly, Error, Options, PathClaims, PolicyResolver, Project, ProjectRoot,
+};
 
 pub struct Linter {
     pub project: Project,
@@ -87,6 +89,15 @@ impl Outcome {
 impl Linter {
     pub fn new(project: Project) -> Self {
         Self { project }
+    }
+
+    /// Loads the project at `root`. A check, the hook and the editor all start here.
+    pub fn load(
+        root: &ProjectRoot,
+        options: &Options,
+        resolver: &PolicyResolver,
+    ) -> Result<Self, Error> {
+        Project::load(root, options, resolver).map(Self::new)
     }
 
     /// Checks the targets of a request, and its changes.

@@ -1,6 +1,6 @@
 //! Works out which projects a run checks, and loads them as jobs.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -11,7 +11,7 @@ use super::pipeline::{Linter, Request};
 use crate::detect::Redacted;
 use crate::vfs::{IgnoredFiles, Vfs};
 use crate::workspace::{
-    ChangeSet, Error, Mode, Options, PolicyCache, PolicyResolver, Project, ProjectRoot, Revisions,
+    ChangeSet, Error, Mode, Options, PolicyCache, PolicyResolver, ProjectRoot, Revisions,
     user_files,
 };
 use crate::{git, paths};
@@ -46,8 +46,22 @@ impl LoadedProjects {
     pub fn new(options: &Options) -> Result<Self, Error> {
         let resolver = PolicyResolver::default();
         let root = resolver.root_of(&options.cwd, options);
-        let linter = Arc::new(Linter::new(Project::load(&root, options, &resolver)?));
-        Ok(Self { linters: Mutex::new([(root.clone(), linter)].into()), root })
+        let loaded = Self { root, linters: Mutex::default() };
+        loaded.linter(&loaded.root, options, &resolver)?;
+        Ok(loaded)
+    }
+
+    fn linter(
+        &self,
+        root: &ProjectRoot,
+        options: &Options,
+        resolver: &PolicyResolver,
+    ) -> Result<Arc<Linter>, Error> {
+        let mut linters = self.linters.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(Arc::clone(match linters.entry(root.clone()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(Arc::new(Linter::load(root, options, resolver)?)),
+        }))
     }
 }
 
@@ -186,7 +200,10 @@ impl Planner {
             Role::Named => run.options.clone(),
             Role::Locking | Role::Nested => run.options.for_other_project(),
         };
-        let linter = self.linter(root, &options, &revisions.resolver)?;
+        let linter = match &run.loaded {
+            Some(loaded) => loaded.linter(root, &options, &revisions.resolver)?,
+            None => Arc::new(Linter::load(root, &options, &revisions.resolver)?),
+        };
         let project = &linter.project;
         let mut vfs = Vfs::new(&project.root, revisions.checked.clone(), targets);
         let own_links = self.named_links.iter().filter(|(_, real)| vfs.targets.contains(real));
@@ -208,18 +225,5 @@ impl Planner {
         self.notes.extend(project.unrun_notes(&options, &run.mode));
         let request = Request { vfs, changes, is_exhaustive: options.skips_baseline };
         Ok(Job { linter, request, role, repository })
-    }
-
-    fn linter(
-        &self,
-        root: &ProjectRoot,
-        options: &Options,
-        resolver: &PolicyResolver,
-    ) -> Result<Arc<Linter>, Error> {
-        let load = || Ok(Arc::new(Linter::new(Project::load(root, options, resolver)?)));
-        let Some(loaded) = &self.run.loaded else { return load() };
-        let mut linters = loaded.linters.lock().unwrap_or_else(PoisonError::into_inner);
-        let linter = linters.get(root).cloned().map_or_else(load, Ok)?;
-        Ok(Arc::clone(linters.entry(root.clone()).or_insert(linter)))
     }
 }

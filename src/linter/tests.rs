@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Cache, Linter, Outcome, Progress, Request, Run, RunOptions};
 use crate::diagnostic::FixSafety;
 use crate::vfs::{File, Overlay, Storage, Store, Vfs};
-use crate::workspace::{ChangeSet, Options, PolicyResolver, Project, TreeDiff};
+use crate::workspace::{ChangeSet, Options, PolicyResolver, TreeDiff};
 
 const ROOT: &str = "/candlint-in-memory";
 const POLICY: &str = r#"
@@ -35,9 +35,7 @@ fn linter(config: &str) -> Linter {
     let resolver =
         PolicyResolver::with_overlay(overlay(&[("candlint.yaml", &config), ("t.yaml", &policy)]));
     let options = Options { cwd: ROOT.into(), ..Options::default() };
-    Linter::new(
-        Project::load(&resolver.root_of(&options.cwd, &options), &options, &resolver).unwrap(),
-    )
+    Linter::load(&resolver.root_of(&options.cwd, &options), &options, &resolver).unwrap()
 }
 
 fn vfs(files: &[(&str, &str)], target: &str) -> Vfs {

@@ -14,7 +14,7 @@ use crate::diagnostic::Finding;
 use crate::formats::Format;
 use crate::linter::{Cache, Linter, Request};
 use crate::paths;
-use crate::vfs::{File, FileFilter, Overlay, Store, Vfs};
+use crate::vfs::{File, FileFilter, Overlay, Vfs};
 use crate::workspace::{Error, Options, PathClaims, PolicyResolver, Project, ProjectRoot};
 
 #[derive(Default)]
@@ -132,10 +132,7 @@ impl Session {
     /// The format that a buffer's file is read in.
     pub(super) fn format_of(&self, buffer: &Buffer, file: &File) -> Option<Format> {
         let project = self.project_of(buffer)?.ok()?;
-        let vfs = Vfs {
-            overlay: self.overlay.clone(),
-            ..Vfs::new(&project.root, Store::Disk, Vec::new())
-        };
+        let vfs = Vfs { overlay: self.overlay.clone(), ..project.on_disk(Vec::new()) };
         Some(PathClaims::new(project, &vfs).of(file, false).format)
     }
 
@@ -144,7 +141,7 @@ impl Session {
         let is_claimed = |root| {
             let project =
                 Project::fallback(root, &Options::default(), &PolicyResolver::default()).ok()?;
-            let vfs = Vfs::new(&project.root, Store::Disk, Vec::new());
+            let vfs = project.on_disk(Vec::new());
             Some(PathClaims::new(&project, &vfs).claims(&File::at(&project.root, path)))
         };
         Format::of_path(path) != Format::Unknown
@@ -173,7 +170,7 @@ impl Session {
             }
             for root in &buffer.roots {
                 self.projects.entry(root.clone()).or_insert_with(|| {
-                    let linter = Linter::new(Project::load(root, &options, &resolver)?);
+                    let linter = Linter::load(root, &options, &resolver)?;
                     let is_walked = root.is_marked || folder.is_some();
                     let targets = is_walked.then(|| root.folder.clone()).into_iter().collect();
                     Ok(OpenProject { linter, cache: Cache::default(), targets })
@@ -186,7 +183,7 @@ impl Session {
         for (project, paths) in self.projects.values_mut().zip(open_files.values()) {
             self.findings.extend(match project {
                 Ok(OpenProject { linter, cache, targets }) => {
-                    let vfs = Vfs::new(&linter.project.root, Store::Disk, targets.clone());
+                    let vfs = linter.project.on_disk(targets.clone());
                     let named_links =
                         links.iter().filter(|(_, real)| paths.contains(real)).cloned().collect();
                     let vfs = Vfs { overlay: self.overlay.clone(), named_links, ..vfs };

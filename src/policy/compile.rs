@@ -295,7 +295,12 @@ impl<'a> Compiler<'a> {
         if spec.require.is_none() {
             let help =
                 "Add `require: EXPRESSION`, or `forbid: secrets` for a text rule.".to_owned();
-            self.report(self.place.at("id").error("this rule demands nothing").help(help));
+            self.report(
+                self.place
+                    .at("id")
+                    .error("this rule has neither `require` nor `forbid`")
+                    .help(help),
+            );
         }
         let condition = Condition {
             each,

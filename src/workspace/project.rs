@@ -85,6 +85,7 @@ impl Project {
         }
     }
 
+    /// Reads and compiles the configuration and policies at `root`. Every command loads through this.
     pub fn load(
         root: &ProjectRoot,
         options: &Options,
@@ -214,11 +215,20 @@ impl Project {
         format!("{}:{}", self.shown(&place.file.path), place.region().start.line)
     }
 
-    /// The project of `target` as it is on disk, for a command that suppresses nothing.
-    pub fn without_baseline(target: &Path, options: &Options) -> Result<Self, Error> {
+    /// Finds and loads the project that `target` lies in, as it is on disk.
+    pub fn find(target: &Path, options: &Options) -> Result<Self, Error> {
         let resolver = PolicyResolver::default();
-        let options = Options { skips_baseline: true, ..options.clone() };
-        Self::load(&resolver.root_of(target, &options), &options, &resolver)
+        Self::load(&resolver.root_of(target, options), options, &resolver)
+    }
+
+    /// The project of `target`, for a command that suppresses nothing.
+    pub fn without_baseline(target: &Path, options: &Options) -> Result<Self, Error> {
+        Self::find(target, &Options { skips_baseline: true, ..options.clone() })
+    }
+
+    /// The project's files on disk. A walk covers `targets`.
+    pub fn on_disk(&self, targets: Vec<PathBuf>) -> Vfs {
+        Vfs::new(&self.root, Store::Disk, targets)
     }
 
     /// `None` for a rule of `core`, and for a pack.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::console::{Console, Status};
 use crate::config;
-use crate::vfs::{ListedFile, Store, Vfs};
+use crate::vfs::ListedFile;
 use crate::words::count;
 use crate::workspace::{Error, Options, PathClaims, Project};
 
@@ -52,7 +52,7 @@ pub fn run(console: Console) -> Result<Status, Error> {
 /// How many files below the working folder the Markdown policy would cover.
 fn markdown_files(options: &Options) -> usize {
     let Ok(project) = Project::without_baseline(&options.cwd, options) else { return 0 };
-    let vfs = Vfs::new(&project.root, Store::Disk, vec![options.cwd.clone()]);
+    let vfs = project.on_disk(vec![options.cwd.clone()]);
     let claims = PathClaims::new(&project, &vfs);
     let wanted: Vec<_> =
         MARKDOWN_KINDS.iter().filter_map(|name| project.policy.kind_named(name)).collect();
