@@ -51,6 +51,11 @@ impl Globs {
         self.0.iter().map(|it| format!("{}{}", if it.excludes { "!" } else { "" }, it.text))
     }
 
+    /// The patterns that do not exclude.
+    pub fn included(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(|pattern| !pattern.excludes).map(|pattern| &*pattern.text)
+    }
+
     /// The error message for `pattern`, if it is not a valid glob.
     pub fn error(pattern: &str) -> Option<String> {
         let text = GlobPattern::new(pattern).text;
@@ -69,13 +74,11 @@ impl Globs {
     /// Patterns for the folders that these name on the way to their files: `**/.a/b/*.md` gives
     /// `**/.a` and `**/.a/b`.
     pub fn folders(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(|pattern| !pattern.excludes).flat_map(
-            |GlobPattern { text, .. }| {
-                let ends = text.match_indices('/').map(|(end, _)| end);
-                let ends = ends.chain(text.ends_with("**").then_some(text.len()));
-                ends.map(|end| &text[..end]).filter(|start| start.contains(|c| !"*/".contains(c)))
-            },
-        )
+        self.included().flat_map(|text| {
+            let ends = text.match_indices('/').map(|(end, _)| end);
+            let ends = ends.chain(text.ends_with("**").then_some(text.len()));
+            ends.map(|end| &text[..end]).filter(|start| start.contains(|c| !"*/".contains(c)))
+        })
     }
 
     /// Whether the path itself matches. With `needs_name`, a pattern that ends in `*` only excludes.

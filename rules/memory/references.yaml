@@ -30,11 +30,11 @@ params:
     - "**/*memor*/**/{logs,sessions,journal,transcripts,history}"
     - "**/{,*-}{changelog,decisionlog,decision-log,session-log,work-log,progress,journal,observations}.md"
     - "**/{history,log,sessions}.md"
-  # A folder that holds one of these is a plan that was carried out.
-  finished_plan_markers: [tasks.md]
+  # A folder that holds one of these is a plan that was carried out. A memory keeps its open tasks under that name.
+  finished_plan_markers: ["**/tasks.md", "!**/*memor*/tasks.md"]
   history_headings: [history, changelog, change log, decision log, completed, resolved, removed, deleted, deprecated, files changed, files modified, files created, what was done]
   # A dated heading is history, unless it has one of these.
-  current_headings: [current*, updated, as of, verified, status]
+  current_headings: [current*, updated, as of, verified, reviewed, status, open, known]
   # On the reference's line, or on the line that leads in to its list.
   history_words: [
     remov*, delet*, deprecat*, renam*, replac*, retir*, dropp*, obsolet*, supersed*, migrate, migrated, migrating, migration from, migration to, moved,
@@ -56,5 +56,5 @@ params:
 
   # The role `plan`, by a word on the line.
   plan_words: [todo, planned, to be created, will be created, not yet, "[ ]"]
-  # The role `output`, by a word just before the path anywhere in its file.
+  # The role `output`, by a word just before the path or in the label that starts its line, anywhere in its file.
   output_words: [output, outputs, writes, write to, written to, save to, saves, saved to, generate, generates, regenerate, creates]

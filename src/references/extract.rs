@@ -2,7 +2,7 @@
 
 use memchr::{memchr_iter, memmem};
 
-use super::reference::{Form, Reference};
+use super::reference::{DASHES, Form, Reference};
 use super::settings::Settings;
 use crate::formats::Body;
 use crate::source::Span;
@@ -174,6 +174,7 @@ fn line_numbers(text: &[u8]) -> Option<usize> {
         let is_whole = !text.get(digits).is_some_and(|it| it.is_ascii_alphabetic() || *it == b'_');
         ((1..=MOST_DIGITS).contains(&digits) && is_whole).then(|| &text[digits..])
     }
+    let is_prose = text.starts_with(b"`");
     let first = match text {
         [b':', rest @ ..] => skip(rest, b"L"),
         [b'#', b'L', rest @ ..] => rest,
@@ -184,9 +185,13 @@ fn line_numbers(text: &[u8]) -> Option<usize> {
         _ => return None,
     };
     let mut rest = number(first).filter(|_| !first.starts_with(b"0"))?;
-    while let [b'-' | b',', next @ ..] = rest
-        && let Some(after) = number(skip(next, b"L"))
-    {
+    let separators = DASHES.into_iter().chain([",", if is_prose { ", " } else { "," }]);
+    let next = |rest| {
+        let mut rests =
+            separators.clone().filter_map(|sign| <[u8]>::strip_prefix(rest, sign.as_bytes()));
+        rests.find_map(|rest| number(skip(rest, b"L")))
+    };
+    while let Some(after) = next(rest) {
         rest = after;
     }
     Some(text.len() - rest.len())

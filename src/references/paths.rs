@@ -8,7 +8,7 @@ use super::checkout::{Checkout, NO_REPOSITORY};
 use super::citation::Citation;
 use super::citing::Citing;
 use super::lines::{Moved, Versions, says_something};
-use super::reference::{Form, Reference, Resolution, Status};
+use super::reference::{DASHES, Form, Reference, Resolution, Status};
 use super::renames::is_plain;
 use super::texts::Text;
 use super::trace::{Fate, Tracer};
@@ -189,6 +189,7 @@ impl Citing<'_> {
         Ok(Resolution {
             status: Status::Moved,
             is_certain: of_path.is_certain
+                && !self.has_more_numbers(reference)
                 && moved.as_ref().is_some_and(|all| all.iter().all(|it| it.is_certain)),
             replacement: path.zip(moved).map(|(path, moved)| renumbered(reference, &path, &moved)),
             shift: (!is_renamed).then(|| (start.abs_diff(*ranges[0].start()), length)),
@@ -196,6 +197,21 @@ impl Citing<'_> {
             causes: of_path.causes,
             lack: None,
         })
+    }
+
+    /// Whether other line numbers may follow the citation, as in `a.py:7, :9` or `a.py:7 to 9`. A
+    /// fix would leave them behind.
+    fn has_more_numbers(self, reference: &Reference) -> bool {
+        let span = reference.target.span;
+        let rest = &self.text[span.end()..self.line_round(span).end()];
+        let is_joint = |word: &str| word.len() <= 3 && !word.contains(char::is_numeric);
+        let words = rest.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let is_number = |word: &str| word.trim_start_matches('L').parse::<u32>().is_ok();
+        // A column follows its line directly, and moves with it.
+        let has_column =
+            rest.strip_prefix(':').is_some_and(|rest| rest.starts_with(char::is_numeric));
+        let mut words = words.skip(usize::from(has_column)).take(2);
+        words.find(|word| !is_joint(word)).is_some_and(is_number)
     }
 
     /// Whether a name that the note's line gives stands at the cited lines today.
@@ -307,7 +323,9 @@ fn cited_lines(reference: &Reference) -> Vec<RangeInclusive<usize>> {
 
 /// Whether the number at `start` follows a dash.
 fn ends_range(text: &str, start: usize) -> bool {
-    text[..start].trim_end_matches('L').ends_with('-')
+    let before = text[..start].trim_end_matches('L');
+    let is_after_number = |rest: &str| rest.ends_with(|c: char| c.is_ascii_digit());
+    DASHES.iter().any(|dash| before.strip_suffix(dash).is_some_and(is_after_number))
 }
 
 /// The citation with another path, and with the numbers of `moved`, which has an element for each range.

@@ -8,6 +8,9 @@ use chrono::DateTime;
 use crate::git::Oid;
 use crate::value::Node;
 
+/// The signs between the first and the last line of a range.
+pub const DASHES: [&str; 5] = ["-", "–", "—", "~", ".."];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
     Link,

@@ -19,14 +19,14 @@ impl<'a> Citing<'a> {
     pub fn file_role(self) -> Role {
         *self.state.file_role.get_or_init(|| {
             let (settings, path) = (self.settings, &self.file.path);
-            let is_beside = |name: &String| {
-                joined(&self.site().folders[0], name).is_some_and(|path| self.find(&path).exists())
+            let markers = &settings.finished_plan_markers;
+            let is_beside = |name: &str| {
+                joined(&self.site().folders[0], name)
+                    .is_some_and(|path| self.find(&path).exists() && markers.covers(&path))
             };
             if settings.example_files.covers(path) {
                 Role::Example
-            } else if settings.history_files.covers(path)
-                || settings.finished_plan_markers.iter().any(is_beside)
-            {
+            } else if settings.history_files.covers(path) || markers.file_names().any(is_beside) {
                 Role::History
             } else {
                 Role::Claim
@@ -50,7 +50,7 @@ impl<'a> Citing<'a> {
             return self.file_role();
         }
         let (line, of_section) = (self.line_round(span), self.section_role(span.start()));
-        let (own, lead_in) = (self.words(line), self.words(self.lead_in(line)));
+        let (own, lead_in) = (self.words_about(span, line), self.words(self.lead_in(line)));
         let before = self.words(Span::new(line.start(), span.start()));
         let is_sample =
             || self.is_in_block(span) && settings.sample_block_files.covers(&self.file.path);
@@ -118,7 +118,23 @@ impl<'a> Citing<'a> {
         Span::default()
     }
 
-    /// The text of `span` in lower case, without its code and the targets of its links.
+    /// The words of a line that speak of the reference at `span`. A remark in brackets after other
+    /// words is about those words.
+    fn words_about(self, span: Span, line: Span) -> String {
+        let mut words = self.words(line);
+        let end = self.words(Span::new(line.start(), span.start())).trim_end_matches('`').len();
+        let after = words.get(end..).unwrap_or_default();
+        if let Some(open) = after.find('(')
+            && after[..open].contains(char::is_alphabetic)
+            && let Some(length) = after[open..].find(')')
+        {
+            words.replace_range(end + open..end + open + length, "");
+        }
+        words
+    }
+
+    /// The text of `span` in lower case, without the targets of its links and with a backtick for
+    /// each code span.
     fn words(self, span: Span) -> String {
         let mut words = String::new();
         for prose in span.of(self.text).split('`').step_by(2) {
@@ -127,7 +143,7 @@ impl<'a> Citing<'a> {
                     && word.contains('.');
                 words.push_str(if is_name { " " } else { word });
             }
-            words.push(' ');
+            words.push('`');
         }
         words.to_lowercase()
     }
@@ -182,7 +198,11 @@ impl<'a> Citing<'a> {
                 let before =
                     Span::new(whole_line(self.text, span, OUTPUT_REACH).start(), span.start());
                 let lead = before.of(self.text).trim_end_matches('`').rsplit('`').next();
-                self.settings.output_words.are_in(&lead.unwrap_or_default().to_lowercase())
+                let words = &self.settings.output_words;
+                let label =
+                    self.line_round(span).of(self.text).split_once(':').unwrap_or_default().0;
+                words.are_in(&lead.unwrap_or_default().to_lowercase())
+                    || !label.contains('`') && words.start(&label.to_lowercase())
             };
             let paths = self.references().iter().filter(|reference| reference.form == Form::Path);
             paths.filter(is_output).map(|reference| reference.text().to_owned()).collect()

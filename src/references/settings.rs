@@ -14,7 +14,7 @@ pub struct Settings {
     pub example_files: PathPatterns,
     pub sample_block_files: PathPatterns,
     pub stand_ins: PathPatterns,
-    pub finished_plan_markers: Vec<String>,
+    pub finished_plan_markers: PathPatterns,
     skill_locks: Vec<String>,
     pub history_words: Phrases,
     pub history_starts: Phrases,
@@ -53,7 +53,7 @@ impl Settings {
             example_files: paths("example_files"),
             sample_block_files: paths("sample_block_files"),
             stand_ins: paths("stand_ins"),
-            finished_plan_markers: owned("finished_plan_markers").collect(),
+            finished_plan_markers: paths("finished_plan_markers"),
             skill_locks: owned("skill_locks").collect(),
             history_words: phrases("history_words"),
             history_starts: phrases("history_starts"),
@@ -95,6 +95,11 @@ pub struct PathPatterns(Globs);
 impl PathPatterns {
     pub fn covers(&self, path: &str) -> bool {
         self.0.covers(&plain_path(path))
+    }
+
+    /// The last part of each pattern that does not exclude.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.0.included().map(crate::paths::file_name)
     }
 }
 

@@ -178,3 +178,55 @@ fn no_line_is_added_through_a_link_that_leaves_the_project_or_with_a_secret() {
         ["", "", "C\n"]
     );
 }
+
+#[test]
+fn a_role_comes_only_from_words_about_the_reference() {
+    let project = listing("role");
+    for (line, role) in [
+        ("- `a/a.md`: the plan (step 2 is superseded)", "claim"),
+        ("- `a/a.md` (superseded)", "history"),
+        ("- [ ] `a/a.md`", "plan"),
+        ("- [`a/a.md`][plan]", "claim"),
+        ("- **Output**: the board and its mirror, which is named `a/a.md`", "output"),
+        ("## Open issues (2026-02-07)\n\n`a/a.md`", "claim"),
+        ("## Review (2026-02-07)\n\n`a/a.md`", "history"),
+    ] {
+        assert_eq!(project.write("CLAUDE.md", line).lint(&[]).each("message"), [role], "{line}");
+    }
+}
+
+#[test]
+fn a_list_of_tasks_makes_a_plan_history_but_not_a_memory() {
+    let project = with_rule(&json!({"message": "{{ file.role }}"}));
+    for folder in ["memory-bank", "specs/login"] {
+        project
+            .write(&format!("{folder}/tasks.md"), "A\n")
+            .write(&format!("{folder}/AGENTS.md"), "B\n");
+    }
+    assert_eq!(project.lint(&[]).each("message"), ["claim", "history"]);
+}
+
+#[test]
+fn a_fix_is_certain_only_if_it_moves_every_number() {
+    let project = with_rule(&json!({
+        "each": "body.references",
+        "when": "item.form == 'line'",
+        "message": "{{ item.replacement }} {{ item.certain }}"
+    }));
+    let cases = [
+        ("c.py:3–5", "c.py:13–15 true"),
+        ("c.py:3..5", "c.py:13..15 true"),
+        ("`c.py` lines 3–5, 8-9", "c.py` lines 13–15, 18-19 true"),
+        ("`c.py` (line ~3)", "c.py` (line ~13 true"),
+        ("c.py:3:7 fails", "c.py:13 true"),
+        ("c.py:3, 8", "c.py:13 false"),
+        ("`c.py:3` and `:8`", "c.py:13 false"),
+        ("c.py:3 to 8", "c.py:13 false"),
+    ];
+    project
+        .write("CLAUDE.md", cases.map(|(line, _)| line).join("\n\n"))
+        .write("c.py", code("c"))
+        .commit();
+    project.write("c.py", "\n".repeat(10) + &code("c")).commit();
+    assert_eq!(project.lint(&[]).each("message"), cases.map(|(_, expected)| expected));
+}
