@@ -5,7 +5,7 @@ use std::ops::Range;
 /// Something wrong with an expression, found without running it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CompileError {
-    /// Bytes of the text that was compiled.
+    /// A byte range in the compiled text.
     pub span: Range<usize>,
     pub message: String,
     pub help: Option<String>,

@@ -1,4 +1,4 @@
-//! The functions and operators, and what each takes and gives. The checker and the evaluator share it.
+//! The signatures of functions and operators, shared by the checker and the evaluator.
 
 use super::type_set::*;
 
@@ -118,7 +118,7 @@ pub enum CallStyle {
     Global,
     /// `x.f(y)`
     Method,
-    /// Either of those.
+    /// `f(x, y)` or `x.f(y)`
     Either,
     /// A bare name: `now`, `file.path`.
     Property,

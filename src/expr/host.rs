@@ -1,4 +1,4 @@
-//! What the caller supplies to an evaluation besides the record.
+//! The interface through which an evaluation gets everything but the record.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -69,18 +69,19 @@ pub trait Host {
     fn now(&self) -> DateTime<Utc>;
     /// The file's path, with `/` between its parts.
     fn path(&self) -> Result<&str, String>;
-    /// The same after a `/`, and from a hidden folder that holds the project's root if there is one.
+    /// The path with a leading `/`. It starts at the hidden folder that contains the project root,
+    /// if there is one.
     fn full_path(&self) -> Result<&str, String>;
-    /// Whether the file is among the user's own, under the home folder.
+    /// Whether the file is one of the user's personal files under the home folder.
     fn is_personal(&self) -> bool;
     /// One part of `body`, or all of it.
     fn body(&self, part: Option<&str>) -> Result<&Node, String>;
     fn references(&self) -> Result<&dyn References, String>;
     /// Whether the file's path matches these globs.
     fn matches(&self, globs: &[&str]) -> Result<bool, String>;
-    /// The role that the file's path gives all that it says.
+    /// The role that the file's path implies for all of its content.
     fn role(&self) -> Result<&str, String>;
-    /// Whether it is part of a skill that an installer manages.
+    /// Whether the file is part of a skill that an installer manages.
     fn is_installed(&self) -> Result<bool, String>;
     /// Whether the file at `path`, or another note in that folder, names this file.
     fn is_mentioned_in(&self, path: &str, title: Option<&str>) -> Result<bool, String>;
@@ -121,14 +122,16 @@ pub trait Host {
     /// The files and folders that a written path may mean.
     fn git_find(&self, path: &str) -> Result<Node, String>;
     fn git_ignores(&self, path: &str) -> Result<bool, String>;
-    /// What became of a path since the line of `field` was committed. The error says why git cannot tell.
+    /// The history of a path since the line of `field` was committed. The error says why git cannot
+    /// tell.
     fn git_trace(
         &self,
         field: &Node,
         path: &str,
         line: Option<usize>,
     ) -> Result<Option<Node>, String>;
-    /// Whether an answer since the last call came from the change that `--changed-only` reports on.
+    /// Whether any answer since the last call depended on the change that `--changed-only` reports
+    /// on.
     fn take_saw_change(&self) -> bool;
     fn redact(&self, text: &str) -> String;
     fn same_except_secrets(&self, old: &Node, new: &Node) -> bool;

@@ -18,7 +18,7 @@ pub struct LazyRegex(OnceLock<Arc<SharedRegex>>);
 
 type SharedRegex = OnceLock<Option<Regex>>;
 
-/// A rule is compiled once for each of its kinds, and its patterns need not be.
+/// Compiled patterns by source, shared because a rule is compiled once for each of its kinds.
 static IN_USE: Mutex<BTreeMap<String, Weak<SharedRegex>>> = Mutex::new(BTreeMap::new());
 
 impl LazyRegex {
@@ -52,7 +52,7 @@ pub fn computed(pattern: &str) -> Option<Rc<Regex>> {
     })
 }
 
-/// What is wrong with a pattern's syntax, found without compiling it.
+/// The syntax error in a pattern, if any, found without compiling it.
 pub fn syntax_error(pattern: &str) -> Option<String> {
     Some(match regex_syntax::parse(&translate(pattern)).err()? {
         regex_syntax::Error::Parse(error) => error.kind().to_string(),

@@ -1,4 +1,4 @@
-//! Compiled expressions, and the named ones that others can use.
+//! Compiled expressions, and lets: named expressions that other expressions can use.
 
 use std::sync::{Arc, OnceLock};
 
@@ -15,12 +15,12 @@ use crate::value::Node;
 #[derive(Clone, Debug, Default)]
 pub struct Lets {
     all: Vec<Let>,
-    /// How many of the first ones a later definition may replace.
+    /// The number of leading lets that a later definition may replace.
     replaceable: usize,
 }
 
 impl Lets {
-    /// The same names, each of which gives way to a new definition.
+    /// Marks all current lets as replaceable by later definitions.
     #[must_use]
     pub fn replaceable(self) -> Self {
         Self { replaceable: self.all.len(), ..self }
@@ -67,7 +67,8 @@ impl Program {
         Self::compile_let(text, lets, None)
     }
 
-    /// The same for a let, which may have a parameter. Such a one can only be checked and defined.
+    /// Like [`Self::compile`], for a let. With a parameter, the result can only be checked and
+    /// defined, not evaluated.
     pub fn compile_let(
         text: &str,
         lets: &Lets,
@@ -85,12 +86,13 @@ impl Program {
         self.0.uses[variable as usize]
     }
 
-    /// Whether it may read git's history.
+    /// Whether the expression may read git's history.
     pub fn traces(&self) -> bool {
         self.0.traces
     }
 
-    /// Whether it depends on the parameters that decide what a reference is and means.
+    /// Whether the expression depends on the parameters that control how references are found and
+    /// classified.
     pub fn reads_references(&self) -> bool {
         self.0.reads_references
     }
@@ -105,7 +107,7 @@ impl Program {
         Evaluator::new(env).test(&self.0.root).map_err(|error| *error)
     }
 
-    /// The result as plain data. What JSON has no type for becomes a string.
+    /// The result as plain data. Values with no JSON type become strings.
     pub fn value<'a>(&'a self, env: &Env<'a>) -> Result<Node, EvalError<'a>> {
         Evaluator::new(env).node(&self.0.root).map_err(|error| *error)
     }

@@ -11,7 +11,7 @@ use super::variable::Variable;
 use crate::value::{Node, Value};
 
 const MAX_SHOWN_CHARS: usize = 120;
-/// How much of a container is written. It is well past what is shown, so that redaction sees whole
+/// The limit on serializing a container. It is far more than is shown, so that redaction sees whole
 /// secrets.
 const MAX_WRITTEN_BYTES: usize = 4096;
 
@@ -21,7 +21,7 @@ pub struct Template(Vec<Segment>);
 #[derive(Clone, Debug)]
 enum Segment {
     Text(String),
-    /// With the offset of its expression in the template.
+    /// An expression, with its offset in the template.
     Value(usize, Program),
 }
 

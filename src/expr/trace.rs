@@ -4,17 +4,17 @@ use super::eval::{Env, Evaluator};
 use super::syntax::{Ast, Expr, ExprKind};
 use crate::value::Node;
 
-/// Below this, a part is shown as a whole.
+/// The maximum depth of a trace. Deeper parts are not broken down.
 const DEEPEST: usize = 5;
 
 pub struct Step {
     pub depth: usize,
-    /// As it is written, on one line.
+    /// The part's source text, on one line.
     pub text: String,
     pub value: Result<Node, String>,
 }
 
-/// Which parts are listed depends on the expression alone, so two traces of it line up.
+/// Traces an expression. The steps depend on the expression alone, so two traces of it line up.
 pub fn trace<'a>(ast: &'a Ast, env: &Env<'a>) -> Vec<Step> {
     let mut steps = Vec::new();
     add(ast, &ast.root, 0, env, &mut steps);
@@ -37,7 +37,7 @@ fn add<'a>(ast: &'a Ast, expr: &'a Expr, depth: usize, env: &Env<'a>, steps: &mu
     };
     let value = Evaluator::new(env).node(expr).map_err(|error| error.message);
     steps.push(Step { depth, text: balanced(written), value });
-    // What lies inside a loop or a binding needs its variable, and so has no value of its own.
+    // Skip the body of a loop or binding: it cannot be evaluated without its variable.
     let (ast, parts): (_, Vec<_>) = match &expr.kind {
         ExprKind::Let(_, body) if !body.has_parameter => (&**body, vec![&body.root]),
         ExprKind::Logic { operands, .. } => (ast, operands.iter().collect()),
@@ -55,7 +55,7 @@ fn add<'a>(ast: &'a Ast, expr: &'a Expr, depth: usize, env: &Env<'a>, steps: &mu
     }
 }
 
-/// A span leaves out the brackets round its first and last operands.
+/// Puts `text` on one line, and restores the parentheses that a span omits at either end.
 fn balanced(text: &str) -> String {
     let (mut open, mut lacking, mut quote) = (0_usize, 0, None);
     for c in text.chars() {

@@ -25,10 +25,10 @@ pub const NUMBER: TypeSet = INT.or(UINT).or(DOUBLE);
 pub const TIME: TypeSet = TIMESTAMP.or(DURATION);
 pub const CONTAINER: TypeSet = LIST.or(MAP);
 pub const KEY: TypeSet = BOOL.or(INT).or(UINT).or(STRING);
-/// What a record can hold.
+/// The types that a record can hold.
 pub const DATA: TypeSet = NULL.or(BOOL).or(NUMBER).or(STRING).or(CONTAINER);
 
-/// Each type, what a message calls it, and its name in CEL.
+/// Each type, its name in messages, and its name in CEL.
 const NAMES: [(TypeSet, &str, &str); 13] = [
     (BOOL, "a bool", "bool"),
     (INT, "an int", "int"),

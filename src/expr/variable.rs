@@ -13,7 +13,7 @@ pub enum Variable {
     Versions,
     Params,
     Body,
-    /// What a text rule's detector found.
+    /// The text that a text rule's detector found.
     Found,
 }
 

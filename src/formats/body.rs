@@ -20,14 +20,14 @@ const PARTS: [&str; 10] = [
     "wiki_links",
 ];
 
-/// Its methods take the text of the whole file.
+/// The lazily computed parts of `body`. Its methods take the text of the whole file.
 #[derive(Debug)]
 pub struct Body {
     start: usize,
     has_bom: bool,
-    /// Plain text has no headings, links or code.
+    /// Whether to parse the text as Markdown. Plain text has no headings, links or code.
     is_markdown: bool,
-    /// One for each of [`PARTS`], and then the map of them all.
+    /// A cache slot for each of [`PARTS`], and a last one for the map of all parts.
     parts: [OnceLock<Box<Node>>; PARTS.len() + 1],
     structure: OnceLock<Structure>,
 }

@@ -63,8 +63,8 @@ impl Document {
         documents.flat_map(Node::elements)
     }
 
-    /// What a Markdown or text file says besides its fields: the comments in its front matter, and
-    /// its body. A model reads all of it. Empty for a data file.
+    /// The text of a Markdown or text file outside its fields: front matter comments and the body.
+    /// A model reads all of it. Empty for a data file.
     pub fn prose(&self) -> String {
         let (Some(body), text) = (&self.tree.body, self.text()) else { return String::new() };
         let mut fields = vec![body.span(text)];

@@ -44,7 +44,7 @@ impl Encoding {
 pub struct Decoded {
     pub text: String,
     pub encoding: Encoding,
-    /// At most one a line.
+    /// The decoding problems, at most one per line.
     pub problems: Vec<Problem>,
 }
 
@@ -52,7 +52,8 @@ impl Decoded {
     pub fn new(bytes: Vec<u8>) -> Self {
         let mut decoded = Self::decode(bytes);
         if let Some(at) = memchr::memchr(0, decoded.text.as_bytes()) {
-            // Without them, UTF-16 that was appended to UTF-8 reads as text, and its secrets are found.
+            // Drop the NULs, so that UTF-16 appended to UTF-8 reads as text and its secrets are
+            // found.
             decoded.text.retain(|c| c != '\0');
             let at = decoded.text.floor_char_boundary(at.saturating_sub(1));
             let message = "the file holds NUL bytes from here on, as mixed encodings give";
@@ -184,11 +185,12 @@ fn appended_utf8(bytes: &[u8], big_endian: bool) -> Option<Range<usize>> {
     })
 }
 
-/// How unlikely units that also read as UTF-8 are as UTF-16. Most hiragana and Indic letters read
-/// so, but only one ideograph in three, so few different ones stand in a row.
+/// Scores how unlikely it is that units which are also valid UTF-8 are real UTF-16. Most hiragana
+/// and Indic letters are valid as both, but only one ideograph in three is, so a run of different
+/// ideographs is rare.
 fn oddity(units: impl Iterator<Item = u16>) -> usize {
     let weight = |unit: &u16| match unit {
-        // Rare ideographs and invisible marks, which digits, capitals and spaces give.
+        // Rare ideographs and invisible marks: digits, capitals and spaces misread as UTF-16.
         0x3400..0x4E00 | 0x2061..0x2070 => 6,
         0x4E00.. => 1,
         _ => 0,

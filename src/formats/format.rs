@@ -5,7 +5,8 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-/// `loose-markdown` reads front matter as lines of `key: text`, and `text` has no fields.
+/// A file format. `loose-markdown` reads front matter as `key: text` lines, and `text` has no
+/// fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Format {

@@ -47,7 +47,7 @@ impl From<JiterError> for JsonReadError {
 
 struct JsonReader<'a> {
     text: &'a str,
-    /// Where `text` starts in its file.
+    /// The offset of `text` in its file.
     base: usize,
     jiter: Jiter<'a>,
     duplicates: Vec<Duplicate>,

@@ -13,7 +13,7 @@ pub fn read(text: &str, format: Format, has_bom: bool, tree: &mut ParseTree) {
         Some((front_matter, end)) if format == Format::Markdown => {
             yaml::read(text, front_matter, tree);
             tree.values.retain(|value| !value.is_null());
-            // If it is not a map, it is prose between two horizontal rules.
+            // Front matter that is not a map is prose between two horizontal rules.
             if tree.values.iter().all(|value| value.as_map().is_some()) {
                 body_start = end;
             } else {

@@ -176,8 +176,8 @@ impl<'a> Pieces<'a> {
         Ok(())
     }
 
-    /// Where to end a piece: at a line or word break if possible, so that no secret is split, else
-    /// between characters.
+    /// The offset at which to end a piece: a line or word break if possible, so that no secret is
+    /// split, or else a character boundary.
     fn split_point(&self) -> usize {
         if self.unread == 0 {
             return self.buffer.len();

@@ -1,4 +1,4 @@
-//! What a reader reports about text that it cannot read.
+//! The problems that a reader reports for text that it cannot read.
 
 use crate::source::{Edit, Span};
 
@@ -10,7 +10,7 @@ pub const MAX_DEPTH: usize = 128;
 pub struct Problem {
     pub kind: ProblemKind,
     pub span: Span,
-    /// Never quotes the text, which may hold a secret.
+    /// The message. It never quotes the text, which may hold a secret.
     pub message: String,
     pub help: &'static str,
     pub fix: Vec<Edit>,

@@ -1,4 +1,4 @@
-//! Our readers against serde's, on values that a seeded generator makes.
+//! Property tests that compare our readers with serde's, on values from a seeded generator.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestCaseResult, TestRng, TestRunner};
@@ -14,7 +14,7 @@ fn for_all<S: Strategy>(strategy: S, test: impl Fn(S::Value) -> TestCaseResult) 
         .unwrap();
 }
 
-/// Without U+0085, U+2028 and U+2029, which end a line in the YAML 1.1 that `serde_yaml` writes.
+/// Generates strings. Omits U+0085, U+2028 and U+2029, which end a line in `serde_yaml`'s YAML 1.1.
 fn text() -> impl Strategy<Value = String> {
     prop_oneof!["[a-z]{1,6}", "[ -~é😀\n\t]{0,12}", "(yes|null|~|0x1F|1e3|2026-01-01|- a|a: b|#)"]
 }

@@ -1,4 +1,4 @@
-//! Where a Markdown text has its headings, paragraphs, code and links.
+//! Finds the headings, paragraphs, code and links of a Markdown text.
 
 use std::borrow::Cow;
 
@@ -10,17 +10,17 @@ use crate::value::{Member, Node, Value};
 
 const PART_BYTES: usize = 2 << 20;
 
-/// Every list is in the order of the text.
+/// The elements of a Markdown text. Every list is in source order.
 #[derive(Debug, Default)]
 pub struct Structure {
-    /// The level, the plain text, and where that is written.
+    /// Each heading's level, plain text and span.
     headings: Vec<(i64, String, Span)>,
     paragraphs: Vec<Span>,
-    /// With their fences.
+    /// Fenced code blocks, including their fences.
     fenced_blocks: Vec<Span>,
-    /// With their backticks.
+    /// Inline code spans, including their backticks.
     code_spans: Vec<Span>,
-    /// Those two, and indented code.
+    /// Fenced blocks, inline code spans and indented code.
     all_code: Vec<Span>,
     /// The destination, and the whole link.
     links: Vec<(String, Span)>,
@@ -37,7 +37,8 @@ pub fn string(text: &str, span: Span) -> Node {
 }
 
 impl Structure {
-    /// A long body is parsed in parts, since the parser's tree is many times the size of its text.
+    /// Parses a body. A long one is parsed in parts, since the parser's tree is many times the
+    /// text's size.
     pub fn parse(text: &str, body: Span) -> Self {
         let (mut all, mut start, mut length) = (Self::default(), body.start(), PART_BYTES);
         while start < body.end() {
@@ -66,7 +67,7 @@ impl Structure {
 
     fn parse_part(text: &str, body: Span) -> Self {
         let written = body.of(text);
-        // The parser does not take a lone CR for a line ending. This keeps every offset.
+        // The parser does not treat a lone CR as a line ending. Replacing it keeps every offset.
         let written = if written.contains('\n') {
             Cow::from(written)
         } else {
@@ -235,7 +236,8 @@ fn is_block_boundary(event: &Event<'_>) -> bool {
     }
 }
 
-/// `{language, text, closed}`. The first and the last are placed on the opening fence.
+/// A code block as `{language, text, closed}`. `language` and `closed` have the opening fence's
+/// span.
 fn block(text: &str, span: Span) -> Node {
     let placed = |line: Span| Span::new(span.start() + line.start(), span.start() + line.end());
     let mut lines = source::lines(span.of(text)).map(placed).peekable();

@@ -10,7 +10,7 @@ use crate::value::{Member, Node};
 pub struct ParseTree {
     /// The JSON value, each line's value, each YAML document, or the front matter.
     pub values: Vec<Node>,
-    /// What a Markdown or text file holds below its front matter.
+    /// The content of a Markdown or text file below its front matter.
     pub body: Option<Body>,
     pub problems: Vec<Problem>,
     pub duplicates: Vec<Duplicate>,

@@ -122,7 +122,7 @@ fn unquoted_colon(text: &str, part: Span, at: usize) -> Option<Problem> {
         "an unquoted value holds a colon and a space (`: `), which YAML takes for another key";
     let mut problem =
         Problem::syntax(Span::new(at, at + 1), message, "Put the whole value in quotes.");
-    // A later line may as well be a key or an item that is indented too far, which quotes would swallow.
+    // Offer no fix if a later line may be an over-indented key or item: quotes would swallow it.
     let is_text = |line: Span| {
         let line = line.of(text).trim();
         !line.contains(": ")
@@ -189,7 +189,8 @@ fn misquoted_value(text: &str, rest: Span) -> Option<Problem> {
                 place: Span::empty(span.start() + at),
                 text: if quote == '"' { "\\" } else { "'" }.into(),
             };
-            // In `"a" "b"` the first of them closes a quotation, and the outer ones belong to the text.
+            // In `"a" "b"` the first inner quote closes a quotation, so the outer quotes are part
+            // of the text.
             let opens = others
                 .first()
                 .is_some_and(|&first| value[..first].ends_with([' ', '(', '[', '=', ':']));
@@ -211,7 +212,7 @@ fn misquoted_value(text: &str, rest: Span) -> Option<Problem> {
     Some(Problem { fix, ..Problem::syntax(span, message, help) })
 }
 
-/// Where a quoted value has its own quote again, unless that is escaped.
+/// The offsets of the unescaped `quote` characters after the opening one.
 fn unescaped_quotes(value: &str, quote: char) -> Vec<usize> {
     let (mut characters, mut found) = (value.char_indices().skip(1).peekable(), Vec::new());
     while let Some((at, c)) = characters.next() {

@@ -47,7 +47,7 @@ fn integer(text: &str) -> Option<Value> {
     if radix == 10 {
         return Some(Value::integer(text));
     }
-    // A longer one is a hash or an address. As text it stays exact.
+    // A number over 64 bits is a hash or an address. Keeping it as text keeps it exact.
     let number = u64::from_str_radix(digits, radix).ok()?;
     Some(i64::try_from(number).map_or(Value::UInt(number), Value::Int))
 }

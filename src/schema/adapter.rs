@@ -92,8 +92,8 @@ impl<'a> jsonschema_value::Node<'a, TreeJson> for NodeRef<'a> {
         Cow::Owned(self.0.to_json())
     }
 
-    /// Only a string's value, which errors about property names need. Other errors are described
-    /// from the tree, so no record is copied.
+    /// Copies only a string's value, which errors about property names need. Other errors are
+    /// described from the tree, so no record is copied.
     fn lazy_value(&self) -> LazyInstance<'a> {
         LazyInstance::Ready(Cow::Owned(self.0.as_str().into()))
     }

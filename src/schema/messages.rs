@@ -1,4 +1,4 @@
-//! Messages for schema errors. The validator's own echo values, which may be secrets.
+//! Messages for schema errors. The validator's own messages echo values, which may be secrets.
 
 use jsonschema::JsonType;
 use jsonschema::error::ValidationErrorKind;
@@ -9,7 +9,7 @@ use super::error::{SchemaError, SchemaErrorKind};
 use crate::value::Node;
 use crate::words::{count, listed};
 
-/// More options than this are listed in the help, to keep the message one line.
+/// The maximum number of options in a message. More go in the help, to keep the message one line.
 const OPTIONS_IN_MESSAGE: usize = 3;
 
 impl SchemaError {
@@ -97,7 +97,7 @@ fn type_name(kind: JsonType) -> &'static str {
     }
 }
 
-/// What a value must do to satisfy a keyword.
+/// Describes the requirement of a failed keyword, such as "must not be empty".
 pub fn requirement(kind: &ValidationErrorKind) -> String {
     use ValidationErrorKind::*;
 

@@ -32,7 +32,7 @@ impl Node {
                 .collect();
         }
         if self.quoting == Quoting::Verbatim {
-            // Where the text has a line feed for a CRLF.
+            // The offsets in the decoded text where a CRLF became a line feed.
             let endings = written.match_indices("\r\n").enumerate();
             let endings: Vec<_> = endings.map(|(nth, (at, _))| at - nth).collect();
             if decoded.len() + endings.len() == written.len() {

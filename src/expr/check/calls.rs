@@ -1,4 +1,4 @@
-//! Checks the arguments of a function, and works out what it gives.
+//! Checks the arguments of a function call, and infers its result type.
 
 use super::checker::Checker;
 use super::types::Type;

@@ -13,14 +13,14 @@ use crate::expr::type_set::*;
 use crate::expr::variable::Variable;
 use crate::suggest::nearest;
 
-/// What the result of an expression is used as.
+/// The type that an expression's result must have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expect {
     Any,
     Bool,
     /// A list or a map, which may be optional.
     List,
-    /// A string or a container that may hold some, which may be optional.
+    /// A string, or a container that may hold strings. Either may be optional.
     Text,
 }
 
@@ -65,7 +65,7 @@ impl Checker<'_> {
         Type::unknown()
     }
 
-    /// What a message calls an operand.
+    /// The operand's source text for a message, or "this" if it is long or spans lines.
     pub(super) fn quoted(&self, expr: &Expr) -> String {
         match self.text.get(syntax::balanced(self.text, &expr.span)) {
             Some(text) if text.len() <= 48 && !text.contains('\n') => format!("`{text}`"),
@@ -167,7 +167,7 @@ impl Checker<'_> {
         ty
     }
 
-    /// A let's parameter may be anything.
+    /// Infers the type of an expression or a let's body. A let's parameter has an unknown type.
     fn infer_body(&mut self, ast: &Ast) -> Type {
         let outer = self.locals.len();
         self.locals.extend(ast.has_parameter.then(Type::unknown));

@@ -1,5 +1,5 @@
-//! Reads a type out of a JSON Schema. What it cannot follow it leaves open, so that no valid rule
-//! is rejected.
+//! Derives a type from a JSON Schema. Unsupported parts are left unconstrained, so that no valid
+//! rule is rejected.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -13,11 +13,11 @@ use crate::value::Node;
 /// The limit on work, since references can make a small schema describe a huge type.
 const MAX_WORK: usize = 50_000;
 const MAX_DEPTH: usize = 40;
-/// How many levels of a recursive schema are known.
+/// The number of levels to which a recursive schema is expanded.
 const MAX_RECURSION: usize = 2;
 
 impl Type {
-    /// `resolve` gives the schema in a file beside this one.
+    /// The type that `schema` describes. `resolve` loads a schema from a sibling file.
     pub fn of_schema(schema: &Json, resolve: &dyn Fn(&str) -> Option<Json>) -> Self {
         let mut reader = SchemaReader {
             resolve,
@@ -74,7 +74,7 @@ impl SchemaReader<'_> {
         ty
     }
 
-    /// What one keyword says of the type.
+    /// The type that one schema keyword implies.
     fn keyword(
         &mut self,
         keyword: &str,

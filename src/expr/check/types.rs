@@ -19,12 +19,12 @@ pub struct Type {
     detail: Option<Arc<Detail>>,
 }
 
-/// What is known of a type's values and contents. `None` means unknown.
+/// The known values and content types of a type. `None` means unknown.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Detail {
     pub choices: Choices,
     pub element: Option<Type>,
-    /// What an optional holds.
+    /// The type inside an optional.
     pub inner: Option<Type>,
     pub object: ObjectType,
 }
@@ -34,7 +34,7 @@ pub(super) struct Detail {
 pub(super) struct Choices {
     pub set: TypeSet,
     pub values: Vec<Node>,
-    /// Whether a schema lists them. If not, they are an expression's literals.
+    /// Whether the values come from a schema rather than from an expression's literals.
     pub declared: bool,
 }
 
@@ -45,12 +45,12 @@ pub(super) struct ObjectType {
     pub key: Option<Type>,
 }
 
-/// What is known of the fields that an object does not declare.
+/// The constraint on an object's undeclared fields.
 #[derive(Clone, Debug, Default)]
 pub(super) enum ExtraFields {
     #[default]
     Unstated,
-    /// Reading one with a dot is an error.
+    /// Reading an undeclared field with a dot is an error.
     Forbidden,
     Typed(Type),
 }
@@ -97,7 +97,7 @@ impl Type {
         }
     }
 
-    /// What `each` and a macro's one variable get: a list's element or a map's key.
+    /// The type that `each` or a one-variable macro binds: a list's element or a map's key.
     pub fn element(&self) -> Self {
         let ty = if self.set == OPTIONAL { self.inner() } else { self.clone() };
         ty.by_container(ty.list_element().cloned(), ty.key())
@@ -116,12 +116,12 @@ impl Type {
         self.detail.as_ref()?.element.as_ref()
     }
 
-    /// Whether `value` is of this type, and among its choices. What it holds is not looked at.
+    /// Whether `value` is of this type and among its choices. Nested values are not checked.
     pub fn admits(&self, value: &Node) -> bool {
         self.may_be(type_of(value)) && self.detail().choices.allows(value)
     }
 
-    /// The values that an `enum` allows. None if any is.
+    /// The values that an `enum` allows. Empty if any value is allowed.
     pub fn choices(&self) -> &[Node] {
         &self.detail().choices.values
     }
@@ -192,7 +192,7 @@ impl Type {
         self.detail().object.key.clone()
     }
 
-    /// A list's element or the value of a map's key, whichever key that is.
+    /// The type of a list's element, or of a map's value under an arbitrary key.
     pub(super) fn member(&self) -> Self {
         let ObjectType { fields, extra, .. } = &self.detail().object;
         let value = match extra {
@@ -308,7 +308,8 @@ impl Type {
 }
 
 impl Choices {
-    /// Merging two lists takes quadratic time, so a longer one is forgotten.
+    /// The maximum number of choices. Longer lists are dropped, because merging takes quadratic
+    /// time.
     pub const MAX_VALUES: usize = 1000;
 
     pub fn allows(&self, value: &Node) -> bool {

@@ -7,14 +7,14 @@ use crate::value::Value;
 
 pub(super) const CHANGE_RULE: &str = "a change rule, which has `event`";
 
-/// The types of the variables, and which of them there are.
+/// The variables that are in scope, and their types.
 #[derive(Clone, Debug)]
 pub struct Types {
     pub record: Type,
     pub params: Type,
     pub item: Option<Type>,
     pub group: bool,
-    /// `old` and `versions`.
+    /// Whether `old` and `versions` are in scope.
     pub change: bool,
     pub found: bool,
 }
@@ -32,7 +32,7 @@ impl Types {
         ]))
     }
 
-    /// A variable's type, or where it is available.
+    /// A variable's type. If it is out of scope, the error says which rules have it.
     pub(super) fn lookup(&self, variable: Variable) -> Result<Type, &'static str> {
         let record = || self.record.clone();
         let strings = || Type::list(Type::string());

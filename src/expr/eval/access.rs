@@ -1,7 +1,7 @@
 //! Reads a field, a key or an element.
 //!
-//! Once a chain is optional, what is missing further on is absent too. `.?` and `has` also take
-//! null as having no fields, so that `old.?status` works for a record that was just added.
+//! After an optional access, a missing field later in the chain is absent, not an error. `.?` and
+//! `has` treat null as having no fields, so that `old.?status` works for a new record.
 
 use super::error::{BoxedError, Cause, EvalError, EvalResult, expected, operand_error};
 use super::evaluator::Evaluator;

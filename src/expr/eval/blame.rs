@@ -1,7 +1,7 @@
 //! Finds the input nodes that decided a result.
 //!
-//! It is a walk of its own, which evaluates the parts again to learn which of them mattered.
-//! That is slower than tracing, but costs nothing while rules pass.
+//! This is a separate walk, which evaluates the parts again to learn which of them mattered. That
+//! is slower than tracing, but costs nothing while rules pass.
 
 use std::collections::HashSet;
 
@@ -96,7 +96,7 @@ impl<'a> Blame<'_, 'a> {
         Ok(ignore_error(self.evaluator.eval(expr))?.and_then(Val::present))
     }
 
-    /// Blames the node that `expr` reads, or else what the container it reads from was made of.
+    /// Blames the node that `expr` reads or, if there is none, the nodes behind its container.
     fn read(&mut self, expr: &'a Expr, container: Option<&'a Expr>) -> VisitResult<'a> {
         match self.value(expr)? {
             Some(Val { origin: None, .. }) => self.each(container),
@@ -124,7 +124,7 @@ impl<'a> Blame<'_, 'a> {
         self.each(operands)
     }
 
-    /// `'name' in self` reads one field, as `has` does, and not the whole record.
+    /// Blames an `in` test. Like `has`, `'name' in self` reads one field, not the whole record.
     fn membership(&mut self, [key, container]: &'a [Expr; 2]) -> VisitResult<'a> {
         self.visit(key)?;
         if let (Some(key), Some(Val { data: Data::Map(map), .. })) =
@@ -206,7 +206,7 @@ impl<'a> Blame<'_, 'a> {
         self.bound.push((self.evaluator.locals.len(), self.nodes.split_off(before)));
         self.evaluator.locals.push(local);
         self.visit(body)?;
-        // That the optional was present mattered, even if the body read nothing of it.
+        // Blame the optional for being present, even if the body read nothing from it.
         if binder != Binder::Bind && self.nodes.len() == before {
             self.local(0)?;
         }

@@ -1,4 +1,4 @@
-//! Calls a function. Those on strings are in `strings`.
+//! Evaluates function calls. The string functions are in `strings`.
 
 use std::rc::Rc;
 
@@ -17,7 +17,7 @@ use crate::expr::time::{self, SECOND};
 use crate::expr::{pattern, type_set};
 
 const STEPS_PER_PATTERN: usize = 20_000;
-/// More matches than these would spend the whole budget.
+/// The maximum number of matches. More would exhaust the budget.
 const MOST_MATCHES: usize = 2_000_000;
 const STEPS_PER_CONVERSION: usize = 8;
 
@@ -37,7 +37,7 @@ impl<'a> Evaluator<'_, 'a> {
 
     /// Calls a function that needs all of its arguments.
     fn call_eagerly(&mut self, call: &'a Call) -> EvalResult<'a, Val<'a>> {
-        // Most calls have one or two, and an unused slot would still cost its time.
+        // Most calls have one or two arguments, and unused array slots would cost time.
         match &call.arguments[..] {
             [only] => {
                 let values = [self.eval(only)?];

@@ -120,7 +120,7 @@ fn order<'a>(
     }))
 }
 
-/// Integers compare exactly. Against a double, CEL rounds the integer to one.
+/// Orders two numbers. Integers compare exactly; against a double, CEL converts the integer first.
 fn order_numbers(a: &Data<'_>, b: &Data<'_>) -> Option<Ordering> {
     match (a, b) {
         (Data::Double(_), _) | (_, Data::Double(_)) => a.as_double()?.partial_cmp(&b.as_double()?),
@@ -128,7 +128,7 @@ fn order_numbers(a: &Data<'_>, b: &Data<'_>) -> Option<Ordering> {
     }
 }
 
-/// The first of each set of equal elements.
+/// Removes duplicates, keeping the first of each.
 pub fn distinct<'a>(list: &ListVal<'a>, budget: &mut Budget) -> EvalResult<'a, Val<'a>> {
     let hasher = RandomState::default();
     let mut by_hash: foldhash::HashMap<u64, Vec<usize>> = foldhash::HashMap::default();

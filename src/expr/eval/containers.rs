@@ -145,7 +145,8 @@ impl<'a> MapVal<'a> {
     }
 }
 
-/// Every field of a reference underlines its target.
+/// The value of one field of a reference. Its origin, which is underlined, is the reference's
+/// target.
 fn fact(all: &dyn References, nth: u32, field: ReferenceField) -> Val<'_> {
     let value: Val<'_> = match all.fact(nth as usize, field) {
         Fact::Null => Val::NULL,

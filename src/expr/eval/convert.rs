@@ -45,7 +45,7 @@ pub fn convert<'a>(value: &Val<'a>, ty: TypeSet) -> Option<Data<'a>> {
     })
 }
 
-/// What `string` makes of a bool, a number or a time.
+/// The result of CEL's `string()` for a bool, a number or a time.
 pub fn scalar_text(data: &Data<'_>) -> Option<String> {
     Some(match *data {
         Data::Bool(flag) => flag.to_string(),
@@ -60,7 +60,7 @@ pub fn scalar_text(data: &Data<'_>) -> Option<String> {
     })
 }
 
-/// Converts to plain data. What JSON has no type for becomes a string.
+/// Converts to plain data. Values with no JSON type become strings.
 pub fn to_node<'a>(value: &Val<'a>, budget: &mut Budget) -> EvalResult<'a, Node> {
     budget.elements(1)?;
     let mut string = |text: &str| budget.text(text.len()).map(|()| Value::String(text.into()));

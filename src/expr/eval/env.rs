@@ -1,4 +1,4 @@
-//! What an expression can see.
+//! The environment that an expression is evaluated in.
 
 use super::convert::to_node;
 use super::error::{Budget, SharedBudget};
@@ -15,7 +15,7 @@ pub struct Env<'a> {
     pub group: &'a [&'a Node],
     pub params: Option<&'a Node>,
     pub found: &'a str,
-    /// Set when several evaluations draw on one budget.
+    /// The budget that several evaluations share, if any.
     pub budget: Option<&'a SharedBudget>,
     pub host: &'a dyn Host,
 }
@@ -46,7 +46,7 @@ impl<'a> Item<'a> {
     /// A text that is the same for equal elements. `None` for one that is too large.
     pub fn canonical(&self) -> Option<String> {
         match self.0.data {
-            // Reading its fields would look it up.
+            // Use the index, because reading the fields would resolve the reference.
             Data::Map(MapVal::Reference(_, nth)) => Some(nth.to_string()),
             _ => Some(to_node(&self.0, &mut Budget::full()).ok()?.canonical()),
         }

@@ -1,4 +1,4 @@
-//! Why an evaluation stops, and the budget that makes sure it does.
+//! Evaluation errors, and the step budget that guarantees termination.
 //!
 //! A message names types and quotes the expression's literals. It never holds a record's data,
 //! which could be a secret.
@@ -88,8 +88,8 @@ impl Budget {
     }
 }
 
-/// One budget for all the elements of a rule's `each`, so that the cost cannot grow with the square
-/// of their number. Each evaluation adds a little, so that a long list of cheap ones still passes.
+/// A budget shared by all elements of a rule's `each`, so that the cost cannot be quadratic in
+/// their number. Each evaluation adds a little, so that a long list of cheap elements still passes.
 pub struct SharedBudget(Cell<usize>);
 
 const STEPS_PER_EVALUATION: usize = 500;

@@ -210,7 +210,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         }
     }
 
-    /// Evaluates an optional to what it holds.
+    /// Evaluates an optional and unwraps it.
     #[inline]
     pub(super) fn eval_optional(&mut self, expr: &'a Expr) -> EvalResult<'a, Option<Val<'a>>> {
         let value = self.eval(expr)?;
@@ -220,7 +220,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         }
     }
 
-    /// What a binding macro gives its variable. `None` means that the body is skipped.
+    /// The value that a binding macro gives its variable. `None` means that the body is skipped.
     pub(super) fn bound(
         &mut self,
         binder: Binder,

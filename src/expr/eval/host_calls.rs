@@ -12,7 +12,7 @@ use crate::expr::functions::HostFn;
 use crate::expr::host::RecordVersion;
 use crate::value::{Node, Value};
 
-/// The host may have to ask the disk or git.
+/// The cost of a file lookup, for which the host may have to read the disk or run git.
 const STEPS_PER_FILE: usize = 100;
 const STEPS_PER_REDACTION: usize = 8;
 

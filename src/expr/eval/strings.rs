@@ -8,7 +8,7 @@ use super::format;
 use super::val::{Data, ListVal, Val};
 use crate::expr::functions::StringFn;
 
-/// `memmem` searches faster than the standard library, but takes longer to start.
+/// The minimum text length for `memmem`, which searches faster than `std` but is slower to set up.
 const SHORTEST_FOR_MEMMEM: usize = 2048;
 
 pub fn apply<'a>(
@@ -106,7 +106,7 @@ fn rewrite<'a>(
     }))
 }
 
-/// Where the nth character starts. The end of the text counts as a position.
+/// The byte offset of the nth character. The end of the text counts as a position.
 fn byte_at(text: &str, nth: i64) -> Option<usize> {
     text.char_indices().map(|(at, _)| at).chain([text.len()]).nth(nth.try_into().ok()?)
 }
@@ -120,7 +120,7 @@ fn limit(max: i64) -> usize {
     max.try_into().unwrap_or(usize::MAX)
 }
 
-/// Where `part` starts in `text`, without overlaps.
+/// The offsets of the non-overlapping occurrences of `part` in `text`.
 fn occurrences<'t>(text: &'t str, part: &'t str) -> Box<dyn Iterator<Item = usize> + 't> {
     match part.as_bytes() {
         &[byte] => Box::new(memchr::memchr_iter(byte, text.as_bytes())),

@@ -14,7 +14,7 @@ use crate::value::{self, Node, Value};
 #[derive(Clone)]
 pub struct Val<'a> {
     pub data: Data<'a>,
-    /// The input node that this is, or that it was computed from.
+    /// The input node that this value is, or was computed from.
     pub origin: Option<&'a Node>,
 }
 
@@ -157,7 +157,7 @@ impl<'a> Val<'a> {
         self
     }
 
-    /// What an optional holds, or else the value itself.
+    /// Unwraps an optional. Any other value is returned as it is.
     pub fn present(self) -> Option<Self> {
         match &self.data {
             Data::Optional(optional) => optional.get(),

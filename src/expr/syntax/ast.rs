@@ -18,18 +18,19 @@ pub struct Ast {
     pub text: Box<str>,
     /// Whether each variable is used, here or in a let that this uses.
     pub uses: [bool; Variable::ALL.len()],
-    /// Whether it calls `git.trace`, here or in such a let.
+    /// Whether `git.trace` is called, here or in a let that this uses.
     pub traces: bool,
-    /// Whether it reads a fact that the parameters of references decide, here or in such a let.
+    /// Whether the result depends on the parameters for references, here or in a let that this
+    /// uses.
     pub reads_references: bool,
     /// The height of the tree, including its lets. It bounds the recursion of every walk.
     pub depth: usize,
-    /// Whether it is a let that is called with one argument, which is its outermost local.
+    /// Whether this is a let with a parameter. The parameter is its outermost local.
     pub has_parameter: bool,
 }
 
 impl Ast {
-    /// Tells trees apart, so that work on a let is done once however often it is used.
+    /// A unique id for this tree, so that work on a let is done once however often it is used.
     pub fn identity(&self) -> usize {
         std::ptr::from_ref(self).addr()
     }
@@ -41,9 +42,9 @@ pub type Let = Arc<Definition>;
 #[derive(Debug)]
 pub struct Definition {
     pub name: Arc<str>,
-    /// Its text and its parameter, if it is compiled only when something first uses it.
+    /// The text and parameter of a let that is compiled on first use.
     pub source: Option<(Box<str>, Option<Box<str>>)>,
-    /// `None` if it does not compile.
+    /// The compiled tree, or `None` if the let does not compile.
     pub ast: OnceLock<Option<Arc<Ast>>>,
 }
 
@@ -91,7 +92,7 @@ pub enum ExprKind {
 #[derive(Debug)]
 pub struct Unresolved {
     pub error: CompileError,
-    /// Set for a bare name, which may be a field that lacks its `self.`.
+    /// The name, if it is a bare one. It may be a field that lacks its `self.`.
     pub name: Option<String>,
     pub operands: Vec<Expr>,
 }
@@ -99,7 +100,7 @@ pub struct Unresolved {
 #[derive(Debug)]
 pub struct Element {
     pub value: Expr,
-    /// Written with `?`: it is left out when absent.
+    /// Whether the element is written with `?`, and so is omitted when absent.
     pub optional: bool,
 }
 
@@ -123,7 +124,7 @@ pub struct Call {
     pub signature: &'static Signature,
     /// The arguments, a method's receiver first. Their number fits the signature.
     pub arguments: Vec<Expr>,
-    /// For `matches`, when its pattern is a literal.
+    /// The compiled pattern, if the pattern argument is a literal.
     pub pattern: pattern::LazyRegex,
 }
 
@@ -138,7 +139,7 @@ pub struct Loop {
     pub body: Expr,
 }
 
-/// What a loop makes of its body's results.
+/// The way a loop combines its body's results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fold {
     All,

@@ -27,7 +27,7 @@ const MACROS: [(&str, &str); 13] = [
     ("cel.bind", "cel.bind(name, value, expression)"),
 ];
 
-/// What other languages call our functions.
+/// Function names from other languages, each with its CEL equivalent.
 const FOREIGN_NAMES: [(&[&str], &str); 7] = [
     (&["len", "length", "count"], "size"),
     (&["lower", "toLowerCase", "toLower", "lowercase"], "lowerAscii"),
@@ -155,7 +155,7 @@ impl<'p> Lowering<'p> {
     }
 }
 
-/// What a looping macro does, and how many of its arguments are names.
+/// The fold of a looping macro, and the number of its arguments that are variable names.
 fn loop_shape(name: &str, arguments: usize) -> Option<(Fold, usize)> {
     Some(match (name, arguments) {
         ("all", 2 | 3) => (Fold::All, arguments - 1),

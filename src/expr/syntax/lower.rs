@@ -152,7 +152,7 @@ impl<'p> Lowering<'p> {
         Ok(ExprKind::Unresolved(Box::new(Unresolved { error, name, operands: Vec::new() })))
     }
 
-    /// The let of this name, if there is one that takes a parameter just when `is_called`.
+    /// Resolves a let by name. It must take a parameter if and only if `is_called`.
     pub fn use_let(
         &mut self,
         name: &str,
@@ -296,7 +296,7 @@ impl<'p> Lowering<'p> {
         })))
     }
 
-    /// Where `field` is written, at the end of `span`.
+    /// The span of `field`, which is at the end of `span`.
     pub fn field_span(&self, field: &str, span: &Range<usize>) -> Range<usize> {
         let quoted = self.text.get(span.clone()).is_some_and(|text| text.ends_with('`'));
         span.end.saturating_sub(field.len() + if quoted { 2 } else { 0 })..span.end

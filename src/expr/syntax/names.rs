@@ -1,4 +1,4 @@
-//! Which names an owner may define.
+//! Validates the names that a policy defines.
 
 use crate::expr::type_set::TypeSet;
 use crate::expr::variable::Variable;

@@ -53,7 +53,7 @@ fn quoted_length(text: &str, raw: bool) -> usize {
 struct BracketScope {
     /// `&&`, `||` and `?` since the last comma.
     connectives: usize,
-    /// Other operators since the last of those.
+    /// Other operators since the last connective.
     operators: usize,
     inner_height: usize,
     term_height: usize,

@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-/// Does everything that can be done with `text`, and tells whether it compiled.
+/// Compiles, checks, evaluates and blames `text`. Returns whether it compiled.
 fn exercise(text: &str, record: &Node, types: &Types) -> bool {
     let Ok(program) = Program::compile(text, &Lets::default()) else { return false };
     for error in program.check(types, Expect::Any).1 {

@@ -1,4 +1,4 @@
-//! Tables of expressions and what comes of them, through the module's public face.
+//! Table-driven tests of expressions, through the module's public API.
 
 mod blame;
 mod check;
