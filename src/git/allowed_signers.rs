@@ -7,9 +7,9 @@ use regex::RegexSet;
 pub struct AllowedSigners(Vec<SignerLine>);
 
 struct SignerLine {
-    /// Patterns with `*` and `?`, between commas. One that starts with `!` rules names out.
+    /// Comma-separated patterns with `*` and `?`. A leading `!` excludes names.
     principals: String,
-    /// One regex for each of those, if any has a wildcard.
+    /// One regex for each pattern, if any has a wildcard.
     wildcards: Option<RegexSet>,
     key: String,
     /// The options and the key.
@@ -46,7 +46,7 @@ impl AllowedSigners {
     pub fn keys_of(&self, name: &str) -> String {
         let is_literal = !name.contains(|c: char| c.is_control() || "\",*?!".contains(c));
         let lines = self.0.iter().filter(|line| line.admits(name));
-        // A certificate must list the very name. Any other key is only asked whether it signed.
+        // A certificate must list the exact name. For other keys, any principal will do.
         let principal = |line: &SignerLine| match line.is_authority() {
             true => is_literal.then_some(name),
             false => Some("signer"),
@@ -54,8 +54,8 @@ impl AllowedSigners {
         lines.filter_map(|line| Some(line.written(principal(line)?))).collect()
     }
 
-    /// Git names only the first principal of a key. This splits the file into files in which each key
-    /// has one, so that git can be asked about them all. Most files stay one.
+    /// Splits the file into files in which each key has one principal, because git reports only a
+    /// key's first principal. Most files need no split.
     pub fn one_principal_a_key(&self) -> Vec<String> {
         let (mut files, mut uses) = (Vec::<String>::new(), HashMap::<&str, usize>::new());
         for line in &self.0 {

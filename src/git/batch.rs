@@ -18,7 +18,7 @@ const LARGEST_FOUND: u64 = 16 << 20;
 /// Receives an object's position in the request, its size and its content.
 pub type BlobVisitor<'a> = dyn FnMut(usize, u64, &mut dyn Read) + 'a;
 
-/// Idle processes. A reader takes one out, so no lock is held while it visits.
+/// A pool of idle processes. A reader removes one from it, so no lock is held while it visits.
 #[derive(Default)]
 pub struct CatFilePool(Mutex<Vec<CatFile>>);
 
@@ -51,7 +51,7 @@ impl CatFilePool {
         Ok(())
     }
 
-    /// The content of the object with this name. `None` if there is none, or a huge one.
+    /// The content of the named object. `None` if the object is missing or too large.
     pub fn find(&self, git_env: &GitEnv, name: &str) -> Result<Option<Vec<u8>>, Error> {
         // A request is one line.
         if name.contains(['\n', '\r', '\0']) {
@@ -118,7 +118,7 @@ impl CatFile {
         let mut content = (&mut self.responses).take(size);
         visit(position, size, &mut content);
         io::copy(&mut content, &mut io::sink())?;
-        // The closing line feed; it is absent if git died in the middle of the content.
+        // Read the closing line feed. It is absent if git died in the middle of the content.
         self.responses.read_exact(&mut [0])
     }
 }

@@ -109,7 +109,7 @@ impl GitCommand {
             .spawn()?;
         let stdin = child.stdin.take();
         thread::scope(|scope| {
-            // The write fails only if git has died, which its exit status tells better.
+            // Ignore a failed write: it means that git died, and the exit status says more.
             scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
             child.wait_with_output()
         })
@@ -119,7 +119,7 @@ impl GitCommand {
         if output.status.success() {
             return Ok(output.stdout);
         }
-        // On one line, so that a file name in git's message cannot start a line of a CI log.
+        // Join into one line, so that a file name in git's message cannot start a line of a CI log.
         let stderr = String::from_utf8_lossy(&output.stderr);
         let words: Vec<_> = stderr
             .split(|c: char| c == ' ' || c.is_control())

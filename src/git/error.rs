@@ -1,4 +1,4 @@
-//! What can go wrong with git, and what to run about it.
+//! Git errors, and the commands that resolve them.
 
 use std::io;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! Which commit descends from which. Dates cannot tell, since a committer chooses them.
+//! The ancestry graph of commits. Dates cannot give ancestry, since a committer chooses them.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -6,13 +6,13 @@ use super::objects::Oid;
 
 #[derive(Default)]
 pub struct CommitGraph {
-    /// A parent's position is lower than its child's.
+    /// Each commit's position. A parent's position is lower than its child's.
     positions: HashMap<Oid, usize>,
     parents: Vec<Vec<usize>>,
 }
 
 impl CommitGraph {
-    /// From each commit with its parents, parents before children.
+    /// Builds the graph from commits and their parents. Parents must come before children.
     pub fn new<'a>(commits: impl Iterator<Item = (&'a Oid, &'a [Oid])>) -> Self {
         let mut graph = Self::default();
         for (id, parents) in commits {
@@ -26,7 +26,7 @@ impl CommitGraph {
 
     /// The positions of `commit` and its ancestors, without `other` and its ancestors.
     pub fn ancestors_without(&self, commit: &str, other: &str) -> Vec<usize> {
-        // Children come off first, so each commit knows by then whether `other` reaches it.
+        // Children are popped first, so by a commit's turn it is known whether `other` reaches it.
         let mut waiting = BTreeMap::new();
         for (start, is_left_out) in [(commit, false), (other, true)] {
             waiting.extend(self.positions.get(start).map(|&position| (position, is_left_out)));
@@ -45,7 +45,7 @@ impl CommitGraph {
         found
     }
 
-    /// A commit counts as its own ancestor.
+    /// Whether `ancestor` is an ancestor of `commit`. A commit counts as its own ancestor.
     pub fn is_ancestor(&self, ancestor: &str, commit: &str) -> bool {
         let (Some(&goal), Some(&start)) =
             (self.positions.get(ancestor), self.positions.get(commit))

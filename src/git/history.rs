@@ -1,5 +1,5 @@
-//! What became of each path, with renames. Commits are read newest first, and only as far back as
-//! a question needs.
+//! The history of each path, following renames. Commits are loaded newest first, and only as far
+//! back as a query needs.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -9,23 +9,23 @@ use super::objects::{Blob, Commit, FileChange, Oid};
 use super::raw;
 use super::repository::Repository;
 
-/// Each batch of commits is one git process, and this many times the size of the last.
+/// The growth factor between batches of commits. Each batch takes one git process.
 const GROWTH: usize = 4;
 const FIRST_BATCH: usize = 256;
 
-/// The paths that one commit writes, each with its text, or with none to delete it.
+/// The paths that one commit writes, each with its text, or `None` for a deletion.
 pub type Writes = Vec<(String, Option<String>)>;
 
 pub struct History {
     source: HistorySource,
-    /// Children before parents, so `HEAD` is first.
+    /// All commits, children before parents, so `HEAD` is first.
     commits: Vec<Commit>,
     parents: Vec<Vec<usize>>,
-    /// How many commits have their changes.
+    /// The number of commits whose changes are loaded.
     loaded: usize,
-    /// Newest first. A rename is listed under both of its paths.
+    /// The changes to each path, newest first. A rename is listed under both of its paths.
     events: HashMap<String, Vec<PathEvent>>,
-    /// Each path that a loaded commit deleted or renamed, under each of its parts.
+    /// The paths that loaded commits deleted or renamed, indexed by each path component.
     removed: HashMap<String, BTreeSet<String>>,
 }
 
@@ -54,8 +54,8 @@ impl History {
         ))
     }
 
-    /// A line of commits, oldest first, each of which writes or deletes some files. A file that
-    /// goes while its text comes at another path is renamed.
+    /// Builds an in-memory linear history from `writes`, oldest first. A file that is deleted while
+    /// its text is added at another path counts as renamed.
     pub fn given(writes: &[Writes]) -> Self {
         let (mut commits, mut contents) = (Vec::<Commit>::new(), HashMap::new());
         let mut tree: HashMap<&str, &str> = HashMap::new();
@@ -111,7 +111,7 @@ impl History {
         self.events.get(path).map_or(&[], Vec::as_slice)
     }
 
-    /// The paths with this file or folder name in them that a loaded commit deleted or renamed.
+    /// The deleted or renamed paths in the loaded commits that have `name` as a component.
     pub fn removed_with(&self, name: &str) -> impl Iterator<Item = &str> {
         self.removed.get(name).into_iter().flatten().map(String::as_str)
     }
@@ -121,8 +121,8 @@ impl History {
         self.removed.keys().map(String::as_str)
     }
 
-    /// The committed changes of a file, newest first and through its renames, back to the one that
-    /// made it. Loads every commit that came after that one.
+    /// The committed changes of a file, newest first and following renames, back to its creation.
+    /// Loads every commit since then.
     pub fn versions(&mut self, path: &str) -> Result<Vec<PathEvent>, Error> {
         let (mut versions, mut path) = (Vec::<PathEvent>::new(), path.to_owned());
         loop {
@@ -162,7 +162,7 @@ impl History {
         }
     }
 
-    /// By position, whether a commit is this one or an ancestor of it.
+    /// For each position, whether that commit is the one at `position` or an ancestor of it.
     pub fn ancestors(&self, position: usize) -> Vec<bool> {
         let mut is_ancestor = vec![false; self.commits.len()];
         for nth in position..self.commits.len() {
@@ -174,7 +174,7 @@ impl History {
         is_ancestor
     }
 
-    /// Whether this clone lacks what came before a commit.
+    /// Whether the commit is at the boundary of a shallow clone.
     pub fn is_cut_off(&self, position: usize) -> bool {
         matches!(&self.source, HistorySource::Repository(it) if it.is_shallow)
             && self.parents[position].is_empty()
@@ -184,7 +184,7 @@ impl History {
         self.read(&blob.oid)?.ok_or_else(|| Error::MissingObject(Arc::clone(&blob.oid)))
     }
 
-    /// A file as the commit at a position has it.
+    /// The content of `path` in the commit at `position`.
     pub fn read_at(&self, position: usize, path: &str) -> Result<Option<Vec<u8>>, Error> {
         self.commits
             .get(position)
@@ -198,7 +198,8 @@ impl History {
         }
     }
 
-    /// False if every commit is loaded. A merge gets no changes: they are those of its branch.
+    /// Loads the next batch of commits, or returns false if all are loaded. A merge gets no
+    /// changes, since its branch's commits have them.
     fn load_more(&mut self) -> Result<bool, Error> {
         let end = (self.loaded * GROWTH).max(FIRST_BATCH).min(self.commits.len());
         let HistorySource::Repository(repository) = &self.source else { return Ok(false) };
@@ -209,7 +210,7 @@ impl History {
             let batch = self.commits[self.loaded..end].iter_mut().filter(|it| it.parents.len() < 2);
             repository.add_changes(batch.collect(), options, &[])
         };
-        // A clone may lack some large files, which git would compare.
+        // Fall back to exact renames: a partial clone may lack large files that git would compare.
         read(&raw::WITH_RENAMES).or_else(|_| read(&raw::WITH_EXACT_RENAMES))?;
         self.index(end);
         Ok(true)

@@ -13,8 +13,8 @@ use crate::paths::os_path;
 
 /// The untracked files and whole folders under `below` that git ignores, as paths that start with `root`.
 ///
-/// Nothing if `below` is itself ignored, since the user named it. `nested` says that `root` is
-/// another repository than the one that a hook's variables describe.
+/// Returns nothing if `below` is itself ignored, since the user named it. `nested` means that
+/// `root` is not the repository that a hook's variables describe.
 pub fn ignored(root: &Path, below: &Path, nested: bool) -> Result<Vec<PathBuf>, Error> {
     let git_env = if nested { GitEnv::plain(root) } else { GitEnv::inherited(root) };
     let Ok(inside) = below.strip_prefix(root) else { return Ok(Vec::new()) };
@@ -64,7 +64,7 @@ impl IgnoreCheck {
     /// Whether a pattern covers this path from the root, which need not exist. Git dies on a path
     /// that leads through a link.
     pub fn ignores(&mut self, path: &str) -> io::Result<bool> {
-        // After `./`, no text is read as the magic of a pathspec.
+        // The `./` prefix stops git from reading the path as pathspec magic.
         self.requests.write_all(format!("./{}\0", path.replace('\0', "")).as_bytes())?;
         let mut fields: [Vec<u8>; 4] = Default::default();
         for field in &mut fields {

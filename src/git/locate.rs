@@ -25,7 +25,7 @@ pub fn find_root(from: &Path) -> Option<PathBuf> {
     from.ancestors().find(|folder| git_dir(&folder.join(".git")).is_some()).map(Path::to_path_buf)
 }
 
-/// Changes when a working tree gets another commit. Starts no process.
+/// A stamp that changes when `HEAD` moves to another commit. Computing it starts no process.
 #[derive(PartialEq, Eq)]
 pub struct HeadStamp(Vec<Option<(SystemTime, u64)>>);
 
@@ -54,7 +54,7 @@ fn git_dir(path: &Path) -> Option<PathBuf> {
     paths::canonical(&folder).ok()
 }
 
-/// Where git is started, and the values of [`LOCAL_VARIABLES`] that it gets.
+/// The folder that git runs in, and its values for [`LOCAL_VARIABLES`].
 #[derive(Debug)]
 pub struct GitEnv {
     pub folder: PathBuf,

@@ -6,7 +6,8 @@ use super::objects::{Commit, Oid};
 use super::raw::{self, RawRecord};
 use super::repository::Repository;
 
-/// Git matches each path against each file. With more than these, an unfiltered diff is faster.
+/// The maximum number of pathspecs. Git matches each against each file, so with more an unfiltered
+/// diff is faster.
 const MOST_PATHSPECS: usize = 200;
 
 impl Repository {
@@ -22,8 +23,8 @@ impl Repository {
         Ok(commits)
     }
 
-    /// The ancestors of `tips`, as far as this clone has them, with at least their changes to
-    /// `paths`. With no paths, with all.
+    /// The ancestors of `tips` in this clone, each with at least its changes to `paths`. If `paths`
+    /// is empty, all changes are included.
     pub fn log_of_paths(&self, tips: &[Oid], paths: &[String]) -> Result<Vec<Commit>, Error> {
         let pathspecs: Vec<_> = paths.iter().map(|path| format!(":(literal){path}")).collect();
         let pathspecs = if paths.len() > MOST_PATHSPECS { &[] } else { &pathspecs[..] };
@@ -47,13 +48,13 @@ impl Repository {
         Ok(sides)
     }
 
-    /// Which of the ancestors of `tips` descends from which.
+    /// The ancestry graph of `tips`.
     pub fn graph(&self, tips: &[Oid]) -> Result<CommitGraph, Error> {
         let commits = self.commits(tips.iter().map(Oid::to_string))?;
         Ok(CommitGraph::new(commits.iter().map(|commit| (&commit.id, &commit.parents[..]))))
     }
 
-    /// Parents before children, without their changes.
+    /// Lists commits without their changes, parents before children.
     pub(super) fn commits(
         &self,
         revisions: impl Iterator<Item = String>,

@@ -5,18 +5,18 @@ use std::sync::Arc;
 /// An object's name in hex, SHA-1 or SHA-256.
 pub type Oid = Arc<str>;
 
-/// All that the index or a commit holds.
+/// The files and submodules of the index or of a commit.
 #[derive(Default)]
 pub struct Tree {
     pub files: Vec<TreeEntry>,
-    /// Their paths, as a file's.
+    /// The paths of submodules, in the same form as a file's path.
     pub submodules: Vec<String>,
 }
 
 /// A file of the index or of a commit.
 #[derive(Clone, Debug)]
 pub struct TreeEntry {
-    /// From the root, with `/`. A byte that is not UTF-8 is written `\xNN`.
+    /// The path from the root, with `/` separators. A byte that is not UTF-8 is written `\xNN`.
     pub path: String,
     pub blob: Blob,
 }
@@ -24,7 +24,7 @@ pub struct TreeEntry {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Blob {
     pub oid: Oid,
-    /// The content is the target of a symbolic link.
+    /// Whether this is a symbolic link, whose content is its target.
     pub is_link: bool,
 }
 
@@ -34,7 +34,7 @@ pub struct Commit {
     pub parents: Vec<Oid>,
     /// The committer's date, in seconds since 1970.
     pub time: i64,
-    /// Against the first parent, or against nothing for a root commit.
+    /// The changes against the first parent, or against the empty tree for a root commit.
     pub changes: Vec<FileChange>,
 }
 
@@ -44,7 +44,7 @@ pub struct FileChange {
     pub path: String,
     pub old: Option<Blob>,
     pub new: Option<Blob>,
-    /// Where the file was before, if renames were looked for and this is one.
+    /// The former path, if rename detection was on and this change is a rename.
     pub renamed_from: Option<String>,
 }
 
@@ -63,6 +63,6 @@ impl FileChange {
 /// A file that git tracks, or would add.
 pub struct WorkFile {
     pub path: String,
-    /// A sparse checkout leaves it off the disk.
+    /// Whether a sparse checkout leaves the file off the disk.
     pub is_sparse: bool,
 }

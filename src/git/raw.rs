@@ -7,10 +7,10 @@ use crate::paths;
 /// The options that yield this format, for every file and with no pairing of renames.
 pub const OPTIONS: [&str; 5] = ["-r", "-z", "--raw", "--no-renames", "--no-abbrev"];
 
-/// The same with renames, whatever limit git's configuration sets.
+/// Like [`OPTIONS`], with rename detection. Overrides the rename limit in git's configuration.
 pub const WITH_RENAMES: [&str; 6] = ["-r", "-z", "--raw", "-M", "-l2000", "--no-abbrev"];
 
-/// The same, but it reads no file.
+/// Like [`WITH_RENAMES`], but detects only exact renames, so git reads no file content.
 pub const WITH_EXACT_RENAMES: [&str; 5] = ["-r", "-z", "--raw", "-M100%", "--no-abbrev"];
 
 pub enum RawRecord {

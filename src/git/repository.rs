@@ -18,7 +18,7 @@ const EMPTY_TREE_SHA1: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 const EMPTY_TREE_SHA256: &str = "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321";
 
 pub struct Repository {
-    /// Its folder is the root.
+    /// The environment for git commands. Its folder is the repository root.
     pub(super) git_env: GitEnv,
     objects: PathBuf,
     empty_tree: &'static str,
@@ -116,8 +116,8 @@ impl Repository {
         })
     }
 
-    /// The same, unless two refs answer to the name. Git would silently take a tag before a branch,
-    /// so whoever can push a tag could choose the base.
+    /// Like [`Self::commit`], but fails if the name matches two refs. Git would silently prefer a
+    /// tag to a branch, so anyone who can push a tag could choose the base.
     pub fn unambiguous_commit(&self, reference: &str) -> Result<Oid, Error> {
         let commit = self.commit(reference)?;
         let name = reference.split(['~', '^']).next().unwrap_or(reference);
@@ -154,7 +154,7 @@ impl Repository {
         }
     }
 
-    /// The object at a path of a commit, or with the empty text of the index.
+    /// The id of the object at `path` in `revision`, or in the index if `revision` is empty.
     pub fn entry(&self, revision: &str, path: &str) -> Option<Oid> {
         let name = format!("{revision}:./{path}");
         raw::oid(line(
@@ -173,7 +173,7 @@ impl Repository {
         }
     }
 
-    /// What a commit would hold now, so nothing that is only intended to be added.
+    /// The tree that a commit would hold now. Excludes intent-to-add entries.
     pub fn index(&self) -> Result<Tree, Error> {
         if !self.has_work_tree {
             return Err(Error::NoWorkTree);
@@ -207,7 +207,7 @@ impl Repository {
         Ok(tree)
     }
 
-    /// How the index differs from `HEAD`, with renames. Nothing before the first commit.
+    /// The changes from `HEAD` to the index, with renames. Empty before the first commit.
     pub fn staged_changes(&self) -> Result<Vec<FileChange>, Error> {
         let (Some(head), true) = (self.head()?, self.has_work_tree) else { return Ok(Vec::new()) };
         let output =
@@ -220,7 +220,8 @@ impl Repository {
         Ok(changes.collect())
     }
 
-    /// What the index lists, whether or not it is on disk, and the other files that git does not ignore.
+    /// The files in the index, whether or not they are on disk, and untracked files that are not
+    /// ignored.
     pub fn work_files(&self) -> Result<Vec<WorkFile>, Error> {
         let list =
             self.git("ls-files").args(["-z", "-t", "--cached", "--others", "--exclude-standard"]);
@@ -254,7 +255,8 @@ impl Repository {
         self.readers.find(&self.git_env, name)
     }
 
-    /// Those of `paths` that have a `filter` in `.gitattributes`, such as Git LFS or git-crypt.
+    /// The subset of `paths` that have a `filter` in `.gitattributes`, such as Git LFS or
+    /// git-crypt.
     pub fn filtered(&self, paths: &[String]) -> Result<HashSet<String>, Error> {
         let input: String = paths.iter().flat_map(|path| [path, "\0"]).collect();
         let check = self.git("check-attr").args(["--cached", "--stdin", "-z", "filter"]);
@@ -271,8 +273,8 @@ impl Repository {
             .collect())
     }
 
-    /// Calls `visit` with the position, size and content of each object, in order. What it leaves
-    /// unread is skipped, and it may itself read blobs.
+    /// Calls `visit` with the position, size and content of each object, in order. `visit` may
+    /// leave content unread, and may itself read blobs.
     pub fn read_blobs(
         &self,
         oids: &[&Oid],

@@ -1,4 +1,4 @@
-//! Who signed a commit, by git's own check of SSH signatures.
+//! Finds the signers of a commit, using git's own verification of SSH signatures.
 //!
 //! Git starts `ssh-keygen` for each signed commit, and checks a key's validity at the commit's own
 //! date.
@@ -20,7 +20,7 @@ use super::repository::Repository;
 
 /// The signatures of some commits. Each is verified when something first asks about it.
 pub struct Signatures {
-    /// `None` if all answers were given in advance.
+    /// The repository and the trusted keys. `None` if the signers were given in advance.
     source: Option<(Arc<Repository>, AllowedSigners)>,
     known: Mutex<Verified>,
 }
@@ -29,7 +29,7 @@ pub struct Signatures {
 struct Verified {
     /// The commits that have an SSH signature, one a line.
     signed: String,
-    /// The names that each commit's key has.
+    /// The principals of each commit's signing key.
     signers: Option<HashMap<Oid, Vec<String>>>,
     /// The commits that each name signed.
     by_name: HashMap<String, Vec<Oid>>,
@@ -44,7 +44,7 @@ impl Signatures {
         Ok(Self { source: Some((Arc::clone(repository), allowed)), known: Mutex::default() })
     }
 
-    /// For an example, whose commits are made up.
+    /// Uses fixed signers, for the made-up commits of a rule's example.
     pub fn given(signers: HashMap<Oid, Vec<String>>) -> Self {
         Self {
             source: None,
@@ -52,7 +52,7 @@ impl Signatures {
         }
     }
 
-    /// Says which commits will be asked about, so that one git process can verify them all.
+    /// Registers the commits that will be queried, so that one git process can verify them all.
     pub fn add_commits<'a>(&self, commits: impl Iterator<Item = &'a Oid>) -> Result<(), Error> {
         let Some((repository, _)) = &self.source else { return Ok(()) };
         let (commits, mut signed) = (commits.collect::<Vec<_>>(), String::new());

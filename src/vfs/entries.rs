@@ -1,4 +1,4 @@
-//! Lists what lies directly in one folder.
+//! Lists the direct entries of one folder.
 
 use std::path::Path;
 
@@ -11,12 +11,12 @@ pub enum EntryType {
     File,
     Folder,
     Link,
-    /// Its files are not in the tree.
+    /// A submodule, whose files are not in the tree.
     Submodule,
 }
 
 impl Vfs {
-    /// By their names.
+    /// The name and type of each direct entry of `folder`.
     pub fn entries(&self, folder: &Path) -> Vec<(String, EntryType)> {
         let first_step = |below: &str, own_type| match below.split_once('/') {
             Some((name, _)) => (name.to_owned(), EntryType::Folder),

@@ -1,4 +1,4 @@
-//! Why a file could not be read.
+//! Errors from reading files.
 
 use std::io;
 use std::path::PathBuf;
@@ -9,14 +9,14 @@ use crate::git;
 pub enum ReadError {
     #[error("cannot read {}: {}", .0.display(), io_message(.1))]
     Unreadable(PathBuf, io::Error),
-    /// A path that was named.
+    /// A named path does not exist.
     #[error("cannot find {}: {}", .0.display(), io_message(.1))]
     Missing(PathBuf, io::Error),
     #[error(transparent)]
     Git(#[from] git::Error),
 }
 
-/// The system's words for an error, without its number.
+/// The operating system's message for an error, without its number.
 pub fn io_message(error: &io::Error) -> String {
     let text = error.to_string();
     let words = text.split(" (os error").next().unwrap_or_default();

@@ -9,10 +9,10 @@ use crate::paths;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct File {
     pub root: Arc<Path>,
-    /// From the project root, with `/`.
+    /// The path from the project root, with `/` separators.
     pub path: Box<str>,
     pub storage: Storage,
-    /// Set for a version that an older commit holds.
+    /// The commit, if this is a version from an older commit.
     pub commit: Option<Arc<str>>,
 }
 
@@ -20,10 +20,10 @@ pub struct File {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Storage {
     AtPath,
-    /// Behind a link, or under a name that is not UTF-8.
+    /// At another path: behind a link, or under a name that is not UTF-8.
     Elsewhere(Box<Path>),
     Blob(Arc<str>),
-    /// A version that is stored nowhere.
+    /// In memory only.
     Bytes(Arc<[u8]>),
 }
 

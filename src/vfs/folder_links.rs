@@ -50,8 +50,8 @@ impl Vfs {
         listing: &mut Listing,
     ) -> Vec<FolderLink> {
         let mut queue: VecDeque<_> = listing.folder_links.drain(..).collect();
-        // Links within linked folders can form loops, and any number of paths. A folder is entered
-        // once for each way in which those paths end.
+        // Links in linked folders can form loops and any number of paths. So enter a folder only
+        // once for each distinct pair of last two path components.
         let ending =
             |it: &FolderLink| (it.real.clone(), it.link.iter().rev().take(2).collect::<PathBuf>());
         let mut seen: HashSet<_> = queue.iter().map(ending).collect();

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use crate::git::{self, Blob, FileChange, Oid, Repository};
 use crate::paths;
 
-/// As many as Linux follows.
+/// The maximum number of links followed in one path, as on Linux.
 const MOST_LINKS: usize = 40;
 const LONGEST_LINK: u64 = 4096;
 
-/// What a path names once its links are followed.
+/// The type of a path's target, after following links.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileType {
     File,
@@ -23,11 +23,11 @@ pub enum FileType {
 
 pub struct GitTree {
     pub repository: Arc<Repository>,
-    /// What messages call it, such as "the index".
+    /// The tree's name in messages, such as "the index".
     name: String,
-    /// Its commit, or the empty text for the index.
+    /// The tree's commit, or the empty string for the index.
     revision: Option<String>,
-    /// Sorted by path.
+    /// The files, sorted by path.
     entries: Vec<git::TreeEntry>,
     submodules: Vec<String>,
 }
@@ -37,7 +37,7 @@ impl GitTree {
         Ok(Self::new(repository, "the index", Some(""), repository.index()?))
     }
 
-    /// With no commit, it is empty.
+    /// The tree of a commit, or an empty tree if `commit` is `None`.
     pub fn of_commit(
         repository: &Arc<Repository>,
         name: &str,
@@ -63,19 +63,19 @@ impl GitTree {
         })
     }
 
-    /// The commit that it pins the submodule in this folder at.
+    /// The commit at which this tree pins the submodule in `folder`.
     pub fn pinned(&self, folder: &Path) -> Option<Oid> {
         let is_submodule = self.file_type(folder).is_none();
         is_submodule
             .then(|| self.repository.entry(self.revision.as_ref()?, &self.name_of(folder)?))?
     }
 
-    /// With their paths from the repository's root.
+    /// All files, with their paths from the repository's root.
     pub fn files(&self) -> impl Iterator<Item = (&str, &Blob)> {
         self.entries.iter().map(|entry| (entry.path.as_str(), &entry.blob))
     }
 
-    /// Their absolute paths.
+    /// The absolute paths of the submodules.
     pub fn submodules(&self) -> impl Iterator<Item = PathBuf> {
         self.submodules.iter().map(|path| self.repository.root().join(path))
     }

@@ -17,7 +17,7 @@ const TWINS: &str =
     "two files have this name, one of them in bytes that are not UTF-8; rename one of them";
 
 impl Vfs {
-    /// A link that dangles, or leads to anything but a file, is left out.
+    /// Adds a link to the listing. Skips one that dangles or leads to anything but a file.
     pub(super) fn add_link(&self, file: File, origin: Origin, listing: &mut Listing) {
         let Some(real) = self.store.resolve(&file.on_disk()) else { return };
         let storage = match &self.store {
@@ -35,8 +35,8 @@ impl Vfs {
         listing.links.extend(storage.map(link));
     }
 
-    /// A file is listed under its own path if that is read at all, and else under its first link.
-    /// A link with another extension is read in another way, and so is a file of its own.
+    /// Lists each file once: under its own path if that is read, and else under its first link. A
+    /// link with another extension is parsed differently, and so counts as a separate file.
     pub(super) fn deduplicate(&self, Listing { files, links, errors, .. }: &mut Listing) {
         fn order(listed: &ListedFile) -> (&str, bool) {
             (&listed.file.path, listed.origin != Origin::Named)

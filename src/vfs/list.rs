@@ -37,7 +37,7 @@ impl Vfs {
         listing
     }
 
-    /// Those of `paths` that a walk would list.
+    /// The subset of `paths` that a walk would list.
     pub fn list_only(&self, paths: &[PathBuf], filter: &dyn FileFilter) -> Listing {
         let mut listing = Listing::default();
         let files = paths.iter().map(|path| File::at(&self.root, path));

@@ -9,7 +9,7 @@ use super::file::File;
 
 /// Says which files of a project are read.
 pub trait FileFilter: Sync {
-    /// Whether a file that nobody named is read.
+    /// Whether a walk reads this file without its being named.
     fn wants(&self, file: &File) -> bool;
     /// Whether its path alone says that a file holds records.
     fn claims(&self, file: &File) -> bool;
@@ -27,7 +27,7 @@ pub trait FileFilter: Sync {
 pub struct ListedFile {
     pub file: Arc<File>,
     pub origin: Origin,
-    /// The links that lead here too. What their paths claim counts as well.
+    /// The links that also lead to this file. Kinds that claim their paths apply to it too.
     pub links: Vec<Arc<File>>,
 }
 
@@ -52,14 +52,14 @@ pub enum Origin {
 
 #[derive(Default)]
 pub struct Listing {
-    /// Sorted by path.
+    /// The files to read, sorted by path.
     pub files: Vec<ListedFile>,
     /// Named files that the filter refuses.
     pub refused: Vec<PathBuf>,
     /// Each `candlint.yaml` that a walk met.
     pub config_files: Vec<PathBuf>,
     pub errors: Vec<ReadError>,
-    /// Why git could not say what it ignores. Then nothing is left out.
+    /// The error from asking git for ignored files. If set, no file is skipped as ignored.
     pub ignore_error: Option<ReadError>,
     /// Links to folders outside the project, whose files a kind would claim.
     pub folders_outside: Vec<PathBuf>,
@@ -81,7 +81,7 @@ pub struct FolderLink {
 }
 
 impl FolderLink {
-    /// `path` as it reads through the link, if it is or lies in what that leads to.
+    /// The path to `path` through the link, if `path` is the link's target or lies below it.
     pub fn alias(&self, path: &Path) -> Option<PathBuf> {
         Some(self.link.iter().chain(path.strip_prefix(&self.real).ok()?).collect())
     }

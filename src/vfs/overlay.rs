@@ -1,5 +1,5 @@
-//! Unsaved text, which stands in for a file's: an editor's buffer, standard input, a trial fix, or what an
-//! agent is about to write.
+//! Unsaved text that replaces a file's content: an editor's buffer, standard input, a trial fix, or
+//! an agent's pending write.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -26,7 +26,7 @@ impl Overlay {
         self.get(path).map_or_else(|| store.read(path), |text| Ok(text.to_vec()))
     }
 
-    /// What `path` is in `store`, once the unsaved files are added to it.
+    /// The type of `path` in `store`, with the overlay applied.
     pub fn file_type(&self, store: &Store, path: &Path) -> io::Result<FileType> {
         match self.below(path).next() {
             Some(first) if first == path => Ok(FileType::File),

@@ -1,4 +1,5 @@
-//! Where bytes are kept. A store has no notion of a project, so it also serves the owner's files.
+//! The storage that files are read from. It knows nothing of projects, so it also serves
+//! configuration and policy files.
 
 use std::fs;
 use std::io::{self, Read};
@@ -16,7 +17,7 @@ pub enum Store {
     Disk,
     /// The index or a commit.
     Git(Arc<GitTree>),
-    /// Nothing, for a project that is all overlay.
+    /// No files, for a project that exists only in the overlay.
     Empty,
 }
 
@@ -63,7 +64,7 @@ impl Store {
         }
     }
 
-    /// Every file below an owner's folder, in order.
+    /// Every file below a folder, in order.
     pub fn files_below(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         match self {
             Self::Disk => {

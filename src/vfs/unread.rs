@@ -1,4 +1,4 @@
-//! Finds the claimed files that a walk of the disk leaves out, so that a pass can say so.
+//! Finds the claimed files that a walk of the disk skips, so that a passing check can mention them.
 
 use std::path::{Path, PathBuf};
 
@@ -9,8 +9,8 @@ use super::listing::{FileFilter, Listing};
 use super::view::Vfs;
 use crate::{git, paths};
 
-/// An ignored folder with more entries is taken for dependencies or build output. Only its top is
-/// looked at, unless its own path says that it may hold claimed files.
+/// The entry limit for searching an ignored folder. A larger one is assumed to be dependencies or
+/// build output, and only its top is searched, unless its path suggests claimed files.
 const MOST_ENTRIES: usize = 500;
 
 impl Vfs {

@@ -14,7 +14,7 @@ use crate::formats::{Format, Pieces};
 use crate::git::{Blob, Writes};
 use crate::paths;
 
-/// What a walk does with the untracked files that git ignores.
+/// Whether a walk skips or checks the untracked files that git ignores.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum IgnoredFiles {
     Skip,
@@ -25,16 +25,16 @@ pub enum IgnoredFiles {
 pub struct Vfs {
     pub root: Arc<Path>,
     pub store: Store,
-    /// The files and folders to check. Absolute.
+    /// The absolute paths of the files and folders to check.
     pub targets: Vec<PathBuf>,
     pub allows_missing_targets: bool,
     /// Each target that was named through a link: that path, and the target.
     pub named_links: Vec<(PathBuf, PathBuf)>,
-    /// Set for the home folder, of which just the `named_links` are listed.
+    /// Whether this is the home folder, where only the `named_links` are listed.
     pub is_home: bool,
     pub ignored_files: IgnoredFiles,
     pub overlay: Overlay,
-    /// For an example: what each commit writes or deletes, oldest first.
+    /// The made-up history of a rule's example: each commit's writes and deletions, oldest first.
     pub given_history: Option<Arc<[Writes]>>,
 }
 
@@ -53,7 +53,7 @@ impl Vfs {
         }
     }
 
-    /// Calls `visit` with the position, size and content of each file, and returns what went wrong.
+    /// Calls `visit` with the position, size and content of each file, and returns the read errors.
     pub fn open_each(
         &self,
         files: &[&File],
@@ -97,7 +97,7 @@ impl Vfs {
         result
     }
 
-    /// All of a file that was listed.
+    /// The whole content of a listed file.
     pub fn content(&self, file: &File) -> Result<Vec<u8>, ReadError> {
         let mut content = Ok(Vec::new());
         let errors = self.open_each(&[file], &mut |_, _, reader| {
@@ -110,8 +110,8 @@ impl Vfs {
         }
     }
 
-    /// A file that a rule asks for. `None` if there is none, or if it lies outside.
-    /// Without a project root any path may be read, unless a link leads out.
+    /// Reads a file that a rule asks for. `None` if it is missing or outside the project. Without a
+    /// project root, any path that does not go through a link may be read.
     pub fn read_neighbour(&self, path: &Path, has_own_root: bool) -> io::Result<Option<Vec<u8>>> {
         let is_unlinked = || self.store.resolve(path).is_some_and(|real| real == path);
         let anywhere =
@@ -125,7 +125,8 @@ impl Vfs {
         }
     }
 
-    /// False for what lies outside, so that a candidate cannot ask about the machine.
+    /// Whether `path` exists. False outside the project, so that a checked file cannot probe the
+    /// machine.
     pub fn exists(&self, path: &Path) -> bool {
         self.overlay.below(path).next().is_some() || self.file_type_inside(path).is_some()
     }
@@ -139,7 +140,8 @@ impl Vfs {
         File { storage: Storage::Blob(Arc::clone(&blob.oid)), ..file }
     }
 
-    /// The paths from `folder` of the files below it, in order. None for a folder outside the project.
+    /// The sorted relative paths of the files below `folder`. Empty for a folder outside the
+    /// project.
     pub fn names_below(&self, folder: &Path) -> Vec<String> {
         let is_inside = self.file_type_inside(folder).is_some();
         let real = is_inside.then(|| self.store.resolve(folder)).flatten();
@@ -163,7 +165,7 @@ impl Vfs {
     }
 
     fn file_type_inside(&self, path: &Path) -> Option<FileType> {
-        // Resolving asks the disk once for each step, so first see whether there is anything.
+        // Resolving costs a disk access for each component, so first check that the path exists.
         let is_there = || !self.overlay.is_deleted(path) && self.store.file_type(path).is_ok();
         let real = (self.is_inside(path) && is_there()).then(|| self.store.resolve(path))??;
         self.is_inside(&real).then(|| self.store.file_type(&real).ok())?

@@ -22,18 +22,19 @@ use crate::vfs::{File, GitTree, Store, Vfs};
 pub struct ChangeSet {
     /// Each commit, parents before children, and then the net change.
     pub diffs: Vec<TreeDiff>,
-    /// The commits whose ancestors hold the records' history. With none, `diffs` are one line of it.
+    /// The commits whose ancestors hold the records' history. If empty, `diffs` are the linear
+    /// history.
     pub history_tips: Vec<Oid>,
     /// The commit of `--base`, or else `HEAD` under `--staged`.
     pub base: Option<Oid>,
     /// Whether `diffs` reach back to the first commit.
     pub is_whole_history: bool,
-    /// Read when a rule first asks.
+    /// The commit graph, loaded when a rule first needs it.
     pub graph: OnceLock<CommitGraph>,
     pub positions: OnceLock<HashMap<Oid, usize>>,
     /// The absolute paths that the change, or any of its commits, touches.
     pub touched: BTreeSet<PathBuf>,
-    /// Set if signatures are checked.
+    /// The commits' signatures, if they are checked.
     pub signatures: Option<Signatures>,
     /// Blobs at the merge base. Their secrets are not reported against the branch.
     pub base_blobs: HashSet<Oid>,
@@ -46,7 +47,7 @@ pub struct ChangeSet {
     pub is_by_agent: bool,
 }
 
-/// What `--changed-only` reports on.
+/// The change that `--changed-only` limits the report to.
 pub struct ChangedOnly {
     /// The files that changed, from the project's root.
     pub paths: HashSet<Box<str>>,
@@ -57,7 +58,7 @@ pub struct ChangedOnly {
 }
 
 impl ChangeSet {
-    /// `None` outside the git modes.
+    /// Builds the change set for a project. `None` outside the git modes.
     pub fn of(
         revisions: &Revisions,
         project: &Project,
@@ -120,7 +121,7 @@ impl ChangeSet {
         compared.flat_map(|diff| &diff.news).any(|file| *file.path == *path)
     }
 
-    /// Where a commit stands in `diffs`.
+    /// The index of a commit in `diffs`.
     pub fn position(&self, commit: &Oid) -> Option<usize> {
         let index = || {
             let ids = self.diffs.iter().enumerate().rev();
@@ -137,8 +138,8 @@ impl ChangeSet {
         })
     }
 
-    /// The words of an owner's file before the change. `None` unless the change is checked by its own
-    /// version of that file.
+    /// The words of a configuration or policy file before the change. `None` unless the change is
+    /// checked with its own version of that file.
     pub fn former_words(&self, path: &Path) -> Option<HashSet<String>> {
         let tree =
             self.former_policy.as_ref().filter(|it| path.starts_with(it.repository.root()))?;
@@ -148,8 +149,8 @@ impl ChangeSet {
         )
     }
 
-    /// What each commit, in the range or before it, did to the files that `keeps` chooses. Git is
-    /// faster if those are known to be among `only` these paths from the root.
+    /// The diff of each commit, in the range or before it, limited to the files that `keeps`
+    /// selects. `only` may give a superset of their paths from the root, which makes git faster.
     pub fn history_of(
         &self,
         project: &Project,
@@ -219,7 +220,7 @@ impl ChangeSet {
     }
 }
 
-/// `None` if the project names no signers.
+/// Loads the allowed signers. `None` if the project names none.
 fn signatures(project: &Project, checked: &GitTree) -> Result<Option<Signatures>, Error> {
     let Some((path, store, place)) = &project.signers else { return Ok(None) };
     let allowed = store.read(path).map_err(|error| {

@@ -1,4 +1,4 @@
-//! What a file's path says about it: its format, its kinds, and whether it is read at all.
+//! Classifies a file by its path: its format, its kinds, and whether it is read at all.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -20,7 +20,7 @@ const EXPECTED_FOLDERS: [&str; 2] = ["candidates", "proposals"];
 pub struct PathClaim {
     pub format: Format,
     pub kinds: Kinds,
-    /// It was named, or lies where records are expected.
+    /// Whether the file was named, or lies where records are expected.
     pub is_expected: bool,
 }
 
@@ -28,9 +28,10 @@ pub struct PathClaim {
 pub struct PathClaims<'a> {
     project: &'a Project,
     vfs: &'a Vfs,
-    /// Whether each path exists that a `files_if` has asked about.
+    /// A cache of whether each path that a `files_if` asked about exists.
     exists: Mutex<HashMap<OsString, bool>>,
-    /// Whether a folder, from the root, lies below a file of some name.
+    /// A cache of whether a folder lies below a file of some name, keyed by the folder and that
+    /// name.
     is_below: Mutex<HashMap<String, bool>>,
     /// The folders that the kinds' patterns name.
     folders: OnceLock<Globs>,
@@ -46,7 +47,7 @@ impl<'a> PathClaims<'a> {
         Self { project, vfs, exists, is_below, folders, asked, former: None }
     }
 
-    /// The claims on versions from a time when the files at these paths were there too.
+    /// Claims for past versions: the paths in `former` count as existing.
     pub fn with_former(project: &'a Project, vfs: &'a Vfs, former: &'a BTreeSet<PathBuf>) -> Self {
         Self { former: Some(former), ..Self::new(project, vfs) }
     }
@@ -72,7 +73,7 @@ impl<'a> PathClaims<'a> {
             || self.project.expects_usual_folders
                 && by_extension.is_data()
                 && EXPECTED_FOLDERS.contains(&paths::file_name(paths::parent(floating)));
-        // The owner's kinds come last, and have the last word.
+        // The user's kinds come last, and take precedence.
         let format_by = |is_bound: bool| {
             let kinds = kinds.iter().rev().map(|&kind| policy.kind(kind));
             kinds
@@ -89,7 +90,7 @@ impl<'a> PathClaims<'a> {
         }
     }
 
-    /// Whether a kind with these globs would claim the file. The error is that of a glob.
+    /// Whether a kind with these globs would claim the file. Fails if a glob is invalid.
     pub fn matches(&self, file: &File, globs: &[&str]) -> Result<bool, String> {
         let (key, full) = (globs.join("\0"), self.full_path(file));
         let test = |compiled: &Result<Globs, String>| {
@@ -182,7 +183,7 @@ impl FileFilter for PathClaims<'_> {
 
     fn refuses(&self, file: &File) -> bool {
         self.project.exclude.covers(&file.path)
-            // Where records are expected, one must not hide under the name of a configuration.
+            // Where records are expected, a record must not hide under the name `candlint.yaml`.
             || paths::file_name(&file.path) == config::FILE_NAME && !self.of(file, false).is_expected
             || self.project.policy_files.contains(&*file.path)
     }

@@ -11,19 +11,20 @@ use crate::config::{Config, ConfigError, Place};
 use crate::paths;
 use crate::vfs::{Store, io_message};
 
-/// The most files in a line of `extends`, with the project's own.
+/// The maximum length of an `extends` chain, including the project's own file.
 const DEEPEST: usize = 8;
 
-/// Each file comes after those that it extends, so that a later setting wins.
+/// A project's configuration files. Each comes after those it extends, so that a later setting
+/// wins.
 pub struct ConfigChain {
     pub extended: Vec<ConfigLayer>,
-    /// Empty if the project has no file.
+    /// The project's own configuration. Empty if it has no file.
     pub own: ConfigLayer,
 }
 
 pub struct ConfigLayer {
     pub config: Config,
-    /// Where it was read from.
+    /// The store that the file was read from.
     pub store: Store,
     /// The positions of the files that it extends, directly or not.
     pub bases: BTreeSet<usize>,
@@ -41,7 +42,8 @@ impl ConfigChain {
         }
     }
 
-    /// The files of `--extends` come first, as if the project's file began its list with them.
+    /// Reads the chain. The files of `--extends` come first, as if they led the project's `extends`
+    /// list.
     pub fn read(
         root: &ProjectRoot,
         options: &Options,
@@ -71,7 +73,7 @@ impl ConfigChain {
         Ok(Self { extended: reader.layers, own })
     }
 
-    /// With their positions.
+    /// All layers with their positions, the project's own last.
     pub fn layers(&self) -> impl DoubleEndedIterator<Item = (usize, &ConfigLayer)> {
         self.extended.iter().enumerate().chain([(self.extended.len(), &self.own)])
     }
@@ -91,7 +93,8 @@ struct ChainReader<'a> {
 }
 
 impl ChainReader<'_> {
-    /// Reads an extended file, unless it has been. Returns its position, and those of its bases.
+    /// Reads an extended file, unless it is already loaded. Returns its position and those of its
+    /// bases.
     fn add(&mut self, path: &Path) -> std::io::Result<BTreeSet<usize>> {
         let real = self.resolver.real(path);
         let position = match self
@@ -102,7 +105,7 @@ impl ChainReader<'_> {
             Some(known) => known,
             None => {
                 let layer = self.layer(path)?;
-                // A submodule may hold a copy of what the command line imposes.
+                // A submodule may hold a copy of a file given with `--extends`.
                 let copy = self.layers.iter().position(|known| self.is_copy(known, &layer));
                 self.layers.extend(copy.is_none().then_some(layer));
                 copy.unwrap_or(self.layers.len() - 1)
@@ -141,7 +144,7 @@ impl ChainReader<'_> {
         Ok(ConfigLayer { config, store, bases })
     }
 
-    /// Whether two files say the same, and name policies that do.
+    /// Whether two files have identical content, and name policies with identical content.
     fn is_copy(&self, a: &ConfigLayer, b: &ConfigLayer) -> bool {
         let digests = |ConfigLayer { config, store, .. }: &ConfigLayer| {
             let paths = config.spec.policies.iter().map(|written| config.path(written));

@@ -15,7 +15,7 @@ pub struct DiffBuilder<'a> {
     vfs: &'a Vfs,
     checked: &'a Arc<GitTree>,
     claims: PathClaims<'a>,
-    /// The start of every path that can matter, from the repository's root.
+    /// The common prefix of all relevant paths, from the repository's root.
     prefix: String,
 }
 
@@ -64,8 +64,8 @@ impl<'a> DiffBuilder<'a> {
         Ok(diffs)
     }
 
-    /// From `before` to the checked tree. A file that `commits` changed and then restored is on
-    /// both sides.
+    /// The net diff from `before` to the checked tree. A file that `commits` changed and then
+    /// restored is on both sides.
     pub fn net(
         &self,
         before: &Arc<GitTree>,
@@ -93,7 +93,7 @@ impl<'a> DiffBuilder<'a> {
         diff
     }
 
-    /// `links` are those before the changes, and those after them.
+    /// Builds a diff from `changes`, given the links before and after them.
     pub fn of_changes<'c>(
         &self,
         changes: impl IntoIterator<Item = &'c FileChange>,
@@ -135,7 +135,7 @@ impl<'a> DiffBuilder<'a> {
         links.into()
     }
 
-    /// With both trees at hand, a file is also compared where only a link to it changed.
+    /// Builds the diff between two trees. It also includes files where only a link to them changed.
     fn between(
         &self,
         before: &Arc<GitTree>,
@@ -155,7 +155,8 @@ impl<'a> DiffBuilder<'a> {
         self.of_changes(changes.iter().chain(&behind), links.each_ref())
     }
 
-    /// Any link may be a step of one that is in force.
+    /// Whether a change may affect the links in force. Any link may be a step in resolving one of
+    /// them.
     fn changes_link(&self, change: &FileChange, in_force: &[FolderLink]) -> bool {
         change.old.iter().chain(&change.new).any(|blob| {
             blob.is_link

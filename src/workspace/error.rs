@@ -1,4 +1,4 @@
-//! Why a check could not be made.
+//! Errors that prevent a check.
 
 use std::collections::HashSet;
 use std::io;
@@ -14,7 +14,7 @@ use crate::vfs::{File, ReadError, io_message};
 use crate::words::count;
 use crate::{git, paths};
 
-/// For text that must be shown when no policy could be loaded.
+/// The built-in detectors, for redacting text when no policy could be loaded.
 static BUILT_IN: LazyLock<Detectors> =
     LazyLock::new(|| Loader::new(&[], &|_| Ok(Vec::new()), Builtins::Off).finish().0.detectors);
 
@@ -30,12 +30,12 @@ pub fn redact_path(path: &str) -> Redacted {
 pub struct Error {
     pub message: Redacted,
     pub help: Option<Redacted>,
-    /// The errors in the owner's files, ready to be shown.
+    /// The errors in configuration and policy files, ready to be shown.
     pub findings: Vec<Finding>,
     sources: Vec<ErrorSource>,
 }
 
-/// An owner's file that holds an error.
+/// A configuration or policy file that holds an error.
 #[derive(Clone, Debug)]
 struct ErrorSource {
     content: Arc<ConfigFile>,
@@ -54,13 +54,13 @@ impl Error {
         Self { help: help.into().as_deref().map(redact), ..self }
     }
 
-    /// For a file or folder that `action` failed on.
+    /// An error for a file or folder that `action` failed on.
     pub fn of_io(action: &str, path: &Path, cwd: &Path, error: &io::Error) -> Self {
         let path = redact_path(&paths::shown_from(cwd, path));
         Self::new(format!("cannot {action} {path}: {}", io_message(error)))
     }
 
-    /// For a mistake in an expression that the command line gave as `name`.
+    /// An error in an expression that the command line gave as `name`.
     pub fn of_expression(name: &str, text: &str, error: CompileError) -> Self {
         let column = text.get(..error.span.start).unwrap_or_default().chars().count() + 1;
         Self::new(format!("{} (at character {column} of {name})", error.message)).help(error.help)
@@ -75,7 +75,8 @@ impl Error {
         }
     }
 
-    /// `detectors` are those that could be loaded despite the errors.
+    /// Collects configuration errors. They are redacted with the `detectors` that loaded despite
+    /// them.
     pub fn of_config(errors: &[ConfigError], detectors: &Detectors, cwd: &Path) -> Self {
         let (mut all, cwd) = (Self::new(""), Arc::from(cwd));
         // A rule on several kinds is checked once for each.
@@ -93,7 +94,8 @@ impl Error {
         }
     }
 
-    /// The same error, for a project in `folder` that the rest of the run does not need.
+    /// Rewords this error for a nested project in `folder`, which the rest of the run does not
+    /// need.
     #[must_use]
     pub fn in_nested(self, folder: &Path, cwd: &Path) -> Self {
         let folder = redact_path(&paths::shown_from(cwd, folder));
@@ -107,7 +109,7 @@ impl Error {
         Self { message, ..self }.help(help.to_owned())
     }
 
-    /// The text of an owner's file that holds one of the errors.
+    /// The masked text of a configuration or policy file that holds one of the errors.
     pub fn masked(&self, file: &File) -> Vec<Masked> {
         let sources = self.sources.iter().filter(|source| *source.file == *file);
         sources.map(|source| Masked::new(source.content.read().source, &source.secrets)).collect()
@@ -132,7 +134,7 @@ impl Error {
         self.findings.push(finding.build(&rule.into(), Severity::Error));
     }
 
-    /// Scans each file for secrets once.
+    /// The source entry for a file. Cached, so that each file is scanned for secrets once.
     fn source(
         &mut self,
         content: &Arc<ConfigFile>,

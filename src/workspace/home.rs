@@ -33,7 +33,7 @@ impl MovedFolders {
         Self(policy.home_variables.iter().filter_map(moved).collect())
     }
 
-    /// Where the file with this usual path is.
+    /// Maps a file's usual path to its actual one.
     pub fn actual(&self, usual: &Path) -> PathBuf {
         let moved = |it: &MovedFolder| Some(it.actual.join(usual.strip_prefix(&it.usual).ok()?));
         self.0.iter().find_map(moved).unwrap_or_else(|| usual.to_owned())

@@ -9,7 +9,7 @@ use crate::globs::Globs;
 use crate::policy::{CoreRule, Definition, Policy, Rule, RuleId};
 
 pub struct Levels {
-    /// By rule.
+    /// Each rule's setting outside any override, indexed by rule.
     everywhere: Vec<Setting>,
     /// Where the configuration sets each rule's level, if it does.
     places: HashMap<RuleId, Place>,
@@ -19,7 +19,7 @@ pub struct Levels {
 #[derive(Clone, Copy)]
 enum Setting {
     Default(Level),
-    /// By the configuration.
+    /// Set by the configuration.
     Chosen(Level),
     /// Left out by the command line, which no override can undo.
     Dropped,
@@ -47,7 +47,7 @@ impl Levels {
         self.places.get(&rule)
     }
 
-    /// Just this rule, even if it is off, and those that say that it could not be run.
+    /// Enables only this rule, even if it is off, plus `core/rule-error` and `core/limit`.
     pub fn only(policy: &Policy, id: &str) -> Self {
         let is_on = |rule: &Rule| {
             *rule.id == *id
@@ -65,7 +65,7 @@ impl Levels {
         self.overrides.push((files, settings));
     }
 
-    /// Keeps only these rules, and those that say that something went unchecked.
+    /// Keeps only the selected rules, plus the `core` rules that report unchecked input.
     pub fn select(&mut self, policy: &Policy, selectors: &[Selector<'_>]) {
         for ((_, rule), setting) in policy.rules().zip(&mut self.everywhere) {
             let is_named =
@@ -161,7 +161,8 @@ impl FileLevels<'_> {
         self.0[rule.index()].level().severity()
     }
 
-    /// For a rule whose default the file's kinds decide.
+    /// The severity of a `core` rule, or `default`, which comes from the file's kinds, if no level
+    /// is set.
     pub fn or_default(&self, rule: CoreRule, default: Severity) -> Option<Severity> {
         match self.0[rule.id().index()] {
             Setting::Default(_) => Some(default),

@@ -19,12 +19,12 @@ pub struct Locks {
 pub enum LockedInput {
     Nothing,
     Text,
-    /// Its records must parse, and fit their schema.
+    /// The records, which must parse and fit their schema.
     Records,
 }
 
 impl LockedInput {
-    /// Whether this rule of `core` reports that the input is not to be had.
+    /// Whether this `core` rule reports that the needed input is unavailable.
     pub fn is_guarded_by(self, rule: CoreRule) -> bool {
         match self {
             Self::Nothing => false,
@@ -37,12 +37,13 @@ impl LockedInput {
 struct Lock {
     place: Place,
     rules: Vec<RuleId>,
-    /// The positions of the configurations that it does not bind.
+    /// The positions of the configurations that the lock does not bind.
     trusted: BTreeSet<usize>,
 }
 
 impl Locks {
-    /// `policies` are the policy files, each with the position of the configuration that loads it.
+    /// Collects the locks in `chain`. `policies` has each policy file with the position of the
+    /// configuration that loads it.
     pub fn new(policy: &Policy, chain: &ConfigChain, policies: &[(PathBuf, usize)]) -> Self {
         let mut locks = Vec::new();
         for (position, layer) in chain.layers() {
@@ -152,7 +153,8 @@ impl Lock {
                 && rules().any(|it| it.spec.form() != Form::Text)
     }
 
-    /// `is_own` tells a place in one of the configuration's policies.
+    /// Errors for the ways in which `config` weakens this lock. `is_own` tests whether a place is
+    /// in one of that configuration's policies.
     fn weakenings(
         &self,
         policy: &Policy,

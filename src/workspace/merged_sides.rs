@@ -1,5 +1,5 @@
-//! Finds what a merge leaves out of a branch that it brings in. A diff against the first parent
-//! cannot show that, so `git merge -s ours` could drop a rollback unseen.
+//! Finds the changes of a merged branch that the merge drops. A diff against the first parent
+//! cannot show them, so `git merge -s ours` could drop a rollback unseen.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -9,7 +9,8 @@ use super::tree_diff::TreeDiff;
 use crate::git::{self, Commit, CommitGraph, FileChange, Oid};
 use crate::vfs::GitTree;
 
-/// `diffs` has one for each of `commits`. Each merge's is followed by those of its other parents.
+/// Inserts the diffs against a merge's other parents after the merge's own diff. `diffs` must have
+/// one entry for each of `commits`.
 pub fn add_to_history(
     builder: &DiffBuilder<'_>,
     checked: &Arc<GitTree>,
@@ -40,7 +41,7 @@ pub fn add_to_history(
     Ok(all)
 }
 
-/// What the index leaves out of the commit that is being `merged`.
+/// The changes of the commit being `merged` that the index drops.
 pub fn of_index(
     builder: &DiffBuilder<'_>,
     index: &Arc<GitTree>,
@@ -56,8 +57,8 @@ pub fn of_index(
     Ok(dropped(builder, &builder.links_of(index), &changes, || own.iter().collect()))
 }
 
-/// Of the `changes` from the merged branch to the merge, those that the `own` commits do not account
-/// for. Those are the commits that the merged branch lacks.
+/// Keeps the `changes` from the merged branch to the merge that the `own` commits do not explain.
+/// `own` gives the commits that the merged branch lacks.
 fn dropped<'c>(
     builder: &DiffBuilder<'_>,
     links: &Links,

@@ -13,7 +13,8 @@ use crate::vfs::Vfs;
 use crate::{config, paths};
 
 impl PolicyResolver {
-    /// The project that `target` lies in. The folder of `--config` is the root of what lies below it.
+    /// The project that contains `target`. The folder of `--config` is the root for all paths below
+    /// it.
     pub fn root_of(&self, target: &Path, options: &Options) -> ProjectRoot {
         match options.config.as_ref().map(|path| options.locate(path)) {
             None => self.nearest_root(target, options),
@@ -24,8 +25,8 @@ impl PolicyResolver {
         }
     }
 
-    /// The projects above `root` whose locked rules bind it. One that cannot be read may lock some,
-    /// and so is among them.
+    /// The projects above `root` whose locked rules bind it. An unreadable project is included,
+    /// since it may have locks.
     pub fn locking_roots(&self, root: &ProjectRoot, options: &Options) -> Vec<ProjectRoot> {
         if options.config.is_some() || root.config.is_none() {
             return Vec::new();
@@ -111,8 +112,8 @@ impl PolicyResolver {
         chain.ok().filter(|_| errors.is_empty())
     }
 
-    /// The real paths of the files that a chain extends, and that so make no project. A configuration
-    /// stays one when it is extended from inside its own folder.
+    /// The real paths of the files that a chain extends, which therefore do not define projects. A
+    /// file that is extended from inside its own folder still does.
     fn extended_by(&self, chain: &ConfigChain) -> HashSet<PathBuf> {
         let own = &chain.own.config.place.file.path;
         let named = chain.configs().flat_map(|it| it.spec.extends.iter().map(|name| it.path(name)));

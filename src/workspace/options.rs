@@ -9,7 +9,7 @@ use crate::vfs::io_message;
 
 #[derive(Clone, Default)]
 pub struct Options {
-    /// Absolute, and without links.
+    /// The working folder, absolute and with links resolved.
     pub cwd: PathBuf,
     pub config: Option<PathBuf>,
     pub extends: Vec<PathBuf>,
@@ -18,9 +18,11 @@ pub struct Options {
     pub kind: Option<String>,
     pub select: Vec<String>,
     pub ignore: Vec<String>,
-    /// Set while the baseline is being written, when it need not exist yet.
+    /// Whether to skip the project's own baseline, as when it is being written and need not exist
+    /// yet.
     pub skips_baseline: bool,
-    /// Set for a project that the command line did not name, and whose rules it may not know.
+    /// Whether unknown rule names are allowed. Set for a project that the command line did not
+    /// name.
     pub allows_unknown_rules: bool,
 }
 

@@ -6,12 +6,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::config::ConfigError;
 use crate::policy::Policy;
 
-/// A clone shares the cache.
+/// Compiled policies by key. A clone shares the cache.
 #[derive(Clone, Default)]
 pub struct PolicyCache(Arc<Mutex<HashMap<String, Arc<Policy>>>>);
 
 impl PolicyCache {
-    /// A policy with errors, or without a key, is not kept.
+    /// Returns the cached policy, or compiles it. A policy with errors or without a key is not
+    /// cached.
     pub fn get_or_compile(
         &self,
         key: Option<String>,

@@ -1,4 +1,4 @@
-//! Reads the owner's files from the place that the mode trusts.
+//! Reads configuration and policy files from the source that the mode trusts.
 
 use std::collections::HashMap;
 use std::io;
@@ -11,14 +11,14 @@ use crate::formats::Format;
 use crate::git::{self, Repository};
 use crate::vfs::{File, FileType, GitTree, Overlay, Storage, Store};
 
-/// The default reads from disk.
+/// The source of configuration and policy files. The default reads from disk.
 #[derive(Clone, Default)]
 pub struct PolicyResolver {
     /// In a git mode: the tree that the policy comes from, and the tree that is checked.
     trees: Option<[Arc<GitTree>; 2]>,
-    /// The files on disk are checked instead of that tree.
+    /// Whether the files on disk are checked instead of a tree.
     checks_disk: bool,
-    /// By their folders, the submodules that the owner's files were asked for in.
+    /// A cache of the submodules that configuration or policy files were looked up in, by folder.
     submodules: Arc<Mutex<HashMap<PathBuf, Option<Arc<GitTree>>>>>,
     overlay: Overlay,
     pub compiled: PolicyCache,
@@ -33,7 +33,7 @@ impl PolicyResolver {
         Self { trees: Some([trusted, checked]), ..Self::default() }
     }
 
-    /// For a check of the disk by the policy of a commit.
+    /// A resolver for checking the files on disk with the policy of a commit.
     pub(super) fn of_commit(trusted: Arc<GitTree>) -> Self {
         Self { checks_disk: true, ..Self::in_git(Arc::clone(&trusted), trusted) }
     }
@@ -67,7 +67,7 @@ impl PolicyResolver {
         (top, configs)
     }
 
-    /// The path of an owner's file without links.
+    /// The path of a configuration or policy file, with links resolved.
     pub(super) fn real(&self, path: &Path) -> PathBuf {
         self.store_of_given(path).resolve(path).unwrap_or_else(|| path.to_owned())
     }
@@ -157,7 +157,7 @@ impl PolicyResolver {
     }
 }
 
-/// An owner's file as a finding names it.
+/// The [`File`] by which findings refer to a configuration or policy file.
 pub fn file_in(store: &Store, root: &Arc<Path>, path: &Path) -> File {
     let file = File::at(root, path);
     let Store::Git(tree) = store else { return file };

@@ -14,7 +14,7 @@ use crate::config::{ConfigError, ConfigFile, Place};
 use crate::policy::{Builtins, Loader};
 use crate::vfs::{FileType, Store, io_message};
 
-/// The owner's files, read but not yet compiled.
+/// The configuration and policy files, read but not yet compiled.
 pub struct PolicySources {
     pub chain: ConfigChain,
     pub policies: Vec<Arc<ConfigFile>>,
@@ -96,7 +96,8 @@ impl PolicySources {
         loader
     }
 
-    /// All that the compiled policy depends on. `None` if a file could not be read.
+    /// A cache key that covers every input of the compiled policy. `None` if a file could not be
+    /// read.
     pub fn key(&self, options: &Options) -> Option<String> {
         let files: Vec<_> = self.policies.iter().map(|file| (&file.path, file.digest())).collect();
         let settings = self.chain.configs().map(|config| (&config.spec.params, &config.spec.kinds));

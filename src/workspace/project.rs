@@ -23,12 +23,12 @@ use crate::vfs::{File, Store, Vfs};
 
 pub struct Project {
     pub root: Arc<Path>,
-    /// False when the root is just the working folder. Then the folders above it count too, so
-    /// that the same files give the same findings from anywhere.
+    /// Whether git or a configuration marks the root. If it is just the working folder, the folders
+    /// above it count too, so that the same files give the same findings from anywhere.
     pub has_own_root: bool,
     /// Whether the root is a folder such as `.claude`, or lies in one.
     pub(super) is_in_hidden_folder: bool,
-    /// Messages show paths from here.
+    /// The folder that paths in messages are relative to.
     pub cwd: PathBuf,
     pub policy: Arc<Policy>,
     pub levels: Levels,
@@ -41,17 +41,19 @@ pub struct Project {
     /// Where the configuration is, or would be.
     pub config_file: Arc<File>,
     pub has_config: bool,
-    /// Each with the position of the configuration that names it.
+    /// The baselines, each with the position of the configuration that names it.
     pub baselines: Vec<(usize, Accepted)>,
     /// The allowed-signers file, where it is kept, and where the configuration names it.
     pub(super) signers: Option<(PathBuf, Store, Place)>,
     pub(super) expect: Globs,
-    /// False if `expect` replaces them. In a file that a lock binds, it only adds to them.
+    /// Whether the default folders must hold records. `expect` replaces them, except in a file that
+    /// a lock binds, where it only adds to them.
     pub(super) expects_usual_folders: bool,
     pub(super) exclude: Globs,
-    /// The owner's files and folders: the configuration, policies, schemas, baseline and signers.
+    /// The files and folders of the configuration, policies, schemas, baseline and signers.
     policy_paths: Vec<PathBuf>,
-    /// The folders of policies that do not hold the project, each with its store if that is not the checked one.
+    /// The policy folders that do not contain the project, each with its store if that is not the
+    /// checked one.
     policy_folders: Vec<(PathBuf, Option<Store>)>,
     /// `policy_paths`, as paths from the root.
     pub(super) policy_files: HashSet<String>,
@@ -136,7 +138,8 @@ impl Project {
         });
         policy_paths.extend(project.policy.files.iter().cloned());
         policy_paths.extend(config_paths(&chain));
-        // The signers are not parsed here, so naming a candidate as such must not hide it.
+        // Leave the signers file out: it is not parsed here, so naming a record as `signers` must
+        // not hide it from the check.
         let policy_files =
             policy_paths.iter().map(|path| paths::relative(&root.folder, path)).collect();
         policy_paths.extend(signers.iter().map(|(path, ..)| path.clone()));
@@ -175,8 +178,8 @@ impl Project {
         })
     }
 
-    /// The project with the built-in packs alone, for when its own policy does not load. It still
-    /// knows the owner's files, as far as the configuration can be read.
+    /// The project with only the built-in packs, for when its own policy does not load. It still
+    /// knows the paths of the policy files, as far as the configuration can be read.
     pub fn fallback(
         root: &ProjectRoot,
         options: &Options,
@@ -195,8 +198,8 @@ impl Project {
         Ok(project)
     }
 
-    /// The levels for a file of these kinds, and how much of it a locked rule reads. The rules of
-    /// `core` that say when that could not be read are locked too.
+    /// The levels for a file of these kinds, and how much of it a locked rule reads. The `core`
+    /// rules that report that input as unreadable are locked too.
     pub fn levels_for(
         &self,
         path: &str,
@@ -210,7 +213,7 @@ impl Project {
         (levels, input)
     }
 
-    /// A place in an owner's file, as a message shows it.
+    /// A place in a configuration or policy file, as `path:line`.
     pub fn shown_place(&self, place: &Place) -> String {
         format!("{}:{}", self.shown(&place.file.path), place.region().start.line)
     }
@@ -231,7 +234,7 @@ impl Project {
         Vfs::new(&self.root, Store::Disk, targets)
     }
 
-    /// `None` for a rule of `core`, and for a pack.
+    /// The form of the rule `id`. `None` for a rule of `core`, and for a pack.
     pub fn form_of(&self, id: &str) -> Option<Form> {
         Some(self.policy.rule(self.policy.rule_named(id)?).policy_rule()?.spec.form())
     }
@@ -242,7 +245,7 @@ impl Project {
             .is_some_and(|id| self.policy.rule(id).needs() == Some(Need::Agent))
     }
 
-    /// Whether this is one of the owner's files, or would become one.
+    /// Whether `path` is a configuration or policy file, or would be one if it existed.
     pub fn is_policy_file(&self, path: &Path) -> bool {
         let is_in_folder =
             |policy: &PathBuf| Format::of_path(path) == Format::Yaml && path.starts_with(policy);
@@ -261,7 +264,8 @@ impl Project {
         self.policy_folders.iter().any(|(folder, _)| path.starts_with(folder))
     }
 
-    /// The files among which a rule looks `path` up. One in a folder of policies comes from where they do.
+    /// The view in which a rule looks up `path`. A path in a policy folder is read from the same
+    /// store as the policies.
     pub fn view_of<'v>(&self, path: &Path, vfs: &'v Vfs) -> Cow<'v, Vfs> {
         match self.policy_folders.iter().find(|(folder, _)| path.starts_with(folder)) {
             Some((_, Some(store))) => Cow::Owned(Vfs { store: store.clone(), ..vfs.clone() }),

@@ -19,7 +19,7 @@ pub enum Mode {
     /// The files on disk.
     #[default]
     Files,
-    /// The same, by the policy of this commit.
+    /// The files on disk, checked with the policy of this commit.
     FilesByPolicyOf(String),
     Staged,
     Base {
@@ -48,9 +48,9 @@ pub struct Revisions {
     pub checked: Store,
     pub resolver: PolicyResolver,
     pub mode: Mode,
-    /// What the checked tree is compared with. Under `--history` there is nothing before it.
+    /// The tree that the checked tree is compared with. `None` under `--history`.
     pub before: Option<Arc<GitTree>>,
-    /// From `before` to the checked tree.
+    /// The changes from `before` to the checked tree.
     pub changes: Vec<FileChange>,
     /// The range, parents before children.
     pub commits: Vec<Commit>,
@@ -59,7 +59,8 @@ pub struct Revisions {
 }
 
 impl Revisions {
-    /// Only the first repository of a run can be the one that a hook's variables name.
+    /// Opens the trees that `mode` needs. Only a run's first repository can be the one that a
+    /// hook's variables name.
     pub fn open(mode: &Mode, target: &Path, is_first: bool) -> Result<Self, Error> {
         let disk = Self {
             checked: Store::Disk,
@@ -127,7 +128,7 @@ impl Revisions {
         Ok(Self { checked: Store::Git(checked), resolver, before, changes, commits, tips, ..disk })
     }
 
-    /// What a git mode checks when no path is named.
+    /// The folder that a git mode checks when no path is named.
     pub fn default_target(&self, root: &ProjectRoot) -> Option<PathBuf> {
         let Store::Git(tree) = &self.checked else { return None };
         let top = tree.repository.root();
@@ -137,7 +138,7 @@ impl Revisions {
         Some(if is_found && root.folder.starts_with(top) { &root.folder } else { top }.to_owned())
     }
 
-    /// A note on which of the owner's files are there, but were not applied.
+    /// A note on the configuration and policy files that exist but were not applied.
     pub fn unapplied_note(&self, project: &Project) -> Option<Redacted> {
         if let Mode::FilesByPolicyOf(reference) = &self.mode {
             let layer = project.chain.extended.iter().find(|it| matches!(it.store, Store::Disk))?;

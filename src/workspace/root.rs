@@ -1,4 +1,4 @@
-//! Where a project is.
+//! The location of a project's root and configuration.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ pub struct ProjectRoot {
     pub config: Option<PathBuf>,
     /// Whether git or a configuration marks the folder. If not, it is just the working folder.
     pub is_marked: bool,
-    /// Only its locked rules run, on the files of a project below it.
+    /// Whether only the project's locked rules run, on the files of a project below it.
     pub is_locks_only: bool,
 }
 

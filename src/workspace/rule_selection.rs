@@ -80,7 +80,7 @@ pub fn configured_levels(
                 .map(|(name, place)| no_such_rule(policy, name, place)),
         );
     }
-    // What a bound configuration excludes is still read, for the locked rules alone.
+    // Files that a bound configuration excludes are still read, for the locked rules alone.
     for (layer, config) in
         configs().filter(|(nth, it)| locks.binds(*nth) && !it.spec.exclude.is_empty())
     {
@@ -111,13 +111,13 @@ pub fn kind_named(policy: &Policy, name: &str) -> Result<KindId, Error> {
     })
 }
 
-/// Help for a name that is no rule's and no pack's.
+/// Help for a name that matches no rule and no pack.
 pub fn rule_advice(policy: &Policy, name: &str) -> String {
     let names = policy.rules().map(|(_, rule)| &*rule.id).chain(policy.pack_names());
     suggest::advice(name, names).unwrap_or_else(|| "`candlint rules` lists them.".to_owned())
 }
 
-/// `None` if the policy has no rule or pack of this name.
+/// The selector for `name`. `None` if the policy has no such rule or pack.
 fn selector<'a>(policy: &Policy, name: &'a str) -> Option<Selector<'a>> {
     let selector = Selector::new(name);
     let is_pack = policy.pack_names().any(|pack| pack == selector.name());

@@ -5,23 +5,24 @@ use crate::vfs::File;
 
 #[derive(Clone, Default)]
 pub struct TreeDiff {
-    /// `None` for the net change of a branch or of the index.
+    /// The diff's commit. `None` for the net change of a branch or of the index.
     pub commit: Option<CommitInfo>,
     pub olds: Vec<File>,
     pub news: Vec<File>,
-    /// Whether change rules run on it. Under `--base` they run on the net change alone.
+    /// Whether change rules run on this diff. Under `--base` they run on the net change alone.
     pub runs_rules: bool,
-    /// It compares a merge with a parent other than the first, and so is no step of a record's history.
+    /// Whether this compares a merge with a parent other than the first. Such a diff is not a step
+    /// in a record's history.
     pub is_of_merged_side: bool,
-    /// For such a diff: the versions of its files that the merge's own line replaced. A record that
-    /// is as it was in one of them was changed by that line, and not dropped by the merge.
+    /// For a diff of a merged side: the file versions that the merge's first-parent line replaced.
+    /// A record that matches one of them was changed by that line, not dropped by the merge.
     pub superseded: Vec<File>,
 }
 
 #[derive(Clone, Default)]
 pub struct CommitInfo {
     pub id: Oid,
-    /// In seconds since 1970.
+    /// The commit time, in seconds since 1970.
     pub time: i64,
     pub is_merge: bool,
     /// Whether it is among the commits that are checked.

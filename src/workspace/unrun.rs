@@ -7,7 +7,8 @@ use crate::detect::Redacted;
 use crate::policy::{Form, Need};
 
 impl Project {
-    /// A built-in rule that needs signers is silent without them, unless it was chosen by name.
+    /// Notes on the requested rules that cannot run. A built-in rule that lacks signers gets a note
+    /// only if it was chosen by name.
     pub fn unrun_notes(&self, options: &Options, mode: &Mode) -> Vec<Redacted> {
         let has_changes = !matches!(mode, Mode::Files | Mode::FilesByPolicyOf(_));
         let mut notes = Vec::new();

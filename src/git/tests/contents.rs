@@ -85,7 +85,7 @@ fn sparse_index_is_expanded() {
 #[test]
 fn blobs_come_in_order_to_nested_readers_on_several_threads() {
     let scratch = Scratch::new();
-    // Every tenth is too large for a pipe, and the last is too large for the fast path.
+    // Every tenth blob is too large for a pipe, and the last is too large for the fast path.
     let content = |n: usize| {
         format!("{n:02}").repeat(if n == 39 {
             600_000

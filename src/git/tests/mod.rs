@@ -45,7 +45,7 @@ impl Scratch {
         clone
     }
 
-    /// `line` is split at spaces.
+    /// Builds a git command from `line`, which is split at spaces.
     fn command(&self, line: &str) -> Command {
         let mut git = Command::new("git");
         GitEnv::plain(&self.root).apply(&mut git);
