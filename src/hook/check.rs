@@ -19,7 +19,8 @@ use crate::workspace::Error;
 
 pub const MOST_PAYLOAD_BYTES: usize = 16 << 20;
 
-/// The answer in the host's form. It is `{}` unless there is something to say, and never "allow".
+/// The response to an event, in the host's format. It is `{}` if there is nothing to report, and
+/// never "allow".
 pub fn answer(payload: Vec<u8>, host: Option<&AgentHost>) -> Result<Json, Error> {
     if payload.len() > MOST_PAYLOAD_BYTES {
         return Err(Error::new(format!(
@@ -137,7 +138,8 @@ fn locate(
     Ok(())
 }
 
-/// Going back to the committed text undoes a change, and must not count as one.
+/// Whether a write restores the committed text of `path`. That undoes a change, and is not one
+/// itself.
 fn restores_commit(writes: &[FileWrite], path: &Path) -> bool {
     writes
         .iter()

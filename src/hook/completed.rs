@@ -10,8 +10,8 @@ use super::versions;
 use crate::linter::{Content, FileWrite, Writer};
 use crate::workspace::Error;
 
-/// The writes to check now. One that needed no replay is checked again only for a host that could
-/// not be given its warnings before.
+/// The writes to check after the tool. A write that needed no replay is checked again only if the
+/// host could not receive its warnings before the tool.
 ///
 /// The writer is the agent only if an edit could not be replayed. Otherwise the rules with
 /// `needs: agent` ran before the tool, and the user may have allowed the write.
@@ -48,7 +48,7 @@ pub fn writes(
     Ok((writes, writer))
 }
 
-/// The file before the operation, for a host that does not send it.
+/// Reconstructs the file as it was before the operation, for a host that does not send it.
 fn likely_before(operation: &Operation, path: &Path, after: &Content) -> Content {
     let undone = undo(&operation.action, after);
     let is_confirmed = undone.is_some() && apply(&operation.action, &undone).as_ref() == Ok(after);

@@ -1,4 +1,4 @@
-//! One event of a coding agent, apart from how its host spells it.
+//! One event of a coding agent, independent of the host's format.
 
 use std::path::PathBuf;
 
@@ -12,10 +12,10 @@ pub enum Phase {
     Stop,
 }
 
-/// What the hook has to say, before it is put in a host's form.
+/// The hook's decision, before it is converted to a host's format.
 pub enum Verdict {
     Deny(String),
-    /// The user may allow it.
+    /// Asks the user whether to allow the write.
     Ask(String),
     Context(String),
 }
@@ -23,7 +23,7 @@ pub enum Verdict {
 pub struct Payload(Node);
 
 impl Payload {
-    /// The error says where it is not a JSON object.
+    /// Parses the payload as a JSON object. A syntax error includes its position.
     pub fn parse(bytes: Vec<u8>) -> Result<Self, String> {
         let mut document = Document::read(Format::Json, bytes);
         if let Some(problem) = document.tree.problems.first() {
@@ -50,7 +50,8 @@ impl Payload {
         text(&self.0, &["tool_name", "toolName"]).unwrap_or_default()
     }
 
-    /// Copilot may send them as JSON inside a string, and Cursor's `afterFileEdit` has them at the top.
+    /// The tool's arguments. Copilot may send them as JSON inside a string, and Cursor's
+    /// `afterFileEdit` has them at the top level.
     pub fn arguments(&self) -> Node {
         let given = self.get("tool_input").or_else(|| self.get("toolArgs")).unwrap_or(&self.0);
         let inner = given.as_str().and_then(|text| Self::parse(text.into()).ok());
@@ -70,7 +71,7 @@ impl Payload {
     }
 }
 
-/// The first of these members that is text.
+/// The value of the first of `keys` that holds a string.
 pub fn text<'a>(node: &'a Node, keys: &[&str]) -> Option<&'a str> {
     keys.iter().find_map(|key| node.get(key)?.as_str())
 }

@@ -1,4 +1,4 @@
-//! Adds the hook to a host's settings and takes it out, and keeps all else in the file.
+//! Installs and uninstalls the hook in a host's settings, and preserves the rest of the file.
 
 use std::fs;
 use std::path::PathBuf;
@@ -16,13 +16,14 @@ use crate::value::{Node, Value};
 use crate::workspace::{Error, MovedFolders, Options, PolicyResolver, Project, home_folder};
 use crate::{atomic, git, paths};
 
-/// Without `--agent`, since other hosts run Claude Code's hooks with their own payloads.
+/// The hook's command. It has no `--agent`, since other hosts run Claude Code's hooks with their
+/// own payloads.
 const COMMAND: &str = "candlint hook";
 const TIMEOUT_SECONDS: u64 = 30;
 
 type Fields = Map<String, Json>;
 
-/// The file as it is shown, and whether it changed.
+/// Adds the hook. Returns the settings file's display path, and whether the file changed.
 pub fn install(host: &AgentHost, is_for_user: bool) -> Result<(String, bool), Error> {
     edit(host, is_for_user, |settings| {
         if host.layout == SettingsLayout::Flat {
@@ -57,7 +58,8 @@ pub fn uninstall(host: &AgentHost, is_for_user: bool) -> Result<(String, bool), 
     })
 }
 
-/// Returns whether that emptied the list. A command that also runs something else is the user's.
+/// Removes candlint's hooks, and returns whether that emptied the list. A command that also runs
+/// something else is the user's, and is kept.
 fn remove_own_hooks(list: &mut Json) -> bool {
     let Some(list) = list.as_array_mut().filter(|list| !list.is_empty()) else { return false };
     list.retain_mut(|entry| {
@@ -81,7 +83,8 @@ fn group(host: &AgentHost, has_tools: bool) -> Json {
     group
 }
 
-/// `change` gives `None` if the hooks are not in the form that the host reads.
+/// Applies `change` to the settings file. `change` returns `None` if the hooks are not in the
+/// host's format.
 fn edit(
     host: &AgentHost,
     is_for_user: bool,
@@ -114,7 +117,7 @@ fn edit(
         return Err(refuse(why.to_owned()));
     }
     let written = match &bytes {
-        // A file that has candlint's name is its own.
+        // `candlint.json` belongs to candlint, so delete it once it holds no settings.
         Some(_) if path.ends_with("candlint.json") && new.keys().all(|key| key == "version") => {
             fs::remove_file(&path)
         }
@@ -136,7 +139,7 @@ fn settings_file(host: &AgentHost, is_for_user: bool, options: &Options) -> Resu
     Ok(MovedFolders::new(&home, &project.policy).actual(&home.join(host.user_settings)))
 }
 
-/// Why writing this JSON back from its values would change it, if it would.
+/// The reason why parsing and rewriting this JSON would lose data, if it would.
 fn lossy_part(text: &str) -> Option<&'static str> {
     let document = Document::read(Format::Json, text.into());
     let is_rounded = |node: &Node| {
@@ -151,7 +154,7 @@ fn lossy_part(text: &str) -> Option<&'static str> {
     }
 }
 
-/// With the byte order mark, the indentation and the line endings of `old`.
+/// Serializes `settings` with the byte order mark, indentation and line endings of `old`.
 fn formatted(settings: &Fields, old: &str) -> Vec<u8> {
     let indent = old
         .lines()
@@ -159,7 +162,7 @@ fn formatted(settings: &Fields, old: &str) -> Vec<u8> {
         .find(|it| !it.is_empty());
     let mut json = Vec::new();
     let formatter = PrettyFormatter::with_indent(indent.unwrap_or("  ").as_bytes());
-    // A map with text keys is always written.
+    // Serializing a map with string keys cannot fail.
     let _ = settings.serialize(&mut Serializer::with_formatter(&mut json, formatter));
     let mark = if old.starts_with('\u{feff}') { "\u{feff}" } else { "" };
     let text = format!("{mark}{}\n", String::from_utf8_lossy(&json));

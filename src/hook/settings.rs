@@ -48,7 +48,8 @@ pub fn changes_hook(write: &FileWrite) -> bool {
             Some(old) => {
                 entries(old).any(|entry| !new.iter().flat_map(entries).any(|kept| kept == entry))
             }
-            // TOML, JSON with comments, or the text of an edit.
+            // Compare by line if the text does not parse: TOML, JSON with comments, or an edit's
+            // text.
             None => old_text
                 .lines()
                 .filter(|line| runs_hook(line))
@@ -56,12 +57,12 @@ pub fn changes_hook(write: &FileWrite) -> bool {
         }
 }
 
-/// Whether this is a hook that runs candlint's.
+/// Whether this settings entry runs candlint's hook.
 pub fn is_own(hook: &Json) -> bool {
     commands(hook).any(runs_hook)
 }
 
-/// Whether it runs candlint's hook, and no other program.
+/// Whether this settings entry runs candlint's hook and no other program.
 pub fn is_only_own(hook: &Json) -> bool {
     is_own(hook) && commands(hook).all(|command| !command.contains([';', '&', '|', '\n']))
 }

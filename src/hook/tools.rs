@@ -1,4 +1,5 @@
-//! The tools that write, by their names and arguments. Hosts run each other's hooks, so all share this.
+//! Recognises tools that write, by name and arguments. All hosts share it, as they run each other's
+//! hooks.
 
 use std::path::{Path, PathBuf};
 
@@ -10,13 +11,14 @@ use crate::git;
 use crate::linter::Part;
 use crate::value::Node;
 
-/// The ends of the names of memory tools, as a pattern. Users choose what comes before them.
+/// A pattern for the suffixes of memory tools' names. Users choose the prefix.
 pub const MEMORY_TOOLS: &str = ".*(_memory|create_entities|create_relations|add_observations)";
-/// Files of the kinds that a store's text is checked as.
+/// Stand-in paths that determine which kind a store's text is checked as.
 const GRAPH: &str = "memory.jsonl";
 const NOTE: &str = "MEMORY.md";
 
-/// None for a tool that writes no file. A path may be relative to `folder`.
+/// The operations of a tool call, or none if the tool writes no file. Paths may be relative to
+/// `folder`.
 pub fn operations(payload: &Payload, folder: &Path) -> Vec<Operation> {
     let (name, arguments) = (payload.tool_name(), payload.arguments());
     let patch = arguments.as_str().or_else(|| text(&arguments, &["command", "input", "patch"]));

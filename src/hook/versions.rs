@@ -11,7 +11,8 @@ use crate::paths;
 use crate::vfs::Store;
 use crate::workspace::Error;
 
-/// An error shows the path from `folder`.
+/// The file's content on disk, or `None` if it is absent. Errors show the path relative to
+/// `folder`.
 pub fn on_disk(path: &Path, folder: &Path) -> Result<Content, Error> {
     match Store::Disk.read(path) {
         Ok(bytes) => Ok(Some(bytes.into())),
@@ -34,7 +35,8 @@ pub fn committed(path: &Path) -> Content {
     repository.find_blob(&name).ok()?.map(Into::into)
 }
 
-/// What differs from `HEAD` in the agent's repository, with untracked files. Nothing outside one.
+/// The changes against `HEAD` in the agent's repository, including untracked files. Empty outside a
+/// repository.
 pub fn uncommitted(projects: &mut Projects) -> Result<Vec<FileWrite>, Error> {
     let Some(top) = git::find_root(projects.folder()) else { return Ok(Vec::new()) };
     let (repository, mut writes) = (Repository::open(&top)?, Vec::new());
@@ -55,8 +57,8 @@ pub fn uncommitted(projects: &mut Projects) -> Result<Vec<FileWrite>, Error> {
     Ok(writes)
 }
 
-/// Takes an added file for a deleted one with which it shares most lines. git cannot say, since
-/// the new file may be untracked.
+/// Detects moves: pairs an added file with a deleted one that shares at least half of its lines.
+/// Git cannot do this, since the new file may be untracked.
 fn pair_moves(writes: &mut [FileWrite]) {
     fn lines(content: &Content) -> HashSet<&[u8]> {
         let all = content.as_deref().unwrap_or_default().split(|&byte| byte == b'\n');

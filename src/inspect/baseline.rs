@@ -22,8 +22,8 @@ use crate::{atomic, paths};
 const MOST_REPEATS: usize = 16;
 
 impl Run {
-    /// Writes each project's baseline from a check of its own, and returns a note on each. A nested
-    /// project gets a first one only if it has some of the findings of `report`.
+    /// Writes each project's baseline from a separate check, and returns a note for each. A nested
+    /// project without a baseline gets one only if `report` has findings in it.
     pub fn write_baselines(&self, report: &Report) -> Result<Vec<Redacted>, Error> {
         let is_wanted = |job: &&Job| match job.role {
             Role::Named => true,
@@ -136,7 +136,8 @@ impl<'a> Scope<'a> {
         self.checked.contains(&*entry.path) && is_readable || is_gone()
     }
 
-    /// A finding that also stands in a file outside the targets has another number in a whole check.
+    /// Whether `stored` may be a numbered repeat of a finding here. A full check numbers a finding
+    /// differently if it also occurs in a file outside the targets.
     fn may_be_repeat(&self, entry: &BaselineEntry, stored: Option<Fingerprint>) -> bool {
         let here = self.found.iter().filter(|(_, path)| *path == entry.path);
         let mut repeats =

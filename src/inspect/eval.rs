@@ -17,7 +17,8 @@ use crate::vfs::{File, Vfs};
 use crate::workspace::Error;
 
 impl Linter {
-    /// The redacted value for each entry of the file at `path`, or with no file just one.
+    /// The redacted value for each entry of the file at `path`, or a single value if there is no
+    /// file.
     pub fn evaluate(
         &self,
         vfs: &Vfs,
@@ -70,8 +71,8 @@ impl Linter {
     }
 }
 
-/// A boolean is about the real record. Anything else could spell a secret, so it is `safe`, the value
-/// on a redacted copy.
+/// The value to display. A boolean comes from the real record. Any other value could reveal a
+/// secret, so it comes from `safe`, which evaluates on a redacted copy.
 pub fn shown_value(
     real: Result<Node, String>,
     safe: impl FnOnce() -> Option<Node>,

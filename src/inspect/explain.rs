@@ -1,4 +1,4 @@
-//! Why a rule did or did not fire on a file. The verdict is that of a real check.
+//! Explains why a rule did or did not fire on a file. The verdict comes from a real check.
 
 use std::path::Path;
 use std::sync::Mutex;
@@ -20,21 +20,21 @@ use crate::vfs::{File, FileFilter};
 use crate::words::{count, listed};
 use crate::workspace::{Error, PathClaims};
 
-/// Of a file's records, and of a record's elements, this many are traced.
+/// The maximum number of records traced per file, and of elements per record.
 const MOST_SHOWN: usize = 8;
 const LONGEST_VALUE: usize = 120;
 
 pub struct Explanation {
-    /// What decided, each line with its depth.
+    /// The trace of the decision. Each line has its indentation depth.
     pub lines: Vec<(usize, Redacted)>,
-    /// Those of the rule, and those of `core` that say why it could not run.
+    /// The rule's findings, and any `core` findings that say why it could not run.
     pub findings: Vec<Finding>,
 }
 
 type Lines = Vec<(usize, String)>;
 
 impl Linter {
-    /// `request` covers the project, for a set rule.
+    /// Explains one rule on one file. `request` must cover the project, which a set rule needs.
     pub fn explain(
         &self,
         request: &Request,
@@ -128,7 +128,7 @@ impl Linter {
         )
     }
 
-    /// For each kind of the rule, what it would take for it to claim the file.
+    /// Explains why each of the rule's kinds did not claim the file.
     fn nearest_misses(
         &self,
         id: RuleId,

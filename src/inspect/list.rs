@@ -22,7 +22,7 @@ use crate::policy::{Event, KindId};
 use crate::value::{Node, Value};
 use crate::workspace::{ChangeSet, Error, PathClaims};
 
-/// How many files are read before their rows are given out.
+/// The number of files that are read before their rows are emitted.
 const CHUNK: usize = 1024;
 
 pub struct Query {
@@ -40,7 +40,8 @@ const MISSING_ROW_HELP: &str =
 type Found = Result<RecordRow, String>;
 
 impl Linter {
-    /// Calls `emit` with each row in order, until it returns false. Returns what could not be listed.
+    /// Calls `emit` with each row in order, until it returns false. Returns the errors for unlisted
+    /// records.
     pub fn list(
         &self,
         request: &Request,
@@ -48,7 +49,7 @@ impl Linter {
         emit: &mut dyn FnMut(RecordRow) -> bool,
     ) -> Vec<Error> {
         let (mut errors, mut secrets) = (Vec::new(), Arc::<Secrets>::default());
-        // A secret that one record shows up as such is also hidden where a later one repeats it.
+        // Hide a secret found in one record in later records that repeat it.
         let mut emit_batch = |found: Vec<Found>, mut known: Vec<Arc<Secrets>>| {
             if !known.is_empty() {
                 known.push(Arc::clone(&secrets));
@@ -126,7 +127,8 @@ impl Linter {
         found
     }
 
-    /// Each version that a commit added or changed. A merge repeats its branch, and gives only what is new.
+    /// Lists each version that a commit added or changed. A merge yields only versions not yet
+    /// listed.
     fn list_versions(
         &self,
         request: &Request,
@@ -199,7 +201,7 @@ impl Linter {
         errors
     }
 
-    /// `None` if the record does not meet the condition.
+    /// The row for a record, or `None` if the record does not meet the condition.
     fn row(
         &self,
         query: &Query,

@@ -1,4 +1,4 @@
-//! What every part of one check shares.
+//! The state shared by all steps of one check.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -15,7 +15,8 @@ use crate::references::{Index, Settings};
 use crate::vfs::{File, Vfs};
 use crate::workspace::{ChangeSet, ChangedOnly, PathClaims, Project};
 
-/// Enough items to make handing them to a thread worth it, and few enough to share them evenly.
+/// The maximum batch size: large enough to be worth a thread, and small enough to spread work
+/// evenly.
 const LARGEST_BATCH: usize = 128;
 
 pub struct LintContext<'a> {
@@ -77,7 +78,8 @@ impl<'a> LintContext<'a> {
         self.changes?.changed_only.as_ref()
     }
 
-    /// Under `--changed-only`, has `file` checked if the change touches one of these absolute paths.
+    /// Under `--changed-only`, marks `file` as dependent if the change touches one of these
+    /// absolute paths.
     pub fn depend_on<P: IntoIterator<Item = PathBuf>>(
         &self,
         file: &File,
@@ -100,8 +102,8 @@ impl<'a> LintContext<'a> {
         self.changes.map_or(need.is_none(), |changes| changes.offers(need))
     }
 
-    /// The path under which stored entries may know the file at `path`: the one that git has seen it
-    /// renamed from, or else its name with `\xe9` for `\xE9`, as the git modes once spelt it.
+    /// The former path that stored entries may use for `path`: the source of a rename in git, or
+    /// else the name with lowercase escapes (`\xe9` for `\xE9`), as the git modes once wrote it.
     pub fn former_path(&self, path: &str) -> Option<String> {
         let find = || {
             let paths = self.project.baselines.iter().flat_map(|(_, baseline)| &baseline.paths);

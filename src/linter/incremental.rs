@@ -16,7 +16,7 @@ use crate::vfs::ListedFile;
 
 #[derive(Default)]
 pub struct Cache {
-    /// By the path that is read.
+    /// The cached results, by the path that each file is read from.
     files: BTreeMap<PathBuf, CachedResults>,
     /// Whether `files` has every file of the project.
     is_listed: bool,
@@ -31,7 +31,7 @@ struct CachedResults {
 }
 
 impl Cache {
-    /// Says that the file at `path` has new content.
+    /// Invalidates the results that depend on the content of the file at `path`.
     pub fn file_changed(&mut self, path: &Path) {
         self.files.get_mut(path).into_iter().for_each(|cached| cached.results = None);
         if self.neighbours.remove(path) | self.index.forget_text(path) {
@@ -39,7 +39,8 @@ impl Cache {
         }
     }
 
-    /// Says that the file or folder at `path` may have come or gone.
+    /// Invalidates the results for a file or folder at `path` that may have been created or
+    /// deleted.
     pub fn file_replaced(&mut self, path: &Path) {
         let below = self.files.range(path.to_owned()..).map(|(below, _)| below.clone());
         let below: Vec<_> = below.take_while(|below| below.starts_with(path)).collect();
@@ -57,7 +58,8 @@ impl Cache {
         }
     }
 
-    /// The results of `files`, and if those depend on it, of the rest of the project.
+    /// The results of `files`, and of the rest of the project if a set rule or a suppression needs
+    /// them.
     pub(super) fn results(
         &mut self,
         context: &LintContext<'_>,

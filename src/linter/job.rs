@@ -9,18 +9,18 @@ pub struct Job {
     pub linter: Arc<Linter>,
     pub request: Request,
     pub role: Role,
-    /// The position of its repository among those of the run.
+    /// The index of the job's repository among the run's repositories.
     pub(super) repository: usize,
 }
 
 /// Why a project takes part in a run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// The targets lie in it.
+    /// The project contains the targets.
     Named,
-    /// It lies above that project, and applies only its locked rules.
+    /// The project encloses the named one, and applies only its locked rules.
     Locking,
-    /// It lies below a target.
+    /// The project is below a target.
     Nested,
 }
 

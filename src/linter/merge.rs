@@ -1,5 +1,5 @@
-//! Makes one outcome of those of a run's jobs. Two projects may check the same file, but it is
-//! counted once, and so is each of its findings.
+//! Merges the outcomes of a run's jobs. Two projects may check the same file, but the file and each
+//! of its findings are counted once.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use super::pipeline::Outcome;
 use super::suppress::is_locked;
 use crate::diagnostic::{Finding, Report};
 
-/// `outcomes` has one for each of `jobs`.
+/// Merges `outcomes`, which must have one entry for each of `jobs`.
 pub fn merge(jobs: &[Job], mut outcomes: Vec<Outcome>) -> Outcome {
     if outcomes.len() == 1 {
         return outcomes.swap_remove(0);
@@ -22,7 +22,7 @@ pub fn merge(jobs: &[Job], mut outcomes: Vec<Outcome>) -> Outcome {
         for finding in findings.drain(..) {
             let (file, region) = (&finding.location.file, finding.location.region);
             let place = (file.absolute(), Arc::clone(&finding.rule), region.start);
-            // What the enclosing project accepts stays accepted.
+            // A finding that the enclosing project accepts stays accepted.
             if job.role == Role::Nested
                 && accepted.contains(&place)
                 && !is_locked(project, &finding, project.chain.extended.len())

@@ -1,4 +1,4 @@
-//! Says what a check left out, so that its silence is not taken for a pass.
+//! Builds notes on what a check skipped, so that a lack of findings is not mistaken for a pass.
 
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;

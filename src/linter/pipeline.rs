@@ -30,10 +30,10 @@ pub struct Linter {
     pub project: Project,
 }
 
-/// What one check covers.
+/// The files and changes that one check covers.
 pub struct Request {
     pub vfs: Vfs,
-    /// With these, the change rules run too.
+    /// The changes to run the change rules on, if any.
     pub changes: Option<ChangeSet>,
     /// Keeps every finding of a rule with `once`.
     pub is_exhaustive: bool,
@@ -49,9 +49,9 @@ impl Request {
 pub struct Outcome {
     pub report: Report,
     pub notes: Vec<Redacted>,
-    /// A note for each of the owner's kinds that claimed nothing.
+    /// A note for each user-defined kind that claimed nothing.
     pub unused_kinds: Vec<Redacted>,
-    /// What could not be read. The report covers the rest, but the check has not passed.
+    /// The read errors. The report covers the remaining files, but the check has not passed.
     pub errors: Vec<Error>,
     /// Each file that was read.
     pub files: Vec<ReadFile>,
@@ -105,8 +105,8 @@ impl Linter {
         self.run(request, progress, None)
     }
 
-    /// What [`Self::check`] would report on just these files, which are taken as a walk would find
-    /// them. The other files are only read if a set rule or a suppression needs them.
+    /// Like [`Self::check`], but for just these files, treated as if a walk had found them. Other
+    /// files are read only if a set rule or a suppression needs them.
     pub fn check_only(&self, request: &Request, paths: &[PathBuf], cache: &mut Cache) -> Outcome {
         self.run(request, &Progress::default(), Some((paths, cache)))
     }
@@ -122,7 +122,7 @@ impl Linter {
         )
     }
 
-    /// A note for each of the owner's kinds that claims nothing among the targets.
+    /// A note for each user-defined kind that claims nothing among the targets.
     pub fn unused_kinds(&self, vfs: &Vfs) -> Vec<Redacted> {
         if self.project.policy.kinds().all(|(_, kind)| kind.is_builtin) {
             return Vec::new();
@@ -160,12 +160,13 @@ impl Linter {
             Some(paths) => vfs.list_only(paths, &context.claims),
             None => vfs.list(&context.claims),
         };
-        // One file is checked on one thread, which meanwhile compiles its rules.
+        // With a single file, prepare the detectors on another thread while this one compiles
+        // rules.
         if listing.files.len() == 1 && !self.project.policy.detectors.is_prepared() {
             let policy = Arc::clone(&self.project.policy);
             let _ = std::thread::Builder::new().spawn(move || policy.detectors.prepare());
         }
-        // The change rules need these too, so they are parsed here for both.
+        // Parse the changed files here once, for both the file rules and the change rules.
         let mut parsed = ParsedBlobs::default();
         let net_change = changes.iter().flat_map(|it| &it.diffs).filter(|it| it.commit.is_none());
         parsed.load(&context, net_change.flat_map(|diff| &diff.news));
@@ -212,7 +213,7 @@ impl Linter {
             unrun_rules: context.unrun_rules(),
         };
         outcome.hide(&results.secrets);
-        // Freeing what a large check leaves takes a while, and the report need not wait for it.
+        // Free a large check's data in the background, so that the report need not wait.
         if listing.files.len() > 1 {
             rayon::spawn(move || drop((results, listing.files)));
         }
@@ -239,15 +240,15 @@ impl Linter {
     }
 }
 
-/// Whether a named path is missing because the change deletes it. A folder may have been renamed,
-/// so that the gate no longer sees it: that is only excused when the check fails anyway.
+/// Whether a named path is missing because the change deletes it. A missing folder is excused only
+/// if the check fails anyway, since it may have been renamed out of the gate's view.
 fn is_checked_deletion(error: &ReadError, changes: &ChangeSet, report: &Report) -> bool {
     let ReadError::Missing(path, _) = error else { return false };
     changes.removed.iter().any(|it| it == path || it.starts_with(path) && report.summary.errors > 0)
 }
 
 /// Marks the findings that a change causes in an unchanged file, through a file that a rule read.
-/// They are those that the same file does not get in the tree before the change.
+/// These are the findings that the unchanged file does not have in the tree before the change.
 fn mark_caused_by_change(
     context: &LintContext<'_>,
     change: &ChangedOnly,
@@ -275,7 +276,8 @@ fn mark_caused_by_change(
     }
 }
 
-/// Runs the set rules on the groups of `results`, which records of `others` and of siblings join.
+/// Runs the set rules on the groups in `results`, adding members from `others` and from sibling
+/// files.
 fn check_sets(
     context: &LintContext<'_>,
     listed: &[ListedFile],

@@ -17,7 +17,7 @@ use crate::workspace::{self, Error};
 
 pub struct Run {
     pub cwd: PathBuf,
-    /// The first check adds those of nested projects.
+    /// One job for each project. The first check adds the jobs of nested projects.
     pub jobs: Vec<Job>,
     planner: Planner,
 }
@@ -29,7 +29,7 @@ impl Run {
         Ok(Self { cwd: run.options.cwd.clone(), jobs: planner.named_jobs()?, planner })
     }
 
-    /// A walk finds the projects below its folder, so those join the run as it goes.
+    /// Runs every job and merges the outcomes. Nested projects join the run as the walk finds them.
     pub fn check(&mut self, progress: &Progress) -> Outcome {
         let mut outcomes = Vec::new();
         while let Some(Job { linter, request, role, .. }) = self.jobs.get(outcomes.len()) {

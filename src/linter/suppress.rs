@@ -17,11 +17,11 @@ use crate::policy::{CoreRule, Form, Need, Rule, RuleId};
 use crate::vfs::ListedFile;
 use crate::workspace::{ChangeSet, Project};
 
-/// What a check looked at, which decides whether an `allow` entry without a match is really unused.
+/// The scope of a check. It decides whether an `allow` entry without a match is really unused.
 pub struct Coverage<'a> {
-    /// Sorted by path.
+    /// The checked files, sorted by path.
     pub files: &'a [ListedFile],
-    /// Whether every file was named.
+    /// Whether the check covers only individually named files.
     pub is_partial: bool,
     pub changes: Option<&'a ChangeSet>,
 }
@@ -32,7 +32,8 @@ pub fn uses_fingerprints(project: &Project) -> bool {
         || project.chain.configs().flat_map(|it| &it.allow).any(|it| it.fingerprint.is_some())
 }
 
-/// Whether the configuration at this position can only accept a finding by its fingerprint, and for a time.
+/// Whether a lock restricts the configuration at `layer` to accepting this finding by fingerprint
+/// and with an expiry date.
 pub fn is_locked(project: &Project, finding: &Finding, layer: usize) -> bool {
     let is_of_locked_rule = || {
         project
@@ -49,10 +50,10 @@ const NEW_VALUE: &str = "An entry has its fingerprint, but cannot excuse a value
 
 /// The position of a configuration, and of an `allow` entry in it.
 type EntryId = (usize, usize);
-/// What accepts a finding, as in [`Suppressed`], and the fingerprint that it names.
+/// The entry that accepts a finding, as in [`Suppressed`], and the fingerprint that it names.
 type Acceptance = ((usize, Option<usize>), Option<Fingerprint>);
 
-/// Moves the findings that nothing accepts into a report.
+/// Builds a report from the findings that no `allow` entry or baseline accepts.
 pub fn apply(
     context: &LintContext<'_>,
     results: &mut FileResults,
@@ -62,7 +63,7 @@ pub fn apply(
     let findings = std::mem::take(&mut results.findings);
     let mut report = Report { findings, summary: results.summary, ..Report::default() };
     report.hide_in_fingerprints(&results.secrets);
-    // A repeated fingerprint is numbered by its place.
+    // Sort first, because repeated fingerprints are numbered in order of location.
     report.sort();
     if let Some(changes) = coverage.changes.filter(|_| uses_fingerprints(project)) {
         new_values::mark(context, changes, &mut report.findings);
@@ -92,7 +93,8 @@ pub fn apply(
             (!is_locked(project, finding, *layer)).then_some(((*layer, None), Some(fingerprint)))
         });
         let acceptances: Vec<_> = by_allow.chain(by_baseline).collect();
-        // A fingerprint without the value speaks for a new one only if the same change adds it.
+        // A fingerprint that omits the value covers a new value only if the same change adds the
+        // entry.
         let covers_value = |&&((layer, allow), fingerprint): &&Acceptance| {
             let config = configs[layer];
             let stored_in = match (allow, &config.spec.baseline) {
@@ -147,7 +149,7 @@ fn accepted_as(
             (None, _) => false,
             (Some(_), None) => true,
             (Some(&stored), Some(digest)) if stored == Some(digest) => true,
-            // An older entry cannot tell all that the record said, but a git mode can.
+            // An older entry's digest covers less of the record, so a git mode checks for rewrites.
             (Some(&stored), Some(digest)) => {
                 (stored.is_none() || stored == finding.former_digest)
                     && !rewritten.contains(&digest)
@@ -156,11 +158,11 @@ fn accepted_as(
     })
 }
 
-/// The `allow` entries by what they name, so that a finding is not held against each of them.
+/// An index of the `allow` entries, so that a finding is not compared with each of them.
 #[derive(Default)]
 struct AllowIndex<'a> {
     by_fingerprint: HashMap<Fingerprint, Vec<(EntryId, &'a Allow)>>,
-    /// By the folder or file that their path starts with, which is empty for every file.
+    /// Entries by the literal prefix of their path. The prefix is empty if they cover every file.
     by_prefix: HashMap<&'a str, Vec<(EntryId, &'a Allow)>>,
 }
 
@@ -178,7 +180,7 @@ impl<'a> AllowIndex<'a> {
         index
     }
 
-    /// At least every entry that covers the finding.
+    /// A superset of the entries that cover the finding.
     fn candidates(&self, finding: &Finding) -> Vec<(EntryId, &'a Allow)> {
         let paths = finding.locations().map(|location| &*location.file.path);
         let prefixes: HashSet<_> = paths.flat_map(paths::prefixes).collect();
@@ -234,7 +236,7 @@ fn could_have_matched(project: &Project, allow: &Allow, coverage: &Coverage<'_>)
     let rules = project.policy.rules();
     let rules = rules.filter(|(_, rule)| allow.selector().covers(&rule.id) && could_fire(rule));
     let rules: Vec<RuleId> = rules.map(|(id, _)| id).collect();
-    // An entry for many files may well be for one that was not named.
+    // In a partial check, an entry for many files may be meant for one that was not named.
     let is_covered =
         |path: &str| if is_partial { allow.path() == Some(path) } else { allow.covers(path) };
     let prefix = allow.literal_prefix();
@@ -255,7 +257,8 @@ fn allows(allow: &Allow, finding: &Finding) -> bool {
         && covers_its_files(allow, finding)
 }
 
-/// An entry must cover all files of a set finding but one, since two others would still clash.
+/// Whether an entry covers a finding's files. Unless it has a fingerprint, it must cover all files
+/// of a set finding but one, since two uncovered files would still clash.
 fn covers_its_files(allow: &Allow, finding: &Finding) -> bool {
     let paths = finding.locations().map(|location| &*location.file.path);
     let (covered, others): (HashSet<_>, HashSet<_>) = paths.partition(|path| allow.covers(path));

@@ -18,19 +18,19 @@ use crate::workspace::{ChangeSet, CommitInfo, PathClaims, TreeDiff};
 
 pub type Content = Option<Arc<[u8]>>;
 
-/// One file, before and after. It has no content where it does not exist.
+/// One file before and after a write. The content is `None` where the file does not exist.
 #[derive(Clone, Default)]
 pub struct FileWrite {
-    /// Absolute, and without links.
+    /// The absolute path, with links resolved.
     pub path: PathBuf,
     /// The path that was named, if it leads here through a link.
     pub link: Option<PathBuf>,
     pub before: Content,
     pub after: Content,
-    /// The file that it was moved from, which has a write of its own.
+    /// The path that the file was moved from, which has a write of its own.
     pub moved_from: Option<PathBuf>,
     pub part: Part,
-    /// It takes candlint's hook out of an agent's settings, or changes it.
+    /// Whether the write removes or changes candlint's hook in an agent's settings.
     pub changes_hook: bool,
 }
 
@@ -39,27 +39,28 @@ pub struct FileWrite {
 pub enum Part {
     #[default]
     Whole,
-    /// Some of its records, so that no set or change rule can run.
+    /// Only some records of the file, so no set or change rule can run.
     Records,
-    /// Some of its text, so that only text rules can run.
+    /// Only some text of the file, so only text rules can run.
     Text,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Writer {
-    /// The rules with `needs: agent` run too.
+    /// An agent makes the write, so the rules with `needs: agent` run too.
     Agent,
     Unknown,
 }
 
 impl Linter {
-    /// Whether a rule could have something to say of a file, by its path.
+    /// Whether any rule could apply to the file, judging by its path.
     pub fn is_concerned(&self, vfs: &Vfs, path: &Path) -> bool {
         self.is_policy(vfs, path)
             || PathClaims::new(&self.project, vfs).wants(&File::at(&vfs.root, path))
     }
 
-    /// A rule may read any file beside the policies, but for what they check and a document that none names.
+    /// Whether a file is part of the policy. Rules may read any file in a policy folder, so those
+    /// count too, except claimed files and Markdown files that no policy names.
     fn is_policy(&self, vfs: &Vfs, path: &Path) -> bool {
         let is_named = || {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -72,7 +73,7 @@ impl Linter {
                 && !PathClaims::new(&self.project, vfs).claims(&File::at(&vfs.root, path))
     }
 
-    /// What `writes` introduce. The targets of `vfs` are what set rules see.
+    /// Reports the findings that `writes` introduce. Set rules see the targets of `vfs`.
     pub fn check_writes(&self, vfs: &Vfs, writes: &[FileWrite], writer: Writer) -> Outcome {
         let (whole, parts): (Vec<_>, Vec<_>) = writes.iter().partition(|it| it.part == Part::Whole);
         let links = writes.iter().filter_map(|it| Some((it.link.clone()?, it.path.clone())));
@@ -103,7 +104,7 @@ impl Linter {
         if outcome.report.findings.is_empty() || writes.iter().all(|it| it.before.is_none()) {
             return outcome;
         }
-        // A file that was checked where it came from brings its old findings along.
+        // A moved file keeps its old findings if it was also checked at its old path.
         let claims = PathClaims::new(&self.project, vfs);
         let mut contents: HashMap<_, _> = writes.iter().map(|it| (&it.path, &it.before)).collect();
         for write in writes {
@@ -122,7 +123,7 @@ impl Linter {
         outcome
     }
 
-    /// A part is checked as a named file, since its text alone may not show its kind.
+    /// Checks a partial write as a named file, since its text alone may not show its kind.
     fn check_part(&self, vfs: &Vfs, write: &FileWrite, writer: Writer) -> Outcome {
         let paths = std::slice::from_ref(&write.path);
         let named = Vfs { targets: paths.to_vec(), ..vfs.clone() };
@@ -207,7 +208,7 @@ impl Linter {
     }
 }
 
-/// An old finding of a rule with `once` must not hide a new one.
+/// Builds an exhaustive request, so that an old finding of a `once` rule cannot hide a new one.
 fn request(vfs: Vfs, changes: ChangeSet) -> Request {
     Request { changes: Some(changes), is_exhaustive: true, ..Request::new(vfs) }
 }
@@ -230,7 +231,8 @@ fn with_contents<'a>(
     vfs
 }
 
-/// Takes out one finding for each old one: the very same, or else one that has only moved in its record.
+/// Removes one finding for each old one: an exact match, or else one that only moved within its
+/// record.
 fn keep_new(findings: &mut Vec<Finding>, mut olds: Vec<Finding>) {
     take_pairs(findings, &mut olds, |finding| finding.exact);
     take_pairs(findings, &mut olds, |finding| finding.subject);

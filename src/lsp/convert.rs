@@ -1,4 +1,4 @@
-//! Between our regions and findings, and the protocol's.
+//! Converts between our regions and findings and the protocol's types.
 
 use lsp_types::{
     Diagnostic, DiagnosticSeverity, NumberOrString, Position, Range, TextDocumentContentChangeEvent,
@@ -9,7 +9,8 @@ use crate::report::{RuleInfo, visible};
 use crate::source::{self, Region, Source};
 use crate::workspace::redact;
 
-/// `text` is the editor's. It counts a byte order mark there, which our columns leave out.
+/// Converts a region to a range in the editor's `text`. The editor counts a byte order mark as a
+/// column, and we do not.
 pub fn range(region: Region, text: &[u8]) -> Range {
     let has_mark = text.starts_with("\u{feff}".as_bytes());
     let position = |at: source::Position| {
@@ -22,7 +23,7 @@ pub fn touches(a: Range, b: Range) -> bool {
     a.start <= b.end && b.start <= a.end
 }
 
-/// We ask for whole texts, but some editors send ranges all the same.
+/// Applies a change to `text`. We request full texts, but some editors send ranges anyway.
 pub fn changed(text: String, change: TextDocumentContentChangeEvent) -> String {
     let Some(range) = change.range else { return change.text };
     let source = Source::new(text);
@@ -85,7 +86,7 @@ pub fn fix_title(fix: &Fix, rule: &str) -> String {
     }
 }
 
-/// Markdown that holds only the policy's words, never a candidate's.
+/// A rule's description as Markdown. It holds only policy text, never text from a checked file.
 pub fn explanation(about: &RuleInfo) -> String {
     let heading = format!("**{}** ({}): {}", about.id, about.level, about.summary);
     let paragraphs = about.reason.iter().chain(&about.help).map(ToString::to_string);

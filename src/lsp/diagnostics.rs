@@ -13,7 +13,8 @@ use crate::report::visible;
 use crate::vfs::File;
 use crate::workspace::Error;
 
-/// A group of thousands of records would otherwise list each of them in each.
+/// The maximum number of related locations. In a group of thousands of records, each would list all
+/// the others.
 const MOST_RELATED: usize = 20;
 
 impl Session {
@@ -118,7 +119,7 @@ impl Session {
         })
     }
 
-    /// An open file keeps the spelling that the editor gave it.
+    /// The URI of a file. An open file keeps the spelling that the editor gave it.
     pub(super) fn uri(&self, file: &File) -> Option<Uri> {
         let path = file.on_disk();
         self.buffers.get(&path).map(|buffer| buffer.uri.clone()).or_else(|| uri_of(&path))

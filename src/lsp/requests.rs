@@ -14,7 +14,7 @@ use crate::diagnostic::{Finding, FixKind, FixSafety, Location};
 use crate::linter::apply_fixes;
 use crate::report::RuleInfo;
 
-/// Each is tried on the whole text first.
+/// The maximum number of quick fixes offered, since each is first tried on the whole text.
 const MOST_FIXES: usize = 20;
 
 impl Session {
@@ -44,7 +44,8 @@ impl Session {
         (!parts.is_empty()).then_some(Hover { contents, range: None })
     }
 
-    /// The fixes under the range, or else those on its lines: a cursor is seldom just on the finding.
+    /// The fixes in the range, or else on its lines, since the cursor is seldom exactly on the
+    /// finding.
     pub fn quick_fixes(&self, uri: &Uri, range: Range) -> Vec<CodeAction> {
         let Some((path, buffer)) = self.buffer(uri) else { return Vec::new() };
         let lines =
@@ -66,7 +67,7 @@ impl Session {
     fn quick_fix(&self, finding: &Finding, text: &[u8], buffer: &Buffer) -> Option<CodeAction> {
         let fix = finding.fix.as_ref()?;
         let (uri, text) = if fix.file == finding.location.file {
-            // What `--fix` would refuse is not offered.
+            // Do not offer a fix that `--fix` would refuse.
             apply_fixes(self.format_of(buffer, &fix.file)?, text, &[fix])?;
             (buffer.uri.clone(), text)
         } else {

@@ -1,4 +1,4 @@
-//! The message loop: the protocol's life cycle, and which message goes where.
+//! The message loop: the protocol's life cycle, and the dispatch of messages.
 
 use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
@@ -16,9 +16,11 @@ use super::session::Session;
 use super::transport::{self, Incoming};
 use super::uri::UriSpellings;
 
-/// Neovim matches folders against this glob too, so one that named extensions would skip them.
+/// The glob for watched files. It names no extensions, because Neovim matches folders against it
+/// too and would skip them.
 const WATCHED: &str = "**/*";
-/// Even a stream of edits that never pauses gets its diagnostics this often.
+/// The maximum number of messages handled between publishes, so that nonstop edits still get
+/// diagnostics.
 const MOST_UNANSWERED: usize = 2000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,7 +124,8 @@ impl Server<'_> {
         }
     }
 
-    /// Reads just what it needs, so that no unusual capability of an editor can fail the start.
+    /// Handles `initialize`. Reads only the fields it needs, so that an unusual capability cannot
+    /// fail it.
     fn initialize(&mut self, params: &Json) -> Json {
         self.phase = Phase::Serving;
         let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
@@ -153,7 +156,7 @@ impl Server<'_> {
         ))
     }
 
-    /// A notification that makes no sense has no one to answer, and is dropped.
+    /// Handles a notification. A malformed one is dropped, since notifications have no response.
     fn notify(&mut self, method: &str, params: Json) -> Option<()> {
         let session = &mut self.session;
         match method {
@@ -183,7 +186,7 @@ impl Server<'_> {
             }
             _ => {}
         }
-        // An editor that reports no changes on disk leaves these as the moments to read it again.
+        // If the editor does not report changes on disk, reload whenever a file is opened or saved.
         if !self.is_watching && matches!(method, "textDocument/didOpen" | "textDocument/didSave") {
             session.reload();
         }

@@ -1,4 +1,4 @@
-//! Holds the language server to `check`.
+//! Tests that the language server reports the same findings as `check`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -49,7 +49,7 @@ fn write(root: &Path, files: &BTreeMap<&str, &str>) {
     }
 }
 
-/// What `check` reports on each file, once all are saved.
+/// The findings of `check` on each file, once all are saved.
 fn checked(files: &BTreeMap<&str, &str>) -> BTreeMap<String, Shown> {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), files);

@@ -20,7 +20,8 @@ pub fn messages(input: impl Read) -> impl Iterator<Item = Incoming> {
     std::iter::from_fn(move || body(&mut input).map(decode))
 }
 
-/// `None` at the end of the input. Whatever is no header is skipped, up to the next length.
+/// Reads the next message body, or `None` at the end of the input. Skips any other text before the
+/// next length header.
 fn body(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut length = None;
     loop {
@@ -39,7 +40,7 @@ fn body(input: &mut impl BufRead) -> Option<Vec<u8>> {
 }
 
 fn decode(body: Vec<u8>) -> Incoming {
-    // An editor may send half an emoji while it is typed, which only our own reader takes.
+    // An editor may send half an emoji during typing. Only our own JSON reader accepts that.
     let lenient = || {
         Document::read(Format::Json, body.clone())
             .tree
@@ -60,7 +61,8 @@ fn decode(body: Vec<u8>) -> Incoming {
     }
 }
 
-/// Written by hand, because `lsp-server` has no response without an id.
+/// Writes an error response. It is built manually because `lsp-server` has no response without an
+/// id.
 pub fn refuse(id: &Json, code: ErrorCode, out: &mut dyn Write) -> io::Result<()> {
     let error = json!({"code": code as i32, "message": "this is not a valid message"});
     let body = json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string();

@@ -1,4 +1,4 @@
-//! Between file URIs and paths.
+//! Converts between file URIs and paths.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 use crate::report::NOT_IN_A_URI;
 
-/// What some editors leave unescaped in a URI, and the protocol's types refuse.
+/// Characters that some editors leave unescaped in a URI, and that the protocol's types reject.
 const REFUSED: &AsciiSet = &CONTROLS
     .add(b' ')
     .add(b'[')
@@ -23,7 +23,7 @@ const REFUSED: &AsciiSet = &CONTROLS
     .add(b'<')
     .add(b'>');
 
-/// `None` for anything but a file.
+/// The path of a file URI. `None` for any other URI.
 pub fn path_of(uri: &str) -> Option<PathBuf> {
     path_text(uri, cfg!(windows)).map(PathBuf::from).filter(|path| path.is_absolute())
 }
@@ -76,7 +76,7 @@ impl UriSpellings {
         }
     }
 
-    /// Gives the URIs in a message to the editor their spelling back.
+    /// Restores the editor's own spelling of the URIs in an outgoing message.
     pub fn restore(&self, json: Json) -> Json {
         let text = |text: String| self.0.get(&text).cloned().unwrap_or(text);
         match json {

@@ -1,4 +1,4 @@
-//! What an adapter says of its host.
+//! The description of a host that each adapter provides.
 
 use serde_json::{Value as Json, json};
 
@@ -14,19 +14,19 @@ pub struct AgentHost {
     /// Whether a user can be asked, and whether the model gets context, before a tool runs.
     pub can_ask: bool,
     pub takes_context_before: bool,
-    /// Whether it finds a file by the end of its path.
+    /// Whether the host's edit tool resolves a file by a suffix of its path.
     pub completes_paths: bool,
-    /// Where the hook is set, from the project's root and from the home folder.
+    /// The settings files that hold the hook, relative to the project root and to the home folder.
     pub project_settings: &'static str,
     pub user_settings: &'static str,
-    /// Globs for the other files that can hold its hooks.
+    /// Globs for the other files that can hold the host's hooks.
     pub other_settings: &'static [&'static str],
     pub layout: SettingsLayout,
-    /// Its own tools that write, as a pattern.
+    /// A pattern for the names of the host's own tools that write files.
     pub tools: &'static str,
-    /// The key of a hook's time limit, and its units in a second.
+    /// The settings key for a hook's timeout, and the number of its units per second.
     pub timeout: (&'static str, u64),
-    /// What the user must still do after `install`.
+    /// The manual steps that remain after `install`.
     pub next_steps: &'static str,
 }
 
@@ -39,8 +39,8 @@ pub enum SettingsLayout {
 }
 
 impl AgentHost {
-    /// `None` for an event that the hook has no part in. Cursor and Copilot also run the hooks of
-    /// Claude Code, under its names.
+    /// The phase of an event, or `None` if the hook ignores it. Also accepts Claude Code's event
+    /// names, because Cursor and Copilot run its hooks too.
     pub fn phase(&self, payload: &Payload) -> Option<Phase> {
         let phases = [Phase::BeforeTool, Phase::AfterTool, Phase::Stop];
         match payload.event_name() {

@@ -1,4 +1,4 @@
-//! The coding agents that call the hook: how each is told apart, answered and set up.
+//! The coding agents that call the hook: how each is detected, answered and set up.
 
 mod claude;
 mod codex;
@@ -9,6 +9,6 @@ mod host;
 
 pub use self::host::{AgentHost, SettingsLayout};
 
-/// In the order in which they are tried on a payload. Claude Code's has no mark of its own.
+/// All hosts, in detection order. Claude Code is last because its payload has no distinctive field.
 pub static HOSTS: [&AgentHost; 5] =
     [&cursor::HOST, &gemini::HOST, &codex::HOST, &copilot::HOST, &claude::HOST];

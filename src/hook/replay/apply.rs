@@ -9,7 +9,8 @@ use super::patch::apply_chunks;
 use crate::formats::Decoded;
 use crate::linter::{Content, FileWrite, Part};
 
-/// The write to each file. For an edit that cannot be replayed, it is the edit's own old and new text.
+/// Computes the write to each file. An edit that cannot be replayed yields its own old and new
+/// text.
 pub fn replay<E>(
     operations: &[Operation],
     read: &dyn Fn(&Path) -> Result<Content, E>,
@@ -57,7 +58,8 @@ pub fn replay<E>(
     Ok(files.into_values().filter(|write| write.before != write.after).chain(parts).collect())
 }
 
-/// A content from which an edit could have made this one. It has none of the text that the edit added.
+/// Reverses an edit: returns content that `action` could have turned into `after`, without any of
+/// the added text.
 pub fn undo(action: &Action, after: &Content) -> Content {
     let text = str::from_utf8(after.as_deref()?).ok()?.to_owned();
     let swapped = |Chunk { anchor, old, new, is_at_end }: &Chunk| Chunk {
@@ -75,7 +77,8 @@ pub fn undo(action: &Action, after: &Content) -> Content {
     })
 }
 
-/// The file's new content, or else the text that the action takes out and puts in.
+/// Applies an action and returns the new content. On failure, returns the text that it removes and
+/// adds.
 pub fn apply(action: &Action, now: &Content) -> Result<Content, [String; 2]> {
     let text = || {
         let bytes = now.as_deref().unwrap_or_default().to_vec();

@@ -1,4 +1,4 @@
-//! What a tool call does to one file.
+//! The operation that a tool call performs on one file.
 
 use std::path::PathBuf;
 
@@ -13,19 +13,19 @@ pub struct Operation {
 pub enum Action {
     Write(String),
     Delete,
-    /// One after another.
+    /// Replacements, applied in order.
     Replace(Vec<Replacement>),
     /// Puts text after this many lines.
     Insert(usize, String),
     /// The chunks of a patch, and the path that the file moves to.
     Update(Vec<Chunk>, Option<PathBuf>),
-    /// Text for a store whose file the call does not name. The path is one of the same kind.
+    /// Text for a store whose file the call does not name. The path is a stand-in of the same kind.
     Remember(Part, String),
 }
 
 #[derive(Default)]
 pub struct Chunk {
-    /// A line that comes before it.
+    /// A line that precedes the chunk.
     pub anchor: Option<String>,
     pub old: Vec<String>,
     pub new: Vec<String>,

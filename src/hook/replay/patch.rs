@@ -2,7 +2,8 @@
 
 use super::operation::{Action, Chunk, Operation};
 
-/// Each file's operation. It is lenient: the tool refuses what is malformed, and what is read is checked.
+/// Parses a patch into one operation per file. Parsing is lenient: the tool itself rejects a
+/// malformed patch, and whatever parses is checked.
 pub fn parse_patch(patch: &str) -> Vec<Operation> {
     let mut operations: Vec<Operation> = Vec::new();
     for line in patch.lines().skip_while(|line| line.trim() != "*** Begin Patch").skip(1) {
@@ -50,7 +51,8 @@ fn add_line(chunks: &mut Vec<Chunk>, line: &str) {
     }
 }
 
-/// `None` if a chunk fits nowhere. A chunk that only adds goes to the end, whatever its anchor.
+/// Applies chunks to `text`, or returns `None` if one matches nowhere. A chunk that only adds lines
+/// is appended, whatever its anchor.
 pub fn apply_chunks(text: &str, chunks: &[Chunk]) -> Option<String> {
     let lines: Vec<_> = text.lines().collect();
     let (mut result, mut appended) = (Vec::<&str>::new(), Vec::new());
@@ -82,7 +84,7 @@ pub fn apply_chunks(text: &str, chunks: &[Chunk]) -> Option<String> {
     Some(all.flat_map(|line| [line, ending]).collect())
 }
 
-/// Where `wanted` starts, at or after `from`. Each pass forgives more.
+/// The index at which `wanted` starts, at or after `from`. Each pass compares more loosely.
 fn find(lines: &[&str], wanted: &[String], from: usize, is_at_end: bool) -> Option<usize> {
     let last = lines.len().checked_sub(wanted.len())?;
     let passes: [fn(&str, &str) -> bool; 4] = [
@@ -145,7 +147,8 @@ mod tests {
 
     #[test]
     fn a_generated_patch_gives_the_intended_file() {
-        /// Its text, whether it goes, what comes after it, and whether a chunk starts there.
+        /// A line's text, whether it is deleted, the lines inserted after it, and whether it starts
+        /// a chunk.
         type Line = (String, bool, Vec<String>, bool);
         let text = "[ -+@*a-cé]{0,6}";
         let line = (text, any::<bool>(), prop::collection::vec(text, 0..3), any::<bool>());

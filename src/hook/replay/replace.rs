@@ -2,26 +2,27 @@
 
 use regex::{Captures, RegexBuilder};
 
-/// More than any format takes, so that a short call cannot ask for a huge text.
+/// The maximum size of a result, so that a short call cannot build a huge text. It exceeds every
+/// format's limit.
 const LONGEST_RESULT: usize = 128 << 20;
 
 pub struct Replacement {
     pub old: String,
     pub new: String,
     pub pattern: Pattern,
-    /// Without it, the old text must occur once.
+    /// Whether to replace every occurrence. If false, the old text must occur exactly once.
     pub is_everywhere: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pattern {
     Literal,
-    /// Serena's: `.` matches a line break, and `$!1` in the new text is a group.
+    /// Serena's regex syntax: `.` matches a line break, and `$!1` in the new text is a group.
     Regex,
 }
 
 impl Replacement {
-    /// `None` if the tool would fail, or would have to guess.
+    /// Applies the replacement. `None` if the tool would fail, or would have to guess.
     pub fn apply(&self, text: &str) -> Option<String> {
         match self.pattern {
             Pattern::Regex => self.apply_regex(text),
@@ -33,8 +34,8 @@ impl Replacement {
         }
     }
 
-    /// The text with the old part wherever the new one stands. A deletion cannot be put back, and
-    /// leaves the text as it is.
+    /// Replaces every occurrence of the new text with the old. A deletion cannot be undone, and
+    /// leaves the text unchanged.
     pub fn undo(&self, text: &str) -> Option<String> {
         let (old, new) = (self.new.clone(), self.old.clone());
         match self.pattern {

@@ -1,7 +1,7 @@
 //! Checks a change set: secrets in the versions that its commits brought, and the change rules.
 //!
-//! The rules first run without any history. Few ask for one, so it is then read for just the records
-//! on which one did, and their rules run again.
+//! The rules first run without history, since few need it. History is then loaded only for the
+//! records on which a rule asked for it, and their rules run again.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -56,7 +56,7 @@ pub fn check_changes<'a>(
     let is_target = |finding: &Finding| {
         finding.locations().any(|location| context.vfs.is_target(&location.file))
     };
-    // A secret is reported once: where it is now, or else where it first was.
+    // Report a secret once: at its current location, or else where it first appeared.
     let mut known: HashSet<_> = results.findings.iter().map(|it| (it.exact, it.digest)).collect();
     let mut is_new = |finding: &Finding| known.insert((finding.exact, finding.digest));
     leaks.findings.retain(|finding| is_target(finding) && is_new(finding));
@@ -78,7 +78,7 @@ struct ChangeChecker<'a> {
     touched: HashSet<Identity>,
 }
 
-/// What the change rules gave on one diff.
+/// The results of the change rules on one diff.
 #[derive(Default)]
 struct DiffOutcome {
     results: FileResults,
@@ -91,7 +91,7 @@ struct DiffOutcome {
 type SecondRun<'r> = (&'r Histories, &'r [&'r HashSet<Identity>]);
 
 impl ChangeChecker<'_> {
-    /// One outcome for each diff.
+    /// Runs the change rules, and returns one outcome for each diff.
     fn check(
         &self,
         diffs: &[TreeDiff],
@@ -179,7 +179,7 @@ impl ChangeChecker<'_> {
     }
 }
 
-/// The secrets in the versions that these commits brought, unless they are already `scanned`.
+/// Finds secrets in the file versions that these commits added. Skips versions already `scanned`.
 fn find_leaks<'a>(
     context: &LintContext<'_>,
     changes: &ChangeSet,
@@ -199,7 +199,8 @@ fn find_leaks<'a>(
     }))
 }
 
-/// False for a version of the merge base, and for one that is checked with the present tree.
+/// Whether a version exists only in the range: it is neither in the merge base nor checked with the
+/// current tree.
 fn is_only_in_range(context: &LintContext<'_>, changes: &ChangeSet, file: &File) -> bool {
     let (Storage::Blob(oid), Store::Git(tree)) = (&file.storage, &context.vfs.store) else {
         return false;

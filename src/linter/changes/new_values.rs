@@ -1,5 +1,5 @@
-//! Finds the guessable secrets that a change brings in. Their fingerprints leave the value out, and
-//! so cannot tell them from the values that an entry was written for.
+//! Finds the guessable secrets that a change introduces. Their fingerprints omit the value, so they
+//! cannot distinguish a new secret from the one that an entry accepted.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use crate::linter::context::LintContext;
 use crate::vfs::File;
 use crate::workspace::ChangeSet;
 
-/// Sets `has_new_value`. The whole history is no change, so nothing is new in it.
+/// Sets `has_new_value`. Does nothing when checking the whole history, where nothing counts as new.
 pub fn mark(context: &LintContext<'_>, changes: &ChangeSet, findings: &mut [Finding]) {
     let mut guessable: Vec<_> =
         findings.iter_mut().filter(|finding| finding.guessable_value.is_some()).collect();

@@ -8,10 +8,10 @@ use crate::linter::scan::document_context::DocumentContext;
 use crate::linter::scan::record_context::RecordContext;
 use crate::policy::{Event, KindId};
 
-/// Starts the identity of a record that has only its path. No key starts so.
+/// The prefix of the identity of a record without a key. No key starts with it.
 const KEYLESS: char = '\0';
 
-/// What makes two records the same one: a kind, and a key or else a path.
+/// A record's identity across versions: its kind, and its key or else its path.
 pub type Identity = (KindId, String);
 
 /// One record that was added, changed or deleted.
@@ -19,7 +19,7 @@ pub struct Pair<'s, 'a> {
     pub identity: Identity,
     pub old: Option<RecordContext<'s, 'a>>,
     pub new: Option<RecordContext<'s, 'a>>,
-    /// `None` for a record that only moved to another file.
+    /// The type of change. `None` for a record that only moved to another file.
     pub event: Option<Event>,
 }
 
@@ -43,7 +43,8 @@ impl<'s, 'a> Pair<'s, 'a> {
     }
 }
 
-/// A record that was only reformatted is in no pair, unless commits in between `touched` it.
+/// Pairs old and new records. Omits a record that was only reformatted, unless commits in between
+/// `touched` it.
 pub fn pairs<'s, 'a>(
     olds: &'s [DocumentContext<'a>],
     news: &'s [DocumentContext<'a>],
@@ -59,7 +60,7 @@ pub fn pairs<'s, 'a>(
     }
     let mut pairs = Vec::new();
     for (identity, [mut olds, mut news]) in by_identity {
-        // The path comes first, or a copy elsewhere could stand in for a rewritten record.
+        // Match by path first, or a copy elsewhere could stand in for a rewritten record.
         let mut same = take_matching(&mut olds, &mut news, |record| {
             [record.path(), &content(record)].join("\0")
         });
@@ -79,7 +80,7 @@ pub fn pairs<'s, 'a>(
     join_newly_keyed(pairs)
 }
 
-/// Takes out the pairs whose old side is as in one of these versions: the same record, or none.
+/// Removes the pairs whose old side matches one of `versions`: the same content, or absent in both.
 pub fn drop_superseded(pairs: &mut Vec<Pair<'_, '_>>, versions: &[DocumentContext<'_>]) {
     let mut contents: HashMap<Identity, Vec<String>> = HashMap::new();
     for record in versions.iter().flat_map(RecordContext::all) {
@@ -103,12 +104,13 @@ pub fn is_keyed((_, key): &Identity) -> bool {
     !key.starts_with(KEYLESS)
 }
 
-/// The fields, however they are formatted, and the prose.
+/// A record's content for comparison: its fields in canonical form, and its prose.
 pub fn content(record: RecordContext<'_, '_>) -> String {
     record.node().canonical() + &record.document.document.prose()
 }
 
-/// A record that was known by its path is still itself when it gains a key in the same file.
+/// Pairs a deleted keyless record with an added one in the same file, since it has only gained a
+/// key.
 fn join_newly_keyed<'s, 'a>(mut pairs: Vec<Pair<'s, 'a>>) -> Vec<Pair<'s, 'a>> {
     let mut gone: IndexMap<Identity, Vec<RecordContext<'_, '_>>> = IndexMap::new();
     for pair in pairs.extract_if(.., |pair| pair.new.is_none() && !is_keyed(&pair.identity)) {
@@ -126,7 +128,7 @@ fn join_newly_keyed<'s, 'a>(mut pairs: Vec<Pair<'s, 'a>>) -> Vec<Pair<'s, 'a>> {
     pairs
 }
 
-/// Takes out of both lists, in order, those that look the same by `feature`.
+/// Removes the items with equal `feature` from both lists, and returns them as pairs, in order.
 fn take_matching<T: Copy>(
     olds: &mut Vec<T>,
     news: &mut Vec<T>,

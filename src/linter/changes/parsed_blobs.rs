@@ -16,13 +16,13 @@ pub struct ParsedBlobs<'a> {
 }
 
 struct ParsedFile {
-    /// One for each piece. Empty if no kind claims the file.
+    /// One document for each piece. Empty if no kind claims the file.
     documents: Vec<Document>,
     is_one_piece: bool,
 }
 
 impl<'a> ParsedBlobs<'a> {
-    /// Parses those of `files` that it lacks, and returns how many bytes it now holds more.
+    /// Parses the files that are not loaded yet, and returns the number of bytes added.
     pub fn load(
         &mut self,
         context: &LintContext<'_>,
@@ -79,7 +79,7 @@ fn parse(
     for piece in Pieces::new(claim.format, size, content) {
         let piece = piece?;
         is_one_piece = piece.extent == Extent::Whole;
-        // One piece of many is always parsed, since another may show that the file is claimed.
+        // Always parse the pieces of a large file, since another piece may show that it is claimed.
         documents.extend(match is_one_piece {
             true => parse_if_claimable(context.policy, &claim, piece),
             false => Some(Document::of_piece(claim.format, piece)),

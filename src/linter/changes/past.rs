@@ -1,5 +1,5 @@
-//! Reads what each commit did to some records. A record that takes another's place in a file also
-//! takes over its past, so that a new id wipes nothing.
+//! Loads the commit history of records. A record that replaces another in a file inherits its
+//! history, so that changing an id erases nothing.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -24,14 +24,14 @@ pub type Histories = HashMap<Identity, Vec<Arc<RecordChange>>>;
 /// The paths at which each record stood in the checked change.
 pub type KnownPaths = HashMap<Identity, HashSet<Box<str>>>;
 
-/// What one reading of the history found.
+/// The record changes found in one pass over the history.
 #[derive(Default)]
 struct Past {
     changes: HashMap<Identity, Vec<(usize, Arc<RecordChange>)>>,
     count: usize,
     /// The records whose place each record took.
     replaced: HashMap<Identity, HashSet<Identity>>,
-    /// By a kind, a path and a position in the file, the record that was last deleted there.
+    /// The record that was last deleted at each kind, path and position in the file.
     vacated: HashMap<(KindId, Box<str>, usize), Identity>,
 }
 
@@ -103,7 +103,8 @@ impl Past {
                         .partition(|it| it.new.is_none());
                     for pair in deleted.into_iter().chain(others) {
                         past.note_place(pair);
-                        // Of a change without a commit, `old` and `self` show all but a deletion.
+                        // For an uncommitted change, `old` and `self` already show everything but a
+                        // deletion.
                         if wanted.contains(&pair.identity)
                             && (diff.commit.is_some() || pair.new.is_none())
                         {
@@ -141,7 +142,7 @@ impl Past {
         self.count += 1;
     }
 
-    /// A record, those that it replaced, and so on.
+    /// A record and all the records that it replaced, transitively.
     fn lineage<'a>(&'a self, record: &'a Identity) -> HashSet<&'a Identity> {
         let (mut all, mut waiting) = (HashSet::new(), vec![record]);
         while let Some(next) = waiting.pop() {
@@ -152,7 +153,8 @@ impl Past {
         all
     }
 
-    /// What the base already has comes first, wherever the range's commits branch off.
+    /// The changes to a record and its lineage. Those in the base come first, wherever the range
+    /// branches off.
     fn history_of(&self, record: &Identity) -> Vec<Arc<RecordChange>> {
         let lineage = self.lineage(record).into_iter();
         let mut all: Vec<_> = lineage.filter_map(|it| self.changes.get(it)).flatten().collect();

@@ -1,4 +1,4 @@
-//! What a change rule can learn of a record's other versions: `history`, `versions` and signatures.
+//! A record's other versions as change rules see them: `history`, `versions` and signatures.
 
 use std::cell::{Cell, OnceCell};
 use std::cmp::Ordering;
@@ -19,14 +19,14 @@ const NOT_LOADED: &str = "the record's history is not loaded";
 pub struct StoredRecord {
     node: Node,
     prose: String,
-    /// Those of its file.
+    /// The secrets of the record's file.
     secrets: Option<Arc<Secrets>>,
 }
 
-/// What one commit did to a record.
+/// One commit's change to a record.
 pub struct RecordChange {
     pub identity: Identity,
-    /// `None` for the index, and for an agent's write.
+    /// The commit. `None` for the index, and for an agent's write.
     pub commit: Option<CommitInfo>,
     pub old: Option<StoredRecord>,
     pub new: Option<StoredRecord>,
@@ -37,15 +37,15 @@ pub struct RecordHistory<'a> {
     identity: &'a Identity,
     /// The commit that is being checked. `None` for the net change of a branch or of the index.
     pub commit: Option<&'a Oid>,
-    /// The oldest first. Reading them takes time, so they are `None` until a rule has asked.
+    /// The record's changes, oldest first. Loading is slow, so this is `None` until a rule asks.
     loaded: Option<&'a [Arc<RecordChange>]>,
     /// The file of the record before the change.
     pub old_document: Option<&'a Document>,
-    /// That record, for when no earlier commit is known.
+    /// The record before the change, used when no earlier commit is known.
     old: Option<StoredRecord>,
     is_deletion: bool,
     is_wanted: Cell<bool>,
-    /// `history` and `versions`, each as it is and redacted.
+    /// Caches of `history` and `versions`, each unredacted and redacted.
     lists: [[OnceCell<VersionList>; 2]; 2],
 }
 
@@ -91,7 +91,8 @@ impl<'a> RecordHistory<'a> {
         }
     }
 
-    /// Whether a rule asked for the history before it was loaded. Its result then counts for nothing.
+    /// Whether a rule asked for the history before it was loaded. That rule's result is then
+    /// discarded.
     pub fn is_wanted(&self) -> bool {
         self.is_wanted.get()
     }
@@ -122,8 +123,8 @@ impl<'a> RecordHistory<'a> {
         Ok(Arc::clone(&self.lists[0][usize::from(redacting.is_some())].get_or_init(build).node))
     }
 
-    /// One element for each verified signer of each commit of the range. A commit that deletes the
-    /// record counts if the change does.
+    /// Builds `versions`: one element for each verified signer of each commit in the range. A
+    /// commit that deletes the record is included only if the checked change deletes it too.
     pub fn versions(&self, redacting: Option<&Detectors>) -> Result<Arc<Node>, String> {
         let (loaded, list) = (self.loaded()?, &self.lists[1][usize::from(redacting.is_some())]);
         if let Some(known) = list.get() {

@@ -10,7 +10,7 @@ use crate::linter::scan::input_file::InputFile;
 use crate::vfs::File;
 use crate::workspace::TreeDiff;
 
-/// How much text to hold parsed at once, beyond what later diffs still need.
+/// The target size of the parsed text held at once, not counting files that later diffs still need.
 const WINDOW_BYTES: usize = 8 << 20;
 const LARGEST_WINDOW: usize = 4096;
 

@@ -7,7 +7,8 @@ use crate::linter::rules::evaluate_rule::ProposedFix;
 use crate::linter::scan::document_context::DocumentContext;
 use crate::source::{Edit, Span};
 
-/// `None` unless the value is one line without a secret, which the file `name` does not have yet.
+/// Builds a fix that appends a line to the file `name`. `None` unless the value is a single line
+/// that has no secret and is not in the file yet.
 pub fn appending(document: &DocumentContext<'_>, name: &str, fix: &ProposedFix<'_>) -> Option<Fix> {
     let line =
         fix.value.as_str().filter(|line| !line.is_empty() && !line.contains(char::is_control))?;

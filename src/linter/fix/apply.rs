@@ -10,11 +10,12 @@ use crate::source::{Source, Span, spliced};
 
 pub struct EditedFile {
     pub bytes: Vec<u8>,
-    /// What each fix that was applied did.
+    /// The kind of each applied fix.
     pub kinds: Vec<FixKind>,
 }
 
-/// A fix that overlaps an earlier one is left for the next pass. `None` if none could be applied.
+/// Applies fixes, and leaves one that overlaps an earlier fix for the next pass. `None` if none
+/// applied.
 pub fn apply_fixes(format: Format, bytes: &[u8], fixes: &[&Fix]) -> Option<EditedFile> {
     let Decoded { text, encoding, .. } = Decoded::new(bytes.to_vec());
     let (source, syntax_errors_before) = (Source::new(text), syntax_errors(format, bytes));
@@ -33,7 +34,7 @@ pub fn apply_fixes(format: Format, bytes: &[u8], fixes: &[&Fix]) -> Option<Edite
     attempt(&fixes).or_else(|| attempt(&working_subset(&fixes, &|fixes| attempt(fixes).is_some())))
 }
 
-/// Halves the list until each part can be applied, so that a few bad fixes cost few attempts.
+/// Finds a subset of fixes that applies, by bisection, so that a few bad fixes cost few attempts.
 fn working_subset<'f>(fixes: &[&'f Fix], works: &dyn Fn(&[&Fix]) -> bool) -> Vec<&'f Fix> {
     const MOST_ATTEMPTS: usize = 64;
     let (mut kept, mut waiting) = (Vec::new(), vec![fixes]);
@@ -49,12 +50,13 @@ fn working_subset<'f>(fixes: &[&'f Fix], works: &dyn Fn(&[&Fix]) -> bool) -> Vec
     kept
 }
 
-/// The text with each fix that overlaps no earlier one, and the kinds of those.
+/// Applies each fix that overlaps no earlier one. Returns the new text and the applied fixes'
+/// kinds.
 fn edited(source: &Source, fixes: &[&Fix]) -> (String, Vec<FixKind>) {
     let (mut edits, mut kinds) = (BTreeMap::<Span, &str>::new(), Vec::new());
     let mut appended = IndexSet::new();
     for fix in fixes {
-        // Lines for the end of a file all have the same place, and follow one another.
+        // Appended lines all have the same span, so add them in order instead of as overlaps.
         if let (FixKind::Append, [line]) = (fix.kind, &fix.edits[..]) {
             kinds.extend(appended.insert(line.text.as_str()).then_some(fix.kind));
             continue;

@@ -24,7 +24,8 @@ pub struct FixCandidate {
 }
 
 impl FixCandidate {
-    /// `None` if the rule has no fix, the field is missing, or the fix would write a secret.
+    /// Builds a candidate. `None` if the rule has no fix, the field is missing, or the fix would
+    /// write a secret.
     pub fn new(
         record: RecordContext<'_, '_>,
         condition: &Condition,

@@ -16,13 +16,13 @@ use crate::linter::run::Run;
 use crate::vfs::File;
 use crate::workspace::{Error, PathClaims};
 
-/// One fix can uncover another. Two rules that undo each other must still come to an end.
+/// The maximum number of passes. One fix can uncover another, and two rules can undo each other.
 const MOST_PASSES: usize = 10;
 
 pub struct FixedFiles {
-    /// By their real paths.
+    /// The fixed files, by real path.
     pub files: BTreeMap<PathBuf, FixedFile>,
-    /// Of a check with the fixes in place.
+    /// The outcome of a check with the fixes applied.
     pub outcome: Outcome,
 }
 
@@ -31,12 +31,13 @@ pub struct FixedFile {
     pub(super) format: Format,
     pub(super) old: Vec<u8>,
     pub(super) new: Arc<[u8]>,
-    /// One for each fix that was applied.
+    /// The kind of each applied fix.
     pub kinds: Vec<FixKind>,
 }
 
 impl Run {
-    /// Applies the fixes of `outcome` that are this safe, and those that they uncover, in memory.
+    /// Applies in memory the fixes of `outcome` that `safety` allows, and any further fixes they
+    /// uncover.
     pub fn fix(
         &mut self,
         outcome: Outcome,
@@ -55,7 +56,7 @@ impl Run {
         Ok(fixed)
     }
 
-    /// Writes the fixed files, until it `must_stop`. One that is not written is taken out.
+    /// Writes the fixed files until `must_stop` returns true. Removes unwritten files from `fixed`.
     pub fn write_fixes(
         &mut self,
         fixed: &mut FixedFiles,
@@ -79,7 +80,7 @@ impl Run {
         }
     }
 
-    /// A secret that a fix took out stays hidden wherever a copy of it is left.
+    /// Reruns the check. Secrets that a fix removed stay hidden wherever a copy remains.
     fn check_again(&mut self, outcome: &mut Outcome, progress: &Progress) {
         let earlier = Arc::clone(&outcome.report.secrets);
         *outcome = self.check(progress);
@@ -104,7 +105,7 @@ impl Run {
         Ok(has_copied)
     }
 
-    /// Says whether it changed a file.
+    /// Applies one pass of fixes, and returns whether a file changed.
     fn fix_once(
         &mut self,
         FixedFiles { files, outcome }: &mut FixedFiles,
@@ -137,7 +138,7 @@ impl Run {
         Ok(has_changed)
     }
 
-    /// Every project that checks the file must see the same bytes.
+    /// Sets a file's content in every job's overlay, so that all projects see the same bytes.
     fn overlay(&mut self, path: &Path, content: &Arc<[u8]>) {
         for job in &mut self.jobs {
             job.request.vfs.overlay.insert(path.to_owned(), Arc::clone(content));

@@ -9,19 +9,20 @@ use crate::detect::{Masked, Secrets};
 use crate::formats::{Decoded, Document, Encoding};
 use crate::workspace::Project;
 
-/// The shortest diff takes quadratic time when most lines change. After this a longer one will do.
+/// The time limit for finding a minimal diff, which is quadratic when most lines change. After it,
+/// a longer diff is accepted.
 const LONGEST_DIFFING: Duration = Duration::from_millis(500);
 
 pub struct Patch {
     /// The file that is written, as the patch names it.
     pub name: String,
     pub text: String,
-    /// False if a secret is masked in it, or the file is not UTF-8. It then does not apply.
+    /// Whether the patch can be applied. False if it masks a secret, or the file is not UTF-8.
     pub is_exact: bool,
 }
 
 impl FixedFile {
-    /// Masks the secrets of either version, and those found `elsewhere`.
+    /// Builds the diff. Masks the secrets of either version, and those found `elsewhere`.
     pub fn patch(&self, project: &Project, elsewhere: &Secrets) -> Patch {
         let detectors = &project.policy.detectors;
         let versions = [&self.old[..], &self.new];

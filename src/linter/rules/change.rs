@@ -18,7 +18,8 @@ const BEFORE: &str = "before the change";
 const OLD_IS_INVALID: &str =
     "The version before this change breaks its schema, so compare the two by eye.";
 
-/// The rules that have run on each record. One of two kinds is paired twice, but checked once.
+/// The rules that have run on each record. A record with two kinds is paired twice, but checked
+/// once.
 pub type Checked = HashSet<(RuleId, usize)>;
 
 pub fn check(
@@ -33,7 +34,8 @@ pub fn check(
         if !changes.offers(policy.rule(binding.rule).needs()) {
             continue;
         }
-        // The stricter path decides, so that moving a record under an override excuses nothing.
+        // Use the stricter level of the two paths, so that moving under an override excuses
+        // nothing.
         let levels = pair.old.iter().chain(&pair.new).filter_map(|it| it.document.active(binding));
         let Some(active) = levels.max_by_key(|active| active.severity) else { continue };
         let RuleBody::Change { condition, events } = &active.rule.body else { continue };
@@ -103,7 +105,7 @@ impl<'d> ChangeCheck<'_, 'd, '_> {
         });
     }
 
-    /// For a changed record it also labels what the underlined field was before.
+    /// Builds the finding. For a changed record, also labels the old value of the underlined field.
     fn finding(&self, violation: &Violation<'_>) -> FindingBuilder<'d> {
         let labels = &self.active.rule.labels;
         let finding = self.record.violation_finding(violation, labels);
@@ -115,8 +117,8 @@ impl<'d> ChangeCheck<'_, 'd, '_> {
         finding.related(related.into_iter().take(1))
     }
 
-    /// An error that an invalid old version causes is only a warning: it must not block the very
-    /// change that corrects the record.
+    /// Reports an evaluation error. If an invalid old version caused it, it is only a warning, so
+    /// that it does not block the change that corrects the record.
     fn eval_error(&self, error: &EvalError<'_>) -> Option<Finding> {
         let Self { pair, record, active, .. } = *self;
         if !pair.old.is_some_and(|old| old.is_explained_by(&invalid_fields(old), error)) {

@@ -96,8 +96,9 @@ fn duplicate_key(document: &DocumentContext<'_>, duplicate: &Duplicate) -> Optio
     document.report(rule.id(), severity(document, rule, kinds)?, finding)
 }
 
-/// The configured level, or else the strictest `syntax` of the file's kinds and of those `here`.
-/// Breaking a file must not be a way round a rule, so it is an error where the owner's rule is one.
+/// The severity of a file-level finding: the configured level, or else the strictest `syntax` of
+/// the file's kinds and of `here`. It defaults to an error if the user has an error-level rule for
+/// the file, so that breaking the file cannot bypass the rule.
 fn severity(document: &DocumentContext<'_>, rule: CoreRule, here: &[KindId]) -> Option<Severity> {
     let first = document.records.first().into_iter().flat_map(|record| &record.kinds);
     let kinds: Vec<_> = document.file_kinds.iter().chain(first).chain(here).copied().collect();
@@ -109,8 +110,8 @@ fn severity(document: &DocumentContext<'_>, rule: CoreRule, here: &[KindId]) -> 
     document.levels.or_default(rule, default?)
 }
 
-/// Whether a rule that the owner wrote, or raised to an error, needs the records of these kinds.
-/// One that reads no field needs them only to report what it finds.
+/// Whether a rule that the user wrote, or raised to an error, needs the records of these kinds. A
+/// rule that reads no field needs them only to report what it finds.
 fn has_owners_error_rule(document: &DocumentContext<'_>, kinds: &[KindId]) -> bool {
     let (policy, path) = (document.policy, &document.input.file.path);
     let is_owners_error = |binding: &Binding| {

@@ -1,4 +1,4 @@
-//! Evaluates a rule's `when`, `each` and `require`. It knows values, but no files or findings.
+//! Evaluates a rule's `when`, `each` and `require`. Works on values only, not on files or findings.
 
 use crate::expr::{Cause, Env, EvalError, Item, Program, SharedBudget, Variable};
 use crate::policy::{CompiledRule, Condition, RuleBody};
@@ -6,7 +6,7 @@ use crate::value::Node;
 
 /// How often a rule runs on one record.
 pub enum Iterations<'e> {
-    /// `when` is false.
+    /// Not at all, because `when` is false.
     None,
     Once,
     /// Once for each element of `each`.
@@ -14,7 +14,7 @@ pub enum Iterations<'e> {
 }
 
 impl<'e> Iterations<'e> {
-    /// A `when` that reads `item` is left for [`applies_to_item`].
+    /// Evaluates `when` and `each`. A `when` that reads `item` is left for [`applies_to_item`].
     pub fn of(rule: &'e CompiledRule, env: &Env<'e>) -> Result<Self, EvalError<'e>> {
         let when = rule.when.as_ref().filter(|when| !when.uses(Variable::Item));
         Ok(match (when.map_or(Ok(true), |when| when.holds(env))?, rule.each()) {
@@ -45,7 +45,7 @@ pub fn when_nodes<'e>(rule: &'e CompiledRule, env: &Env<'e>) -> Vec<&'e Node> {
     rule.when.as_ref().map(|when| when.blame(env)).unwrap_or_default()
 }
 
-/// One time that `require` was false.
+/// One evaluation in which `require` was false.
 pub struct Violation<'e> {
     /// The position of the element of `each`.
     pub nth: usize,
@@ -66,7 +66,7 @@ pub struct ProposedFix<'e> {
 }
 
 impl<'e> ProposedFix<'e> {
-    /// A `certain` that cannot be evaluated makes the fix unsafe.
+    /// Evaluates the rule's `fix`. The fix is unsafe if `certain` cannot be evaluated.
     fn of(rule: &'e CompiledRule, env: &Env<'e>) -> Option<Self> {
         let RuleBody::Record { fix: Some(fix), certain, .. } = &rule.body else { return None };
         Some(Self {
@@ -77,8 +77,8 @@ impl<'e> ProposedFix<'e> {
     }
 }
 
-/// Calls `visit` with each violation of a rule, and with each error. To blame `require` is to evaluate it
-/// again, which is left out if what `at` names `is_enough`.
+/// Calls `visit` with each violation of a rule, and with each error. Blaming `require` evaluates it
+/// again, so that is skipped if the nodes from `at` satisfy `is_enough`.
 pub fn for_each_violation(
     rule: &CompiledRule,
     condition: &Condition,

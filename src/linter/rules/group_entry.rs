@@ -1,4 +1,4 @@
-//! What is kept of a record for a set rule: its group key, and the fields that the rule reads.
+//! The data kept from a record for a set rule: its group key, and the fields that the rule reads.
 
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ pub struct GroupKey {
     pub value: Box<str>,
     /// The position of the element of `each`.
     pub nth: usize,
-    /// What to underline, unless `require` blames another field.
+    /// The span to underline, unless `require` blames another field.
     pub span: Span,
 }
 
@@ -39,14 +39,15 @@ pub struct RecordProjection {
     /// The region of each node of `fields`, in the order of their spans.
     regions: Box<[(Span, Region)]>,
     pub secrets: Option<Arc<Secrets>>,
-    /// It counts in its groups, but is not itself being checked.
+    /// Whether the record only counts in its groups, and is not itself being checked.
     pub is_context: bool,
-    /// `core/schema` has reported the record, which may explain an evaluation error on its group.
+    /// Whether `core/schema` reported the record, which may explain an evaluation error on its
+    /// group.
     pub is_invalid: bool,
 }
 
 impl GroupEntry {
-    /// Entries for which this is equal form one group.
+    /// The group's identity. Entries with the same identity form one group.
     pub fn group(&self) -> (RuleId, &str) {
         (self.binding.rule, &self.key.value)
     }
@@ -130,7 +131,7 @@ impl GroupKey {
 }
 
 impl RecordProjection {
-    /// `keys` are in the order of their spans.
+    /// Keeps the fields that are read or that hold a key. `keys` must be sorted by span.
     fn new(record: RecordContext<'_, '_>, reads: &Reads, keys: &[GroupKey]) -> Self {
         let (document, node) = (record.document, record.node());
         let holds_a_key = |span: Span| {
@@ -141,7 +142,7 @@ impl RecordProjection {
             Value::Map(map) if !reads.whole() => {
                 let members = map.members().iter();
                 let kept = members.filter(|it| holds_a_key(it.value.span) || reads.keeps(&it.key));
-                // One of these is kept for every record of the run, so it gets no spare capacity.
+                // A projection is kept for every record of the run, so allocate no spare capacity.
                 let mut members = Vec::with_capacity(kept.clone().count());
                 members.extend(kept.cloned());
                 Value::Map(Map::new(members, |_, _| {}))

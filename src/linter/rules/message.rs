@@ -15,10 +15,10 @@ use crate::value::Node;
 /// For each variable of an [`Env`], the secrets of the file that it comes from.
 #[derive(Clone, Copy, Default)]
 pub struct EnvSecrets<'a> {
-    /// Also those of the host's file.
+    /// The secrets of the record's file, which is also the host's file.
     pub record: Option<&'a Secrets>,
     pub old: Option<&'a Secrets>,
-    /// One for each element of `group`.
+    /// The secrets for each element of `group`.
     pub group: &'a [Option<&'a Secrets>],
 }
 
@@ -47,7 +47,7 @@ pub fn with_redacted_env<T>(
 pub struct MessageRenderer<'e> {
     rule: &'e CompiledRule,
     env: Env<'e>,
-    /// Set if a template reads `item`.
+    /// The redacted elements of `each`, if a template reads `item`.
     items: Option<SafeItems<'e>>,
 }
 
@@ -108,7 +108,8 @@ impl MessageRenderer<'_> {
         })
     }
 
-    /// Words the finding for the `nth` element of `each`, or for what a detector `found`.
+    /// Renders the message and help for the `nth` element of `each`, or for the text a detector
+    /// `found`.
     pub fn render<'b>(
         &self,
         mut finding: FindingBuilder<'b>,

@@ -1,4 +1,4 @@
-//! Runs each form of rule, and words its findings.
+//! Runs each form of rule, and renders its messages.
 
 pub mod change;
 pub mod core;

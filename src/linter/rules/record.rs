@@ -28,7 +28,7 @@ pub fn check(record: RecordContext<'_, '_>, invalid: &InvalidFields, findings: &
         document.host.references.take_lack();
         let is_enough = |at: &[&Node]| invalid.is_empty() && record.first_field(at).is_some();
         for_each_violation(rule, condition, &env, is_enough, |result| match result {
-            // `core/schema` has said all there is to say of a value of the wrong type.
+            // `core/schema` already reports a value of the wrong type.
             Ok(violation)
                 if violation.blamed.iter().any(|it| invalid.mistyped.contains(&it.span)) => {}
             Ok(violation) => {

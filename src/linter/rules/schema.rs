@@ -39,7 +39,7 @@ pub fn check(record: RecordContext<'_, '_>, findings: &mut Vec<Finding>) -> Inva
     invalid
 }
 
-/// What [`check`] returns, for a record that is not itself being checked.
+/// Runs [`check`] without reporting findings, for a record that is not itself being checked.
 pub fn invalid_fields(record: RecordContext<'_, '_>) -> InvalidFields {
     check(record, &mut Vec::new())
 }
@@ -129,7 +129,8 @@ fn near_misses<'a>(node: &'a Node, shape: &'a Type, misses: &mut Vec<NearMiss<'a
                     Some(field) => near_misses(value, field, misses),
                     None => {
                         let meant = suggest::misspelt(key, shape.field_names());
-                        // Beside the declared key, only another casing of it is a misspelling.
+                        // If the declared key is also present, only another casing of it is a
+                        // misspelling.
                         let is_miss = |meant: &&str| {
                             map.get(meant).is_none_or(|twin| {
                                 suggest::same_letters(key, meant) && twin != value

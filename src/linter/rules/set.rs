@@ -18,7 +18,7 @@ pub fn check<'e>(
     context: &LintContext<'_>,
     entries: impl IntoIterator<Item = &'e GroupEntry>,
 ) -> Vec<Finding> {
-    /// Those that are being checked come first, in the order in which they are written.
+    /// The sort key within a group: checked records before context records, each in source order.
     fn order(GroupEntry { record, key, .. }: &GroupEntry) -> impl Ord {
         (record.is_context, &record.file.path, record.region(record.fields.span), key.nth)
     }
@@ -31,7 +31,7 @@ pub fn check<'e>(
     in_batches(&groups, check).into_iter().flatten().collect()
 }
 
-/// The finding points to the first entry, which is also the one that `self` names.
+/// Runs a set rule on one group. The finding points to the first entry, which is also `self`.
 fn check_group(context: &LintContext<'_>, group: &[&GroupEntry]) -> Option<Finding> {
     let first = *group.first().filter(|first| !first.record.is_context)?;
     let rule = context.policy.compiled(first.binding)?;
@@ -97,14 +97,14 @@ fn group_finding<'a>(
         let pointer = Pointer::to_span(&record.fields, span);
         Location::new(redactor(context, record), &record.file, &pointer, record.region(span), label)
     };
-    // One more record in the group is a new finding, whichever of them happen to be named.
+    // Hash every path, so that adding a record makes a new finding, whichever ones are labelled.
     let mut paths: Vec<_> = group.iter().map(|entry| &*entry.record.file.path).collect();
     paths.sort_unstable();
     let (record, content) = (first.key.value.to_string(), paths.join("\0"));
     let subject = Subject { record, content, ..Subject::default() };
     let location = locate(first, labels.at.as_deref());
     let mut finding = FindingBuilder::new(redactor(context, &first.record), location, subject);
-    // `group_by` may have changed a secret until it cannot be found in the key.
+    // `group_by` may have transformed a secret so that it is no longer found in the key.
     if let Some(secrets) = &first.record.secrets
         && [first.key.span, first.record.fields.span]
             .iter()

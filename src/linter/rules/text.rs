@@ -76,7 +76,8 @@ impl<'d, 'a> TextRules<'d, 'a> {
         self.only.is_none_or(|only| only == *set).then_some((*set, fields))
     }
 
-    /// What lies in a record. The first record that a rule applies to also takes the loose text.
+    /// The detections in a record. The first record that a rule applies to also gets those outside
+    /// all records.
     fn in_record(
         &mut self,
         record: RecordContext<'_, '_>,
@@ -101,7 +102,8 @@ impl<'d, 'a> TextRules<'d, 'a> {
         let (all, mut inside) = (self.document.scan.detections(set), Vec::new());
         while let Some(node) = nodes.pop() {
             inside.extend(within(all, node.span));
-            // What an alias repeats is written outside the field that holds it.
+            // An alias's content is written outside the span of its field, so visit the children
+            // too.
             if self.document.document.tree.has_aliases && !all.is_empty() {
                 nodes.extend(node.children());
             }
@@ -204,7 +206,7 @@ fn field_nodes<'e>(
     match field.value(env) {
         Ok(value) if value.is_null() => Ok(Vec::new()),
         Ok(_) => Ok(field.blame(env)),
-        // An absent field holds nothing. Only a schema can tell it from a misspelt one.
+        // An absent field is empty. Only a schema can distinguish it from a misspelt one.
         Err(EvalError { cause: Cause::Missing { key, .. }, .. }) if is_declared(&key) => {
             Ok(Vec::new())
         }
@@ -212,7 +214,7 @@ fn field_nodes<'e>(
     }
 }
 
-/// Those of the ordered `detections` that start in `span`.
+/// The `detections` that start in `span`. The slice must be sorted.
 fn within<'h, 'a>(detections: &'h [Detection<'a>], span: Span) -> &'h [Detection<'a>] {
     let rest = &detections[detections.partition_point(|found| found.span.start() < span.start())..];
     &rest[..rest.partition_point(|found| found.span.start() < span.end())]

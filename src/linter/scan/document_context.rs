@@ -1,4 +1,5 @@
-//! One parsed document while rules run on it: its records, and the way from a span to a finding.
+//! The context for running rules on one parsed document: finds its records and builds findings from
+//! spans.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
@@ -30,9 +31,9 @@ pub struct DocumentContext<'a> {
     locked_input: LockedInput,
     pub host: EvalHost<'a>,
     pub scan: DocumentScan<'a>,
-    /// By record. Made for the first finding, since most files have none.
+    /// An index for each record. Built at the first finding, since most files have none.
     indexes: OnceCell<Vec<RecordIndex<'a>>>,
-    /// The findings so far, if YAML aliases repeat nodes.
+    /// The findings so far, used to drop duplicates when YAML aliases repeat nodes.
     reported: RefCell<HashSet<(RuleId, Region, String)>>,
 }
 
@@ -92,7 +93,7 @@ impl<'a> DocumentContext<'a> {
         self.file_kinds.iter().chain(self.records.iter().flat_map(|record| &record.kinds)).copied()
     }
 
-    /// `None` if the rule is off for this file.
+    /// The rule with its severity, or `None` if it is off for this file.
     pub fn active(&self, binding: Binding) -> Option<ActiveRule<'a>> {
         if !self.host.context.offers(self.policy.rule(binding.rule).needs()) {
             return None;
@@ -121,7 +122,7 @@ impl<'a> DocumentContext<'a> {
         (!key.is_null()).then(|| key.canonical())
     }
 
-    /// Where a node of a record is. `None` for a node of another record, or one that was computed.
+    /// The label for a node of a record. `None` for a node of another record, or a computed one.
     pub fn label(&self, record: usize, node: &Node) -> Option<RawLabel<'static>> {
         let pointers =
             self.index(record).pointers.get_or_init(|| Pointers::of(self.records[record].node));
@@ -166,7 +167,7 @@ impl<'a> DocumentContext<'a> {
         if let (Some(record), Some(_)) = (record, self.scan.secrets()) {
             finding.shown_record = self.redacted_key(record).clone();
         }
-        // A part of a secret cannot be found in the content, and so cannot be taken out of it.
+        // Part of a secret would not be recognised and redacted, so omit the content.
         let secrets = self.scan.secrets().map_or(&[][..], |it| it.overlapping(label.span));
         if secrets.iter().any(|&secret| !label.span.contains(secret)) {
             finding.shown_content = Some(String::new());
@@ -174,7 +175,7 @@ impl<'a> DocumentContext<'a> {
         finding
     }
 
-    /// Completes a finding. `None` if a YAML alias repeats one.
+    /// Completes a finding. `None` if it is a duplicate caused by a YAML alias.
     pub fn report(
         &self,
         id: RuleId,
@@ -211,7 +212,8 @@ impl<'a> DocumentContext<'a> {
         })
     }
 
-    /// The key of a redacted copy of the record. A `key` may change a secret until it cannot be found.
+    /// The key of a redacted copy of the record. A `key` expression may transform a secret beyond
+    /// recognition.
     fn redacted_key(&self, record: usize) -> &Option<String> {
         self.index(record).redacted_key.get_or_init(|| {
             let kind =
@@ -228,7 +230,8 @@ impl<'a> DocumentContext<'a> {
     }
 
     fn is_in_body(&self, node: &Node) -> bool {
-        /// A list of the body is in the order of the text, so only a few of its items can hold `node`.
+        /// Whether `part` of the body contains `node`. Its lists are in source order, so a binary
+        /// search works.
         fn holds(part: &Node, node: &Node) -> bool {
             let items = part.as_list().unwrap_or_default();
             let before = items.partition_point(|item| item.span.start() <= node.span.start());

@@ -1,4 +1,4 @@
-//! What is kept of files once they are checked and closed.
+//! The results that are kept after files are checked and closed.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -12,12 +12,12 @@ use crate::vfs::{File, ReadError};
 #[derive(Clone, Default)]
 pub struct FileResults {
     pub findings: Vec<Finding>,
-    /// For the set rules, which run once every file is in.
+    /// The entries for the set rules, which run after all files are read.
     pub entries: Vec<GroupEntry>,
     pub summary: Summary,
     pub files: Vec<ReadFile>,
     pub errors: Vec<Arc<ReadError>>,
-    /// A secret that is found in one file is also hidden where another repeats it.
+    /// The secrets found, so that they are also hidden where another file repeats them.
     pub secrets: Vec<Arc<Secrets>>,
     /// The new digests of the records whose `baseline_key` a branch or the index changes.
     pub rewritten: Vec<Fingerprint>,
@@ -25,14 +25,14 @@ pub struct FileResults {
     pub uses_other_files: bool,
     /// The files that a kind with `skip_binary` did not read.
     pub skipped_as_binary: Vec<Arc<File>>,
-    /// The owner's kinds that claimed something.
+    /// The user-defined kinds that claimed something.
     pub owner_kinds: HashSet<KindId>,
 }
 
 #[derive(Clone)]
 pub struct ReadFile {
     pub file: Arc<File>,
-    /// How many records it holds. `None` if no kind claims it, so that it was skipped.
+    /// The number of records in the file. `None` if it was skipped because no kind claims it.
     pub records: Option<usize>,
 }
 

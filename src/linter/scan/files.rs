@@ -1,5 +1,4 @@
-//! Reads files in parallel, and runs on each the rules that need no other. A large file is read
-//! piece by piece.
+//! Reads files in parallel, and runs the single-file rules on each. A large file is read in pieces.
 
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -26,10 +25,10 @@ const LINK_OUT: &str = "this link leads out of the project, so it was not read";
 const FILTERED: &str =
     "git stores this file through a filter, such as Git LFS, so its text was not read";
 
-/// Takes each claimed document instead of the rules.
+/// A callback that receives each claimed document in place of running the rules.
 pub type Visitor<'v> = &'v (dyn Fn(&DocumentContext<'_>) + Sync);
 
-/// A file that `parsed` holds is not read again.
+/// Checks files in parallel. A file that `parsed` holds is not read again.
 pub fn check_files(
     context: &LintContext<'_>,
     files: &[ListedFile],
@@ -173,7 +172,8 @@ impl FileChecker<'_, '_> {
         }
     }
 
-    /// Any piece can show that a kind claims the file. The pieces that did not are then read again.
+    /// Checks a file of several pieces. If any piece shows that a kind claims the file, the skipped
+    /// pieces are read again and checked.
     fn check_large(
         self,
         input: &InputFile,
@@ -200,7 +200,8 @@ impl FileChecker<'_, '_> {
         Ok(is_claimed)
     }
 
-    /// Checks the pieces that a kind claims, or with `checks_all` every one. Says which it checked.
+    /// Checks the claimed pieces, or all of them with `checks_all`. Returns whether each was
+    /// checked.
     fn check_pieces(
         self,
         input: &InputFile,
@@ -245,7 +246,8 @@ impl FileChecker<'_, '_> {
     }
 }
 
-/// A few control bytes must not hide a text, so they must be a fair share of it. UTF-16 has many.
+/// Whether the bytes are binary. Requires a fair share of control bytes, so that a few cannot hide
+/// a text. UTF-16 has many, and is exempt.
 fn is_binary(bytes: &[u8]) -> bool {
     let controls = bytes.iter().filter(|it| it.is_ascii_control() && !it.is_ascii_whitespace());
     controls.count() * 16 > bytes.len()

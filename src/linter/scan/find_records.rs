@@ -8,10 +8,11 @@ use crate::workspace::PathClaim;
 /// Members of a JSON Schema whose keys are the fields of what it describes.
 const SCHEMA_KEYWORDS: [&str; 5] =
     ["properties", "patternProperties", "dependentSchemas", "definitions", "$defs"];
-/// Members that show a record without being one, when they stand beside `properties`.
+/// JSON Schema keywords that hold sample records, not real ones, when they are next to
+/// `properties`.
 const SCHEMA_SAMPLES: [&str; 3] = ["examples", "example", "default"];
 
-/// A smaller text is parsed faster than it is searched for every marker.
+/// The minimum size for a marker search. Smaller texts are faster to parse than to search.
 const SMALLEST_SEARCHED_JSON: usize = 16 << 10;
 const SMALLEST_SEARCHED_YAML: usize = 256;
 
@@ -21,7 +22,7 @@ pub struct Record<'d> {
 }
 
 pub struct Recognition<'d> {
-    /// In the order in which they are written.
+    /// The records, in source order.
     pub records: Vec<Record<'d>>,
     /// The kinds of the path, and those of records that cannot be read.
     pub file_kinds: Kinds,
@@ -46,7 +47,7 @@ impl<'d> Recognition<'d> {
     }
 }
 
-/// The document, unless no kind could claim it. A tree takes many times the memory of its text.
+/// Parses a piece, unless no kind could claim it. A tree takes many times the memory of its text.
 pub fn parse_if_claimable(policy: &Policy, claim: &PathClaim, piece: Piece) -> Option<Document> {
     let is_claimed = claim.is_expected || !claim.kinds.is_empty();
     let is_json = matches!(claim.format, Format::Json | Format::JsonLines);
@@ -99,7 +100,7 @@ fn add_wrapped<'d>(
             continue;
         }
         if SCHEMA_KEYWORDS.contains(&key.as_str()) && holds_schemas(value) {
-            // It has a record's keys without being one. Its values may be records, by their ids.
+            // This map has a record's keys but is not one. Its values may be records, keyed by id.
             let values = value.children().filter(|it| !it.get("type").is_some_and(is_json_type));
             values.for_each(|node| add_within(policy, node, records));
         } else {

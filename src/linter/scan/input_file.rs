@@ -13,7 +13,7 @@ pub struct InputFile {
     pub file: Arc<File>,
     pub claim: PathClaim,
     pub is_sibling: bool,
-    /// Set at once for a file of one piece. A larger one is counted when a rule asks.
+    /// The number of records. Set at once for a file of one piece, and on demand for a larger one.
     pub record_count: OnceLock<Option<usize>>,
     /// Set when a rule asks about another file.
     pub uses_other_files: AtomicBool,
@@ -40,7 +40,7 @@ impl InputFile {
         Self::new(context, &ListedFile::new(file, Origin::Found))
     }
 
-    /// A version that a change set names. If no kind claims it now, one may have at its time.
+    /// A file version from a change set. If no kind claims it now, falls back to its former claim.
     pub fn version(context: &LintContext<'_>, file: File) -> Self {
         let mut input = Self::found(context, file);
         if let Some(former) =
@@ -51,7 +51,7 @@ impl InputFile {
         input
     }
 
-    /// `None` if the file cannot be read again.
+    /// Counts the file's records. `None` if the file cannot be read again.
     pub fn count_records(&self, context: &LintContext<'_>) -> Option<usize> {
         let format = self.claim.format;
         let count = |piece| {

@@ -1,4 +1,5 @@
-//! One record while rules run on it: what to underline for a violation, or for an evaluation error.
+//! The context for running rules on one record: chooses what to underline for violations and
+//! errors.
 
 use super::document_context::{ActiveRule, DocumentContext, RawLabel};
 use crate::diagnostic::{Finding, FindingBuilder, Location, Severity};
@@ -8,7 +9,7 @@ use crate::linter::rules::invalid_fields::InvalidFields;
 use crate::policy::{CompiledRule, CoreRule, Form, KindId, Labels, RuleId};
 use crate::value::Node;
 
-/// More labels than this hide the one that matters.
+/// The maximum number of related labels. More would hide the one that matters.
 const MOST_RELATED: usize = 4;
 
 #[derive(Clone, Copy)]
@@ -58,7 +59,7 @@ impl<'d, 'a> RecordContext<'d, 'a> {
         self.first_field(&violation.blamed)
     }
 
-    /// What a violation underlines: the primary node, else a field of `when`, else the record.
+    /// The label for a violation: the primary node, else a field of `when`, else the record.
     pub fn primary_label<'e, 't>(
         self,
         violation: &Violation<'e>,
@@ -131,7 +132,8 @@ impl<'d, 'a> RecordContext<'d, 'a> {
         }
         let label = nodes.iter().find_map(|node| self.label(node));
         let finding = self.finding(&label.unwrap_or(self.node().span.into()), &**id);
-        // A built-in warning that cannot be evaluated fails no gate that it could not have failed itself.
+        // Report a built-in rule's failure at that rule's level, so that it fails no gate that the
+        // rule itself could not.
         let is_built_in =
             self.document.policy.rule(rule).policy_rule().is_some_and(|it| it.is_builtin);
         let most = match self.document.levels.of(rule) {
