@@ -1,4 +1,4 @@
-//! What an embedding program can use. It is small because all of it must keep working.
+//! The public API for embedding candlint. It is kept small because all of it must stay compatible.
 
 use std::fmt;
 use std::path::Path;
@@ -29,8 +29,8 @@ pub struct Linter {
 }
 
 impl Linter {
-    /// Loads the policy that `candlint check` would use in the folder `root`. All paths that this
-    /// linter takes and gives start there, whatever the working folder is.
+    /// Loads the policy that `candlint check` would use in the folder `root`. All input and output
+    /// paths are relative to `root`, whatever the working folder is.
     ///
     /// # Errors
     ///
@@ -40,8 +40,8 @@ impl Linter {
         Ok(Self { projects: Arc::new(LoadedProjects::new(&options)?), options })
     }
 
-    /// Checks files and folders; with none, the root. A project below it is also checked by its own
-    /// policy, which is loaded when it is first met.
+    /// Checks files and folders, or the root if `paths` is empty. A nested project is also checked
+    /// by its own policy, which is loaded on first use.
     ///
     /// # Errors
     ///
@@ -104,7 +104,7 @@ fn run(options: &RunOptions) -> Result<Report, Error> {
     Report::new(Run::prepare(options)?.check(&Progress::default()), &options.options.cwd)
 }
 
-/// The result of a check that could be made.
+/// The result of a completed check.
 #[derive(Debug)]
 pub struct Report {
     findings: Vec<Finding>,
@@ -119,7 +119,7 @@ impl Report {
         Ok(Self { findings: outcome.report.findings.into_iter().map(Finding).collect() })
     }
 
-    /// Errors and warnings, in the order of their places.
+    /// Errors and warnings, sorted by location.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
@@ -139,22 +139,23 @@ impl Finding {
         &self.0.rule
     }
 
-    /// False for a warning.
+    /// Whether the finding is an error rather than a warning.
     pub fn is_error(&self) -> bool {
         self.0.severity == Severity::Error
     }
 
-    /// What is wrong. It may quote the checked file, so escape it wherever you show it.
+    /// A description of the problem. It may quote the checked file, so escape it for display.
     pub fn message(&self) -> &str {
         self.0.message.as_str()
     }
 
-    /// What to do about it.
+    /// Advice on how to fix the problem.
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_ref().map(|help| help.as_str())
     }
 
-    /// Relative to the linter's root, or else to the working folder, when it is below that.
+    /// The file's path. It is relative to the linter's root, or else to the working folder, if the
+    /// file is below that folder.
     pub fn path(&self) -> &str {
         self.0.location.path.as_str()
     }
@@ -171,7 +172,7 @@ impl Finding {
     }
 }
 
-/// Leaves out the hashes that are made with a secret.
+/// Omits the hashes that are computed from a secret.
 impl fmt::Debug for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Finding").field(&short_line(&self.0)).finish()
@@ -184,7 +185,7 @@ impl fmt::Display for Finding {
     }
 }
 
-/// Why a check could not be made. Treat it as a refusal, never as a pass.
+/// An error that prevented the check. Treat it as a refusal, never as a pass.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(String);

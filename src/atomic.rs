@@ -40,7 +40,8 @@ fn write_if(
     temp.persist(real).map(drop).map_err(|error| error.error)
 }
 
-/// Only the administrator may give a file away, so another user's file cannot be replaced.
+/// Gives the new file the old file's owner. Only root may do that for another user's file, so
+/// replacing such a file otherwise fails.
 #[cfg(unix)]
 fn keep_owner(new: &fs::File, old: &fs::Metadata) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, fchown};

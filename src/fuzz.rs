@@ -93,8 +93,8 @@ pub fn readers(input: &[u8]) {
     }
 }
 
-/// Loads the input as a policy, or as a configuration or baseline if it starts with `#`.
-/// What follows a NUL is the schema file `schema.json`.
+/// Loads the input as a policy, or as a configuration or baseline if it starts with `#`. Any text
+/// after a NUL is the schema file `schema.json`.
 pub fn loader(input: &[u8]) {
     let mut parts = input.splitn(2, |&byte| byte == 0);
     let (text, schema) = (parts.next().unwrap_or_default(), parts.next());
@@ -134,7 +134,7 @@ pub fn patch(input: &[u8]) {
     assert!(writes.iter().all(|write| is_named(&write.path)));
 }
 
-/// The built-in packs and detectors take far longer to load than an input, so few inputs get them.
+/// Whether to load the built-in packs and detectors. That is slow, so few inputs do.
 fn is_full_run(text: &[u8]) -> bool {
     text.len().is_multiple_of(32)
 }

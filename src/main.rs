@@ -1,6 +1,6 @@
 //! The `candlint` program.
 
-/// A check makes many small allocations on every core, and this serves them faster.
+/// The global allocator. mimalloc is faster for a check's many small allocations on every core.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

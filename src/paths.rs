@@ -88,7 +88,7 @@ pub fn canonical(path: &Path) -> std::io::Result<PathBuf> {
     Ok(real.to_str().and_then(without_verbatim_prefix).map_or(real, PathBuf::from))
 }
 
-/// Windows resolves a path to `\\?\C:\a` or `\\?\UNC\server\share`.
+/// Strips the prefix that Windows adds to a resolved path: `\\?\C:\a` or `\\?\UNC\server\share`.
 fn without_verbatim_prefix(path: &str) -> Option<String> {
     let rest = path.strip_prefix(r"\\?\")?;
     match rest.strip_prefix(r"UNC\") {
@@ -97,7 +97,7 @@ fn without_verbatim_prefix(path: &str) -> Option<String> {
     }
 }
 
-/// The empty text, `path`, and each start of it that a `/` or a `.` follows.
+/// The empty string, each prefix of `path` that ends before a `/` or a `.`, and `path` itself.
 pub fn prefixes(path: &str) -> impl Iterator<Item = &str> {
     let ends = path.match_indices(['/', '.']).map(|(end, _)| end);
     [0].into_iter().chain(ends).map(|end| &path[..end]).chain([path])

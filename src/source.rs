@@ -37,7 +37,7 @@ impl Span {
         self.start <= other.start && other.end <= self.end
     }
 
-    /// The text under this span; empty if the span is not of `text`.
+    /// The text under this span; empty if the span is not valid for `text`.
     pub fn of(self, text: &str) -> &str {
         text.get(self.range()).unwrap_or_default()
     }

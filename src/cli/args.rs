@@ -1,4 +1,4 @@
-//! The command line. The comments are its help.
+//! The command-line arguments. The doc comments here are the `--help` text.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -155,7 +155,7 @@ pub struct CheckArgs {
     /// Check the index, and how it differs from HEAD
     #[arg(long, help_heading = "Git")]
     pub staged: bool,
-    /// Check HEAD, and what it changes since it left REF, by REF's policy
+    /// Check HEAD and its changes since it branched from REF, using REF's policy
     #[arg(long, value_name = "REF", help_heading = "Git")]
     pub base: Option<String>,
     /// Check HEAD, and every commit that led to it
@@ -233,7 +233,7 @@ pub struct ListArgs {
 pub struct HookArgs {
     #[command(subcommand)]
     pub command: Option<HookCommand>,
-    /// The agent that sent the event [default: told from the event]
+    /// The agent that sent the event [default: detected from the event]
     #[arg(long, value_name = "NAME", value_parser = agents())]
     pub agent: Option<&'static AgentHost>,
 }

@@ -18,7 +18,8 @@ use crate::workspace::{self, Error, Mode, Options, PolicyFrom, Project, home_fol
 
 const STDIN: &str = "-";
 const UNNAMED_STDIN: &str = "<stdin>";
-/// One byte more than any format takes, so that more is refused as too large.
+/// The read limit for standard input. It is one byte over the largest format limit, so that longer
+/// input is rejected as too large.
 const MOST_STDIN_BYTES: u64 = (1 << 30) + 1;
 
 pub fn run(args: &CheckArgs, console: Console) -> Result<Status, Error> {
@@ -163,7 +164,7 @@ fn rule_info(args: &CheckArgs, run: &Run, id: &str) -> Option<RuleInfo> {
     let projects = || run.jobs.iter().map(|job| &job.linter.project);
     let rule = projects()
         .find_map(|project| Some(RuleInfo::of(project, project.policy.rule_named(id)?)))?;
-    // A rule of `core` may report on other rules, which `--select` would turn off.
+    // `--select` cannot isolate a `core` rule, which may report on the rules it would turn off.
     let is_core = rule.form.is_none();
     let selection = if args.select.iter().any(|name| name == id) {
         Selection::Named

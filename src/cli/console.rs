@@ -11,7 +11,7 @@ use crate::report::{self, Style, visible};
 use crate::vfs::io_message;
 use crate::workspace::{self, Error};
 
-/// For a file or a pipe, so that the same run always writes the same bytes.
+/// The fixed width for output to a file or a pipe, so that the output is reproducible.
 const PLAIN_WIDTH: usize = 100;
 const TABLE_WIDTH: usize = 80;
 const WIDEST: usize = 140;
@@ -131,12 +131,12 @@ impl Console {
         Status::CouldNotRun
     }
 
-    /// Writes the errors in the owner's files, with their source.
+    /// Writes configuration and policy errors with source excerpts.
     pub fn config_errors(self, error: &Error, style: Style, out: &mut dyn Write) -> io::Result<()> {
         report::write_diagnostics(&error.findings, &|file, _| error.masked(file), style, out)
     }
 
-    /// If standard error is closed there is nowhere left to say so.
+    /// Writes a labelled line to standard error. Ignores write errors, which cannot be reported.
     fn write_stderr(self, word: &str, color: &str, text: &Redacted) {
         let text = visible(text.as_str());
         let _ = if self.style(io::stderr().is_terminal()).color {

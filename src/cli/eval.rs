@@ -13,7 +13,7 @@ pub fn run(expression: &str, path: Option<&Path>, console: Console) -> Result<St
         .map_err(|error| Error::of_expression("the expression", expression, error))?;
     let options = Options::here()?;
     let path = path.map(|path| options.locate(path));
-    // The project's own detectors know secrets too.
+    // Load the project so that its own detectors also redact the output.
     let project = Project::without_baseline(path.as_ref().unwrap_or(&options.cwd), &options)?;
     let vfs = project.on_disk(Vec::new());
     let values = Linter::new(project).evaluate(&vfs, &program, path.as_deref())?;

@@ -73,7 +73,7 @@ fn on_file(options: &Options, name: &str, path: &Path, console: Console) -> Resu
     })
 }
 
-/// A name without its pack will do if only one rule has it.
+/// Looks up a rule by id. The pack may be omitted if only one rule has the name.
 fn rule_named(policy: &Policy, name: &str) -> Result<RuleId, Error> {
     let mut by_bare_name = policy
         .rules()

@@ -12,7 +12,7 @@ use crate::workspace::{Error, redact};
 
 const ROTATE: &str = "you must still rotate each redacted secret: git or a reader may have it";
 
-/// Writes the fixes, and returns what is left.
+/// Writes the fixes, and returns the remaining findings.
 pub fn write(
     run: &mut Run,
     outcome: Outcome,

@@ -11,7 +11,8 @@ use crate::report::visible;
 use crate::vfs::io_message;
 use crate::workspace::{self, Error};
 
-/// Less than the limit that `install` gives the host, which would let the write through.
+/// The hook's time limit. It is below the timeout that `install` sets for the agent, because the
+/// agent allows the write when its own timeout expires.
 const TIME_LIMIT: Duration = Duration::from_secs(20);
 
 pub fn run(args: &HookArgs, console: Console) -> Result<Status, Error> {

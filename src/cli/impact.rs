@@ -28,7 +28,7 @@ pub fn run(args: &ImpactArgs, console: Console) -> Result<Status, Error> {
     }
     old.notes.retain(|note| !new.notes.contains(note));
     new.notes.iter().chain(&old.notes).chain(&new.unused_kinds).for_each(|note| console.note(note));
-    // What only one of the two policies knows as a secret is hidden in both reports.
+    // Redact the secrets found by either policy in both reports.
     let secrets = [old.report.secrets.clone(), new.report.secrets.clone()];
     [&mut old, &mut new].into_iter().for_each(|outcome| outcome.report.hide(&secrets));
     let [mut added, mut removed] = [(&new, &old), (&old, &new)]
@@ -47,7 +47,7 @@ pub fn run(args: &ImpactArgs, console: Console) -> Result<Status, Error> {
     })
 }
 
-/// A finding whose level changes is in both lists.
+/// The findings in `these` but not in `those`. A change of severity makes a different finding.
 fn only_in(these: &[Finding], those: &[Finding]) -> Vec<Finding> {
     let identity = |it: &Finding| (it.location.file.absolute(), it.exact, it.severity);
     let those: HashSet<_> = those.iter().map(identity).collect();

@@ -14,7 +14,7 @@ use crate::report::RecordsWriter;
 use crate::words::count;
 use crate::workspace::{self, Error, Mode, Options, kind_named};
 
-/// The first few say enough, since one absent field fails on every record.
+/// The maximum number of errors shown. One absent field fails on every record, so a few are enough.
 const MOST_ERRORS: usize = 5;
 
 pub fn run(args: &ListArgs, console: Console) -> Result<Status, Error> {

@@ -34,7 +34,8 @@ pub fn run(options: &Options, paths: &[PathBuf], console: Console) -> Result<Sta
     Ok(if failures == 0 { Status::Passed } else { Status::Findings })
 }
 
-/// Examples pass even if a kind's pattern fits no real file. A folder that is no project is not walked.
+/// Warnings about kinds that match no real file, which passing examples would not reveal. Empty if
+/// the folder is not a project.
 fn unused_kinds(options: &Options, paths: &[PathBuf]) -> Vec<Redacted> {
     let options = Options { policies: [&options.policies[..], paths].concat(), ..options.clone() };
     let project =

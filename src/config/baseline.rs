@@ -10,10 +10,10 @@ use super::file::{ConfigError, ConfigFile};
 use super::types::Version;
 use crate::diagnostic::Fingerprint;
 
-/// What one baseline accepts.
+/// The findings that one baseline accepts.
 #[derive(Default)]
 pub struct Accepted {
-    /// Each with its digest, if it has one.
+    /// The accepted fingerprints, each with its digest if it has one.
     pub fingerprints: HashMap<Fingerprint, Option<Fingerprint>>,
     /// The files that the findings were in.
     pub paths: BTreeSet<String>,
@@ -26,17 +26,18 @@ pub struct Baseline {
     pub findings: Vec<BaselineEntry>,
 }
 
-/// The fingerprint and the digest are matched. The path tells when a file has been renamed.
+/// One accepted finding. It is matched by fingerprint and digest; the path is used to detect
+/// renames.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BaselineEntry {
     pub path: String,
     pub rule: String,
     pub fingerprint: String,
-    /// For a rule with a `baseline_key`: the entry holds while that value has this hash.
+    /// The hash of the rule's `baseline_key`. The entry applies only while that value is unchanged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
-    /// For a finding in a past commit, which only a check of that commit can see.
+    /// The past commit that the finding is in. Only a check of that commit can see the finding.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
 }
@@ -44,7 +45,7 @@ pub struct BaselineEntry {
 impl Baseline {
     pub const DEFAULT_NAME: &str = "candlint-baseline.json";
 
-    /// Sorted, so that the same findings always give the same file.
+    /// Builds a baseline. Entries are sorted, so that the same findings always give the same file.
     pub fn of(mut findings: Vec<BaselineEntry>) -> Self {
         findings.sort_unstable();
         findings.dedup();

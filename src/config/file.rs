@@ -1,4 +1,4 @@
-//! A file that the owner writes, places in it, and the errors at those places.
+//! Configuration and policy files, locations in them, and errors at those locations.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -24,18 +24,18 @@ impl ConfigFile {
         Arc::new(Self { path, bytes: bytes.into(), document: OnceLock::new() })
     }
 
-    /// The file with spans.
+    /// The parsed file, with spans. Cached.
     pub fn document(&self) -> &Document {
         self.document.get_or_init(|| self.read())
     }
 
-    /// The same, parsed afresh for a caller that must own it.
+    /// Parses the file again, for a caller that needs an owned [`Document`].
     pub fn read(&self) -> Document {
         let is_json = Format::of_path(&self.path) == Format::Json;
         Document::read(if is_json { Format::Json } else { Format::Yaml }, self.bytes.to_vec())
     }
 
-    /// Tells two contents of one path apart.
+    /// A hash of the file's content.
     pub fn digest(&self) -> Fingerprint {
         Fingerprint::digest(&String::from_utf8_lossy(&self.bytes))
     }
@@ -46,7 +46,7 @@ impl ConfigFile {
     }
 }
 
-/// Somewhere in an owner's file. It only becomes a span when an error is shown.
+/// A location in a [`ConfigFile`]. It is resolved to a span only when an error is shown.
 #[derive(Clone, Debug)]
 pub struct Place {
     pub file: Arc<ConfigFile>,
@@ -127,7 +127,8 @@ impl Place {
         }
     }
 
-    /// A misspelt key is read under its right name, so an error in its value has that name too.
+    /// The pointer with its keys spelt as in the file. Misspelt keys are corrected on reading, so
+    /// an error's pointer has the corrected names.
     fn as_written(&self, root: &Node) -> Pointer {
         self.pointer.steps().iter().fold(Pointer::default(), |pointer, step| {
             let map =
@@ -139,13 +140,13 @@ impl Place {
     }
 }
 
-/// Something in an owner's file that stops the run.
+/// A fatal error in a [`ConfigFile`].
 #[derive(Clone, Debug)]
 pub struct ConfigError {
     pub place: Place,
     pub message: String,
     pub help: Option<String>,
-    /// Another place that has a part in it, and its label.
+    /// A related location and its label.
     pub related: Option<Box<(Place, &'static str)>>,
 }
 

@@ -1,4 +1,4 @@
-//! The owner's files: reading one with spans and errors, `candlint.yaml`, and the baseline.
+//! Reads configuration files with spans and errors, and defines `candlint.yaml` and the baseline.
 
 mod baseline;
 mod file;

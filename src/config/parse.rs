@@ -1,7 +1,7 @@
-//! Reads an owner's file into a type, and reports every error of form in it.
+//! Deserializes a configuration or policy file, and reports every structural error in it.
 //!
-//! The values come from the reader that reads records too, so that YAML means the same in both.
-//! `serde_yaml` gives them their types. It stops at the first error, so a schema finds the rest.
+//! The values come from the same reader as records, so that YAML means the same in both.
+//! `serde_yaml` deserializes them. It stops at the first error, so a JSON Schema finds the rest.
 
 use std::sync::Arc;
 
@@ -40,8 +40,8 @@ impl ConfigFile {
         })
     }
 
-    /// `serde_yaml` also takes brackets and quotes that go on with too little indentation. Owners'
-    /// files were first read with it, so some have those.
+    /// Parses with `serde_yaml`, which accepts under-indented continuations of brackets and quotes.
+    /// Earlier versions read these files with it, so some files rely on that.
     fn parse_loosely_indented<T: DeserializeOwned>(&self) -> Option<T> {
         let (tree, text) = (&self.document().tree, Decoded::new(self.bytes.to_vec()));
         // libyaml takes quadratic time over deep brackets.
@@ -57,13 +57,14 @@ impl ConfigFile {
         serde_yaml::from_value(value).ok()
     }
 
-    /// The file's one value, for a file that has no type of ours.
+    /// The file's single value as untyped JSON.
     pub fn json(self: &Arc<Self>, errors: &mut Vec<ConfigError>) -> Option<serde_json::Value> {
         only_value(self, errors).map(|node| node.to_json())
     }
 }
 
-/// YAML reads `007` as a number. Where only text will do, as for an id, it stays as it is written.
+/// Restores zero-padded text such as `007`, which YAML reads as a number, where the schema rejects
+/// a number (in an id, for example).
 fn restore_padded_names<T: JsonSchema>(json: &mut Json, root: &Node, text: &str) {
     let form = SchemaFiles { root: json_schema::<T>(), ..SchemaFiles::default() };
     let faults =
@@ -186,8 +187,8 @@ fn resolved<'a>(root: &'a Json, schema: &'a Json) -> &'a Json {
     referenced().or_else(wrapped).map_or(schema, |inner| resolved(root, inner))
 }
 
-/// Renames a misspelt key, and takes out anything else that is at fault. An entry of a top-level
-/// list becomes null, so that the entries after it keep their places.
+/// Renames a misspelt key, and removes any other invalid value. An entry of a top-level list
+/// becomes null, so that later entries keep their indices.
 fn prune(json: &mut Json, fault: &SchemaError) {
     let steps = fault.pointer.steps();
     let is_unknown_key = matches!(fault.kind, SchemaErrorKind::UnknownKey { .. });

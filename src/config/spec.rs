@@ -41,7 +41,7 @@ pub struct ConfigSpec {
     pub kinds: IndexMap<String, Vec<String>>,
     /// Values for each pack's parameters.
     pub params: IndexMap<String, IndexMap<String, Json>>,
-    /// An OpenSSH allowed-signers file: whose signatures on commits count.
+    /// An OpenSSH allowed-signers file that lists the trusted signers of commits.
     pub signers: Option<String>,
     /// The level of a rule, or of a whole pack.
     pub rules: IndexMap<String, Level>,
@@ -51,7 +51,7 @@ pub struct ConfigSpec {
     /// Findings that the owner accepts, each with a reason.
     #[schemars(with = "Vec<AllowSpec>")]
     allow: Vec<Option<AllowSpec>>,
-    /// A file of findings that were there before the gate. `--write-baseline` writes it.
+    /// A file of existing findings to accept. `--write-baseline` writes it.
     pub baseline: Option<String>,
 }
 
@@ -83,7 +83,7 @@ struct AllowSpec {
     until: Option<NaiveDate>,
 }
 
-/// One `allow` entry that is known to be well formed.
+/// A validated `allow` entry.
 #[derive(Debug)]
 pub struct Allow {
     pub rule: String,
@@ -102,12 +102,13 @@ impl Allow {
         self.path.as_ref().map(|(text, _)| text.as_str())
     }
 
-    /// A file or folder that holds all that this entry covers. Empty for the root.
+    /// The file or folder that contains every path this entry covers. Empty for the root.
     pub fn literal_prefix(&self) -> &str {
         self.path().map_or("", globs::literal_prefix)
     }
 
-    /// A path is tried as it is written too, since a file's name may look like a glob.
+    /// Whether the entry covers `path`. Also compares literally, since a file name may look like a
+    /// glob.
     pub fn covers(&self, path: &str) -> bool {
         self.path.as_ref().is_none_or(|(text, globs)| text == path || globs.covers(path))
     }
@@ -138,17 +139,17 @@ impl Config {
         Some(config)
     }
 
-    /// What applies when a project has no file.
+    /// The default configuration, for a project without a `candlint.yaml`.
     pub fn absent(root: &Path) -> Self {
         Self::empty(&ConfigFile::new(root.join(FILE_NAME), Vec::new()))
     }
 
-    /// What stands in for a file of which nothing can be used.
+    /// An empty configuration, used in place of a file that is entirely invalid.
     pub fn empty(file: &Arc<ConfigFile>) -> Self {
         Self { spec: ConfigSpec::default(), allow: Vec::new(), place: file.place() }
     }
 
-    /// A file that the configuration names. Such a name starts at the configuration's own folder.
+    /// Resolves a path in the configuration against the configuration's own folder.
     pub fn path(&self, written: &str) -> PathBuf {
         paths::normalize(&self.place.file.path.with_file_name("").join(written))
     }

@@ -8,7 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::file::Place;
 
-/// The JSON Schema of an owner's file, for editors and for finding every error at once.
+/// The JSON Schema of a configuration or policy file, for editors and for finding all errors at
+/// once.
 pub fn json_schema<T: JsonSchema>() -> serde_json::Value {
     SchemaSettings::draft07().into_generator().into_root_schema_for::<T>().to_value()
 }

@@ -1,4 +1,4 @@
-//! The one way to make a finding: it redacts each text, bounds its length, and fingerprints it.
+//! Builds every finding: redacts its texts, limits their length, and computes its fingerprints.
 
 use std::sync::Arc;
 
@@ -11,14 +11,15 @@ use crate::source::{Edit, Region, Source};
 use crate::value::Pointer;
 use crate::vfs::{File, Storage};
 
-/// The most characters of a message or help, since either may quote a value of any length.
+/// The maximum length of a message or help text in characters. Either may quote a value of any
+/// length.
 const LONGEST_MESSAGE: usize = 600;
 const SHORT_COMMIT: usize = 10;
 const IN_HISTORY: &str =
     "A later commit does not clear this: rewrite the history, or add an `allow` entry.";
 
 impl Location {
-    /// `redactor` must know the secrets of `file`.
+    /// Builds a redacted location. `redactor` must know the secrets of `file`.
     pub fn new(
         redactor: Redactor<'_>,
         file: &Arc<File>,
@@ -47,15 +48,15 @@ pub struct FindingBuilder<'a> {
     /// The value of the rule's `baseline_key`.
     pub baseline_key: Option<String>,
     pub former_baseline_key: Option<String>,
-    /// The subject's record and content for the fingerprint that is shown, where taking the file's
-    /// secrets out of them is not the right way to make it.
+    /// Overrides for the subject's record and content in the public fingerprint, for cases where
+    /// just removing the file's secrets would be wrong.
     pub shown_record: Option<String>,
     pub shown_content: Option<String>,
-    /// Set if the content is a secret: whether it could be guessed.
+    /// Whether the secret in the content could be guessed. `None` if the content is not a secret.
     pub is_guessable: Option<bool>,
     related: Vec<Location>,
     fix: Option<Fix>,
-    /// The present and the former path of each of its files, if one was renamed.
+    /// The current and former path of each of the finding's files, if any of them was renamed.
     renames: Vec<(Box<str>, String)>,
 }
 
@@ -102,7 +103,7 @@ impl<'a> FindingBuilder<'a> {
         if fix.edits.is_empty() || is_stored { self } else { Self { fix: Some(fix), ..self } }
     }
 
-    /// Tells it the former path of each of its files that has one.
+    /// Records the former paths of the finding's renamed files.
     pub fn renamed(mut self, former_path: impl Fn(&str) -> Option<String>) -> Self {
         let paths = || [&self.location].into_iter().chain(&self.related).map(|it| &it.file.path);
         if paths().any(|path| former_path(path).is_some()) {

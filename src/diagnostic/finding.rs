@@ -18,30 +18,32 @@ pub struct Finding {
     pub help: Option<Redacted>,
     pub location: Location,
     pub related: Vec<Location>,
-    /// Made without any secret that could be guessed, since reports and baselines show it.
+    /// The public fingerprint. It excludes guessable secrets, since reports and baselines show it.
     pub fingerprint: Fingerprint,
-    /// What the fingerprint was made from, unless that is a token which stays in it. Never shown.
+    /// The subject that `fingerprint` was computed from, unless it is a token that stays in the
+    /// fingerprint. Never shown.
     pub shown_subject: Option<Box<Subject>>,
-    /// The fingerprint made with those secrets. It is never shown, but stored entries may hold it.
+    /// The fingerprint including guessable secrets. Never shown, but stored entries may hold it.
     pub exact: Fingerprint,
-    /// Both of them under the path that stored entries know its file by, if that differs.
+    /// `fingerprint` and `exact` under the file's former path, if stored entries use that path.
     pub former: Option<[Fingerprint; 2]>,
-    /// Like `exact`, but the same wherever it lies in its record.
+    /// Like `exact`, but independent of the position in the record.
     pub subject: Fingerprint,
-    /// A hash of the secret that it reports, if the fingerprint leaves that out. Never shown.
+    /// A hash of the reported secret, if `fingerprint` excludes it. Never shown.
     pub guessable_value: Option<Fingerprint>,
-    /// The checked change brings that secret in.
+    /// Whether the checked change introduces that secret.
     pub has_new_value: bool,
     /// A hash of the rule's `baseline_key`, if it has one.
     pub digest: Option<Fingerprint>,
-    /// A hash of its `former_baseline_key`.
+    /// A hash of the rule's `former_baseline_key`.
     pub former_digest: Option<Fingerprint>,
-    /// Its rule reports only the first finding of a file.
+    /// Whether the rule reports only the first finding in each file.
     pub is_once: bool,
     pub fix: Option<Fix>,
-    /// Under `--changed-only`: the change causes it from another file.
+    /// Whether a change to another file causes this finding. Used by `--changed-only`.
     pub is_caused_by_change: bool,
-    /// It says that a locked rule could not check its file, and so is locked too.
+    /// Whether the finding reports that a locked rule could not check the file. If so, it is locked
+    /// too.
     pub guards_lock: bool,
 }
 
@@ -51,12 +53,12 @@ impl Finding {
         [&self.location].into_iter().chain(&self.related)
     }
 
-    /// Each fingerprint that a stored entry may name it by.
+    /// Every fingerprint by which a baseline or `allow` entry may match this finding.
     pub fn fingerprints(&self) -> impl Iterator<Item = Fingerprint> {
         [self.fingerprint, self.exact].into_iter().chain(self.former.into_iter().flatten())
     }
 
-    /// Its fix, if that is at least this safe.
+    /// The fix, if it is at least as safe as `safety`.
     pub fn fix_within(&self, safety: FixSafety) -> Option<&Fix> {
         self.fix.as_ref().filter(|fix| fix.safety <= safety)
     }
@@ -70,7 +72,7 @@ impl Finding {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
     pub file: Arc<File>,
-    /// The file's path from the project root, fit to be shown.
+    /// The file's path from the project root, redacted for display.
     pub path: Redacted,
     /// A JSON Pointer within the record.
     pub pointer: Redacted,
@@ -88,7 +90,7 @@ pub struct Fix {
 }
 
 impl Fix {
-    /// `source` is the text of `file`.
+    /// Builds a fix from edits of `source`, which must be the text of `file`.
     pub fn new(
         kind: FixKind,
         safety: FixSafety,
@@ -119,7 +121,7 @@ pub enum FixKind {
     Redaction,
     Spelling,
     Quotes,
-    /// Takes the byte order mark off the file. Its one edit is empty.
+    /// Removes the byte order mark. The fix has a single, empty edit.
     ByteOrderMark,
     /// A rule's own `fix`.
     Rule,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use sha2::{Digest, Sha256};
 
-/// Names a finding by what it is about, never by its line, so it survives reformatting.
+/// Identifies a finding by its subject, never by its line, so that it survives reformatting.
 ///
 /// Baselines and `allow` entries store these: the recipe must not change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,7 +27,7 @@ impl Fingerprint {
         Self::new("", "", "", value)
     }
 
-    /// Tells the `nth` repeat of a finding from the first.
+    /// The fingerprint of the `nth` repeat of a finding.
     #[must_use]
     pub fn repeat(self, nth: usize) -> Self {
         Self::new("", &self.to_string(), "", &nth.to_string())

@@ -27,11 +27,12 @@ pub struct Suppressed {
     pub rule: Arc<str>,
     pub file: Arc<File>,
     pub start: Position,
-    /// The position of that configuration, and of its `allow` entry. With none, it is the baseline.
+    /// The indices of the configuration and of its `allow` entry. No entry index means the
+    /// baseline.
     pub by: (usize, Option<usize>),
 }
 
-/// Its fields are those of `summary` in the JSON report.
+/// The counts of a check, serialized as `summary` in the JSON report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Summary {
     pub files: usize,
@@ -71,7 +72,7 @@ impl Report {
         });
     }
 
-    /// Of the findings of a rule with `once`, keeps the first in each file.
+    /// Keeps only the first finding in each file for rules with `once`.
     pub fn keep_first_of_once(&mut self) {
         let mut seen = HashSet::new();
         self.findings.retain(|finding| {
@@ -80,7 +81,7 @@ impl Report {
         });
     }
 
-    /// Makes each fingerprint anew that holds a copy of a secret from another file.
+    /// Recomputes each fingerprint whose subject contains a secret found in another file.
     pub fn hide_in_fingerprints(&mut self, secrets: &[Arc<Secrets>]) {
         if self.findings.is_empty() {
             return;
@@ -125,8 +126,8 @@ impl Report {
     }
 }
 
-/// Makes each fingerprint unique. The first finding that has one keeps it, and one with a new value
-/// comes last, so that it takes no older finding's.
+/// Makes each fingerprint unique by numbering repeats. The first finding keeps its fingerprint.
+/// Findings with a new value are numbered last, so that they never take an older finding's.
 pub fn number_repeats(findings: &mut [Finding]) {
     let mut counts = [(); 2].map(|()| HashMap::with_capacity(findings.len()));
     for has_new_value in [false, true] {

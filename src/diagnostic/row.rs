@@ -5,7 +5,7 @@ use chrono::{DateTime, SecondsFormat};
 use crate::detect::{Redacted, Redactor};
 use crate::value::Node;
 
-/// Its key and its values are redacted.
+/// One listed record, with its key and values redacted.
 pub struct RecordRow {
     pub path: Redacted,
     pub line: u32,
@@ -18,13 +18,13 @@ pub struct RecordRow {
 /// The commit that made a version.
 pub struct RowCommit {
     pub id: String,
-    /// RFC 3339, in UTC. The committer chooses it.
+    /// The commit time as RFC 3339, in UTC. The committer can set it freely.
     pub time: String,
     pub signer: Option<Redacted>,
 }
 
 impl RecordRow {
-    /// Without the secrets that `redactor` knows, too.
+    /// Also redacts the secrets that `redactor` knows.
     #[must_use]
     pub fn redacted(self, redactor: Redactor<'_>) -> Self {
         let values = self.values.iter().map(|value| redactor.tree(value)).collect();

@@ -2,7 +2,8 @@
 
 use super::fingerprint::Fingerprint;
 
-/// What a finding is about, in terms that survive reformatting. It goes into the fingerprint.
+/// The record, field and content that a finding is about. It survives reformatting, and is hashed
+/// into the fingerprint.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Subject {
     /// The record's key, or else its path.

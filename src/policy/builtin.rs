@@ -13,16 +13,17 @@ use crate::detect::DetectorSpec;
 pub enum Builtins {
     #[default]
     On,
-    /// Only their detectors, so that secrets are still redacted, and the kinds that the owner's rules name.
+    /// Only the detectors, so that secrets are still redacted, and the kinds that the user's rules
+    /// name.
     Off,
-    /// Also their examples. They are read and checked just as the owner's policies are.
+    /// The packs with their examples, read and checked like the user's policies.
     WithExamples,
 }
 
 pub struct Embedded {
     path: &'static str,
     text: &'static str,
-    /// The same as JSON, without examples and detectors.
+    /// The file as JSON, without examples and detectors.
     compact: &'static str,
     detectors: &'static str,
 }

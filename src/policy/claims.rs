@@ -11,11 +11,13 @@ use crate::formats::Format;
 use crate::globs::GlobPath;
 use crate::value::{Map, Member, Node};
 
-/// At most one kind of each pack, so that an owner's kind never takes a record from another pack.
+/// The kinds of a record. At most one per pack, so that a user's kind never takes a record from
+/// another pack.
 pub type Kinds = Vec<KindId>;
 
 impl Policy {
-    /// `holds` says whether the conditions of an entry of `files_if` hold for this file.
+    /// The kinds that claim `path`. `holds` tests the conditions of a `files_if` entry for this
+    /// file.
     pub fn claims_by_path(
         &self,
         path: GlobPath<'_>,
@@ -38,14 +40,14 @@ impl Policy {
         self.claim(kinds, |kind| kind.marks(record));
     }
 
-    /// The same for text that does not parse.
+    /// Like [`Self::claim_by_content`], for text that does not parse.
     pub fn claim_by_text(&self, text: &str, kinds: &mut Kinds) {
         self.claim(kinds, |kind| kind.spec.markers.iter().any(|marker| marker.appears_in(text)));
     }
 
-    /// False only if no marker can be on any record in this JSON or YAML text.
+    /// A cheap precheck on JSON or YAML text. False only if no record in it can match a marker.
     pub fn may_claim(&self, text: &str, is_json: bool) -> bool {
-        // Only a plain word is sure to stand in the text as it is.
+        // Only a plain word is sure to appear in the text unescaped.
         let holds = |word: &str| {
             !word.bytes().all(is_word_byte)
                 || memmem::find(text.as_bytes(), word.as_bytes()).is_some()
@@ -82,7 +84,8 @@ impl Policy {
 }
 
 impl Kind {
-    /// Whether a record can be of only one of the two. An owner's pack may have a built-in one's name.
+    /// Whether the two kinds are in the same pack, so that a record can have only one. A user's
+    /// pack may share its name with a built-in pack.
     pub fn competes_with(&self, other: &Self) -> bool {
         (self.pack, self.is_builtin) == (other.pack, other.is_builtin)
     }
@@ -128,7 +131,7 @@ impl Marker {
         }
     }
 
-    /// How many keys and values a record is short of, and which.
+    /// The number of this marker's keys and values that a record lacks, and a description of them.
     pub fn lacks(&self, record: &Map) -> (usize, String) {
         let is_absent = |key: &&String| record.get(key).is_none();
         let differs = |(key, value): &(&String, &Json)| {

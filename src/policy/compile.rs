@@ -84,18 +84,18 @@ pub struct SetRule {
     pub reads: Reads,
 }
 
-/// What a record, set or change rule demands.
+/// The condition of a record, set or change rule.
 pub struct Condition {
     pub each: Option<Program>,
     pub require: Program,
     pub at: Option<Program>,
 }
 
-/// What the expressions of a rule can refer to.
+/// The parameters, lets and types in scope for a rule's expressions.
 pub struct RuleScope<'a> {
     pub params: Arc<Node>,
     pub lets: Lets,
-    /// Only worked out for a type check.
+    /// Computes the record's type. Called only for a type check.
     pub record_type: &'a dyn Fn() -> Type,
     pub detectors: &'a Detectors,
 }
@@ -109,7 +109,7 @@ pub fn rule(
     let types = || Types {
         record: record_type(),
         params: Type::of_value(&params),
-        // For the rule's `let` names. `each` itself says what the element is.
+        // Unknown while the rule's lets are compiled. Compiling `each` then sets the real type.
         item: spec.each.as_ref().map(|_| Type::unknown()),
         group: false,
         change: spec.form() == Form::Change,
@@ -175,13 +175,13 @@ impl<'a> Compiler<'a> {
         self.lets
     }
 
-    /// `written` is the let's name, or `name(parameter)`.
+    /// Defines a let. `written` is its name, or `name(parameter)`.
     pub fn define(&mut self, written: &str, text: &Expression) {
         let call = written.strip_suffix(')').and_then(|rest| rest.split_once('('));
         let (name, parameter) = call.map_or((written, None), |(name, it)| (name, Some(it.trim())));
         // A name that does not compile stays defined, or each use of it would be one more error.
         let stand_in = || Program::compile_let("dyn(null)", &Lets::default(), parameter).ok();
-        // Most runs need few of a built-in kind's names, and a test has checked them all.
+        // Compile lazily: most runs need few of a built-in kind's lets, and a test checks them all.
         let defined = match self.verify {
             None => self.lets.declare(name, parameter, &text.0),
             Some(_) => {
@@ -194,7 +194,8 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// `steps` lead from the rule or kind to where `text` is written.
+    /// Compiles one expression. `steps` is the path from the rule or kind to where `text` is
+    /// written.
     pub fn program(
         &mut self,
         steps: &[&str],

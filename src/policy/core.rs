@@ -3,7 +3,8 @@
 use super::ids::RuleId;
 use crate::diagnostic::Level;
 
-/// In the order of [`CoreRule::ALL`], so that each is its own [`RuleId`].
+/// The rules of `core`. They are in the order of [`CoreRule::ALL`], so that each variant's index is
+/// its [`RuleId`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CoreRule {
     Syntax,
@@ -25,7 +26,7 @@ pub struct CoreRuleInfo {
     pub summary: &'static str,
     pub help: &'static str,
     pub reason: &'static str,
-    /// What draws the finding, in a line.
+    /// A one-line example that triggers the rule.
     pub example: &'static str,
 }
 
@@ -53,7 +54,7 @@ impl CoreRule {
         matches!(self, Self::Syntax | Self::Link | Self::Unreadable | Self::Limit | Self::RuleError)
     }
 
-    /// Whether other rules could be slipped past without it.
+    /// Whether turning this rule off would let a file bypass other rules.
     pub fn guards_rules(self) -> bool {
         self.means_unchecked() || matches!(self, Self::Schema | Self::DuplicateKey)
     }

@@ -21,10 +21,11 @@ pub struct Kind {
     pub place: Place,
     pub(super) pack: usize,
     pub is_builtin: bool,
-    /// False for a built-in kind that nothing needs under `--no-builtin`.
+    /// Whether the kind is in use. False for a built-in kind that nothing needs under
+    /// `--no-builtin`.
     pub(super) is_active: bool,
     pub files: Globs,
-    /// One for each entry of `files_if`.
+    /// The compiled globs of each `files_if` entry.
     pub(super) files_if: Vec<Globs>,
     pub(super) bindings: Bindings,
     pub(super) written_schema: OnceLock<Option<KindSchema>>,
@@ -71,7 +72,7 @@ impl Kind {
         self.spec.syntax.unwrap_or_default().severity()
     }
 
-    /// Without its pack.
+    /// The kind's name, without its pack.
     pub fn name(&self) -> &str {
         self.id.split_once('/').map_or(&self.id, |(_, name)| name)
     }
@@ -99,7 +100,7 @@ impl Kind {
                 .any(|pattern| pattern.ends_with(".md") && !pattern.starts_with('!'))
     }
 
-    /// How `record` breaks the kind's schema.
+    /// Validates `record` against the kind's schema.
     pub fn schema_errors(&self, record: &Node) -> Vec<SchemaError> {
         let schema = self.schema.get_or_init(|| Schema::compile(&self.kind_schema()?.files).ok());
         schema.as_ref().map(|schema| schema.schema_errors(record)).unwrap_or_default()
@@ -135,7 +136,7 @@ impl Kind {
         &self.expressions(None).lets
     }
 
-    /// Compiles all of the kind now, and reports what is wrong with it.
+    /// Compiles the whole kind now, and reports its errors.
     pub(super) fn verify(&self, params: Type, errors: &mut Vec<ConfigError>) {
         let conditional = self.spec.files_if.iter().enumerate();
         let conditional =
@@ -167,7 +168,7 @@ impl Kind {
 
     fn expressions(&self, verify: Option<(Type, &mut Vec<ConfigError>)>) -> &KindExpressions {
         self.expressions.get_or_init(|| {
-            // A name may be meant for change rules alone. Each use is checked against its own rule.
+            // A let may be meant for change rules alone. Each use is checked against its own rule.
             let types = |params| Types {
                 record: self.shape().clone(),
                 params,

@@ -1,4 +1,4 @@
-//! Assembles policy files into one [`Policy`], and finds every error in the owner's.
+//! Assembles policy files into one [`Policy`], and finds every error in the user's files.
 
 use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
@@ -27,9 +27,9 @@ pub struct Loader {
     policy: Policy,
     builtins: Builtins,
     detectors: Vec<DetectorSpec>,
-    /// Where each thing was first defined, by its sort and id.
+    /// The place of each first definition, by category and id.
     defined: HashMap<(&'static str, String), Place>,
-    /// A file that could not be read may have defined what the others refer to.
+    /// Whether a file could not be read. It may have defined names that the others refer to.
     is_incomplete: bool,
     errors: Vec<ConfigError>,
 }
@@ -39,7 +39,7 @@ impl Loader {
         Self::with_packs(builtin::policies(), files, read, builtins)
     }
 
-    /// With just these of the built-in policy files.
+    /// Creates a loader with only these built-in policy files.
     pub fn with_packs(
         packs: impl IntoIterator<Item = &'static builtin::Embedded>,
         files: &[Arc<ConfigFile>],
@@ -77,7 +77,7 @@ impl Loader {
             else {
                 continue;
             };
-            // With the built-in packs off, the owner may bring their own version of one.
+            // With the built-in packs off, the user may supply their own version of one.
             if builtins == Builtins::Off
                 && owned.iter().flat_map(|(_, own)| own).any(|own| own.pack == spec.pack)
             {
@@ -85,7 +85,8 @@ impl Loader {
             }
             loader.add(&file, spec, true);
         }
-        // What the owner defines stays in force, even if a later release has a built-in of that name.
+        // The user's definitions stay in force, even if a later release has a built-in of that
+        // name.
         loader.defined.clear();
         let mut unreadable = Vec::new();
         for (file, spec) in owned {
@@ -95,7 +96,8 @@ impl Loader {
             }
         }
         let schemas = loader.load_schemas(read);
-        // A YAML schema in a policy folder is no policy, so its errors as one are dropped.
+        // A YAML schema in a policy folder is not a policy, so drop the errors from parsing it as
+        // one.
         loader.errors.retain(|error| {
             !files
                 .iter()
@@ -142,29 +144,31 @@ impl Loader {
         }
     }
 
-    /// Says that a policy could not be read, so that what it may define is not called unknown.
+    /// Records that a policy could not be read, so that names it may define are not reported as
+    /// unknown.
     pub fn mark_incomplete(&mut self) {
         self.is_incomplete = true;
     }
 
-    /// Has a kind claim more paths.
+    /// Adds globs to the paths that a kind claims.
     pub fn add_files(&mut self, kind: &str, patterns: &[String], place: Place) {
         if let Some(KindId(index)) = self.find_kind(kind, None, false, place) {
             self.policy.kinds[index].files.extend(patterns.iter().map(String::as_str));
         }
     }
 
-    /// Keeps a built-in kind in play although the built-in packs are off.
+    /// Keeps a built-in kind active although the built-in packs are off.
     pub fn activate(&mut self, kind: &str) {
         if let Some(KindId(index)) = self.policy.kind_named(kind) {
             self.policy.kinds[index].is_active = true;
         }
     }
 
-    /// The policy is only fit to run if there are no errors.
+    /// Returns the policy and its errors. The policy must not be run if there are any.
     pub fn finish(mut self) -> (Policy, Vec<ConfigError>) {
         self.check_detector_sets();
-        // The owner's come first, so that theirs names a secret that both find.
+        // Put the user's detectors first, so that they name a secret that a built-in one also
+        // finds.
         self.detectors.reverse();
         self.policy
             .detector_places
@@ -272,7 +276,7 @@ impl Loader {
         })
     }
 
-    /// The full id, unless it is taken.
+    /// Registers a name and returns its full id. Reports a duplicate and returns `None`.
     fn define(
         &mut self,
         sort: &'static str,
@@ -295,7 +299,7 @@ impl Loader {
         }
     }
 
-    /// A detector whose set is misspelt would never run.
+    /// Reports detectors whose set looks misspelt, since they would never run.
     fn check_detector_sets(&mut self) {
         let rules = self.policy.rules.iter().filter_map(Rule::policy_rule);
         let forbidden: Vec<_> = rules.filter_map(|rule| rule.spec.forbid.as_deref()).collect();
@@ -367,8 +371,8 @@ impl Loader {
         }
     }
 
-    /// Inside its own pack a kind's bare name will do. An owner's rule takes the owner's kind of that
-    /// name, and a built-in rule the built-in one.
+    /// Resolves a kind's name. Inside its own pack the bare name is enough. If a user's kind and a
+    /// built-in one share a name, a user's rule gets the former and a built-in rule the latter.
     fn find_kind(
         &mut self,
         name: &str,
@@ -416,7 +420,7 @@ fn named_kinds(rule: &RuleSpec, place: &Place) -> Vec<(String, Place)> {
     names.map(|(nth, name)| (name.clone(), rule.kind.place_of(nth, place.at("kind")))).collect()
 }
 
-/// Whether `value` can stand where rules were checked against `default`.
+/// Whether `value` has a type compatible with `default`, which the rules were checked against.
 fn has_same_type(default: &Node, value: &Node) -> bool {
     match (&default.value, &value.value) {
         (Value::Null, _) | (Value::Int(_) | Value::Float(_), Value::Int(_) | Value::Float(_)) => {

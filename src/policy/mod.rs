@@ -1,7 +1,7 @@
 //! Packs of kinds, rules and detectors, from YAML to the form that the linter runs.
 //!
-//! The owner's policies are compiled and type-checked at load. A built-in rule is compiled when a
-//! record first needs it, and a test type-checks those.
+//! The user's policies are compiled and type-checked at load. Built-in rules are compiled when a
+//! record first needs them, and type-checked by a test.
 
 mod builtin;
 mod claims;

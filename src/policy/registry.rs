@@ -13,7 +13,7 @@ use crate::detect::Detectors;
 use crate::expr::{CompileError, Expect, Program, Type, Types};
 use crate::value::{Map, Node, Value};
 
-/// The pack whose parameters decide what a reference is and means.
+/// The pack whose parameters control how references are found and classified.
 pub const REFERENCES_PACK: &str = "memory";
 
 pub struct Policy {
@@ -24,9 +24,9 @@ pub struct Policy {
     pub(super) everywhere: Bindings,
     pub detectors: Detectors,
     pub detector_places: Vec<DetectorPlace>,
-    /// The owner's policy and schema files, which are never records.
+    /// The user's policy and schema files, which are never records.
     pub files: Vec<PathBuf>,
-    /// The `pack` of each of the owner's policy files.
+    /// The `pack` of each of the user's policy files.
     pub owner_packs: Vec<(String, Place)>,
     /// The `home` globs of all packs, and their `home_variables`.
     pub home: Vec<String>,
@@ -40,7 +40,7 @@ pub(super) struct Pack {
 
 /// Where a detector with examples is defined.
 pub struct DetectorPlace {
-    /// Among the policy's detectors. Two packs may use one id.
+    /// The index among the policy's detectors. The id is not enough, since two packs may share one.
     pub position: usize,
     pub place: Place,
     pub is_builtin: bool,
@@ -68,7 +68,7 @@ impl Policy {
         self.rules().find(|(_, rule)| *rule.id == *id).map(|(id, _)| id)
     }
 
-    /// An owner's kind comes before a built-in one of the same name.
+    /// Looks up a kind by id. A user's kind takes precedence over a built-in one of the same name.
     pub fn kind_named(&self, id: &str) -> Option<KindId> {
         self.kinds.iter().rposition(|kind| kind.id == id).map(KindId)
     }
@@ -108,14 +108,15 @@ impl Policy {
         kinds.iter().enumerate().flat_map(of_kind).chain(self.everywhere.of(form)).copied()
     }
 
-    /// `None` only for a built-in rule that does not compile, which a test rules out.
+    /// The compiled rule for a binding. `None` only if a built-in rule does not compile, which a
+    /// test rules out.
     pub fn compiled(&self, binding: Binding) -> Option<&CompiledRule> {
         let rule = self.rule(binding.rule).policy_rule()?;
         let target = rule.targets.get(binding.target)?;
         target.compiled.get_or_init(|| self.compile(rule, target.kind, None)).as_ref()
     }
 
-    /// Whether a rule's outcome depends on the parameters of [`REFERENCES_PACK`] that decide facts.
+    /// Whether a rule depends on the parameters of [`REFERENCES_PACK`] that control references.
     pub fn reads_references(&self, rule: RuleId) -> bool {
         let mut targets = (0..).map_while(|target| self.compiled(Binding { rule, target }));
         targets.any(CompiledRule::reads_references)
@@ -150,7 +151,7 @@ impl Policy {
         errors: Option<&mut Vec<ConfigError>>,
     ) -> Option<CompiledRule> {
         let kind = kind.map(|kind| self.kind(kind));
-        // A built-in kind may gain a name that an owner's rule already has.
+        // A built-in kind may gain a let whose name a user's rule already defines.
         let lets = |kind: &Kind| match kind.is_builtin {
             true => kind.lets().clone().replaceable(),
             false => kind.lets().clone(),
@@ -164,7 +165,8 @@ impl Policy {
         compile::rule(&rule.spec, &rule.place, scope, errors)
     }
 
-    /// A rule on another pack's kind sees that pack's parameters too, since its `let` may read them.
+    /// The parameters that a rule sees. A rule on another pack's kind also gets that pack's, since
+    /// the kind's lets may read them.
     fn params(&self, own: usize, of_kind: usize) -> Arc<Node> {
         if own == of_kind {
             return Arc::clone(&self.packs[own].params);

@@ -1,4 +1,4 @@
-//! One rule, and what can be said about it without running it.
+//! One rule and its metadata.
 
 use std::sync::{Arc, OnceLock};
 
@@ -13,7 +13,8 @@ pub struct Rule {
     /// `pack/name`.
     pub id: Arc<str>,
     pub definition: Definition,
-    /// False for a built-in rule under `--no-builtin`. Its name stays valid in the configuration.
+    /// Whether the rule is in use. False for a built-in rule under `--no-builtin`, whose name stays
+    /// valid in the configuration.
     pub is_active: bool,
 }
 
@@ -66,7 +67,7 @@ impl Rule {
         self.id.split('/').next().unwrap_or_default()
     }
 
-    /// The level that it has unless the configuration says otherwise.
+    /// The rule's default level.
     pub fn level(&self) -> Level {
         match &self.definition {
             Definition::Core(core) => core.info().level,

@@ -20,7 +20,7 @@ pub struct KindSchema {
     pub place: Place,
 }
 
-/// For a built-in kind, whose schema is inline or one embedded file.
+/// Loads the schema of a built-in kind, which is inline or one embedded file.
 pub fn embedded(written: &Json, place: Place) -> Option<KindSchema> {
     let root = match written.as_str() {
         Some(name) => builtin::find(&place.file.path.with_file_name(name))?.compact()?,
@@ -36,7 +36,7 @@ pub struct SchemaLoader<'a> {
 }
 
 impl SchemaLoader<'_> {
-    /// `written` is the value of the kind's `schema` key, which stands at `place`.
+    /// Loads a kind's schema. `written` is the value of its `schema` key, located at `place`.
     pub fn load(&mut self, written: &Json, place: Place) -> Option<KindSchema> {
         let (root, place) = match written.as_str() {
             None => (written.clone(), place),
@@ -60,7 +60,7 @@ impl SchemaLoader<'_> {
             if others.contains_key(&name) {
                 continue;
             }
-            // Compiling reports a missing file, unless an `$id` in the schema answers to the name.
+            // Compiling reports a missing file, unless an `$id` in the schema matches the name.
             let Ok(file) = self.open(&path) else { continue };
             let schema = file.json(self.errors)?;
             self.check_keywords(&schema, &file.place());

@@ -35,7 +35,7 @@ pub struct PolicySpec {
     /// Kinds of record by name. A record is of the first that claims its path, or else its content.
     #[serde(default)]
     pub kinds: IndexMap<String, KindSpec>,
-    /// What the records must keep to.
+    /// The rules that records must satisfy.
     #[serde(default)]
     #[schemars(with = "Vec<RuleSpec>")]
     pub rules: Vec<Option<RuleSpec>>,
@@ -45,14 +45,14 @@ pub struct PolicySpec {
     pub detectors: Vec<Option<DetectorSpec>>,
 }
 
-/// A kind of record: how to know one, and what is in it.
+/// A kind of record: how to recognise it, and what it contains.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct KindSpec {
     /// Globs, from the project root, for files whose records are of this kind. `!` excludes.
     #[serde(default)]
     pub files: Vec<String>,
-    /// More files, whose names are too common to be claimed without a sign of what they are.
+    /// More files, whose names are too common to be claimed without a further condition.
     #[serde(default)]
     pub files_if: Vec<ConditionalFiles>,
     /// The format of its files, or a map from extensions to formats, where `*` is any unknown one.
@@ -60,10 +60,11 @@ pub struct KindSpec {
     /// Skips a file that is binary, instead of reporting it.
     #[serde(default)]
     pub skip_binary: bool,
-    /// A program takes working values from its files, so a secret in one has no fix, but in a Markdown body.
+    /// Marks files that a program reads values from. Secrets in them get no fix, except in a
+    /// Markdown body.
     #[serde(default)]
     pub read_by_program: bool,
-    /// Any one of these claims a record, wherever it lies.
+    /// Content markers. A record that matches any of them is claimed, whatever its path.
     #[serde(default)]
     pub markers: Vec<Marker>,
     /// A JSON Schema (draft 7 to 2020-12), or the path of one beside this file.
@@ -89,12 +90,13 @@ pub struct KindSpec {
 pub struct ConditionalFiles {
     /// Globs, from the project root.
     pub files: Vec<String>,
-    /// Paths from the file's folder, one of which exists.
+    /// Paths relative to the file's folder. At least one must exist.
     #[serde(default)]
     pub beside: Vec<String>,
-    /// The name of a file in the same folder or one above it, other than the project root.
+    /// The name of a file that must exist in the same folder or one above it, other than the
+    /// project root.
     pub below: Option<String>,
-    /// Text that the file holds.
+    /// Text that the file must contain.
     pub containing: Option<String>,
 }
 
@@ -106,22 +108,23 @@ pub enum FormatSpec {
     ByExtension(IndexMap<String, Format>),
 }
 
-/// What a record must hold to be claimed. Every part that is given must match.
+/// The fields that a record must have to be claimed. Every part that is given must match.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Marker {
     /// Fields with exactly these values.
     #[serde(default)]
     pub values: IndexMap<String, Json>,
-    /// Fields that it has: all of them, or `at_least` so many.
+    /// Fields that the record must have: all of them, or `at_least` that many.
     #[serde(default)]
     pub keys: Vec<String>,
     /// How many of `keys` are enough.
     pub at_least: Option<usize>,
-    /// Fields that it must have besides.
+    /// Further fields that the record must have, whatever `at_least` is.
     #[serde(default)]
     pub with: Vec<String>,
-    /// For keys that are common words: the record's values and its other keys must fit the schema too.
+    /// Also requires the record's values and other keys to fit the schema. Use it for keys that are
+    /// common words.
     #[serde(default)]
     pub weigh: bool,
 }
@@ -144,7 +147,7 @@ pub struct RuleSpec {
     pub when: Option<Expression>,
     /// A list. The rule is checked once for each element, which is named `item`.
     pub each: Option<Expression>,
-    /// What must hold. The field that makes it false is underlined.
+    /// The condition that must hold. The field that makes it false is underlined.
     pub require: Option<Expression>,
     /// Records with the same value are checked together, as `group`.
     pub group_by: Option<Expression>,
@@ -170,17 +173,17 @@ pub struct RuleSpec {
     pub certain: Option<Expression>,
     /// A file beside the record's own. The `fix` is then a line to add to the end of that file.
     pub append_to: Option<String>,
-    /// What a finding is about besides its underlined field. A baseline entry stops covering the
-    /// finding when this value changes.
+    /// A value that identifies a finding besides its underlined field. A baseline entry stops
+    /// covering the finding when this value changes.
     pub baseline_key: Option<Expression>,
     /// The `baseline_key` that the rule had before, so that the entries made with it still hold.
     pub former_baseline_key: Option<Expression>,
-    /// The words beside what a finding underlines.
+    /// The labels shown beside the underlined fields.
     #[serde(default)]
     pub labels: Labels,
-    /// What is wrong. `{{ expression }}` puts in a value.
+    /// The finding's message. `{{ expression }}` inserts a value.
     pub message: String,
-    /// What to do about it. `{{ expression }}` puts in a value.
+    /// Advice on how to fix the finding. `{{ expression }}` inserts a value.
     pub help: Option<String>,
     /// One line for `candlint rules`. The default is the message.
     pub summary: Option<String>,
@@ -200,7 +203,8 @@ pub enum Within {
     Directory,
 }
 
-/// What happened to a record. `restore`: commits of a branch changed it, and it ends as it began.
+/// The type of change to a record. `restore`: a branch's commits changed it and then changed it
+/// back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Event {
@@ -210,15 +214,15 @@ pub enum Event {
     Restore,
 }
 
-/// The words beside what a finding underlines.
+/// The labels shown beside the underlined fields.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Labels {
-    /// For the field that breaks the rule.
+    /// The label for the field that breaks the rule.
     pub at: Option<String>,
-    /// For the fields that made `when` true.
+    /// The label for the fields that made `when` true.
     when: Option<String>,
-    /// For the other records of a set rule's group.
+    /// The label for the other records of a set rule's group.
     group: Option<String>,
 }
 
@@ -232,7 +236,7 @@ impl Labels {
     }
 }
 
-/// What a rule cannot run without.
+/// A precondition for running a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Need {

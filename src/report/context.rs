@@ -1,4 +1,4 @@
-//! What the writers need besides the report.
+//! The inputs that the writers need besides the report.
 
 use std::path::Path;
 
@@ -16,7 +16,7 @@ pub struct ReportContext<'a> {
     /// Looks up a rule by its id.
     pub about: &'a dyn Fn(&str) -> Option<RuleInfo>,
     pub style: Style,
-    /// Why a part of the check could not be made.
+    /// The errors that prevented part of the check.
     pub errors: &'a [Redacted],
     pub fail_on: Severity,
     /// Set to give counts in place of the findings: the width of a table, and each project's root and name.

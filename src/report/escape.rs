@@ -1,7 +1,7 @@
-//! Escapes a candidate's text, so that it cannot control a terminal or a CI runner, or hide from a
-//! reader.
+//! Escapes text from checked files, so that it cannot control a terminal or a CI runner, or be
+//! invisible.
 
-/// Emoji and some scripts use up to this many joiners and selectors in a row.
+/// The longest run of joiners and variation selectors that emoji and some scripts use.
 const MAX_JOINER_RUN: usize = 2;
 /// The starts of GitHub's and Azure's commands, which act anywhere in a line.
 const CI_COMMANDS: [&str; 2] = ["##[", "##vso["];
@@ -39,7 +39,7 @@ pub fn json_text(json: &str) -> String {
     without_commands(escape_where(json, |c| c != '\n' && is_unsafe(c), escape), "\\u005b")
 }
 
-/// Puts `bracket` for the `[` of each CI command.
+/// Replaces the `[` of each CI command with `bracket`.
 fn without_commands(text: String, bracket: &str) -> String {
     if !text.contains("##") {
         return text;

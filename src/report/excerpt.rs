@@ -40,7 +40,7 @@ struct Block {
 }
 
 impl Excerpt {
-    /// Adds the marks that lie in `source`, and takes them out of `marks`.
+    /// Adds the labels that lie in `source`, and removes them from `labels`.
     pub fn add(
         &mut self,
         name: &str,

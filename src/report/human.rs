@@ -124,7 +124,7 @@ impl<'a> SourceCache<'a> {
 struct FindingDiagnostic<'a> {
     finding: &'a Finding,
     excerpt: Excerpt,
-    /// The places that no excerpt shows.
+    /// The locations that no excerpt shows.
     unshown: Vec<String>,
 }
 
@@ -132,7 +132,7 @@ impl<'a> FindingDiagnostic<'a> {
     fn new(finding: &'a Finding, cache: &mut SourceCache<'a>, width: usize) -> Self {
         let mut by_file: IndexMap<&File, (&Location, Vec<ExcerptLabel>)> = IndexMap::new();
         for (nth, location) in shown_locations(finding).enumerate() {
-            // Beside labelled places, the one that matters most needs a label too.
+            // If related locations have labels, the primary location needs one too.
             let default = (!finding.related.is_empty()).then(|| PRIMARY_LABEL.to_owned());
             let text = location.label.as_ref().map(|label| visible(label.as_str())).or(default);
             let label = ExcerptLabel { region: location.region, text, is_primary: nth == 0 };

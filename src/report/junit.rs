@@ -21,7 +21,7 @@ pub fn write(report: &Report, fail_on: Severity, out: &mut dyn Write) -> io::Res
     }
     let mut xml = quick_junit::Report::new("candlint");
     xml.add_test_suite(suite);
-    // Serialising into memory keeps a closed pipe an I/O error, which the caller can tell.
+    // Serialise into memory first, so that a closed pipe stays an I/O error the caller can detect.
     out.write_all(xml.to_string().map_err(io::Error::other)?.as_bytes())
 }
 

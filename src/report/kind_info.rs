@@ -4,7 +4,7 @@ use super::escape::visible_lines;
 use crate::policy::{KindId, Policy};
 use crate::value::Node;
 
-/// Its paths, markers, fields and `let` names, and the rules on it.
+/// Describes a kind: its paths, markers, fields, `let` names and rules.
 pub fn kind_explanation(policy: &Policy, id: KindId, width: usize) -> String {
     let (kind, mut text) = (policy.kind(id), format!("{} (a kind)\n", policy.kind(id).id));
     let mut section = |title: &str, lines: Vec<String>| {

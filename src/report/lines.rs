@@ -11,7 +11,7 @@ pub fn short(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     report.findings.iter().try_for_each(|finding| writeln!(out, "{}", short_line(finding)))
 }
 
-/// What a change of policy adds and removes, and a line that counts them.
+/// Writes the findings that a policy change adds and removes, and a line that counts them.
 pub fn impact_lines(added: &[Finding], removed: &[Finding], out: &mut dyn Write) -> io::Result<()> {
     for (sign, findings) in [('+', added), ('-', removed)] {
         findings.iter().try_for_each(|finding| writeln!(out, "{sign} {}", short_line(finding)))?;
@@ -64,7 +64,7 @@ pub fn github(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let lines = [message].into_iter().chain(help).flat_map(|text| text.as_str().split('\n'));
         let text: Vec<_> =
             lines.map(|line| line.split('\r').map(data).collect::<Vec<_>>().join("%0D")).collect();
-        // The job's log shows the message alone.
+        // Repeat the location in the message, since the job's log shows only the message.
         let place = data(&location_text(location));
         writeln!(out, ",title={}::{place}: {}", property(rule), text.join("%0A"))?;
     }

@@ -1,5 +1,5 @@
-//! A report for a pull request or a job summary. What a candidate may have written stands in code
-//! spans, where no link, tag or mention takes effect.
+//! A report for a pull request or a job summary. Text from checked files goes in code spans, where
+//! no link, tag or mention takes effect.
 
 use std::io::{self, Write};
 
@@ -11,7 +11,7 @@ use super::statistics::{RuleCount, by_rule};
 use crate::diagnostic::Report;
 use crate::words::count;
 
-/// A comment on GitHub holds 65,536 characters.
+/// The maximum length of the list of findings. A GitHub comment holds 65,536 characters.
 const LONGEST_LIST: usize = 50_000;
 
 pub fn write(report: &Report, context: &ReportContext<'_>, out: &mut dyn Write) -> io::Result<()> {

@@ -1,4 +1,4 @@
-//! Writes a report in each format. All that it can be given is already redacted.
+//! Writes a report in each format. All of its input is already redacted.
 
 mod context;
 mod escape;

@@ -9,7 +9,7 @@ use super::table::write_table;
 use crate::diagnostic::{RecordRow, RowCommit};
 use crate::value::{Node, Value};
 
-/// In a table, where a person reads it.
+/// The maximum length of a cell in the table format, which people read.
 const LONGEST_CELL: usize = 200;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -30,7 +30,7 @@ pub struct RecordsWriter<'a> {
 }
 
 impl<'a> RecordsWriter<'a> {
-    /// `columns` are the titles of the values.
+    /// Creates a writer. `columns` are the titles of the value columns.
     pub fn new(
         format: RecordsFormat,
         columns: &[String],
@@ -94,7 +94,8 @@ impl<'a> RecordsWriter<'a> {
                         signer(it),
                     ]
                 });
-                // A record is known by its key through its renames, but is opened by its path.
+                // Show the key for a past version, since it survives renames, and otherwise the
+                // path to open.
                 let record = if commit.is_some() && !key.is_null() {
                     cell(key)
                 } else {
@@ -106,7 +107,7 @@ impl<'a> RecordsWriter<'a> {
         }
     }
 
-    /// Returns how many rows there were.
+    /// Finishes the output, and returns the number of rows.
     pub fn finish(self, width: usize) -> io::Result<usize> {
         match (self.format, self.rows) {
             (RecordsFormat::Json, 0) => writeln!(self.out, "[]")?,
@@ -139,7 +140,7 @@ fn csv_value(value: &Node) -> String {
     }
 }
 
-/// A spreadsheet takes a cell that starts with one of these signs for a formula, unless `'` comes first.
+/// Escapes a CSV cell. Prefixes `'` to text that a spreadsheet would read as a formula.
 fn csv_text(text: &str) -> String {
     let text = visible(text);
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])

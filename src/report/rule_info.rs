@@ -27,9 +27,9 @@ pub struct RuleInfo {
     pub reason: Option<Redacted>,
     pub help: Option<Redacted>,
     pub basis: Option<Basis>,
-    /// `None` for a rule of `core`.
+    /// The rule's form. `None` for a rule of `core`.
     pub form: Option<Form>,
-    /// Empty for a rule on every kind.
+    /// The kinds that the rule checks. Empty for a rule on every kind.
     pub kinds: Vec<Redacted>,
     /// Where a configuration sets the level, and where one locks it, as `path:line`.
     pub set_at: Option<Redacted>,
@@ -38,14 +38,14 @@ pub struct RuleInfo {
     pub selection: Selection,
 }
 
-/// A rule's standing with the `--select` flag of a check.
+/// The relation between a rule and the `--select` flag of a check.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Selection {
-    /// The flag names this very rule, and not just its pack.
+    /// The flag names this rule itself, not just its pack.
     Named,
-    /// Naming it would give its findings again.
+    /// Selecting the rule would reproduce its findings.
     Possible,
-    /// Naming it might fail, or lose findings.
+    /// Selecting the rule might fail, or lose findings.
     #[default]
     Unreliable,
 }
@@ -76,7 +76,7 @@ impl RuleInfo {
         }
     }
 
-    /// Where its level comes from, unless it is the rule's own and open to change.
+    /// The places where the level is set and locked. `None` for an unlocked default.
     pub fn origin(&self) -> Option<String> {
         let set = self.set_at.iter().map(|place| format!("set at {place}"));
         let parts: Vec<_> =
@@ -84,7 +84,7 @@ impl RuleInfo {
         (!parts.is_empty()).then(|| parts.join(", "))
     }
 
-    /// Its id, its level and where that comes from.
+    /// The rule's id, its level, and where the level is set.
     pub fn title(&self) -> String {
         format!(
             "{} ({}{})",

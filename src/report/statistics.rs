@@ -14,7 +14,7 @@ use crate::diagnostic::{Finding, Report, Severity};
 
 const LONGEST_BAR: usize = 16;
 
-/// Its fields are those of `--statistics --format json`.
+/// The counts for one rule, serialized by `--statistics --format json`.
 #[derive(Serialize)]
 pub struct RuleCount<'a> {
     pub rule: &'a str,
@@ -47,7 +47,7 @@ pub fn json(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-/// `projects` are the roots, each with its name.
+/// Writes the tables of counts by rule and by project. `projects` has each root with its name.
 pub fn tables(
     report: &Report,
     projects: &[(&Path, Redacted)],

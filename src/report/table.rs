@@ -1,4 +1,4 @@
-//! Tables that fit a width. A cell that is too wide goes on in the lines below.
+//! Tables that fit a width. A cell that is too wide wraps.
 
 use std::io::{self, Write};
 
@@ -10,7 +10,7 @@ use super::escape::{escape_command, visible};
 const GAP: &str = "  ";
 const NARROWEST: usize = 4;
 
-/// Writes rows of equal length. The widest columns give way first.
+/// Writes rows of equal length as a table. The widest columns are narrowed first.
 pub fn write_table(rows: &[Vec<String>], width: usize, out: &mut dyn Write) -> io::Result<()> {
     let shown = |cell: &String| visible(cell).replace('\t', " ");
     let rows: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(shown).collect()).collect();

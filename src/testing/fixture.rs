@@ -33,7 +33,7 @@ pub struct Fixture {
 struct FixtureBuilder<'a> {
     policy: &'a Policy,
     pack: &'a str,
-    /// The rule's first kind. A rule on every kind has none, and so no sample.
+    /// The rule's first kind. A rule on every kind has none, and so has no sample.
     default_kind: Option<KindId>,
     /// The kind of each record so far.
     kinds: Vec<Option<KindId>>,
@@ -41,7 +41,7 @@ struct FixtureBuilder<'a> {
 }
 
 impl Fixture {
-    /// The error says what is wrong with the example itself.
+    /// Builds the fixture for an example. An error means that the example itself is invalid.
     pub fn of(
         policy: &Policy,
         rule: &Rule,
@@ -73,7 +73,7 @@ impl Fixture {
             // Any kind will do to make the example a record.
             [None] => policy.kinds().next().map(|(kind, _)| kind),
             [only] => only,
-            // Records of several kinds are told apart as real ones are.
+            // With several kinds, records are classified as in a real check.
             _ => None,
         };
         Ok(Self { kind, ..builder.fixture })
@@ -261,7 +261,7 @@ impl FixtureBuilder<'_> {
     }
 }
 
-/// An example with a misspelt key would test something else than it seems to.
+/// Rejects misspelt keys, with which an example would not test what it seems to.
 fn refuse_misspelt<'a, Names: IntoIterator<Item = &'a str>>(
     mut keys: impl Iterator<Item = &'a String>,
     known: impl Fn() -> Names,
@@ -276,7 +276,7 @@ fn fields(json: &Json) -> Result<&Fields, String> {
     json.as_object().ok_or_else(|| "an example must be a map of fields".to_owned())
 }
 
-/// With a made-up value for each `<<recipe>>`.
+/// Replaces each `<<recipe>>` with a made-up value.
 fn expanded(json: &Json) -> Json {
     match json {
         Json::String(text) => made_up(text).into(),

@@ -14,9 +14,9 @@ use crate::workspace::{Error, Levels, Options, PolicyResolver, PolicySources, Pr
 
 pub struct TestResults {
     pub passed: usize,
-    /// Its findings are the examples that failed.
+    /// An error with one finding for each example that failed.
     pub failed: Error,
-    /// The owner's rules that have no example.
+    /// The user's rules that have no example.
     pub untested: Vec<Arc<str>>,
 }
 
