@@ -30,7 +30,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("embedded.rs"), table + "]")?)
 }
 
-/// The file without its detectors, and those.
+/// Converts a policy to two JSON texts without examples: the policy minus its detectors, and the
+/// detectors.
 fn compact(text: &str) -> Result<[String; 2], Box<dyn Error>> {
     let mut yaml: serde_yaml::Value = serde_yaml::from_str(text)?;
     yaml.apply_merge()?;

@@ -89,7 +89,7 @@ pub fn write_pack(file: &Path, rules: usize) -> Result<()> {
     )?)
 }
 
-/// Each commit adds one candidate and edits an earlier one.
+/// Writes a repository in which each commit adds one candidate and edits an earlier one.
 pub fn write_history(folder: &Path, commits: usize) -> Result<()> {
     let changes = |nth: usize| {
         let version = |touched| {

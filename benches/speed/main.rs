@@ -1,6 +1,7 @@
 //! Times the release binary on generated projects: `cargo bench`, or `cargo bench -- files notes git editor`.
 //!
-//! It needs git, and compares with ripgrep if `rg` is on the `PATH`. Memory needs Linux and GNU time.
+//! The benchmark needs git, and compares with ripgrep if `rg` is on the `PATH`. Measuring memory
+//! needs Linux and GNU time.
 #![allow(clippy::print_stdout)]
 
 mod corpus;
@@ -149,7 +150,7 @@ fn time(folder: &Path, program: &str, args: &[&str], runs: usize) -> Result<f64>
     median(runs, || command.status()).map_err(|why| format!("{program} {args:?}: {why}").into())
 }
 
-/// In milliseconds, after one run to fill the caches.
+/// The median time in milliseconds, after one run to warm the caches.
 fn median(runs: usize, mut run: impl FnMut() -> io::Result<ExitStatus>) -> Result<f64> {
     let mut times = Vec::new();
     for _ in 0..=runs {

@@ -20,7 +20,7 @@ fn folder(nth: usize) -> String {
     format!(".claude/agent-memory/agent-{nth}")
 }
 
-/// About 1 KB a section.
+/// Generates a note, with about 1 KB per section.
 pub fn note(nth: usize, sections: usize) -> String {
     let mut prose = Prose::new(nth);
     let mut text =

@@ -49,7 +49,7 @@ rules:
     kind: proposal
     event: [add, modify]
     let:
-      # All but the status. An id is the same in any case.
+      # The content that an approval covers: everything but the status. The id is case-insensitive.
       covered(r): >-
         {'fields': r.transformMap(key, value, key != 'status', key == 'proposal_id' ? normalize(value) : value),
           'prose': prose(r)}

@@ -7,7 +7,8 @@ kinds:
     markers:
       - keys: [proposal_id, proposal_version, generated_by, timestamp, gap_report_id, agent_details, status]
         at_least: 5
-      # Other kinds of proposal have an id, an author, a time and a status too, so four keys need one of Adam's own.
+      # Other proposals also have an id, author, time and status, so a four-key marker needs an Adam
+      # key.
       - with: [agent_details]
         keys: [proposal_id, proposal_version, generated_by, timestamp, gap_report_id, status]
         at_least: 3
@@ -22,7 +23,8 @@ kinds:
       approved: self.status in ['approved', 'in_development', 'deployed']
       rejected: self.status == 'rejected'
       agent: self.agent_details
-      # For change rules: the version before, also across a deletion or a new id in the same place.
+      # For change rules: the previous version, also across a deletion or a new id in the same
+      # place.
       previous: >-
         old != null || !approved ? old
         : history.filter(v, v.phase != 'after' && v.record == null).map(v, v.old).last().orValue(null)

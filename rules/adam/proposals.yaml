@@ -1,4 +1,4 @@
-# What a proposal must say for a reviewer to assess it, alone and beside the others.
+# Rules on the content that a reviewer needs in a proposal, alone and compared with the others.
 version: 1
 pack: adam
 

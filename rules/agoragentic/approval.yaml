@@ -1,4 +1,4 @@
-# What needs the owner's approval, and what an approval must show.
+# Rules on when the owner's approval is required, and what an approval must record.
 version: 1
 pack: agoragentic
 

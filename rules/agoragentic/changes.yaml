@@ -111,7 +111,7 @@ rules:
       # A branch can start at any commit that the base holds, also at one that no gate saw.
       at_base: history.filter(v, v.on_base).map(v, v.record).last().orValue(null)
       is_in_base: has_approval(old) && (commit != null || has_approval(at_base) && sameExceptSecrets(whole(old), whole(at_base)))
-      # An edit is left to approval-is-stale, unless that takes it for the undoing of another.
+      # approval-is-stale handles edits, unless it treats the edit as undoing an earlier one.
       is_inherited: >-
         is_in_base && (is_live(old) || !live || size(withdrawals) == 0)
         && (sameExceptSecrets(whole(old), whole(self)) || !sameExceptSecrets(whole(first_approved), whole(self)))
@@ -175,7 +175,7 @@ rules:
           old: *approved
           new: *live
           versions: [{record: *live}]
-        # The owner signed other words than those that first stood under the id.
+        # The owner signed content that differs from the first version under this approval id.
         - old: {}
           new: &other {owner_approved: true, approved_by: maya, approval_id: apr_7, content: Never split.}
           versions: [{record: *other}, {record: {}}, {signer: maya, record: *approved}, {record: *other}]
@@ -191,7 +191,7 @@ rules:
       name: name_in(self)
       names(v): "!v.merge && v.phase != 'after' && name_in(v.record) == name && name_in(v.old) != name"
       takes_back(v): "!v.merge && v.phase != 'after' && name_in(v.old) == name && name_in(v.record) != name"
-      # A new approval in this name is for approval-unsigned.
+      # approval-unsigned handles a new approval in this name.
       is_approval: approved && self[item] == self.?approved_by.orValue('') && !has_approval(old)
     each: "['approved_by', 'reviewed_by']"
     when: name != '' && name != name_in(old) && isSigner(name) && !is_approval
@@ -230,7 +230,7 @@ rules:
     summary: A memory that waited for approval does not get round it
     kind: memory-candidate
     event: [add, modify]
-    # While it still needs approval, approval-required speaks.
+    # approval-required handles a memory that still needs approval.
     when: "!approved && !requires_approval && !(live && needs_approval)"
     require: >-
       !asks_approval(old) && (!live || is_live(old) && !is_approved(old)
@@ -306,7 +306,7 @@ rules:
     event: [add, modify]
     needs: agent
     when: approved
-    # To bring a closed memory back is to approve it again.
+    # Reopening a closed memory counts as approving it again.
     require: >-
       has_approval(old) && (closed || !(old.?status.orValue('') in ['rejected', 'expired', 'rolled_back', 'blocked_by_policy']))
     at: self.owner_approved

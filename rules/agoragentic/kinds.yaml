@@ -3,9 +3,9 @@ version: 1
 pack: agoragentic
 
 params:
-  # The names that may stand in `approved_by`. Empty means anyone.
+  # The names allowed in `approved_by`. Empty means anyone.
   owners: []
-  # Names that keep the approvals they gave, and give no new one.
+  # Former owners: their existing approvals stay valid, but they cannot give new ones.
   former_owners: []
   # Whether every memory needs an approval to go live, also one that does not ask for it.
   always_approve: false
@@ -28,7 +28,7 @@ kinds:
       approved: self.?owner_approved.orValue(false)
       public: self.proposed_scope == 'marketplace_public'
 
-      # Three flags stand at the top level, in `policy`, or in both. The stricter copy counts.
+      # Three flags may be at the top level, in `policy`, or in both. The stricter copy counts.
       influences_router: >-
         self.?can_influence_router.orValue(false) || self.?policy.?can_influence_router.orValue(false)
       requires_approval: >-
@@ -40,15 +40,15 @@ kinds:
       # Whether approval-required asks for an approval once the memory is live.
       needs_approval: params.always_approve || requires_approval || public
 
-      # The next names take any version of a record, or null.
+      # The next lets take any version of a record, or null.
       is_live(r): r.?status.orValue('') in ['approved', 'merged']
       is_approved(r): r.?owner_approved.orValue(false) == true
       asks_approval(r): true in [?r.?requires_owner_approval, ?r.?policy.?requires_owner_approval]
       approval_id(r): >-
         cel.bind(id, r.?approval_id.orValue(''), type(id) == string ? id.trim() : '')
-      # Whether that version stands under the approval id that `self` has.
+      # Whether `r` is approved or live under the same approval id as `self`.
       carries_id(r): (is_approved(r) || is_live(r)) && approval_id(r) == approval_id(self)
-      # Whether it has the very approval that `self` has.
+      # Whether `r` has the same approval id and approver as `self`.
       has_approval(r): >-
         is_approved(r) && approval_id(r) == approval_id(self)
         && r.?approved_by.orValue('') == self.?approved_by.orValue('')
@@ -61,7 +61,7 @@ kinds:
       bookkeeping: >-
         ['status', 'owner_approved', 'approval_id', 'reviewed_by', 'reviewed_at', 'warnings', 'blockers',
           'missing_requirements', 'rejection_reason', 'rollback_ref', 'rollback_reason']
-      # The fields of the schema but the bookkeeping of review, with each flag wherever it stands.
+      # The schema's fields except the review bookkeeping, with each flag read from either location.
       covered(r): >-
         {'fields': field_names.transformMapEntry(_, name, {name: r[?name].orValue('')}),
           'flags': flag_names.transformMapEntry(_, flag, {flag: cel.bind(copies, [?r[?flag], ?r.?policy[?flag]],
@@ -70,27 +70,30 @@ kinds:
       undeclared(r): >-
         type(r) != map ? {} : r.transformMap(key, value,
           !(key in field_names || key in bookkeeping || key in flag_names || key == 'policy'), value)
-      # What an approval covers: the whole record, but the bookkeeping.
+      # The content that an approval covers: the whole record except the bookkeeping.
       whole(r): "{'declared': covered(r), 'undeclared': undeclared(r), 'prose': prose(r)}"
-      # What the first version under this approval id said.
+      # The first version under this approval id, or else `self`.
       first_approved: >-
         history.filter(v, v.phase != 'after' && carries_id(v.record)).map(v, v.record).first().orValue(self)
-      # The next names take an element of `history`.
+      # The next lets take an element of `history`.
       by_approver(v): signedBy(v.commit, self.?approved_by.orValue(''))
-      # The commit turned the approval on, or made the memory live under it. A merge only repeats another.
+      # Whether the commit turned the approval on, or made the memory live under it. Merges do not
+      # count, since they only repeat another commit.
       grants(v): >-
         !v.merge && has_approval(v.record) && (!has_approval(v.old) || is_live(v.record) && !is_live(v.old))
       grants_signed(v): >-
         grants(v) && by_approver(v) && sameExceptSecrets(whole(first_approved), whole(v.record))
-      # A signer made the commit, or the base has it.
+      # Whether a signer made the commit, or the base has it.
       is_decided(v): v.on_base || size(signersOf(v.commit)) > 0 || by_approver(v)
-      # The commit turned the approval off, or decided to take the memory out of use with it.
+      # Whether the commit turned the approval off, or kept it but took the memory out of use. The
+      # second case, and any merge, counts only if it is signed or in the base.
       withdraws(v): >-
         has_approval(v.old) && (has_approval(v.record)
           ? live && !is_live(v.record) && v.record.?status != v.old.?status && (is_live(v.old) && by_approver(v)
             || v.record.?status.orValue('') in ['rejected', 'expired', 'rolled_back', 'blocked_by_policy'] && is_decided(v))
           : !v.merge || is_decided(v))
-      # The status before this change. One that is not valid is passed over, or it would hide the step.
+      # The status before this change. An invalid status is skipped, or it would hide the
+      # transition.
       has_status(r): >-
         r.?status.orValue('') in ['extracted', 'pending_policy_review', 'pending_owner_review', 'approved',
           'merged', 'rejected', 'expired', 'rolled_back', 'blocked_by_policy']

@@ -1,4 +1,4 @@
-# Who may see a memory, and what a public one may hold.
+# Rules on who may see a memory, and what a public one may contain.
 version: 1
 pack: agoragentic
 

@@ -1,4 +1,4 @@
-# What no file that an agent writes may hold, whatever its kind or status.
+# Rules on content that no file written by an agent may hold, whatever its kind or status.
 version: 1
 pack: content
 

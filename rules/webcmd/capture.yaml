@@ -1,4 +1,4 @@
-# What an observation must look like when it is captured: its file, time, host and size.
+# Rules on a newly captured observation: its file, time, host and size.
 version: 1
 pack: webcmd
 

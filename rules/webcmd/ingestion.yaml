@@ -1,5 +1,5 @@
-# When observations may become memory. Whether two claims really match, and whether an
-# urgent one conflicts with what is remembered, no file shows: that stays with the reviewer.
+# Rules on when observations may become memory. The reviewer must still judge whether two claims
+# really match, and whether an urgent one conflicts with existing memory: no file shows that.
 version: 1
 pack: webcmd
 

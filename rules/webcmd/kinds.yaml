@@ -25,7 +25,8 @@ kinds:
       pending: self.status == 'pending'
       ingested: self.status == 'ingested'
 
-      # The fields that a review fills in, those that this status calls for, and those that do not fit it.
+      # The review fields, the ones that this status requires, and the ones that do not match the
+      # status.
       review_fields: "['evidence_role', 'memory_commit', 'reviewed_at', 'rejection_reason']"
       due_fields: >-
         ingested ? ['evidence_role', 'memory_commit', 'reviewed_at']
@@ -65,7 +66,7 @@ kinds:
   draft:
     markers:
       - {keys: *observation, at_least: 3, weigh: true}
-      # These values occur nowhere else, so one more key will do.
+      # These `kind` values are unique to webcmd, so one more key is enough.
       - {values: {kind: action_space}, keys: *observation, at_least: 2}
       - {values: {kind: better_path}, keys: *observation, at_least: 2}
       - {values: {kind: high_consequence}, keys: *observation, at_least: 2}

@@ -21,7 +21,7 @@ const INVALID: &str = "unblocked";
 struct State {
     status: &'static str,
     content: &'static str,
-    /// In a key that the schema does not declare, or in a Markdown file's body.
+    /// Extra text, stored in a key that the schema does not declare or in a Markdown file's body.
     remark: &'static str,
     id: &'static str,
     approval: Option<&'static str>,
@@ -102,7 +102,7 @@ enum Route {
 struct Store {
     project: Project,
     layout: Layout,
-    /// Tells the record's present path from its earlier ones.
+    /// The number of moves so far, which makes each new path distinct.
     moves: usize,
 }
 
@@ -278,7 +278,7 @@ fn base_and_history_agree_with_a_model_on_random_life_cycles() {
     result.unwrap();
 }
 
-/// What an agent does to make a record look new, or to bring an old version back.
+/// A trick by which an agent makes a record look new, or brings an old version back.
 #[derive(Clone, Copy, Debug)]
 enum Disguise {
     None,

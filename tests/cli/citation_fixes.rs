@@ -19,7 +19,7 @@ enum Change {
     Remove(usize),
     Rewrite,
     MoveToEnd(usize),
-    /// Mends a word on each line of the note.
+    /// Changes a word on each line of the note.
     Reword,
 }
 
@@ -31,7 +31,7 @@ struct Source {
 /// A file, and the first and the last line of it. Without lines the path alone is cited.
 type Citation = (usize, Option<(usize, usize)>);
 
-/// Every fourth line says nothing, and every tenth stands in each file several times.
+/// Generates a source file. Every fourth line is a bare `}`, and every tenth is a repeated line.
 fn source(file: usize) -> Source {
     let line = |nth: usize| match nth {
         _ if nth % 4 == 3 => "}".to_owned(),

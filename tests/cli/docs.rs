@@ -33,7 +33,7 @@ fn blocks(page: &str) -> Vec<(String, String)> {
     blocks
 }
 
-/// Arguments are split at spaces, except inside double quotes.
+/// Splits a command line at spaces, except inside double quotes.
 fn arguments(line: &str) -> Vec<&str> {
     line.split('"')
         .enumerate()
@@ -122,7 +122,7 @@ fn the_command_line_page_names_every_flag() {
     );
 }
 
-/// Rewrites the file when `UPDATE_DOCS` is set.
+/// Asserts that a generated file is current. Rewrites it when `UPDATE_DOCS` is set.
 #[track_caller]
 fn assert_generated(name: &str, expected: &str) {
     let path = repository().join(name);

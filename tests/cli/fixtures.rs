@@ -1,4 +1,4 @@
-//! What users see on the fixtures.
+//! Tests of the output that users see on the fixtures.
 
 use crate::support::{repository, run_in};
 

@@ -233,7 +233,7 @@ fn cargo_finds_one_package_to_install_from_a_git_url() {
         }
     }
     project.commit();
-    // With an empty registry it stops after it has chosen the package, and before it builds.
+    // With an empty registry, cargo stops after it has chosen the package, and before it builds.
     home.write(
         "config.toml",
         "[source.crates-io]\nreplace-with = 'none'\n[source.none]\ndirectory = 'none'\n",

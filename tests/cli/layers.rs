@@ -1,4 +1,4 @@
-//! The layers of docs/architecture.md, read from its table and held against the source.
+//! Checks the source against the table of layers in docs/architecture.md.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;

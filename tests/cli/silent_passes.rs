@@ -1,4 +1,4 @@
-//! Ways in which a file or an owner's rule could go unchecked without a word.
+//! Ways in which a file or a user's rule could go unchecked silently.
 
 use serde_json::json;
 

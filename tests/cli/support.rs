@@ -17,7 +17,7 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// A sound memory candidate with these fields changed.
+/// A valid memory candidate with these fields changed.
 pub fn memory(changes: Value) -> Value {
     let pack = fs::read_to_string(repository().join("rules/agoragentic/kinds.yaml")).unwrap();
     let mut record =
@@ -30,7 +30,7 @@ pub fn good(id: &str) -> Value {
     memory(json!({"candidate_id": id}))
 }
 
-/// Breaks [`ROUTER`], and nothing else.
+/// A candidate that breaks [`ROUTER`], and no other rule.
 pub fn bad(id: &str) -> Value {
     memory(json!({"candidate_id": id, "can_influence_router": true, "owner_approved": false}))
 }
@@ -48,14 +48,14 @@ pub fn yaml(value: &Value) -> String {
     serde_yaml::to_string(value).unwrap()
 }
 
-/// The same cases on every run.
+/// A property test runner that generates the same cases on every run.
 pub fn seeded(cases: u32) -> TestRunner {
     let config =
         Config { cases, failure_persistence: None, max_shrink_iters: 64, ..Config::default() };
     TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
 }
 
-/// A command that no setting of this machine reaches.
+/// A command that is isolated from this machine's git settings, with colour off.
 pub fn command(program: &str, folder: &Path) -> Command {
     let mut command = Command::new(program);
     for (name, _) in
@@ -146,7 +146,7 @@ impl Project {
         Self { root: folder.path().canonicalize().unwrap(), _folder: folder }
     }
 
-    /// With a pack `t` whose kind `item` claims the folder `data`, and these rules on it.
+    /// A project with a pack `t`, whose kind `item` claims the folder `data` and has these rules.
     pub fn with_rules(rules: &[Value]) -> Self {
         let rule = |(nth, fields): (usize, &Value)| {
             let mut rule = json!({"id": format!("r{nth}"), "kind": "item", "message": "refused"});
