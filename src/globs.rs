@@ -85,7 +85,7 @@ impl Globs {
     pub fn claims(&self, path: GlobPath<'_>, needs_name: bool) -> bool {
         let tail = tail(path.from_root);
         self.matches_by(|pattern| {
-            if tail & pattern.tail_mask != pattern.tail {
+            if !pattern.fits(tail) {
                 return false;
             }
             let seen = match pattern.text.as_bytes() {
@@ -100,8 +100,19 @@ impl Globs {
 
     /// Whether the path or a folder above it matches, so that `archive` covers all that it holds.
     pub fn covers(&self, path: &str) -> bool {
-        let ends = || path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
-        self.matches_by(|pattern| ends().any(|end| pattern.is_match(&path[..end])))
+        if self.0.is_empty() {
+            return false;
+        }
+        let ends = memchr::memchr_iter(b'/', path.as_bytes()).chain([path.len()]);
+        let starts: Vec<_> = ends.map(|end| (tail(&path[..end]), &path[..end])).collect();
+        let has_capitals = path.bytes().any(|byte| byte.is_ascii_uppercase());
+        self.matches_by(|pattern| {
+            let mut fitting = starts.iter().filter(|(tail, _)| pattern.fits(*tail)).peekable();
+            // One search of the whole path rules out all its starts, unless an extension's case may differ.
+            fitting.peek().is_some()
+                && (has_capitals || pattern.has_needles(path))
+                && fitting.any(|(_, start)| pattern.is_match(start))
+        })
     }
 
     /// Whether every path below `folder` is covered, so that a walk need not enter it.
@@ -136,14 +147,21 @@ impl GlobPattern {
 
     /// Whether `path` matches, as it is or with its extension in lower case.
     fn is_match(&self, path: &str) -> bool {
-        tail(path) & self.tail_mask == self.tail
+        self.fits(tail(path))
             && (self.matches_exact_case(path)
                 || with_lowered_extension(path).is_some_and(|path| self.matches_exact_case(&path)))
     }
 
     fn matches_exact_case(&self, path: &str) -> bool {
+        self.has_needles(path) && self.matcher.get_or_init(|| compile(&self.text)).is_match(path)
+    }
+
+    fn fits(&self, tail: u64) -> bool {
+        tail & self.tail_mask == self.tail
+    }
+
+    fn has_needles(&self, path: &str) -> bool {
         self.needles.get_or_init(|| needles(&self.text)).iter().all(|needle| path.contains(needle))
-            && self.matcher.get_or_init(|| compile(&self.text)).is_match(path)
     }
 }
 
@@ -154,14 +172,30 @@ fn compile(pattern: &str) -> GlobSet {
     parse(&[pattern, group].concat()).and_then(|glob| GlobSet::new([glob])).unwrap_or_default()
 }
 
-/// The literal parts of a pattern, the longest first. Text from the first brace, class or escape to
-/// the last is left out, and so is a leading `/`, which `**/` may skip.
+/// The literal parts of a pattern, the longest first. Braces, classes and all after an escape are
+/// left out, and so is a leading `/`, which `**/` may skip.
 fn needles(pattern: &str) -> Vec<String> {
-    let (before, rest) = pattern.split_at(pattern.find(['{', '[', '\\']).unwrap_or(pattern.len()));
-    let after = rest.rsplit(['}', ']', '\\']).next().unwrap_or_default();
-    let runs = [before, after].into_iter().flat_map(|part| part.split(['*', '?']));
-    let runs = runs.map(|run| run.trim_start_matches('/')).filter(|run| !run.is_empty());
-    let mut needles: Vec<_> = runs.map(str::to_owned).collect();
+    let (mut needles, mut depth) = (vec![String::new()], 0_usize);
+    let mut chars = pattern.chars().take_while(|&c| c != '\\');
+    while let Some(c) = chars.next() {
+        match (c, needles.last_mut()) {
+            ('{', _) => depth += 1,
+            ('}', _) => depth = depth.saturating_sub(1),
+            // A class has at least one member, which may be `]`.
+            ('[', _) => {
+                chars.find(|first| !matches!(first, '!' | '^'));
+                chars.find(|&last| last == ']');
+            }
+            ('*' | '?', _) => {}
+            (_, Some(needle)) if depth == 0 => {
+                needle.extend(Some(c).filter(|&c| c != '/' || !needle.is_empty()));
+                continue;
+            }
+            _ => {}
+        }
+        needles.push(String::new());
+    }
+    needles.retain(|needle| !needle.is_empty());
     needles.sort_by_key(|needle| Reverse(needle.len()));
     needles
 }
@@ -240,7 +274,7 @@ mod tests {
                 .collect()
         };
         let paths = joined(&["a", "ab", "ba", "é", ""]);
-        for text in joined(&["**", "*", "a", "*a", "a*", "??", "{a,b}a", "a[!a]", r"\a"]) {
+        for text in joined(&["**", "*", "a", "*a", "a*", "??", "{a,b}a", "a[!a]", "[]a]b", r"\a"]) {
             let (pattern, glob) =
                 (GlobPattern::new(&text), parse(&text).unwrap().compile_matcher());
             paths.iter().for_each(|path| {

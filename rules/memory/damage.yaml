@@ -29,9 +29,8 @@ rules:
       second_front_matter: >-
         size(self) > 0 && body.text.trim().startsWith('---\n') ? body.text.findAll(r'^\s*---\n[\w-]+:.*\n(?:[\w #-].*\n)*?---\n') : []
       # A model pairs fences by their number, also where Markdown does not, as directly inside a tag.
-      open_fences: >-
-        (holds('```') || holds('~~~') ? body.blocks : []).filter(it, !it.closed && !isBlank(it.text) && body.text.endsWith(it.text)
-          && size(body.text.findAll(r'(?m)^[ \t>*-]*(```[^`\n]*$|~~~)')) % 2 == 1)
+      has_odd_fences: (holds('```') || holds('~~~')) && size(body.text.findAll(r'(?m)^[ \t>*-]*(```[^`\n]*$|~~~)')) % 2 == 1
+      open_fences: "has_odd_fences ? body.blocks.filter(it, !it.closed && !isBlank(it.text) && body.text.endsWith(it.text)) : []"
     each: >-
       signs.map(sign, body.text.findAll(sign.pattern).filter(it, !inCode(it)).first().optMap(it, {'at': it, 'what': sign.what})).unwrapOpt()
       + second_front_matter.map(it, {'at': it.find('---'), 'what': 'a second front matter, which its host reads as text'})
@@ -64,9 +63,7 @@ rules:
     let:
       is_long(text): size(text) >= 120 || file.name == 'MEMORY.md' && text.contains('.md)')
       # Without a line that stands twice there is no need to parse the file.
-      has_repeats: >-
-        cel.bind(lines, file.name == 'MEMORY.md' ? body.lines.filter(text, size(text) >= 40 || text.contains('.md)'))
-        : body.lines.filter(text, size(text) >= 60), size(lines.distinct()) < size(lines))
+      has_repeats: body.repeated_lines.exists(text, size(text) >= 60 || file.name == 'MEMORY.md' && (size(text) >= 40 || text.contains('.md)')))
       long: body.paragraphs.filter(text, is_long(text))
     # A log repeats what happened twice.
     when: has_repeats && file.role != 'history'

@@ -2,14 +2,19 @@
 
 use std::sync::OnceLock;
 
+use foldhash::{HashSet, HashSetExt};
+
 use super::structure::{Structure, string};
 use crate::source::{self, Span};
 use crate::value::{Member, Node, Value};
 
+const TYPICAL_LINE: usize = 48;
+
 /// The fields of `body`.
-const PARTS: [&str; 10] = [
+const PARTS: [&str; 11] = [
     "text",
     "lines",
+    "repeated_lines",
     "front_matter",
     "links",
     "headings",
@@ -48,13 +53,13 @@ impl Body {
         Some(self.parts[nth].get_or_init(|| {
             Box::new(match name {
                 "text" => string(text, span),
-                "lines" => {
-                    let placed =
-                        |line: Span| Span::new(self.start + line.start(), self.start + line.end());
+                "lines" => list(self.lines(text).map(|line| string(text, line)).collect()),
+                "repeated_lines" => {
+                    let mut seen = HashSet::with_capacity(text.len() / TYPICAL_LINE);
+                    let is_repeat =
+                        |line: &Span| !line.range().is_empty() && !seen.insert(line.of(text));
                     list(
-                        source::lines(span.of(text))
-                            .map(|line| string(text, placed(line)))
-                            .collect(),
+                        self.lines(text).filter(is_repeat).map(|line| string(text, line)).collect(),
                     )
                 }
                 "front_matter" => {
@@ -73,6 +78,11 @@ impl Body {
                 _ => list(structure().wiki_links(text, span)),
             })
         }))
+    }
+
+    fn lines(&self, text: &str) -> impl Iterator<Item = Span> {
+        let placed = |line: Span| Span::new(self.start + line.start(), self.start + line.end());
+        source::lines(self.span(text).of(text)).map(placed)
     }
 
     /// Every part, as a map.

@@ -22,7 +22,12 @@ const LOCAL_VARIABLES: [&str; 7] = [
 
 /// The nearest folder at or above `from` that has a real `.git`. Starts no process.
 pub fn find_root(from: &Path) -> Option<PathBuf> {
-    from.ancestors().find(|folder| git_dir(&folder.join(".git")).is_some()).map(Path::to_path_buf)
+    from.ancestors().find(|folder| is_root(folder)).map(Path::to_path_buf)
+}
+
+/// Whether `folder` is the top of a working tree.
+pub fn is_root(folder: &Path) -> bool {
+    git_dir(&folder.join(".git")).is_some()
 }
 
 /// A stamp that changes when `HEAD` moves to another commit. Computing it starts no process.

@@ -93,7 +93,13 @@ impl Index {
         match &vfs.store {
             Store::Git(tree) => Some(tree.repository.root().to_owned()),
             Store::Empty => Some(vfs.root.to_path_buf()),
-            Store::Disk => (*self.0.tops.get(folder.to_owned(), || git::find_root(folder))).clone(),
+            Store::Disk => {
+                let find = || match git::is_root(folder) {
+                    true => Some(folder.to_owned()),
+                    false => self.top_of(vfs, folder.parent()?),
+                };
+                (*self.0.tops.get(folder.to_owned(), find)).clone()
+            }
         }
     }
 

@@ -1,5 +1,8 @@
 //! Tells whether other notes mention a file. Their words are gathered once for all files that ask.
 
+use std::borrow::Cow;
+
+use compact_str::CompactString;
 use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 
@@ -13,7 +16,7 @@ pub struct Mentions {
     /// Each with its path from the tree's root, in lower case and with `-` for `_`.
     texts: Vec<(String, String)>,
     /// For each word and wiki link, the first and the last of the texts that hold it.
-    words: HashMap<String, [usize; 2]>,
+    words: HashMap<CompactString, [usize; 2]>,
 }
 
 impl Citing<'_> {
@@ -30,7 +33,7 @@ impl Citing<'_> {
         let stem = plain(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
         let is_other = |&nth: &usize| mentions.texts[nth].0 != site.path;
         let holds = |word: &str| mentions.words.get(word).is_some_and(|at| at.iter().any(is_other));
-        let is_one_word = stem.chars().all(is_in_word);
+        let is_one_word = stem.bytes().all(is_in_word);
         holds(&stem)
             || [name]
                 .into_iter()
@@ -52,13 +55,20 @@ impl Citing<'_> {
         for (path, text) in
             files.into_iter().filter_map(|path| self.read(&path).map(|text| (path, text)))
         {
-            let (text, nth) =
-                (plain(&percent_decode_str(&text).decode_utf8_lossy()), mentions.texts.len());
-            let mut add = |word: &str| match mentions.words.get_mut(word) {
-                Some([_, last]) => *last = nth,
-                None => drop(mentions.words.insert(word.to_owned(), [nth; 2])),
+            let decoded = match text.contains('%') {
+                true => percent_decode_str(&text).decode_utf8_lossy(),
+                false => Cow::from(&text),
             };
-            text.split(|c| !is_in_word(c)).filter(|word| !word.is_empty()).for_each(&mut add);
+            let (text, nth) = (plain(&decoded), mentions.texts.len());
+            let mut add =
+                |word: &str| mentions.words.entry(word.into()).or_insert([nth; 2])[1] = nth;
+            let mut start = 0;
+            for word in text.as_bytes().split(|&byte| !is_in_word(byte)) {
+                if !word.is_empty() {
+                    add(&text[start..start + word.len()]);
+                }
+                start += word.len() + 1;
+            }
             for link in text.split("[[").skip(1).filter_map(|rest| rest.split_once([']', '|', '#']))
             {
                 add(&format!("[[{}", self.settings.slug(link.0)));
@@ -73,7 +83,7 @@ fn plain(text: &str) -> String {
     text.to_ascii_lowercase().replace('_', "-")
 }
 
-/// `project-auth.md` is no mention of `auth.md`.
-fn is_in_word(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '-'
+/// For a byte of a [`plain`] text. A hyphen counts, so `project-auth.md` is no mention of `auth.md`.
+fn is_in_word(byte: u8) -> bool {
+    matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')
 }

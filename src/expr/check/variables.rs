@@ -71,6 +71,7 @@ impl Types {
                 ),
                 ("code", strings()),
                 ("paragraphs", strings()),
+                ("repeated_lines", strings()),
                 ("urls", strings()),
                 ("wiki_links", strings()),
                 (REFERENCES, Type::list(reference())),
