@@ -27,22 +27,35 @@ params:
     - "**/*20[0-9][0-9][01][0-9][0-3][0-9]*"
     - "**/{,-,.}archive{,d,s}"
     - "**/backups"
-    - "**/*memor*/**/{logs,sessions,journal,transcripts,history}"
-    - "**/{,*-}{changelog,decisionlog,decision-log,session-log,work-log,progress,journal,observations}.md"
-    - "**/{history,log,sessions}.md"
+    - "**/*memor*/**/logs"
+    - "**/*memor*/**/sessions"
+    - "**/*memor*/**/journal"
+    - "**/*memor*/**/transcripts"
+    - "**/*memor*/**/history"
+    - "**/{,*-}{change,decision,decision-,session-,work-}log.md"
+    - "**/{,*-}progress.md"
+    - "**/{,*-}journal.md"
+    - "**/{,*-}observations.md"
+    - "**/history.md"
+    - "**/log.md"
+    - "**/sessions.md"
   # A folder that holds one of these is a plan that was carried out. A memory keeps its open tasks under that name.
   finished_plan_markers: ["**/tasks.md", "!**/*memor*/tasks.md"]
-  history_headings: [history, changelog, change log, decision log, completed, resolved, removed, deleted, deprecated, files changed, files modified, files created, what was done]
+  history_headings: [
+    history, changelog, change log, decision log, completed, resolved, removed, deleted, deprecated, files changed, files modified, files created,
+    what was done, previous work, previous session*, review notes, session notes, achievements, accomplishments]
   # A dated heading is history, unless it has one of these.
   current_headings: [current*, updated, as of, verified, reviewed, status, open, known]
   # On the reference's line, or on the line that leads in to its list.
   history_words: [
     remov*, delet*, deprecat*, renam*, replac*, retir*, dropp*, obsolet*, supersed*, migrate, migrated, migrating, migration from, migration to, moved,
     no longer, former*, previously, used to, gone, instead of, merged into, split into, extracted, consolidat*, archived, abandon*,
-    never exist*, never creat*, never recreat*, never re-creat*, never commit*, never shipp*, never use*, "~~",
+    never exist*, never creat*, never recreat*, never re-creat*, never commit*, never shipp*, never use*, "~~", "[x]",
     删, 刪, 削除, 退役, 迁, 廃止, 废弃, 삭제]
   # As the first word of such a line.
-  history_starts: [done, fixed, resolved]
+  history_starts: [done, fixed, resolved, created, added, updated, implemented, completed]
+  # On the line of a citation with a line number, which then tells where something happened.
+  past_words: [was, were, had, did, came, existed, failed, broke, caught, caused, introduced, needed, confirmed, stated, "why:"]
 
   # The role `example`.
   example_files: ["**/examples", "**/template{,s}/*.md", "**/template{,s}/*/*", "**/*template.md", "**/*template/SKILL.md", "**/tests/fixtures", "!**/skills/templates/SKILL.md"]

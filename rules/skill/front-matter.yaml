@@ -3,6 +3,8 @@ version: 1
 pack: skill
 
 params:
+  # The folders whose hosts load a skill under any name of up to 64 characters.
+  lenient_folders: ["**/.claude/skills/**", "**/.codex/skills/**", "**/.agents/skills/**", "**/.gemini/skills/**"]
   # The keys that Gemini CLI allows in a subagent.
   gemini_keys: [name, description, kind, display_name, model, tools, mcp_servers, temperature, max_turns, timeout_mins]
   # Keys that Claude Code ignores, each with the one that it reads. The first entry counts whose `files` match.
@@ -28,8 +30,9 @@ rules:
       is_named_by_folder: name == null && (file.matches('**/.claude/skills/**') || file.exists('../../.claude-plugin'))
       # A skill at the root lies in whatever folder it is cloned to, OpenClaw names the folders itself, and one skill may be part of another.
       has_any_folder: file.folder == '' || file.exists('../../SOUL.md') || file.exists('../SKILL.md')
+      is_loaded: file.matches(params.lenient_folders) && type(name) == string && name != '' && size(name) <= 64
     when: late_front_matter == ''
-    require: name_fits && (name == file.folder || has_any_folder) || is_named_by_folder || !is_maintained
+    require: name_fits && (name == file.folder || has_any_folder) || is_loaded || is_named_by_folder || !is_maintained
     labels: {at: this name, when: in this skill}
     message: >-
       {{ name == null || name == '' ? 'the skill has no name'
@@ -46,6 +49,7 @@ rules:
         - {$path: skills/café/SKILL.md, $text: "---\nname: café\n---\n"}
         - {$path: SKILL.md, $text: "---\nname: mp3-tags\n---\n"}
         - {$path: .claude/skills/tags/SKILL.md, $text: "---\ndescription: Edits tags\n---\n"}
+        - {$path: .codex/skills/tags/SKILL.md, $text: "---\nname: MP3_tags\n---\n"}
         - {$path: skills/tags/mp3/SKILL.md, $text: "---\nname: mp3-tags\n---\n", $files: {skills/tags/SKILL.md: Tags}}
         - {$path: tests/fixtures/skills/tags/SKILL.md, $text: "# Tags\n"}
         - {$path: skills/_archived/tags/SKILL.md, $text: "# Tags\n"}
@@ -190,7 +194,7 @@ rules:
     let:
       meant: params.ignored_keys.filter(it, file.matches(it.files)).map(it, dyn(it.keys)).first().orValue({})
     when: size(self) > 0
-    each: "cel.bind(keys, meant, self.filter(key, key in keys && !(self[key] in [null, '', false])))"
+    each: "cel.bind(keys, meant, self.filter(key, key in keys && !(self[key] in [null, '', false, '**', '**/*', ['**'], ['**/*']])))"
     require: meant[item] in self
     message: "Claude Code ignores `{{ item }}` in this file, so it restricts nothing"
     help: "Name the key `{{ meant[item] }}`."

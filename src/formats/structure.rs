@@ -145,13 +145,10 @@ impl Structure {
         self.paragraphs.iter().map(|&span| string(text, span)).collect()
     }
 
-    pub fn code(&self, text: &str) -> Vec<Node> {
-        self.code_contents(text).map(|span| string(text, span)).collect()
-    }
-
     /// Each inline code span, without its backticks.
-    pub fn code_contents(&self, text: &str) -> impl Iterator<Item = Span> {
-        self.code_spans.iter().map(|&span| trimmed(text, trimmed(text, span, '`'), ' '))
+    pub fn code(&self, text: &str) -> Vec<Node> {
+        let content = |&span| string(text, trimmed(text, trimmed(text, span, '`'), ' '));
+        self.code_spans.iter().map(content).collect()
     }
 
     /// Each heading's level and plain text, and where that is written.

@@ -9,7 +9,7 @@ use super::checkout::Checkout;
 use super::citation::Citation;
 use super::extract;
 use super::index::Index;
-use super::reference::{Form, Reference, Resolution, Role};
+use super::reference::{Form, Reference, Resolution, Role, Section};
 use super::settings::Settings;
 use super::texts::Text;
 use super::tree::{Lookup, Tree};
@@ -41,8 +41,8 @@ pub struct CitingState {
     lines: OnceCell<Arc<Text>>,
     checkout: OnceCell<Option<Arc<Checkout>>>,
     pub(super) file_role: OnceCell<Role>,
-    /// Where each section starts, with the role that its headings give it.
-    pub(super) sections: OnceCell<Vec<(usize, Role)>>,
+    /// Where each section starts, with the verdict of its headings.
+    pub(super) sections: OnceCell<Vec<(usize, Section)>>,
     /// The paths that the file says are written.
     pub(super) outputs: OnceCell<HashSet<String>>,
     work: Cell<usize>,

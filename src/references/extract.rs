@@ -17,7 +17,7 @@ pub fn references(text: &str, body: &Body, path: &str, settings: &Settings) -> V
     let mut finder = Finder { text, body, span: body.span(text), settings, found: Vec::new() };
     finder.links();
     finder.wiki_links();
-    finder.code_spans(path);
+    finder.code_words(path);
     finder.lines();
     if finder.holds("@") && settings.importing_files.covers(path) {
         finder.imports();
@@ -66,24 +66,25 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// A code span that is one path, perhaps with a line or an anchor, or the name of a note.
-    fn code_spans(&mut self, path: &str) {
-        if !self.holds("`") {
-            return;
-        }
+    /// One word in backticks that is a path, perhaps with a line or an anchor, or the name of a note.
+    /// Most notes have nothing else, so this spares them the Markdown parser.
+    fn code_words(&mut self, path: &str) {
         let schemes = self.settings.note_schemes.iter();
         let scheme =
             schemes.filter(|(_, folder)| path.contains(folder)).map(|(prefix, _)| prefix).next();
-        for span in self.body.structure(self.text).code_contents(self.text) {
-            let code = span.of(self.text);
-            if code.len() > LONGEST_PATH || code.contains([' ', '\n', '\r']) {
+        let (text, span) = (self.text, self.span);
+        let mut ticks = memchr_iter(b'`', span.of(text).as_bytes()).map(|at| span.start() + at);
+        while let Some(tick) = ticks.next() {
+            let Some(code) = code_word(text, tick) else { continue };
+            ticks.next();
+            if !code.bytes().any(|byte| b"./:".contains(&byte)) {
                 continue;
             }
-            let before_place = code.split([':', '#']).next().unwrap_or(code);
+            let (before_place, place) = code.split_at(code.find([':', '#']).unwrap_or(code.len()));
             if scheme.is_some_and(|prefix| code.len() > prefix.len() && code.starts_with(prefix)) {
-                self.add(Form::Wiki, span.start(), code.len());
-            } else if self.is_path(before_place) && !code[before_place.len()..].starts_with("://") {
-                self.add(Form::Path, span.start(), before_place.len());
+                self.add(Form::Wiki, tick + 1, code.len());
+            } else if self.is_path(before_place) && !place.starts_with("://") {
+                self.add(Form::Path, tick + 1, before_place.len());
             }
         }
     }
@@ -132,11 +133,11 @@ impl<'a> Finder<'a> {
     fn is_path(&self, text: &str) -> bool {
         let name = crate::paths::file_name(text);
         (text.ends_with('/')
-            || self.has_extension(text)
-            || name.len() < text.len() && name.contains('.'))
+            || name.len() < text.len() && name.contains('.')
+            || self.has_extension(text))
             && !text.starts_with(['/', '-'])
             && !text.ends_with(')')
-            && !text.contains(['*', '<', '{', '$', '=', '~', '`', '\\'])
+            && !text.bytes().any(|byte| b"*<{$=~\\".contains(&byte))
             && !text.trim_start_matches("../").contains("..")
     }
 
@@ -162,6 +163,16 @@ impl<'a> Finder<'a> {
     fn add(&mut self, form: Form, start: usize, length: usize) {
         self.found.push(Reference::new(form, self.node(start, length)));
     }
+}
+
+/// The word that the backtick at `tick` opens. One that follows a letter or a digit closes a span.
+fn code_word(text: &str, tick: usize) -> Option<&str> {
+    if text.as_bytes()[..tick].last().is_some_and(u8::is_ascii_alphanumeric) {
+        return None;
+    }
+    let rest = &text[tick + 1..];
+    let length = rest.bytes().take(LONGEST_PATH).position(|byte| byte == b'`' || byte <= b' ')?;
+    (length > 0 && rest.as_bytes()[length] == b'`').then(|| &rest[..length])
 }
 
 /// The length of the line numbers that `text` starts with, with what leads to them.

@@ -18,8 +18,10 @@ use crate::git::Error;
 const TOO_MUCH: &str = "a file has more citations and versions than can be followed";
 /// How far from the cited lines a name that the note gives may stand, and still confirm them.
 const NEAR: usize = 2;
+/// How far above the cited lines such a name may stand, as that of the function that holds them.
+const LONGEST_FUNCTION: usize = 80;
 
-impl Citing<'_> {
+impl<'a> Citing<'a> {
     pub(super) fn resolve_path(self, reference: &Reference) -> Resolution {
         if let Some(status) = self.status_in_tree(reference.text()) {
             return Resolution::of(status);
@@ -190,7 +192,10 @@ impl Citing<'_> {
             status: Status::Moved,
             is_certain: of_path.is_certain
                 && !self.has_more_numbers(reference)
-                && moved.as_ref().is_some_and(|all| all.iter().all(|it| it.is_certain)),
+                && moved.as_ref().is_some_and(|all| {
+                    all.iter().all(|it| it.is_certain)
+                        && !self.is_contradicted(reference, &new, &all[0].lines)
+                }),
             replacement: path.zip(moved).map(|(path, moved)| renumbered(reference, &path, &moved)),
             shift: (!is_renamed).then(|| (start.abs_diff(*ranges[0].start()), length)),
             commit,
@@ -222,21 +227,30 @@ impl Citing<'_> {
         anchor: usize,
         cited: &RangeInclusive<usize>,
     ) -> bool {
-        fn names(text: &str) -> impl Iterator<Item = &str> {
-            let is_compound = |word: &&str| {
-                word.trim_matches('_').contains('_')
-                    || word
-                        .as_bytes()
-                        .windows(2)
-                        .any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase())
-            };
-            text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(is_compound)
-        }
-        let line = self.line_round(reference.target.span).of(self.text);
-        let given: Vec<_> = names(line).filter(|name| !reference.path().contains(name)).collect();
+        let given = self.names_given(reference);
         let near =
             (cited.start().saturating_sub(NEAR)..=anchor + NEAR).map_while(|nth| now.line(nth));
         near.flat_map(names).any(|name| given.contains(&name))
+    }
+
+    /// Whether the file has a name that the note's line gives, but not at or shortly above `lines`.
+    /// Then the citation may have been wrong from the start.
+    fn is_contradicted(
+        self,
+        reference: &Reference,
+        now: &Text,
+        lines: &RangeInclusive<usize>,
+    ) -> bool {
+        let given = self.names_given(reference);
+        let holds = |line: &str| given.iter().any(|name| line.contains(name));
+        let near = lines.start().saturating_sub(LONGEST_FUNCTION)..=lines.end() + NEAR;
+        !given.is_empty() && !near.map_while(|nth| now.line(nth)).any(holds) && holds(now.as_str())
+    }
+
+    /// The names from code on the line of a citation.
+    fn names_given(self, reference: &Reference) -> Vec<&'a str> {
+        let line = self.line_round(reference.target.span).of(self.text);
+        names(line).filter(|name| !reference.path().contains(name)).collect()
     }
 
     /// The first of its `causes` is the path that the citation meant.
@@ -306,6 +320,15 @@ impl Citing<'_> {
             }
         })
     }
+}
+
+/// The words of `text` in snake or camel case.
+fn names(text: &str) -> impl Iterator<Item = &str> {
+    let has_hump = |&[a, b]: &[u8; 2]| a.is_ascii_lowercase() && b.is_ascii_uppercase();
+    let is_compound = move |word: &&str| {
+        word.trim_matches('_').contains('_') || word.as_bytes().array_windows().any(has_hump)
+    };
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(is_compound)
 }
 
 /// The ranges that a citation gives, as positions from 0.

@@ -43,6 +43,14 @@ pub enum Role {
     Example,
 }
 
+/// The verdict on the text below a heading.
+#[derive(Clone, Copy, Default)]
+pub struct Section {
+    pub role: Role,
+    /// Line numbers age faster than paths, so for them a year is enough to date a section.
+    pub has_year: bool,
+}
+
 pub struct Reference {
     pub form: Form,
     /// The text that names it, and where that is written.

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use super::citing::Citing;
-use super::reference::{Form, Reference, Role};
+use super::reference::{Form, Reference, Role, Section};
 use super::tree::joined;
 use crate::source::Span;
 
@@ -49,11 +49,18 @@ impl<'a> Citing<'a> {
         if !is_cited && settings.index_files.covers(&self.file.path) {
             return self.file_role();
         }
-        let (line, of_section) = (self.line_round(span), self.section_role(span.start()));
+        let (line, section) = (self.line_round(span), self.section(span.start()));
+        let of_section = match reference.form {
+            Form::Line if section.has_year => section.role.max(Role::History),
+            _ => section.role,
+        };
         let (own, lead_in) = (self.words_about(span, line), self.words(self.lead_in(line)));
         let before = self.words(Span::new(line.start(), span.start()));
-        let is_sample =
-            || self.is_in_block(span) && settings.sample_block_files.covers(&self.file.path);
+        let is_sample = || {
+            self.is_in_block(span)
+                && (reference.form != Form::Line
+                    || settings.sample_block_files.covers(&self.file.path))
+        };
         if [&before, &lead_in].iter().any(|text| settings.example_words.are_in(text))
             || of_section == Role::Example && (is_cited || self.is_in_quote(line))
             || is_sample()
@@ -69,7 +76,8 @@ impl<'a> Citing<'a> {
                 || starts_with_date(text)
         };
         let of_line = if [&own, &lead_in].into_iter().any(is_history)
-            || reference.form == Form::Line && holds_date(&own)
+            || reference.form == Form::Line
+                && (holds_date(&own) || settings.past_words.are_in(&own))
         {
             Role::History
         } else if self.outputs().contains(path) {
@@ -156,28 +164,34 @@ impl<'a> Citing<'a> {
         line.of(self.text).trim_start().starts_with('>')
     }
 
-    fn section_role(self, offset: usize) -> Role {
+    /// The section that holds `offset`. It inherits from the headings above its own.
+    fn section(self, offset: usize) -> Section {
         let sections = self.state.sections.get_or_init(|| {
             let headings =
                 self.body.into_iter().flat_map(|body| body.structure(self.text).outline());
-            let (mut open, mut sections) = (Vec::<(i64, Role)>::new(), Vec::new());
+            let (mut open, mut sections) = (Vec::<(i64, Section)>::new(), Vec::new());
             for (level, text, span) in headings {
                 open.retain(|(above, _)| above < level);
-                let inherited = open.last().map(|(_, role)| *role).unwrap_or_default();
-                let role = self.heading_role(&text.to_lowercase(), *level).max(inherited);
-                open.push((*level, role));
-                sections.push((span.start(), role));
+                let parent = open.last().map(|(_, section)| *section).unwrap_or_default();
+                let own = self.heading(&text.to_lowercase(), *level);
+                let section = Section {
+                    role: own.role.max(parent.role),
+                    has_year: own.has_year || parent.has_year,
+                };
+                open.push((*level, section));
+                sections.push((span.start(), section));
             }
             sections
         });
         let before = sections.partition_point(|(start, _)| *start <= offset);
-        sections[..before].last().map(|(_, role)| *role).unwrap_or_default()
+        sections[..before].last().map(|(_, section)| *section).unwrap_or_default()
     }
 
-    /// A title names the file's subject, which may well be examples or removals.
-    fn heading_role(self, text: &str, level: i64) -> Role {
+    /// Classifies one heading. A title names the file's subject, which may well be examples or removals.
+    fn heading(self, text: &str, level: i64) -> Section {
         let settings = self.settings;
-        if holds_date(text) && !settings.current_headings.are_in(text) {
+        let is_current = settings.current_headings.are_in(text);
+        let role = if (holds_date(text) || holds_written_date(text)) && !is_current {
             Role::History
         } else if level == 1 {
             Role::Claim
@@ -187,7 +201,8 @@ impl<'a> Citing<'a> {
             Role::History
         } else {
             Role::Claim
-        }
+        };
+        Section { role, has_year: level > 1 && !is_current && words_of(text).any(is_year) }
     }
 
     /// A path that is an output in one place of a file is one throughout.
@@ -229,6 +244,23 @@ fn is_item(line: &str) -> bool {
     let marker = line.trim_start().split(' ').next().unwrap_or_default();
     let number = marker.strip_suffix(['.', ')']).filter(|it| it.parse::<u32>().is_ok());
     matches!(marker, "-" | "*" | "+") || number.is_some()
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+fn is_year(word: &str) -> bool {
+    word.parse().is_ok_and(|year: u16| (2020..2040).contains(&year))
+}
+
+/// Whether it holds a day with a month's name, such as "March 2, 2026" or "2 Mar 2026".
+fn holds_written_date(text: &str) -> bool {
+    let is_month = |word: &str| word.parse::<chrono::Month>().is_ok();
+    let is_day = |word: &str| word.trim_end_matches(char::is_alphabetic).parse::<u8>().is_ok();
+    words_of(text).collect::<Vec<_>>().array_windows().any(|&[first, second, year]| {
+        is_year(year) && (is_month(first) && is_day(second) || is_day(first) && is_month(second))
+    })
 }
 
 fn holds_date(text: &str) -> bool {

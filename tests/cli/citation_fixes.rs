@@ -87,6 +87,9 @@ fn cited_now(project: &Project, line: &str) -> Vec<String> {
     project.read(path).lines().take(last).skip(first - 1).map(str::to_owned).collect()
 }
 
+/// A change, the file and the line that it is made at, and whether it is committed.
+type Step = (Change, usize, usize, bool);
+
 #[test]
 fn a_certain_fix_keeps_the_cited_text_and_a_second_one_changes_nothing() {
     let lines = (2..LINES - 4, 0..4_usize).prop_map(|(first, more)| (first, first + more));
@@ -104,7 +107,7 @@ fn a_certain_fix_keeps_the_cited_text_and_a_second_one_changes_nothing() {
     let history =
         prop::collection::vec((change, 0..FILES, 0..LINES, prop::bool::weighted(0.7)), 1..8);
     let fixed = Cell::new(0);
-    let check = |(citations, history): (Vec<Citation>, Vec<(Change, usize, usize, bool)>)| {
+    let check = |(citations, history): (Vec<Citation>, Vec<Step>)| {
         let (project, mut sources) = (Project::new(), Vec::from_iter((0..FILES).map(source)));
         for Source { path, lines } in &sources {
             project.write(path.as_ref().unwrap(), lines.join("\n") + "\n");

@@ -189,6 +189,13 @@ fn a_role_comes_only_from_words_about_the_reference() {
         ("- [`a/a.md`][plan]", "claim"),
         ("- **Output**: the board and its mirror, which is named `a/a.md`", "output"),
         ("## Open issues (2026-02-07)\n\n`a/a.md`", "claim"),
+        ("## Styles (August 12, 2025)\n\n`a/a.md`", "history"),
+        ("## Styles (Aug 2025)\n\n`a/a.md`", "claim"),
+        ("## Styles (Aug 2025)\n\na/a.md:7", "history"),
+        ("The build failed at a/a.md:7.", "history"),
+        ("The build failed without `a/a.md`.", "claim"),
+        ("```js\nload(`a/a.md`)\n```", "example"),
+        ("Call `run(a,\nb)` in `a/a.md`.", "claim"),
         ("## Review (2026-02-07)\n\n`a/a.md`", "history"),
     ] {
         assert_eq!(project.write("CLAUDE.md", line).lint(&[]).each("message"), [role], "{line}");
@@ -219,6 +226,8 @@ fn a_fix_is_certain_only_if_it_moves_every_number() {
         ("`c.py` lines 3–5, 8-9", "c.py` lines 13–15, 18-19 true"),
         ("`c.py` (line ~3)", "c.py` (line ~13 true"),
         ("c.py:3:7 fails", "c.py:13 true"),
+        ("c.py:3 loads `c_3`", "c.py:13 true"),
+        ("c.py:3 loads `c_25`", "c.py:13 false"),
         ("c.py:3, 8", "c.py:13 false"),
         ("`c.py:3` and `:8`", "c.py:13 false"),
         ("c.py:3 to 8", "c.py:13 false"),
