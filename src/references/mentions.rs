@@ -1,23 +1,33 @@
-//! Tells whether other notes mention a file. Their words are gathered once for all files that ask.
+//! Tells whether other notes mention a file. Their texts are read once for all files that ask.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use compact_str::CompactString;
 use foldhash::HashMap;
+use memchr::memmem;
 use percent_encoding::percent_decode_str;
 
 use super::citing::Citing;
 use super::tree::{Lookup, joined};
 use crate::paths;
 
+/// Indexing the words costs about as much as this many searches.
+const SEARCHES_BEFORE_INDEX: usize = 128;
+
 /// The texts of one file, or of the notes in one folder.
 #[derive(Default)]
 pub struct Mentions {
     /// Each with its path from the tree's root, in lower case and with `-` for `_`.
     texts: Vec<(String, String)>,
-    /// For each word and wiki link, the first and the last of the texts that hold it.
-    words: HashMap<CompactString, [usize; 2]>,
+    /// For the slug of each wiki link, the first and the last of the texts that hold it.
+    links: Holders,
+    /// The same for each word. It keeps a large folder from taking quadratic time.
+    words: OnceLock<Holders>,
+    searches: AtomicUsize,
 }
+
+type Holders = HashMap<String, [usize; 2]>;
 
 impl Citing<'_> {
     /// Whether the file at `path`, or another note in the folder there, names this one by its stem or,
@@ -32,18 +42,11 @@ impl Citing<'_> {
         let name = paths::file_name(&site.path);
         let stem = plain(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
         let is_other = |&nth: &usize| mentions.texts[nth].0 != site.path;
-        let holds = |word: &str| mentions.words.get(word).is_some_and(|at| at.iter().any(is_other));
-        let is_one_word = stem.bytes().all(is_in_word);
-        holds(&stem)
-            || [name]
-                .into_iter()
-                .chain(title)
-                .any(|name| holds(&format!("[[{}", settings.slug(name))))
-            || !is_one_word
-                && mentions
-                    .texts
-                    .iter()
-                    .any(|(path, text)| *path != site.path && text.contains(&stem))
+        let is_linked = |name: &str| {
+            mentions.links.get(&settings.slug(name)).is_some_and(|at| at.iter().any(is_other))
+        };
+        mentions.holders(&stem).iter().any(is_other)
+            || [name].into_iter().chain(title).any(is_linked)
     }
 
     fn gather(self, path: &str) -> Mentions {
@@ -52,26 +55,16 @@ impl Citing<'_> {
             _ => self.note_paths(path),
         };
         let mut mentions = Mentions::default();
-        for (path, text) in
-            files.into_iter().filter_map(|path| self.read(&path).map(|text| (path, text)))
-        {
-            let decoded = match text.contains('%') {
+        for path in files {
+            let Some(text) = self.read(&path) else { continue };
+            let text = plain(&match text.contains('%') {
                 true => percent_decode_str(&text).decode_utf8_lossy(),
                 false => Cow::from(&text),
-            };
-            let (text, nth) = (plain(&decoded), mentions.texts.len());
-            let mut add =
-                |word: &str| mentions.words.entry(word.into()).or_insert([nth; 2])[1] = nth;
-            let mut start = 0;
-            for word in text.as_bytes().split(|&byte| !is_in_word(byte)) {
-                if !word.is_empty() {
-                    add(&text[start..start + word.len()]);
+            });
+            for at in memmem::find_iter(text.as_bytes(), "[[") {
+                if let Some((name, _)) = text[at + 2..].split_once(['[', ']', '|', '#']) {
+                    add(&mut mentions.links, &self.settings.slug(name), mentions.texts.len());
                 }
-                start += word.len() + 1;
-            }
-            for link in text.split("[[").skip(1).filter_map(|rest| rest.split_once([']', '|', '#']))
-            {
-                add(&format!("[[{}", self.settings.slug(link.0)));
             }
             mentions.texts.push((path, text));
         }
@@ -79,11 +72,67 @@ impl Citing<'_> {
     }
 }
 
+impl Mentions {
+    /// Up to two of the texts that hold `name` between the bounds of words.
+    fn holders(&self, name: &str) -> Vec<usize> {
+        if name.chars().all(is_in_word)
+            && self.searches.fetch_add(1, Ordering::Relaxed) >= SEARCHES_BEFORE_INDEX
+        {
+            let words = self.words.get_or_init(|| self.index_words());
+            return words.get(name).copied().map(Vec::from).unwrap_or_default();
+        }
+        let finder = memmem::Finder::new(name);
+        let holds = |text: &str| {
+            finder.find_iter(text.as_bytes()).any(|at| {
+                let [before, after] = [text.get(..at), text.get(at + name.len()..)];
+                before.is_some_and(|before| !before.ends_with(is_in_word))
+                    && after.is_some_and(|after| !after.starts_with(is_in_word))
+            })
+        };
+        (0..self.texts.len()).filter(|&nth| holds(&self.texts[nth].1)).take(2).collect()
+    }
+
+    fn index_words(&self) -> Holders {
+        let mut words = Holders::default();
+        for (nth, (_, text)) in self.texts.iter().enumerate() {
+            for word in text.split(|c| !is_in_word(c)) {
+                add(&mut words, word, nth);
+            }
+        }
+        words
+    }
+}
+
+fn add(holders: &mut Holders, key: &str, nth: usize) {
+    match holders.get_mut(key) {
+        Some([_, last]) => *last = nth,
+        None => _ = holders.insert(key.to_owned(), [nth; 2]),
+    }
+}
+
 fn plain(text: &str) -> String {
     text.to_ascii_lowercase().replace('_', "-")
 }
 
-/// For a byte of a [`plain`] text. A hyphen counts, so `project-auth.md` is no mention of `auth.md`.
-fn is_in_word(byte: u8) -> bool {
-    matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')
+/// A hyphen counts, so `project-auth.md` is no mention of `auth.md`.
+fn is_in_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '-'
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_index_answers_as_the_search_does() {
+        let texts = ["see auth.md", "project-auth, café", "(auth) and db"];
+        let texts = texts.map(|text| (String::new(), text.to_owned())).into();
+        let mentions = Mentions { texts, ..Mentions::default() };
+        for _ in 0..SEARCHES_BEFORE_INDEX {
+            assert_eq!(mentions.holders("auth"), [0, 2]);
+            assert_eq!(mentions.holders("café"), [1]);
+            assert!(mentions.holders("project").is_empty());
+        }
+        assert!(mentions.words.get().is_some());
+    }
 }
