@@ -56,7 +56,7 @@ rules:
         - {$path: memory-bank/a.md, $text: "Fence code with ```.\n\n```sh\nmake\n\n## Next\n"}
 
   - id: repeated
-    summary: No index row and no long paragraph stands twice in a file
+    summary: No index row stands twice in a file, and no long paragraphs are repeated
     kind: [index, note, instructions/file]
     severity: warning
     once: true
@@ -68,9 +68,10 @@ rules:
     # A log repeats what happened twice.
     when: has_repeats && file.role != 'history'
     # The first of the paragraphs that is not the next of the distinct ones repeats an earlier one.
+    # Outside an index, a single repeat is usually meant, and costs little.
     each: >-
-      cel.bind(all, long, cel.bind(firsts, all.distinct(),
-        [?all.transformList(nth, text, nth >= size(firsts) || firsts[nth] != text, text).first()]))
+      cel.bind(all, long, cel.bind(firsts, all.distinct(), size(all) - size(firsts) < (file.name == 'MEMORY.md' ? 1 : 2) ? []
+        : [all.transformList(nth, text, nth >= size(firsts) || firsts[nth] != text, text)[0]]))
     require: "false"
     message: "this repeats line {{ line(long.filter(text, text == item)[0]) }} word for word"
     help: Delete one of the two.
@@ -80,5 +81,7 @@ rules:
       pass:
         - {$path: .claude/memory/MEMORY.md, $text: "- [A](a.md) - when to retry\n- [A](a.md) - when to stop\n"}
         - {$path: memory-bank/a.md, $kind: note, $text: "- Done\n- Done\n"}
+        - {$path: memory-bank/a.md, $kind: note, $text: "The import reads each sheet twice, first for its headings and then for its rows, because the headings may span several lines.\n\nThe import reads each sheet twice, first for its headings and then for its rows, because the headings may span several lines.\n\n"}
       fail:
         - {$path: .claude/memory/MEMORY.md, $text: "- [A](a.md) - when to retry\n- [A](a.md) - when to retry\n"}
+        - {$path: memory-bank/a.md, $kind: note, $text: "The import reads each sheet twice, first for its headings and then for its rows, because the headings may span several lines.\n\nThe import reads each sheet twice, first for its headings and then for its rows, because the headings may span several lines.\n\nThe import reads each sheet twice, first for its headings and then for its rows, because the headings may span several lines.\n\n"}

@@ -27,6 +27,8 @@ params:
     - "**/*20[0-9][0-9][01][0-9][0-3][0-9]*"
     - "**/{,-,.}archive{,d,s}"
     - "**/backups"
+    - "**/*memor*/**/previous-*"
+    - "**/*memor*/**/completed"
     - "**/*memor*/**/logs"
     - "**/*memor*/**/sessions"
     - "**/*memor*/**/journal"
@@ -41,15 +43,20 @@ params:
     - "**/sessions.md"
   # A folder that holds one of these is a plan that was carried out. A memory keeps its open tasks under that name.
   finished_plan_markers: ["**/tasks.md", "!**/*memor*/tasks.md"]
+  # One of these is the report of some work if its first lines give a date or say that it is finished.
+  report_files: ["**/*memor*/**", "!**/MEMORY.md"]
+  date_labels: [date, completed, created, session]
+  status_labels: [status]
+  finished_words: [complete*, done, finished, fixed, resolved, implemented, merged, shipped, superseded, historical]
   history_headings: [
     history, changelog, change log, decision log, completed, resolved, removed, deleted, deprecated, files changed, files modified, files created,
     what was done, previous work, previous session*, review notes, session notes, achievements, accomplishments]
   # A dated heading is history, unless it has one of these.
-  current_headings: [current*, updated, as of, verified, reviewed, status, open, known]
+  current_headings: [current*, active, updated, as of, verified, reviewed, status, open, known]
   # On the reference's line, or on the line that leads in to its list.
   history_words: [
     remov*, delet*, deprecat*, renam*, replac*, retir*, dropp*, obsolet*, supersed*, migrate, migrated, migrating, migration from, migration to, moved,
-    no longer, former*, previously, used to, gone, instead of, merged into, split into, extracted, consolidat*, archived, abandon*,
+    no longer, now unused, former*, previously, used to, gone, instead of, merged into, split into, extracted, consolidat*, archived, abandon*,
     never exist*, never creat*, never recreat*, never re-creat*, never commit*, never shipp*, never use*, "~~", "[x]",
     删, 刪, 削除, 退役, 迁, 廃止, 废弃, 삭제]
   # As the first word of such a line.

@@ -45,7 +45,7 @@ rules:
     severity: warning
     let:
       # A long range that has shifted a little still shows what it meant.
-      is_near: item.shift != null && (item.shift <= params.max_line_shift || item.shift * 4 < item.length)
+      is_near: item.shift != null && (item.shift <= params.max_line_shift || item.shift * 2 < item.length)
     when: *is_live
     each: body.references.filter(it, it.form == 'line')
     require: "!(item.status in ['moved', 'gone']) || is_near || item.role != 'claim'"

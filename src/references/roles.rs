@@ -12,6 +12,9 @@ use crate::source::Span;
 const REACH: usize = 240;
 /// How far before a path a word can make it an output.
 const OUTPUT_REACH: usize = 32;
+/// How many lines, other than empty ones, make the header of a file.
+const HEADER_LINES: usize = 6;
+const LONGEST_LABEL: usize = 24;
 /// How many lines above a list item its lead-in may stand.
 const LONGEST_LIST: usize = 40;
 
@@ -26,12 +29,37 @@ impl<'a> Citing<'a> {
             };
             if settings.example_files.covers(path) {
                 Role::Example
-            } else if settings.history_files.covers(path) || markers.file_names().any(is_beside) {
+            } else if settings.history_files.covers(path)
+                || markers.file_names().any(is_beside)
+                || self.has_header_of_report()
+            {
                 Role::History
             } else {
                 Role::Claim
             }
         })
+    }
+
+    /// Whether the file opens as the report of some work does, with a line such as "Date: 2026-03-02"
+    /// or "Status: Complete".
+    fn has_header_of_report(self) -> bool {
+        let (settings, Some(body)) = (self.settings, self.body) else { return false };
+        let lines = body.span(self.text).of(self.text).lines().filter(|line| !line.is_empty());
+        let mut header = lines.take(HEADER_LINES).peekable();
+        let title = header.peek().copied().unwrap_or_default();
+        let is_field = |line: &str| {
+            let Some((label, value)) =
+                line.split_once(':').filter(|(label, _)| label.len() <= LONGEST_LABEL)
+            else {
+                return false;
+            };
+            let (label, value) = (label.to_lowercase(), value.to_lowercase());
+            settings.date_labels.are_in(&label) && words_of(&value).any(is_year)
+                || settings.status_labels.are_in(&label) && settings.finished_words.start(&value)
+        };
+        header.any(is_field)
+            && !settings.current_headings.are_in(&title.to_lowercase())
+            && settings.report_files.covers(&self.file.path)
     }
 
     pub fn role(self, reference: &Reference) -> Role {

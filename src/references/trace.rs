@@ -299,7 +299,9 @@ impl Tracer<'_> {
                 ..fate
             };
         }
-        if history.read_at(0, path).is_ok_and(|it| it.is_some()) {
+        // The index is asked too, since a partial clone may lack a file's content.
+        let is_in_index = self.listed.iter().any(|file| file.path == path);
+        if is_in_index || history.read_at(0, path).is_ok_and(|content| content.is_some()) {
             return FileFate::default();
         }
         // It is gone from `HEAD`, so a merge chose the side that lacked it.

@@ -214,6 +214,24 @@ fn a_list_of_tasks_makes_a_plan_history_but_not_a_memory() {
 }
 
 #[test]
+fn a_note_with_the_header_of_a_report_is_history() {
+    let project = with_rule(
+        &json!({"kind": ["memory/note", "instructions/file"], "message": "{{ file.role }}"}),
+    );
+    project.write("candlint.yaml", "policies: [t.json]\n");
+    for (path, text, role) in [
+        ("memory-bank/a.md", "# Swipes\n\n**Date:** January 4, 2026\n", "history"),
+        ("memory-bank/a.md", "# Swipes\n\n**Status:** ✅ Complete\n", "history"),
+        ("memory-bank/a.md", "# Swipes\n\n**Status:** Not complete\n", "claim"),
+        ("memory-bank/a.md", "# Swipes\n\n**Last updated:** 2026-01-04\n", "claim"),
+        ("memory-bank/a.md", "# Active context\n\n**Date:** 2026-01-04\n", "claim"),
+        ("CLAUDE.md", "# Swipes\n\n**Date:** 2026-01-04\n", "claim"),
+    ] {
+        assert_eq!(project.write(path, text).lint(&[path]).each("message"), [role], "{text}");
+    }
+}
+
+#[test]
 fn a_fix_is_certain_only_if_it_moves_every_number() {
     let project = with_rule(&json!({
         "each": "body.references",
@@ -238,4 +256,13 @@ fn a_fix_is_certain_only_if_it_moves_every_number() {
         .commit();
     project.write("c.py", "\n".repeat(10) + &code("c")).commit();
     assert_eq!(project.lint(&[]).each("message"), cases.map(|(_, expected)| expected));
+}
+
+#[test]
+fn a_tracked_file_whose_content_the_clone_lacks_was_deleted_by_no_commit() {
+    let project = listing("status commit");
+    project.write("CLAUDE.md", "See `src/a.py`.\n").write("src/a.py", code("a")).commit();
+    let blob = project.git(&["rev-parse", "HEAD:src/a.py"]);
+    project.remove(&format!(".git/objects/{}/{}", &blob[..2], blob[2..].trim())).remove("src/a.py");
+    assert_eq!(project.lint(&[]).each("message"), ["gone null"]);
 }
