@@ -4,7 +4,7 @@ pack: instructions
 
 params:
   # What is kept beside rules for people to read.
-  documents: ["**/RULE.md", "**/*README*", "**/*SUMMARY*", "**/*INDEX*"]
+  documents: ["**/RULE.md", "**/*README*", "**/*SUMMARY*", "**/*INDEX*", "**/*REFERENCE*", "**/*ANALYSIS*", "**/*REPORT*", "**/*GUIDE.md"]
   # How much of AGENTS.md Codex loads. Its setting `project_doc_max_bytes` changes that.
   max_agents_bytes: 32768
   # How much the other hosts load. The first entry counts whose `files` match, and which has all of `beside`.
@@ -46,6 +46,7 @@ rules:
     examples:
       pass:
         - {$path: .cursor/rules/ts.mdc, $text: "---\nglobs: *.ts\n---\nUse strict.\n"}
+        - {$path: .cursor/rules/ui/QUICK_REFERENCE.md, $text: "# Buttons\n"}
         - {$path: .cursor/rules/README.md, $text: "# Rules\n"}
         - {$path: .github/instructions/ts.instructions.md, $text: "Use strict.\n"}
         - {$path: .claude/rules/ts.md, $text: "Use strict.\n"}

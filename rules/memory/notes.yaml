@@ -2,6 +2,10 @@
 version: 1
 pack: memory
 
+params:
+  # The notes that a host writes about the machine it runs on, where a home folder is usually meant.
+  machine_notes: ["**/.claude/memory/**", "**/.claude/agent-memory*/**", "**/.serena/memories/**"]
+
 rules:
   - id: index-too-long
     summary: An index is no longer than what its agent loads
@@ -42,17 +46,18 @@ rules:
         .map(fields, [?fields.?name, ?fields.?description]).flatten()
     require: >-
       !source(item).contains('#') || !source(item).matches('(?s)^([^"\'|>\\[{].*)?[ \\t]#')
-      || type(item) == string && [',', '}'].exists(end, source(item).startsWith(item + end))
+      || type(item) == string && ([',', '}'].exists(end, source(item).startsWith(item + end)) || size(item) * 4 > size(source(item)) * 3)
     message: "YAML reads ` #` as the start of a comment, so the rest of this value is lost"
     help: Put the whole value in quotes.
     reason: >-
       The front matter stays valid, so nothing complains, but the agent chooses what to read
-      by a name or description that stops halfway.
+      by a name or description that stops halfway. One that loses less than a quarter passes.
     basis: spec
     examples:
       pass:
         - {$path: memory-bank/a.md, $text: "---\ndescription: 'Fixed in PR #12'\n---\n"}
         - {$path: memory-bank/a.md, $text: "---\ndescription: Notes on C# builds\n---\n"}
+        - {$path: memory-bank/a.md, $text: "---\ndescription: When to retry a failed upload, from PR #12\n---\n"}
         - {$path: memory-bank/a.md, $text: "---\ndescription: >\n  Fixed in PR #12\n---\n"}
         - {$path: memory-bank/a.md, $text: "---\nmetadata: {name: a, more: 'b #1'}\n---\n"}
       fail:
@@ -66,7 +71,7 @@ rules:
     summary: A file that is shared holds no path in a user's home folder
     kind: [note, skill/skill, skill/subagent, skill/command, instructions/file, instructions/rule]
     # A log tells what happened on one machine.
-    when: "!file.personal && !file.matches(params.private_files + ['**/*.local.*']) && file.role != 'history'"
+    when: "!file.personal && !file.matches(params.private_files + params.machine_notes + ['**/*.local.*']) && file.role != 'history'"
     severity: warning
     forbid: home-folder
     once: true
@@ -77,6 +82,7 @@ rules:
     examples:
       pass:
         - {$path: memory-bank/a.md, $text: "The cache is in ~/.cache/atlas.\n"}
+        - {$path: .claude/memory/a.md, $text: "The cache is in /home/maya/.cache/atlas.\n"}
         - {$path: memory-bank/2026-03-02.md, $text: "Cleared /home/maya/.cache/atlas.\n"}
       fail:
         - {$path: memory-bank/a.md, $text: "The cache is in /home/maya/.cache/atlas.\n"}

@@ -34,7 +34,8 @@ params:
     - "**/*memor*/**/journal"
     - "**/*memor*/**/transcripts"
     - "**/*memor*/**/history"
-    - "**/{,*-}{change,decision,decision-,session-,work-}log.md"
+    - "**/{,*-}{change,decision}log.md"
+    - "**/*-log.md"
     - "**/{,*-}progress.md"
     - "**/{,*-}journal.md"
     - "**/{,*-}observations.md"
@@ -56,7 +57,7 @@ params:
   # On the reference's line, or on the line that leads in to its list.
   history_words: [
     remov*, delet*, deprecat*, renam*, replac*, retir*, dropp*, obsolet*, supersed*, migrate, migrated, migrating, migration from, migration to, moved,
-    no longer, now unused, former*, previously, used to, gone, instead of, merged into, split into, extracted, consolidat*, archived, abandon*,
+    no longer, now unused, first seen, first observed, former*, previously, used to, gone, instead of, merged into, split into, extracted, consolidat*, archived, abandon*,
     never exist*, never creat*, never recreat*, never re-creat*, never commit*, never shipp*, never use*, "~~", "[x]",
     删, 刪, 削除, 退役, 迁, 廃止, 废弃, 삭제]
   # As the first word of such a line.

@@ -28,8 +28,8 @@ rules:
     let:
       # Claude Code takes the folder's name for a skill that has none.
       is_named_by_folder: name == null && (file.matches('**/.claude/skills/**') || file.exists('../../.claude-plugin'))
-      # A skill at the root lies in whatever folder it is cloned to, OpenClaw names the folders itself, and one skill may be part of another.
-      has_any_folder: file.folder == '' || file.exists('../../SOUL.md') || file.exists('../SKILL.md')
+      # Outside a `skills` folder it is installed under another name, OpenClaw names the folders itself, and one skill may be part of another.
+      has_any_folder: "!file.matches('**/skills/**') || file.exists('../../SOUL.md') || file.exists('../SKILL.md')"
       is_loaded: file.matches(params.lenient_folders) && type(name) == string && name != '' && size(name) <= 64
     when: late_front_matter == ''
     require: name_fits && (name == file.folder || has_any_folder) || is_loaded || is_named_by_folder || !is_maintained
@@ -166,8 +166,8 @@ rules:
         : host == 'Claude Code' ? (name.contains(':') || name.startsWith('-') ? 'its name holds a colon or starts with a hyphen' : '')
         : !name.matches('^[a-z0-9_-]+$') ? 'its name holds more than lower-case letters, digits, `-` and `_`'
         : self.filter(key, !(key in params.gemini_keys)).map(key, 'it does not know the key `' + key + '`').first().orValue('')
-    # Without front matter, a file in a subfolder or with `_` before its name is a document for the subagents.
-    when: late_front_matter == '' && !file.name.startsWith('_') && (size(self) > 0 || file.folder == 'agents')
+    # Without front matter, a file in a subfolder, in capitals or with `_` before its name is a document for the subagents.
+    when: late_front_matter == '' && !file.name.startsWith('_') && (size(self) > 0 || file.folder == 'agents' && !file.stem.matches('^[A-Z0-9_-]+$'))
     require: cause == '' || !is_maintained
     labels: {when: in this subagent}
     message: "{{ host }} drops this subagent, because {{ cause }}"
@@ -177,6 +177,7 @@ rules:
     examples:
       pass:
         - {$path: .claude/agents/tester.md, $text: "---\nname: tester\ndescription: Runs tests\ncolor: red\n---\n"}
+        - {$path: .claude/agents/IDEAS.md, $text: "# Ideas\n"}
         - {$path: .claude/agents/shared/style.md, $text: "# Style\n"}
         - {$path: .github/agents/tester.agent.md, $text: "---\ndescription: Runs tests\n---\n"}
         - {$path: .codex/agents/tester.toml, $text: "developer_instructions = 'Run the tests.'\n"}

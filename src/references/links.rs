@@ -3,7 +3,7 @@
 use percent_encoding::percent_decode_str;
 
 use super::citing::Citing;
-use super::reference::{Reference, Resolution, Status};
+use super::reference::{Form, Reference, Resolution, Status};
 use super::tree::{Lookup, joined};
 use crate::paths;
 
@@ -26,7 +26,10 @@ impl Citing<'_> {
         {
             return Resolution::default();
         }
-        match [path, text].into_iter().find_map(|path| self.link_status(path)) {
+        // Windsurf writes a path from the root as `@src/a.py:3:0-9:4`.
+        let mut readings = [path, text].into_iter().chain(path.strip_prefix('@'));
+        let status = readings.find_map(|path| self.link_status(path));
+        match status.or_else(|| self.is_in_excerpt(reference, path).then_some(Status::Found)) {
             Some(status) => Resolution::of(status),
             None => self.broken_link(reference, path, &[place, rest].concat()),
         }
@@ -55,6 +58,18 @@ impl Citing<'_> {
             .checkout()
             .filter(|_| is_loose && path.contains('/') && !path.starts_with(['.', '/']))?;
         checkout.has(self.vfs, &self.citation(checkout, path)).then_some(Status::Found)
+    }
+
+    /// Whether the link works from a file that its line names before it, and so quotes.
+    fn is_in_excerpt(self, reference: &Reference, path: &str) -> bool {
+        let (all, span) = (self.references(), reference.target.span);
+        let line_start =
+            self.lines().line_at(span.start()).map_or(0, |(_, column)| span.start() - column);
+        let first = all.get(all.partition_point(|other| other.target.span.start() < line_start));
+        let quoted = first.filter(|first| first.form == Form::Path && first.target.span < span);
+        let target =
+            quoted.and_then(|quoted| joined(&joined("", paths::parent(quoted.text()))?, path));
+        target.is_some_and(|target| self.find(&target).exists())
     }
 
     /// `rest` is what follows the path, such as an anchor.

@@ -266,3 +266,16 @@ fn a_tracked_file_whose_content_the_clone_lacks_was_deleted_by_no_commit() {
     project.remove(&format!(".git/objects/{}/{}", &blob[..2], blob[2..].trim())).remove("src/a.py");
     assert_eq!(project.lint(&[]).each("message"), ["gone null"]);
 }
+
+#[test]
+fn a_link_may_start_at_the_root_with_an_at_sign_or_at_the_file_that_it_quotes() {
+    let project = with_rule(
+        &json!({"each": "body.references", "when": "item.form == 'link'", "message": "{{ item.status }}"}),
+    );
+    let text = "[A](@src/a.py:3:0-9:4), [B](@src/b.py:3:0-9:4)\n\n- `docs/x.md`: See [Y](./y.md), [Z](./z.md).\n- See [Y](./y.md).\n";
+    project.write("CLAUDE.md", text).write("src/a.py", code("a")).write("docs/y.md", "Y\n");
+    assert_eq!(
+        project.lint(&[]).each("message"),
+        ["found", "missing", "found", "missing", "missing"]
+    );
+}
