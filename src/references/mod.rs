@@ -4,7 +4,9 @@
 mod blame;
 mod checkout;
 mod citation;
+mod cited_lines;
 mod citing;
+mod dates;
 mod extract;
 mod git_trace;
 mod index;

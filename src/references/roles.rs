@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use super::citing::Citing;
+use super::dates::{holds_date, holds_written_date, holds_year, starts_with_date};
 use super::reference::{Form, Reference, Role, Section};
 use super::tree::joined;
 use crate::source::Span;
@@ -54,7 +55,7 @@ impl<'a> Citing<'a> {
                 return false;
             };
             let (label, value) = (label.to_lowercase(), value.to_lowercase());
-            settings.date_labels.are_in(&label) && words_of(&value).any(is_year)
+            settings.date_labels.are_in(&label) && holds_year(&value)
                 || settings.status_labels.are_in(&label) && settings.finished_words.start(&value)
         };
         header.any(is_field)
@@ -230,7 +231,7 @@ impl<'a> Citing<'a> {
         } else {
             Role::Claim
         };
-        Section { role, has_year: level > 1 && !is_current && words_of(text).any(is_year) }
+        Section { role, has_year: level > 1 && !is_current && holds_year(text) }
     }
 
     /// A path that is an output in one place of a file is one throughout.
@@ -254,7 +255,7 @@ impl<'a> Citing<'a> {
 }
 
 /// The line that holds `span`, but at most `reach` bytes on each side of it. It starts outside code.
-pub fn whole_line(text: &str, span: Span, reach: usize) -> Span {
+fn whole_line(text: &str, span: Span, reach: usize) -> Span {
     let earliest = text.ceil_char_boundary(span.start().saturating_sub(reach));
     let before = &text[earliest..span.start()];
     let start = match before.rfind(['\n', '\r']) {
@@ -272,36 +273,4 @@ fn is_item(line: &str) -> bool {
     let marker = line.trim_start().split(' ').next().unwrap_or_default();
     let number = marker.strip_suffix(['.', ')']).filter(|it| it.parse::<u32>().is_ok());
     matches!(marker, "-" | "*" | "+") || number.is_some()
-}
-
-fn words_of(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
-}
-
-fn is_year(word: &str) -> bool {
-    word.parse().is_ok_and(|year: u16| (2020..2040).contains(&year))
-}
-
-/// Whether it holds a day with a month's name, such as "March 2, 2026" or "2 Mar 2026".
-fn holds_written_date(text: &str) -> bool {
-    let is_month = |word: &str| word.parse::<chrono::Month>().is_ok();
-    let is_day = |word: &str| word.trim_end_matches(char::is_alphabetic).parse::<u8>().is_ok();
-    words_of(text).collect::<Vec<_>>().array_windows().any(|&[first, second, year]| {
-        is_year(year) && (is_month(first) && is_day(second) || is_day(first) && is_month(second))
-    })
-}
-
-fn holds_date(text: &str) -> bool {
-    text.match_indices("20").any(|(at, _)| starts_with_date(&text[at..]))
-}
-
-/// Whether its first word is a date such as 2026-03-02.
-fn starts_with_date(text: &str) -> bool {
-    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-    let fits = |(byte, wanted): (u8, u8)| match wanted {
-        b'd' => byte.is_ascii_digit(),
-        b'-' => b"-/.".contains(&byte),
-        _ => byte == wanted,
-    };
-    text.len() >= 10 && text.bytes().zip(*b"20dd-dd-dd").all(fits)
 }
