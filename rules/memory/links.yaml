@@ -72,7 +72,7 @@ rules:
       # An index without links is a note itself, and one with a pattern may mean any note.
       lists_notes: index.contains('.md)') && !index.contains('-*`') && !index.contains('_*`')
       is_found_by_convention: file.stem == file.stem.upperAscii() && (file.stem != file.stem.lowerAscii() || file.stem.startsWith('20'))
-      words(key): string(self[?key].orValue('')).findAll(r'[^\s\[\]<>]+').join(' ')
+      words(key): "type(self[?key].orValue(null)) == string ? string(self[key]).findAll(r'[^\\s\\[\\]<>@`\\\\]+').join(' ') : ''"
     when: file.matches(['**/.claude/**', '**/.agents/memory/**']) && !is_found_by_convention
     require: file.mentionedIn('MEMORY.md', self.?name) || !lists_notes || file.mentionedIn('.', self.?name)
     at: "size(self) > 0 ? body.front_matter.find('---') : body.lines.first()"

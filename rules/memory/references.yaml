@@ -58,7 +58,7 @@ params:
   history_words: [
     remov*, delet*, deprecat*, renam*, replac*, retir*, dropp*, obsolet*, supersed*, migrate, migrated, migrating, migration from, migration to, moved,
     no longer, now unused, first seen, first observed, former*, previously, used to, gone, instead of, merged into, split into, extracted, consolidat*, archived, abandon*,
-    never exist*, never creat*, never recreat*, never re-creat*, never commit*, never shipp*, never use*, "~~", "[x]",
+    never exist*, never creat*, never recreat*, never re-creat*, never commit*, never shipp*, never use*, "~~", "- [x]", "* [x]",
     删, 刪, 削除, 退役, 迁, 廃止, 废弃, 삭제]
   # As the first word of such a line.
   history_starts: [done, fixed, resolved, created, added, updated, implemented, completed]

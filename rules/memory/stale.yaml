@@ -44,6 +44,7 @@ rules:
     kind: *citing
     severity: warning
     let:
+      shown(citation): string(citation).replace('` (', ' ').replace('`', '')
       # A long range that has shifted a little still shows what it meant.
       is_near: item.shift != null && (item.shift <= params.max_line_shift || item.shift * 2 < item.length)
     when: *is_live
@@ -53,7 +54,7 @@ rules:
     fix: item.replacement
     certain: item.certain
     message: >-
-      what {{ item.target }} cited {{ item.status == 'gone' ? 'has changed' : item.replacement == null ? 'has moved' : 'is now at ' + item.replacement }},
+      what {{ shown(item.target) }} cited {{ item.status == 'gone' ? 'has changed' : item.replacement == null ? 'has moved' : 'is now at ' + shown(item.replacement) }},
       {{ item.commit == null ? 'with this change' : 'since ' + item.commit.substring(0, 10) + ' on ' + item.date }}
     help: Correct the number, or cite a function's name, which survives edits.
     reason: The agent opens the file at that line, and reads other code than the note is about.

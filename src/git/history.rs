@@ -117,7 +117,7 @@ impl History {
     }
 
     /// Each name that [`Self::removed_with`] has a path for.
-    pub fn removed_names(&self) -> impl Iterator<Item = &str> {
+    pub fn removed_names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.removed.keys().map(String::as_str)
     }
 

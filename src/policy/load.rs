@@ -10,13 +10,14 @@ use super::builtin::{self, Builtins};
 use super::core::CoreRule;
 use super::ids::{Binding, Bindings, KindId, RuleId};
 use super::kind::Kind;
-use super::registry::{DetectorPlace, Pack, Policy};
+use super::registry::{DetectorPlace, Pack, Policy, REFERENCES_PACK};
 use super::rule::{Definition, PolicyRule, Rule, Target};
 use super::schema_files::{ReadFile, SchemaLoader};
 use super::spec::{PolicySpec, RuleSpec};
 use crate::config::{ConfigError, ConfigFile, Place};
 use crate::detect::{DetectorSpec, Detectors};
 use crate::expr::Type;
+use crate::globs::Globs;
 use crate::suggest;
 use crate::value::{Map, Member, Node, Value};
 
@@ -118,7 +119,16 @@ impl Loader {
         };
         let (value, place) = (Node::from(value), place.at(pack).at(name));
         match found.params.get(name) {
-            Some(default) if has_same_type(default, &value) => found.set(name, value),
+            Some(default) if has_same_type(default, &value) => {
+                // No expression reads these globs, so none would fail on a bad one.
+                let is_glob =
+                    |item: &Node| item.as_str().is_some_and(|text| text.starts_with("**"));
+                if pack == REFERENCES_PACK && default.children().any(is_glob) {
+                    let errors = value.children().filter_map(Node::as_str).filter_map(Globs::error);
+                    self.errors.extend(errors.map(|message| place.clone().error(message)));
+                }
+                found.set(name, value);
+            }
             Some(default) => {
                 let message = format!(
                     "`{name}` must be of the same type as its default, {}",

@@ -1,6 +1,6 @@
 //! One working tree: its files and its history, each read when a rule first asks.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -30,8 +30,8 @@ pub struct Checkout {
 struct Files {
     /// Under each part of their path.
     by_name: OnceLock<HashMap<String, Vec<Arc<WorkFile>>>>,
-    /// The slugs of the Markdown files and of the folders.
-    note_names: OnceLock<HashSet<String>>,
+    /// The names of the Markdown files and of the folders, by their slugs.
+    note_names: OnceLock<HashMap<String, Vec<String>>>,
     /// The cited files that have been read, by their paths from the top.
     texts: Mutex<HashMap<String, Option<Arc<Text>>>>,
     staged: OnceLock<Vec<FileChange>>,
@@ -64,7 +64,7 @@ impl Checkout {
     /// The files and folders that a citation may mean, from the top, the likeliest first.
     pub(super) fn paths(&self, vfs: &Vfs, citation: &Citation) -> Vec<String> {
         let (files, mut found) = (self.files(), BTreeSet::new());
-        for file in self.named(&files, vfs, citation.name()) {
+        for file in self.candidates(&files, vfs, citation) {
             if let Some(target) = citation.target_in(&file.path)
                 && !found.contains(&target)
                 && self.is_present(vfs, file)
@@ -78,7 +78,7 @@ impl Checkout {
     /// Whether git tracks, or would add, something that a citation may mean.
     pub(super) fn has(&self, vfs: &Vfs, citation: &Citation) -> bool {
         let files = self.files();
-        let mut named = self.named(&files, vfs, citation.name()).iter();
+        let mut named = self.candidates(&files, vfs, citation).iter();
         named.any(|file| citation.target_in(&file.path).is_some() && self.is_present(vfs, file))
     }
 
@@ -91,18 +91,23 @@ impl Checkout {
     /// Whether a Markdown file or a folder anywhere in the repository has this name.
     pub(super) fn has_note(&self, vfs: &Vfs, settings: &Settings, slug: &str) -> bool {
         let files = self.files();
-        let names = files.note_names.get_or_init(|| {
-            let is_note = |(name, listed): &(&String, &Vec<Arc<WorkFile>>)| {
-                (Format::of(name) == Format::Markdown || !name.contains('.'))
-                    && listed.iter().any(|it| self.is_present(vfs, it))
-            };
-            self.by_name(&files, vfs)
-                .iter()
-                .filter(is_note)
-                .map(|(name, _)| settings.slug(name))
-                .collect()
-        });
-        names.contains(slug)
+        self.notes_named(&files, vfs, settings, slug).any(|file| self.is_present(vfs, file))
+    }
+
+    /// The files that have a Markdown file's or a folder's name with this slug in their path.
+    fn notes_named<'f>(
+        &self,
+        files: &'f Files,
+        vfs: &Vfs,
+        settings: &Settings,
+        slug: &str,
+    ) -> impl Iterator<Item = &'f Arc<WorkFile>> + use<'f> {
+        let by_name = self.by_name(files, vfs);
+        let is_note = |name: &&str| Format::of(name) == Format::Markdown || !name.contains('.');
+        let names = files
+            .note_names
+            .get_or_init(|| settings.by_slug(by_name.keys().map(String::as_str).filter(is_note)));
+        names.get(slug).into_iter().flatten().flat_map(|name| &by_name[name])
     }
 
     /// A Markdown file of this name that was removed since the citing file was made, from the project's root.
@@ -118,10 +123,8 @@ impl Checkout {
         let is_meant =
             |name: &str| Format::of(name) == Format::Markdown && settings.slug(name) == slug;
         let uncommitted = self.staged(&files, vfs).iter().filter_map(FileChange::removed_path);
-        let listed = self.by_name(&files, vfs).iter().filter(|(name, _)| is_meant(name));
-        let listed = listed.flat_map(|(_, files)| files).map(|file| &*file.path);
-        let committed = past.history.removed_names().filter(|name| is_meant(name));
-        let committed = committed.flat_map(|name| past.history.removed_with(name));
+        let listed = self.notes_named(&files, vfs, settings, slug).map(|file| &*file.path);
+        let committed = past.removed_notes(settings, slug);
         let all = committed.chain(uncommitted).chain(listed).filter(|path| is_meant(path));
         let nearest =
             all.max_by_key(|path| (paths::parent(path) == paths::parent(&citation.file), *path));
@@ -165,7 +168,7 @@ impl Checkout {
         work: impl FnOnce(&mut Tracer<'_>) -> Result<T, git::Error>,
     ) -> Result<T, Reason> {
         let (past, files) = (self.past(vfs)?, self.files());
-        let (staged, listed) = (self.staged(&files, vfs), self.named(&files, vfs, citation.name()));
+        let (staged, listed) = (self.staged(&files, vfs), self.candidates(&files, vfs, citation));
         work(&mut Tracer { past: &mut lock(past), vfs, top: &self.top, staged, listed, citation })
             .map_err(reason)
     }
@@ -206,6 +209,17 @@ impl Checkout {
 
     fn is_present(&self, vfs: &Vfs, file: &WorkFile) -> bool {
         file.is_sparse || vfs.overlay.file_type(&vfs.store, &self.top.join(&file.path)).is_ok()
+    }
+
+    /// The files that a citation may mean, and perhaps others: those with the rarest of its names.
+    fn candidates<'f>(
+        &self,
+        files: &'f Files,
+        vfs: &Vfs,
+        citation: &Citation,
+    ) -> &'f [Arc<WorkFile>] {
+        let lists = citation.last_names().map(|name| self.named(files, vfs, name));
+        lists.min_by_key(|list| list.len()).unwrap_or_default()
     }
 
     /// The files with this name among the parts of their path. None if git cannot list them.

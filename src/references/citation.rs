@@ -42,6 +42,11 @@ impl Citation {
         paths::file_name(&self.written)
     }
 
+    /// The parts after any `.` or `..`, last first. Every path that it means has them too.
+    pub fn last_names(&self) -> impl Iterator<Item = &str> {
+        self.written.rsplit('/').take_while(|name| !matches!(*name, "" | "." | ".."))
+    }
+
     pub fn is_folder(&self) -> bool {
         self.is_folder
     }

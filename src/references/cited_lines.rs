@@ -18,9 +18,27 @@ const LONGEST_FUNCTION: usize = 80;
 
 impl<'a> Citing<'a> {
     pub(super) fn resolve_lines(self, reference: &Reference) -> Resolution {
+        let of_lines = self.follow_lines(reference);
+        // In backticks or in a link, the path is a reference of its own.
+        if matches!(of_lines.status, Status::Moved | Status::Gone)
+            || self.sharing_start(reference).any(|other| other.form != Form::Line)
+            || self.status_in_tree(reference.path()).is_some()
+        {
+            return of_lines;
+        }
+        let of_path = self.past_of(reference, reference.path());
+        let numbers = reference.text().get(reference.path_length..).unwrap_or_default();
+        Resolution {
+            is_certain: of_path.is_certain && matches!(of_lines.shift, Some((0, _))),
+            replacement: of_path.replacement.map(|path| path + numbers),
+            ..of_path
+        }
+    }
+
+    fn follow_lines(self, reference: &Reference) -> Resolution {
         let (written, ranges) = (reference.path(), cited_lines(reference));
-        // Line 1 stands for the whole file.
-        if ranges.first().is_none_or(|first| *first == (0..=0)) {
+        // Line 1 alone stands for the whole file.
+        if ranges.iter().all(|range| *range == (0..=0)) {
             let status = self.status_in_tree(written).unwrap_or_default();
             return Resolution { shift: Some((0, 1)), ..Resolution::of(status) };
         }
@@ -83,18 +101,23 @@ impl<'a> Citing<'a> {
             let mut lines = range.clone().map_while(|nth| Some((nth, old.line(nth)?)));
             lines.find(|(_, line)| says_something(line))
         };
-        let Some(first @ (first_line, _)) = anchor(&ranges[0]) else {
-            return Ok(Resolution::default());
-        };
         let diff = tracer.past.diff([&old, &new]);
         let versions = Versions { old: &old, new: &new, diff: &diff };
         let follow =
             |range: &RangeInclusive<usize>| versions.follow(range.clone(), anchor(range)?.0);
         let moved: Vec<_> = ranges.iter().map(follow).collect();
-        let length = ranges[0].clone().count();
-        let is_in_place =
-            moved[0].as_ref().is_some_and(|moved| moved.lines.start() == ranges[0].start());
-        if is_in_place || self.is_confirmed(reference, &new, first_line, &ranges[0]) {
+        // The range that moved furthest speaks for the citation. `None` is a range that is gone.
+        let judged = ranges.iter().zip(&moved).rev().filter_map(|(range, moved)| {
+            let shift = moved.as_ref().map(|moved| moved.lines.start().abs_diff(*range.start()));
+            Some((range, anchor(range)?, shift))
+        });
+        let Some((range, first @ (first_line, _), shift)) =
+            judged.max_by_key(|(.., shift)| shift.unwrap_or(usize::MAX))
+        else {
+            return Ok(Resolution::default());
+        };
+        let length = range.clone().count();
+        if shift == Some(0) || self.is_confirmed(reference, &new, first_line, range) {
             let is_same =
                 ranges.iter().cloned().flatten().all(|nth| old.line(nth) == new.line(nth));
             return Ok(Resolution {
@@ -109,7 +132,7 @@ impl<'a> Citing<'a> {
         } else {
             tracer.first_to_change(&fate.old_path, first, written)?
         };
-        let Some(start) = moved[0].as_ref().map(|moved| *moved.lines.start()) else {
+        let Some(shift) = shift else {
             return Ok(Resolution {
                 commit,
                 causes: of_path.causes,
@@ -121,32 +144,36 @@ impl<'a> Citing<'a> {
         Ok(Resolution {
             status: Status::Moved,
             is_certain: of_path.is_certain
+                && !has_short_range(reference)
                 && !self.has_more_numbers(reference)
                 && moved.as_ref().is_some_and(|all| {
                     all.iter().all(|it| it.is_certain)
                         && !self.is_contradicted(reference, &new, &all[0].lines)
                 }),
-            replacement: path.zip(moved).map(|(path, moved)| renumbered(reference, &path, &moved)),
-            shift: (!is_renamed).then(|| (start.abs_diff(*ranges[0].start()), length)),
+            replacement: path
+                .zip(moved)
+                .filter(|_| !has_short_range(reference))
+                .map(|(path, moved)| renumbered(reference, &path, &moved)),
+            shift: (!is_renamed).then_some((shift, length)),
             commit,
             causes: of_path.causes,
             lack: None,
         })
     }
 
-    /// Whether other line numbers may follow the citation, as in `a.py:7, :9` or `a.py:7 to 9`. A
-    /// fix would leave them behind.
+    /// Whether a number follows the citation before the next one, as in `a.py:7 through 9`. It may be
+    /// a line, which a fix would leave behind.
     fn has_more_numbers(self, reference: &Reference) -> bool {
-        let span = reference.target.span;
-        let rest = &self.text[span.end()..self.line_round(span).end()];
-        let is_joint = |word: &str| word.len() <= 3 && !word.contains(char::is_numeric);
-        let words = rest.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let is_number = |word: &str| word.trim_start_matches('L').parse::<u32>().is_ok();
+        let (span, line_end) =
+            (reference.target.span, self.line_round(reference.target.span).end());
+        let next = self.references_from(span.end()).first();
+        let rest = &self.text
+            [span.end()..next.map_or(line_end, |next| next.target.span.start().min(line_end))];
         // A column follows its line directly, and moves with it.
-        let has_column =
-            rest.strip_prefix(':').is_some_and(|rest| rest.starts_with(char::is_numeric));
-        let mut words = words.skip(usize::from(has_column)).take(2);
-        words.find(|word| !is_joint(word)).is_some_and(is_number)
+        let rest =
+            rest.strip_prefix(':').map_or(rest, |rest| rest.trim_start_matches(char::is_numeric));
+        let mut words = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        words.any(|word| word.trim_start_matches('L').parse::<u32>().is_ok())
     }
 
     /// Whether a name that the note's line gives stands at the cited lines today.
@@ -204,6 +231,16 @@ fn cited_lines(reference: &Reference) -> Vec<RangeInclusive<usize>> {
         }
     }
     ranges
+}
+
+/// Whether a range ends below its start, as the shorthand `121-5` does.
+fn has_short_range(reference: &Reference) -> bool {
+    let text = reference.text();
+    let value = |number: &Range<usize>| text[number.clone()].parse::<usize>().ok();
+    let is_short = |[first, last]: &[Range<usize>; 2]| {
+        ends_range(text, last.start) && value(last) < value(first)
+    };
+    reference.numbers().array_windows().any(is_short)
 }
 
 /// Whether the number at `start` follows a dash.

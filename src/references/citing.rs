@@ -74,6 +74,23 @@ impl<'a> Citing<'a> {
         self.state.references.get_or_init(|| find().unwrap_or_default())
     }
 
+    /// The references that start where this one does, itself among them.
+    pub(super) fn sharing_start(
+        self,
+        reference: &Reference,
+    ) -> impl Iterator<Item = &'a Reference> {
+        let start = reference.target.span.start();
+        self.references_from(start)
+            .iter()
+            .take_while(move |other| other.target.span.start() == start)
+    }
+
+    /// The references that start at or after `offset`.
+    pub(super) fn references_from(self, offset: usize) -> &'a [Reference] {
+        let all = self.references();
+        &all[all.partition_point(|reference| reference.target.span.start() < offset)..]
+    }
+
     pub fn resolution(self, reference: &Reference) -> &Resolution {
         reference.resolution.get_or_init(|| {
             Box::new(match reference.form {

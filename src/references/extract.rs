@@ -11,6 +11,7 @@ use crate::value::{Node, Value};
 const LONGEST_PATH: usize = 400;
 const LONGEST_EXTENSION: usize = 7;
 const MOST_DIGITS: usize = 6;
+const FIRST_NOT_LATIN: char = '\u{250}';
 
 /// In the order of the text. `path` is the file's own, from the root.
 pub fn references(text: &str, body: &Body, path: &str, settings: &Settings) -> Vec<Reference> {
@@ -99,9 +100,8 @@ impl<'a> Finder<'a> {
             let extension = bytes[dot + 1..].iter().take(LONGEST_EXTENSION);
             let path_end = dot + 1 + extension.take_while(|it| it.is_ascii_alphanumeric()).count();
             let Some(length) = line_numbers(&bytes[path_end..]) else { continue };
-            let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_./@+-".contains(byte);
-            let name =
-                bytes[done..dot].iter().rev().take(LONGEST_PATH).take_while(is_in_name).count();
+            let earliest = self.text.ceil_char_boundary(done.max(dot.saturating_sub(LONGEST_PATH)));
+            let name = path_before(&self.text[earliest..dot]).len();
             let start = dot - name;
             done = path_end + length;
             let is_in_url = bytes[start..].starts_with(b"//") && bytes[..start].ends_with(b":");
@@ -163,6 +163,28 @@ impl<'a> Finder<'a> {
     fn add(&mut self, form: Form, start: usize, length: usize) {
         self.found.push(Reference::new(form, self.node(start, length)));
     }
+}
+
+/// The path that `text` ends in, which is all before an extension. Brackets count where they close
+/// a name, as in `app/[id]/page`. Scripts without spaces count in backticks or at the end of a name.
+fn path_before(text: &str) -> &str {
+    let is_in_code = text
+        .rsplit_once(['`', ' ', '\n'])
+        .is_some_and(|(before, _)| text[before.len()..].starts_with('`'));
+    let (mut start, mut depth, mut next) = (text.len(), 0_usize, '/');
+    for (at, c) in text.char_indices().rev() {
+        match c {
+            ']' | ')' if next == '/' || depth > 0 => depth += 1,
+            '[' | '(' if depth > 0 => depth -= 1,
+            '_' | '.' | '@' | '+' | '-' => {}
+            '/' if depth == 0 => {}
+            _ if !c.is_alphanumeric() => break,
+            _ if c < FIRST_NOT_LATIN || is_in_code || next == '/' || next >= FIRST_NOT_LATIN => {}
+            _ => break,
+        }
+        (start, next) = (if depth == 0 { at } else { start }, c);
+    }
+    &text[start..]
 }
 
 /// The word that the backtick at `tick` opens. One that follows a letter or a digit closes a span.

@@ -48,7 +48,9 @@ impl Versions<'_> {
         };
         let text = self.old.line(anchor)?;
         if self.new.line(anchor) == Some(text) {
-            return Some(placed(anchor, true));
+            let is_cut_off = self.old.line(end).is_some() && self.new.line(end).is_none();
+            let is_mostly_gone = is_cut_off && self.new.line(start.midpoint(end)).is_none();
+            return (!is_mostly_gone).then(|| placed(anchor, is_whole_at(anchor)));
         }
         let whole: Vec<_> = self.new.same(text).filter(|&at| is_whole_at(at)).take(2).collect();
         if let ([only], 1) = (&whole[..], self.old.same(text).count()) {

@@ -62,10 +62,10 @@ impl Citing<'_> {
 
     /// Whether the link works from a file that its line names before it, and so quotes.
     fn is_in_excerpt(self, reference: &Reference, path: &str) -> bool {
-        let (all, span) = (self.references(), reference.target.span);
+        let span = reference.target.span;
         let line_start =
             self.lines().line_at(span.start()).map_or(0, |(_, column)| span.start() - column);
-        let first = all.get(all.partition_point(|other| other.target.span.start() < line_start));
+        let first = self.references_from(line_start).first();
         let quoted = first.filter(|first| first.form == Form::Path && first.target.span < span);
         let target =
             quoted.and_then(|quoted| joined(&joined("", paths::parent(quoted.text()))?, path));
@@ -95,8 +95,10 @@ impl Citing<'_> {
         {
             return Resolution::default();
         }
-        let as_link =
-            |new: String| new.replace(' ', "%20").replace('(', "%28").replace(')', "%29") + rest;
+        let as_link = |new: String| match reference.form {
+            Form::Import => new,
+            _ => new.replace(' ', "%20").replace('(', "%28").replace(')', "%29"),
+        } + rest;
         if let Some(meant) = self.at_other_depth(path, target.is_none()) {
             let replacement = Some(as_link(meant));
             return Resolution {
@@ -111,9 +113,11 @@ impl Citing<'_> {
         }
         let past = self.past_of(reference, path);
         match past.status {
-            Status::Moved | Status::Gone => {
-                Resolution { replacement: past.replacement.map(as_link), ..past }
-            }
+            Status::Moved | Status::Gone => Resolution {
+                is_certain: past.is_certain && self.keeps_its_lines(reference),
+                replacement: past.replacement.map(as_link),
+                ..past
+            },
             _ => Resolution { causes, ..Resolution::of(Status::Missing) },
         }
     }

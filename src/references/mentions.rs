@@ -1,9 +1,11 @@
 //! Tells whether other notes mention a file. Their texts are read once for all files that ask.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use aho_corasick::AhoCorasick;
 use foldhash::HashMap;
 use memchr::memmem;
 use percent_encoding::percent_decode_str;
@@ -12,7 +14,7 @@ use super::citing::Citing;
 use super::tree::{Lookup, joined};
 use crate::paths;
 
-/// Indexing the words costs about as much as this many searches.
+/// One search for all names of a folder costs about as much as this many for one name.
 const SEARCHES_BEFORE_INDEX: usize = 128;
 
 /// The texts of one file, or of the notes in one folder.
@@ -22,8 +24,8 @@ pub struct Mentions {
     texts: Vec<(String, String)>,
     /// For the slug of each wiki link, the first and the last of the texts that hold it.
     links: Holders,
-    /// The same for each word. It keeps a large folder from taking quadratic time.
-    words: OnceLock<Holders>,
+    /// For each stem in a folder that asks often, the texts that hold it. That keeps time linear.
+    stems: OnceLock<HashMap<String, Vec<usize>>>,
     searches: AtomicUsize,
 }
 
@@ -40,12 +42,18 @@ impl Citing<'_> {
         };
         let mentions = self.index.mentions(self.absolute(&path), || self.gather(&path));
         let name = paths::file_name(&site.path);
-        let stem = plain(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+        let stems = || {
+            site.tree
+                .files_below(self.vfs, &site.folders[0], 0)
+                .iter()
+                .map(|path| stem(path))
+                .collect()
+        };
         let is_other = |&nth: &usize| mentions.texts[nth].0 != site.path;
         let is_linked = |name: &str| {
             mentions.links.get(&settings.slug(name)).is_some_and(|at| at.iter().any(is_other))
         };
-        mentions.holders(&stem).iter().any(is_other)
+        mentions.holders(&stem(name), stems).iter().any(is_other)
             || [name].into_iter().chain(title).any(is_linked)
     }
 
@@ -73,34 +81,46 @@ impl Citing<'_> {
 }
 
 impl Mentions {
-    /// Up to two of the texts that hold `name` between the bounds of words.
-    fn holders(&self, name: &str) -> Vec<usize> {
-        if name.chars().all(is_in_word)
-            && self.searches.fetch_add(1, Ordering::Relaxed) >= SEARCHES_BEFORE_INDEX
+    /// Up to two of the texts that hold `name` between the bounds of words. `likely` lists the names
+    /// that may be asked for next.
+    fn holders(&self, name: &str, likely: impl FnOnce() -> Vec<String>) -> Vec<usize> {
+        if self.searches.fetch_add(1, Ordering::Relaxed) >= SEARCHES_BEFORE_INDEX
+            && let Some(holders) = self.stems.get_or_init(|| self.search_all(likely())).get(name)
         {
-            let words = self.words.get_or_init(|| self.index_words());
-            return words.get(name).copied().map(Vec::from).unwrap_or_default();
+            return holders.clone();
         }
         let finder = memmem::Finder::new(name);
         let holds = |text: &str| {
-            finder.find_iter(text.as_bytes()).any(|at| {
-                let [before, after] = [text.get(..at), text.get(at + name.len()..)];
-                before.is_some_and(|before| !before.ends_with(is_in_word))
-                    && after.is_some_and(|after| !after.starts_with(is_in_word))
-            })
+            finder.find_iter(text.as_bytes()).any(|at| is_whole(text, at..at + name.len()))
         };
         (0..self.texts.len()).filter(|&nth| holds(&self.texts[nth].1)).take(2).collect()
     }
 
-    fn index_words(&self) -> Holders {
-        let mut words = Holders::default();
+    fn search_all(&self, names: Vec<String>) -> HashMap<String, Vec<usize>> {
+        let Ok(searcher) = AhoCorasick::new(&names) else { return HashMap::default() };
+        let mut holders = vec![Vec::new(); names.len()];
         for (nth, (_, text)) in self.texts.iter().enumerate() {
-            for word in text.split(|c| !is_in_word(c)) {
-                add(&mut words, word, nth);
+            for found in
+                searcher.find_overlapping_iter(text).filter(|found| is_whole(text, found.range()))
+            {
+                let holders = &mut holders[found.pattern()];
+                if holders.len() < 2 && !holders.contains(&nth) {
+                    holders.push(nth);
+                }
             }
         }
-        words
+        names.into_iter().zip(holders).collect()
     }
+}
+
+fn is_whole(text: &str, range: Range<usize>) -> bool {
+    text.get(..range.start).is_some_and(|before| !before.ends_with(is_in_word))
+        && text.get(range.end..).is_some_and(|after| !after.starts_with(is_in_word))
+}
+
+fn stem(path: &str) -> String {
+    let name = paths::file_name(path);
+    plain(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
 }
 
 fn add(holders: &mut Holders, key: &str, nth: usize) {
@@ -128,11 +148,13 @@ mod tests {
         let texts = ["see auth.md", "project-auth, café", "(auth) and db"];
         let texts = texts.map(|text| (String::new(), text.to_owned())).into();
         let mentions = Mentions { texts, ..Mentions::default() };
+        let likely = || ["auth", "café", "project"].map(str::to_owned).into();
         for _ in 0..SEARCHES_BEFORE_INDEX {
-            assert_eq!(mentions.holders("auth"), [0, 2]);
-            assert_eq!(mentions.holders("café"), [1]);
-            assert!(mentions.holders("project").is_empty());
+            assert_eq!(mentions.holders("auth", likely), [0, 2]);
+            assert_eq!(mentions.holders("café", likely), [1]);
+            assert_eq!(mentions.holders("db", likely), [2]);
+            assert!(mentions.holders("project", likely).is_empty());
         }
-        assert!(mentions.words.get().is_some());
+        assert!(mentions.stems.get().is_some());
     }
 }

@@ -11,8 +11,8 @@ use crate::{paths, suggest};
 
 /// How many levels below a folder its notes may lie.
 const NOTE_DEPTH: usize = 3;
-/// With more notes in a folder, none is suggested for a name that is nearly right.
-const MOST_COMPARED: usize = 2000;
+/// The most names that one is compared with. With more, none is suggested.
+const MOST_COMPARED: usize = 500;
 
 /// The notes in and below one folder.
 pub struct NoteNames {
@@ -20,6 +20,8 @@ pub struct NoteNames {
     by_file_name: BTreeMap<String, String>,
     /// The slugs of the names in their front matter.
     titles: OnceLock<Vec<String>>,
+    /// The slugs, grouped by the digits in them.
+    by_digits: OnceLock<BTreeMap<String, Vec<String>>>,
 }
 
 impl Citing<'_> {
@@ -100,7 +102,18 @@ impl Citing<'_> {
         let past = former.map(|path| self.past_of(reference, &format!("/{path}")));
         match past.filter(|past| matches!(past.status, Status::Moved | Status::Gone)) {
             Some(past) => {
-                Resolution { replacement: past.replacement.as_deref().and_then(stem), ..past }
+                let is_only = |path: &&str| {
+                    let name = paths::file_name(path);
+                    checkout.is_some_and(|checkout| {
+                        checkout.paths(self.vfs, &self.citation(checkout, name)).len() == 1
+                    })
+                };
+                let replacement = past.replacement.as_deref().filter(is_only).and_then(stem);
+                Resolution {
+                    is_certain: past.is_certain && replacement.is_some(),
+                    replacement,
+                    ..past
+                }
             }
             None => Resolution {
                 replacement: names
@@ -132,7 +145,11 @@ impl Citing<'_> {
         self.index.names(self.absolute(folder), || {
             let named =
                 self.note_paths(folder).into_iter().map(|path| (self.settings.slug(&path), path));
-            NoteNames { by_file_name: named.collect(), titles: OnceLock::new() }
+            NoteNames {
+                by_file_name: named.collect(),
+                titles: OnceLock::new(),
+                by_digits: OnceLock::new(),
+            }
         })
     }
 
@@ -153,12 +170,20 @@ impl Citing<'_> {
 impl NoteNames {
     /// The note whose name `slug` misspells. One with another number is another note.
     fn nearest(&self, slug: &str) -> Option<&String> {
-        let digits = |name: &str| name.chars().filter(char::is_ascii_digit).collect::<String>();
-        let slugs = self.by_file_name.keys().map(String::as_str);
-        let meant =
-            suggest::misspelt(slug, slugs.filter(|_| self.by_file_name.len() <= MOST_COMPARED))?;
-        self.by_file_name.get(meant).filter(|_| digits(meant) == digits(slug))
+        let by_digits = self.by_digits.get_or_init(|| {
+            let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            for slug in self.by_file_name.keys() {
+                groups.entry(digits(slug)).or_default().push(slug.clone());
+            }
+            groups
+        });
+        let alike = by_digits.get(&digits(slug)).filter(|group| group.len() <= MOST_COMPARED)?;
+        self.by_file_name.get(suggest::misspelt(slug, alike.iter().map(String::as_str))?)
     }
+}
+
+fn digits(name: &str) -> String {
+    name.chars().filter(char::is_ascii_digit).collect()
 }
 
 /// False for a stand-in, a shell's test and the like.

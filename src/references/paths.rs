@@ -19,19 +19,15 @@ impl Citing<'_> {
         if let Some(status) = self.status_in_tree(reference.text()) {
             return Resolution::of(status);
         }
-        let mut resolution = self.past_of(reference, reference.text());
-        // A new path alone would leave the number after it wrong.
-        let start = reference.target.span.start();
-        let next = self
-            .references()
-            .partition_point(|it| (it.target.span.start(), it.form) <= (start, Form::Path));
-        if let Some(lines) =
-            self.references().get(next).filter(|it| it.target.span.start() == start)
-            && resolution.is_certain
-        {
-            resolution.is_certain = matches!(self.resolution(lines).shift, Some((0, _)));
-        }
-        resolution
+        let past = self.past_of(reference, reference.text());
+        Resolution { is_certain: past.is_certain && self.keeps_its_lines(reference), ..past }
+    }
+
+    /// Whether the lines that a path or a link names, if any, are where they were. If not, a new path
+    /// alone would leave their numbers wrong.
+    pub(super) fn keeps_its_lines(self, reference: &Reference) -> bool {
+        let mut lines = self.sharing_start(reference).filter(|other| other.form == Form::Line);
+        lines.all(|lines| matches!(self.resolution(lines).shift, Some((0, _))))
     }
 
     /// `None` if the tree has nothing that the path could mean.
@@ -99,10 +95,9 @@ impl Citing<'_> {
         }
         let is_link = matches!(form, Form::Link | Form::Import);
         let means_just_it = |written: &String| {
-            checkout.paths(self.vfs, &self.citation(checkout, written)).first() == Some(new_path)
-                && (written.contains('/')
-                    || is_link
-                    || checkout.paths(self.vfs, &self.citation(checkout, written)).len() == 1)
+            let meant = checkout.paths(self.vfs, &self.citation(checkout, written));
+            meant.first() == Some(new_path)
+                && (written.contains('/') || is_link || meant.len() == 1)
         };
         let forms = citation.forms_of(fate.base, &fate.old_path, new_path, is_link);
         let replacement =

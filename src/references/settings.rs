@@ -1,5 +1,7 @@
 //! The words and globs that decide what a reference is and means. They are parameters of one pack.
 
+use std::collections::HashMap;
+
 use foldhash::HashSet;
 
 use crate::globs::Globs;
@@ -45,7 +47,9 @@ impl Settings {
             let patterns: Vec<_> = texts(name).map(plain_path).collect();
             PathPatterns(Globs::new(patterns.iter().map(String::as_str)))
         };
-        let phrases = |name| Phrases(texts(name).map(str::to_lowercase).collect());
+        let is_phrase = |text: &&str| !text.trim_matches(['*', ' ']).is_empty();
+        let phrases =
+            |name| Phrases(texts(name).filter(is_phrase).map(str::to_lowercase).collect());
         let schemes =
             param("note_schemes").and_then(Node::as_map).into_iter().flat_map(|it| it.members());
         let schemes =
@@ -87,6 +91,18 @@ impl Settings {
         let locks = self.skill_locks.iter();
         locks
             .filter_map(move |lock| skill.map(|(folder, name)| (format!("/{folder}/{lock}"), name)))
+    }
+
+    /// Groups the names of files by their slugs.
+    pub fn by_slug<'n>(
+        &self,
+        names: impl Iterator<Item = &'n str>,
+    ) -> HashMap<String, Vec<String>> {
+        let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+        for name in names {
+            groups.entry(self.slug(name)).or_default().push(name.to_owned());
+        }
+        groups
     }
 
     /// A note's name without its folder, extension and type, in one spelling.

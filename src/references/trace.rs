@@ -10,7 +10,9 @@ use super::blame::{Place, Written, blame};
 use super::citation::{Base, Citation};
 use super::reference::CommitDate;
 use super::renames::keeps_content;
+use super::settings::Settings;
 use super::texts::{Text, Texts};
+use crate::formats::Format;
 use crate::git::{Error, FileChange, History, PathEvent, WorkFile};
 use crate::paths;
 use crate::vfs::Vfs;
@@ -27,6 +29,8 @@ pub struct Past {
     /// By a citing file: its versions, newest first.
     versions: HashMap<String, Arc<[PathEvent]>>,
     ancestors: HashMap<usize, Arc<[bool]>>,
+    /// The names of removed Markdown files by their slugs, and how many names the history had then.
+    removed_notes: (usize, HashMap<String, Vec<String>>),
     /// By the addresses of two texts, which it keeps alive.
     diffs: HashMap<[usize; 2], Diff>,
 }
@@ -66,8 +70,8 @@ struct FileFate<'a> {
 
 impl Past {
     pub fn new(history: History) -> Self {
-        let (texts, versions, ancestors, diffs) = Default::default();
-        Self { history, texts, versions, ancestors, diffs }
+        let (texts, versions, ancestors, removed_notes, diffs) = Default::default();
+        Self { history, texts, versions, ancestors, removed_notes, diffs }
     }
 
     /// The versions of a citing file. Every commit since the first of them is then loaded.
@@ -78,6 +82,16 @@ impl Past {
             self.versions.insert(path.to_owned(), versions.into());
         }
         Ok(self.versions.get(path).cloned().unwrap_or_default())
+    }
+
+    /// The paths of the removed Markdown files whose names have this slug.
+    pub fn removed_notes(&mut self, settings: &Settings, slug: &str) -> impl Iterator<Item = &str> {
+        let Self { history, removed_notes: (count, by_slug), .. } = self;
+        let names = history.removed_names();
+        if std::mem::replace(count, names.len()) != names.len() {
+            *by_slug = settings.by_slug(names.filter(|name| Format::of(name) == Format::Markdown));
+        }
+        by_slug.get(slug).into_iter().flatten().flat_map(|name| history.removed_with(name))
     }
 
     pub fn text_at(&mut self, commit: usize, path: &str) -> Result<Option<Arc<Text>>, Error> {
@@ -215,14 +229,19 @@ impl Tracer<'_> {
         }
         let (new_path, moved) =
             by_new_path.into_iter().find(|(_, moved)| moved.len() * 2 > files.len())?;
-        let mut keeps = |change: &FileChange| {
+        let keeps = |texts: &mut Texts, change: &FileChange| {
             let [old, new] = [&change.old, &change.new]
                 .map(|it| texts.blob(&self.past.history, it.as_ref()?).ok());
             Some(keeps_content(&change.path, &*old?, &*new?))
         };
         let mut is_unread = false;
         for fate in moved.iter().take(MOST_SAMPLED) {
-            match fate.renames.iter().map(|(change, _)| keeps(change)).collect::<Option<Vec<_>>>() {
+            match fate
+                .renames
+                .iter()
+                .map(|(change, _)| keeps(texts, change))
+                .collect::<Option<Vec<_>>>()
+            {
                 Some(steps) if steps.contains(&false) => {}
                 Some(_) => {
                     let is_whole = fates
@@ -230,13 +249,22 @@ impl Tracer<'_> {
                         .all(|it| it.path.is_none_or(|path| path.starts_with(new_path)));
                     return Some((
                         new_path.to_owned(),
-                        is_whole && fate.renames.iter().all(has_no_twin),
+                        is_whole
+                            && fate.renames.iter().all(has_no_twin)
+                            && self.is_still_itself(fate, texts).unwrap_or(true),
                     ));
                 }
                 None => is_unread = true,
             }
         }
         is_unread.then(|| (new_path.to_owned(), false))
+    }
+
+    /// Whether a file still has most of what it had when it first moved. `None` if `HEAD` lacks it.
+    fn is_still_itself(&self, fate: &FileFate<'_>, texts: &mut Texts) -> Option<bool> {
+        let (history, path) = (&self.past.history, fate.path?);
+        let old = texts.blob(history, fate.renames.first()?.0.old.as_ref()?).ok()?;
+        Some(keeps_content(path, &old, &*texts.at(history, 0, path).ok()??))
     }
 
     /// Every file that the citation may have meant: those that are listed, and those that were removed.
@@ -286,7 +314,8 @@ impl Tracer<'_> {
             }
             path = &change.path;
             fate.renames.push((change, &history.commit(event.commit).changes));
-            if self.exists(path) {
+            // A file that left the project is followed no further.
+            if self.exists(path) || self.citation.in_project(path).is_none() {
                 return FileFate { path: Some(path), ..fate };
             }
         }

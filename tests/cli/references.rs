@@ -248,7 +248,10 @@ fn a_fix_is_certain_only_if_it_moves_every_number() {
         ("c.py:3 loads `c_25`", "c.py:13 false"),
         ("c.py:3, 8", "c.py:13 false"),
         ("`c.py:3` and `:8`", "c.py:13 false"),
-        ("c.py:3 to 8", "c.py:13 false"),
+        ("c.py:3 through 8", "c.py:13 false"),
+        ("c.py:3 and also line 8", "c.py:13 false"),
+        ("c.py:21-5", "null false"),
+        ("c.py:1,8", "c.py:11,18 true"),
     ];
     project
         .write("CLAUDE.md", cases.map(|(line, _)| line).join("\n\n"))
@@ -278,4 +281,103 @@ fn a_link_may_start_at_the_root_with_an_at_sign_or_at_the_file_that_it_quotes() 
         project.lint(&[]).each("message"),
         ["found", "missing", "found", "missing", "missing"]
     );
+}
+
+/// The note after `--fix`, when `change` was committed after it.
+fn fixed(note: &str, files: &[(&str, &str)], change: impl Fn(&Project)) -> String {
+    let project = Project::new();
+    for (path, text) in files {
+        project.write(path, *text);
+    }
+    project.write("CLAUDE.md", note).commit();
+    change(&project);
+    project.commit();
+    project.run(&["check", "--fix"]);
+    project.read("CLAUDE.md")
+}
+
+#[test]
+fn a_fix_moves_a_path_together_with_its_line() {
+    let (text, shifted) = (code("a"), "\n".repeat(10) + &code("a"));
+    for (note, old, new, new_text, expected) in [
+        ("[A](src/a.py#L20)", "src/a.py", "lib/a.py", &shifted, "[A](lib/a.py#L30)"),
+        ("[A](src/a.py#L20)", "src/a.py", "lib/a.py", &text, "[A](lib/a.py#L20)"),
+        ("At src/a.py:20.", "src/a.py", "lib/a.py", &text, "At lib/a.py:20."),
+        ("`app/[id]/a.ts:20`", "app/[id]/a.ts", "app/[id]/b.ts", &shifted, "`app/[id]/b.ts:30`"),
+        ("(app/(in)/a.ts:20)", "app/(in)/a.ts", "app/(in)/a.ts", &shifted, "(app/(in)/a.ts:30)"),
+        (
+            "At módulo/café.py:20",
+            "módulo/café.py",
+            "módulo/café.py",
+            &shifted,
+            "At módulo/café.py:30",
+        ),
+        ("见src/a.py:20", "src/a.py", "src/a.py", &shifted, "见src/a.py:30"),
+        ("`文档/a.py:20`", "a.py", "a.py", &shifted, "`文档/a.py:20`"),
+        ("At src/a.py:20.", "src/a.py", "@docs/a.py", &shifted, "At src/a.py:20."),
+        ("@docs/a.md", "docs/a.md", "docs/(x)/a.md", &text, "@docs/(x)/a.md"),
+    ] {
+        let change = |project: &Project| _ = project.remove(old).write(new, new_text);
+        assert_eq!(fixed(note, &[(old, &text)], change), expected);
+    }
+}
+
+#[test]
+fn a_shared_licence_or_a_later_rewrite_makes_no_rename_certain() {
+    let licence = code("licence");
+    for header in [format!("\"\"\"\n{licence}\"\"\"\n"), format!("<?php\n/*\n{licence}*/\n")] {
+        let change = |project: &Project| {
+            _ = project.remove("a/a.py").write("b/b.py", header.clone() + "bill()\n")
+        };
+        assert_eq!(
+            fixed("`a/a.py`", &[("a/a.py", &(header.clone() + "tile()\n"))], change),
+            "`a/a.py`"
+        );
+    }
+    let change = |project: &Project| {
+        project.remove("a/a.py").write("b/a.py", code("a")).commit();
+        project.write("b/a.py", code("other"));
+    };
+    assert_eq!(fixed("`a/a.py`", &[("a/a.py", &code("a"))], change), "`a/a.py`");
+}
+
+#[test]
+fn a_wiki_link_is_not_pointed_at_a_namesake() {
+    let (plan, other) = (code("plan"), code("other"));
+    for (new, expected) in [("sub/other.md", "[[plan]]"), ("sub/steps.md", "[[steps]]")] {
+        let change = |project: &Project| _ = project.remove("plan.md").write(new, &plan);
+        assert_eq!(
+            fixed("[[plan]]", &[("plan.md", &plan), ("other.md", &other)], change),
+            expected
+        );
+    }
+}
+
+#[test]
+fn every_range_of_a_citation_is_judged() {
+    let project = listing("status shift");
+    project.write("CLAUDE.md", "a.py:3,20 b.py:10-29 c.py:5\n");
+    project.write("a.py", code("a")).write("b.py", code("b")).write("c.py", code("c")).commit();
+    project.write("a.py", code("a").replace("a_9 ", &("\n".repeat(12) + "a_9 "))).remove("c.py");
+    project.write("b.py", code("b").split("b_11").next().unwrap()).commit();
+    assert_eq!(project.lint(&[]).each("message"), ["moved 12", "gone null", "gone null"]);
+}
+
+#[test]
+fn a_file_that_left_the_project_was_moved_by_its_commit() {
+    let project = Project::new();
+    project.write("app/candlint.yaml", "").write("app/CLAUDE.md", "`src/a.py`\n");
+    project.write("app/src/a.py", code("a")).commit();
+    project.remove("app/src/a.py").write("lib/a.py", code("a")).commit();
+    assert!(project.lint(&["app"]).each("message")[0].starts_with("src/a.py was moved in "));
+}
+
+#[test]
+fn a_bad_glob_in_a_parameter_is_refused() {
+    let project = Project::new();
+    project
+        .write("candlint.yaml", "params: {memory: {history_files: ['[a']}}\n")
+        .write("CLAUDE.md", "A\n");
+    let ran = project.run(&["check"]);
+    assert!(ran.status == 2 && ran.stderr.contains("not a valid glob"), "{}", ran.stderr);
 }
