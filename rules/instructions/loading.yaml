@@ -35,7 +35,7 @@ rules:
         : file.matches(['**/.github/instructions/**', '!**/*.instructions.md']) ? 'Copilot loads only files named *.instructions.md from this folder'
         : self.?paths.orValue(null) == [] && file.matches('**/.clinerules/**') ? 'Cline never applies a rule whose `paths` is empty'
         : ''
-    require: cause == '' || file.matches(params.documents)
+    require: cause == '' || file.matches(params.documents) || size(self) == 0 && isBlank(body.text)
     at: "self.?paths.orValue(null) == [] ? self.paths : body.lines.first()"
     message: "this rule is never loaded: {{ cause }}"
     help: >-
@@ -47,6 +47,7 @@ rules:
       pass:
         - {$path: .cursor/rules/ts.mdc, $text: "---\nglobs: *.ts\n---\nUse strict.\n"}
         - {$path: .cursor/rules/ui/QUICK_REFERENCE.md, $text: "# Buttons\n"}
+        - {$path: .cursor/rules/empty.mdc, $text: "\n"}
         - {$path: .cursor/rules/README.md, $text: "# Rules\n"}
         - {$path: .github/instructions/ts.instructions.md, $text: "Use strict.\n"}
         - {$path: .claude/rules/ts.md, $text: "Use strict.\n"}

@@ -29,8 +29,9 @@ rules:
       second_front_matter: >-
         size(self) > 0 && body.text.trim().startsWith('---\n') ? body.text.findAll(r'^\s*---\n[\w-]+:.*\n(?:[\w #-].*\n)*?---\n') : []
       # A model pairs fences by their number, also where Markdown does not, as directly inside a tag.
+      # An open block with no heading in it is just the file's last example.
       has_odd_fences: (holds('```') || holds('~~~')) && size(body.text.findAll(r'(?m)^[ \t>*-]*(```[^`\n]*$|~~~)')) % 2 == 1
-      open_fences: "has_odd_fences ? body.blocks.filter(it, !it.closed && !isBlank(it.text) && body.text.endsWith(it.text)) : []"
+      open_fences: "has_odd_fences ? body.blocks.filter(it, !it.closed && it.text.contains('## ') && body.text.endsWith(it.text)) : []"
     each: >-
       signs.map(sign, body.text.findAll(sign.pattern).filter(it, !inCode(it)).first().optMap(it, {'at': it, 'what': sign.what})).unwrapOpt()
       + second_front_matter.map(it, {'at': it.find('---'), 'what': 'a second front matter, which its host reads as text'})
@@ -44,6 +45,7 @@ rules:
     examples:
       pass:
         - {$path: memory-bank/a.md, $text: "```\n<<<<<<< HEAD\n=======\n>>>>>>> topic\n</invoke>\n```\n\nTitle\n=======\n"}
+        - {$path: memory-bank/a.md, $text: "Build it:\n\n```sh\nmake\n"}
         - {$path: memory-bank/a.md, $text: "<example>\n```\nfirst()\n\nsecond()\n```\n</example>\n\nMore.\n"}
         - {$path: memory-bank/a.md, $text: "<content>\nThe rest of the team is unchanged...\n</content>\n"}
         - {$path: memory-bank/a.md, $text: "---\nname: a\n---\n\n---\n\nText between rules.\n\n---\n"}

@@ -3,8 +3,8 @@ version: 1
 pack: memory
 
 params:
-  # The notes that a host writes about the machine it runs on, where a home folder is usually meant.
-  machine_notes: ["**/.claude/memory/**", "**/.claude/agent-memory*/**", "**/.serena/memories/**"]
+  # The working notes that a tool keeps about the machine it runs on, where a home folder is usually meant.
+  machine_notes: ["**/.claude/agent-memory*/**", "**/.serena/memories/**"]
 
 rules:
   - id: index-too-long
@@ -82,7 +82,7 @@ rules:
     examples:
       pass:
         - {$path: memory-bank/a.md, $text: "The cache is in ~/.cache/atlas.\n"}
-        - {$path: .claude/memory/a.md, $text: "The cache is in /home/maya/.cache/atlas.\n"}
+        - {$path: .serena/memories/a.md, $text: "The cache is in /home/maya/.cache/atlas.\n"}
         - {$path: memory-bank/2026-03-02.md, $text: "Cleared /home/maya/.cache/atlas.\n"}
       fail:
         - {$path: memory-bank/a.md, $text: "The cache is in /home/maya/.cache/atlas.\n"}

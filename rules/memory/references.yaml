@@ -48,6 +48,7 @@ params:
   report_files: ["**/*memor*/**", "!**/MEMORY.md"]
   date_labels: [date, completed, created, session]
   status_labels: [status]
+  # These also make one line history, at the end of its label: "Phase 2 done: ...".
   finished_words: [complete*, done, finished, fixed, resolved, implemented, merged, shipped, superseded, historical]
   history_headings: [
     history, changelog, change log, decision log, completed, resolved, removed, deleted, deprecated, files changed, files modified, files created,

@@ -54,7 +54,7 @@ rules:
     fix: item.replacement
     certain: item.certain
     message: >-
-      what {{ shown(item.target) }} cited {{ item.status == 'gone' ? 'has changed' : item.replacement == null ? 'has moved' : 'is now at ' + shown(item.replacement) }},
+      what {{ shown(item.target) }} cited {{ item.status == 'gone' ? 'has changed' : item.replacement == null ? 'has moved' : (item.certain ? 'is now at ' : 'may now be at ') + shown(item.replacement) }},
       {{ item.commit == null ? 'with this change' : 'since ' + item.commit.substring(0, 10) + ' on ' + item.date }}
     help: Correct the number, or cite a function's name, which survives edits.
     reason: The agent opens the file at that line, and reads other code than the note is about.

@@ -102,6 +102,7 @@ impl<'a> Citing<'a> {
         let is_history = |text: &String| {
             settings.history_words.are_in(text)
                 || settings.history_starts.start(text)
+                || label_of(text).is_some_and(|label| settings.finished_words.end(label))
                 || starts_with_date(text)
         };
         let of_line = if [&own, &lead_in].into_iter().any(is_history)
@@ -267,6 +268,13 @@ fn whole_line(text: &str, span: Span, reach: usize) -> Span {
     };
     let after = &text[span.end()..text.floor_char_boundary(span.end().saturating_add(reach))];
     Span::new(start, span.end() + after.find(['\n', '\r']).unwrap_or(after.len()))
+}
+
+/// The words before the first colon or bracket of a line, if they are few and hold no code.
+fn label_of(line: &str) -> Option<&str> {
+    let (label, _) =
+        line.split_once([':', '(', '`']).filter(|(label, _)| label.len() <= LONGEST_LABEL)?;
+    line[label.len()..].starts_with([':', '(']).then_some(label)
 }
 
 fn is_item(line: &str) -> bool {

@@ -146,6 +146,12 @@ impl Phrases {
         })
     }
 
+    /// Whether one of them is the last word of `text`, which is in lower case.
+    pub fn end(&self, text: &str) -> bool {
+        let mut words = text.rsplit(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        words.next().is_some_and(|word| self.start(word))
+    }
+
     /// Whether one of them is the first word of `text`, which is in lower case.
     pub fn start(&self, text: &str) -> bool {
         let text = text.trim_start_matches(|c: char| !c.is_alphabetic());

@@ -196,6 +196,8 @@ fn a_role_comes_only_from_words_about_the_reference() {
         ("The build failed without `a/a.md`.", "claim"),
         ("```js\nload(`a/a.md`)\n```", "example"),
         ("Call `run(a,\nb)` in `a/a.md`.", "claim"),
+        ("**Phase 2 DONE (water):** `a/a.md`", "history"),
+        ("When done, run `a/a.md`: it checks all.", "claim"),
         ("## Review (2026-02-07)\n\n`a/a.md`", "history"),
     ] {
         assert_eq!(project.write("CLAUDE.md", line).lint(&[]).each("message"), [role], "{line}");

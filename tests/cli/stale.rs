@@ -105,7 +105,7 @@ fn moved_lines_are_renumbered_and_an_edited_one_is_only_reported() {
     assert_eq!(project.lint(&[]).rules(), [LINE; 4]);
     let left = project.lint(&["--fix"]);
     assert!(left.each("message")[0].starts_with(&format!(
-        "what cache.py:20 cited is now at cache.py:26, since {}",
+        "what cache.py:20 cited may now be at cache.py:26, since {}",
         &edit[..10]
     )));
     assert_eq!(
