@@ -20,6 +20,8 @@ params:
   note_schemes: {"mem:": .serena/memories}
   # The files in which an installer lists the skills that it manages, beside the host's folder.
   skill_locks: [skills-lock.json]
+  # Copies of other projects, which the next update overwrites.
+  vendored_files: ["**/vendor", "**/third-party"]
 
   # The role `history`: a record of what happened stays true when the code moves on.
   history_files:

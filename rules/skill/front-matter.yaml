@@ -31,7 +31,8 @@ rules:
       # Outside a `skills` folder it is installed under another name, OpenClaw names the folders itself, and one skill may be part of another.
       has_any_folder: "!file.matches('**/skills/**') || file.exists('../../SOUL.md') || file.exists('../SKILL.md')"
       is_loaded: file.matches(params.lenient_folders) && type(name) == string && name != '' && size(name) <= 64
-    when: late_front_matter == ''
+    # `description` reports a skill that has no front matter at all.
+    when: size(self) > 0
     require: name_fits && (name == file.folder || has_any_folder) || is_loaded || is_named_by_folder || !is_maintained
     labels: {at: this name, when: in this skill}
     message: >-
@@ -51,15 +52,18 @@ rules:
         - {$path: .claude/skills/tags/SKILL.md, $text: "---\ndescription: Edits tags\n---\n"}
         - {$path: .codex/skills/tags/SKILL.md, $text: "---\nname: MP3_tags\n---\n"}
         - {$path: skills/tags/mp3/SKILL.md, $text: "---\nname: mp3-tags\n---\n", $files: {skills/tags/SKILL.md: Tags}}
-        - {$path: tests/fixtures/skills/tags/SKILL.md, $text: "# Tags\n"}
-        - {$path: skills/_archived/tags/SKILL.md, $text: "# Tags\n"}
+        - {$path: tests/fixtures/skills/tags/SKILL.md, $text: "---\nname: MP3\n---\n"}
+        - {$path: skills/tags/SKILL.md, $text: "# Tags\n"}
+        - {$path: skills/_archived/tags/SKILL.md, $text: "---\nname: MP3\n---\n"}
+        - {$path: .copilot/skills/tags/SKILL.md, $text: "---\nname: MP3\n---\n"}
+        - {$path: vendor/kit/skills/tags/SKILL.md, $text: "---\nname: MP3\n---\n"}
         - {$path: skills/tags/SKILL.md, $text: "---\nname: mp3-tags\n---\n", $files: {SOUL.md: Soul}}
       fail:
         - {$path: skills/tags/SKILL.md, $text: "---\nname: mp3-tags\n---\n"}
         - {$path: skills/Tags/SKILL.md, $text: "---\nname: Tags\n---\n"}
         - {$path: skills/mp3--tags/SKILL.md, $text: "---\nname: mp3--tags\n---\n"}
         - {$path: skills/tags/SKILL.md, $text: "---\nname: [tags]\n---\n"}
-        - {$path: skills/tags/SKILL.md, $text: "# Tags\n"}
+        - {$path: skills/tags/SKILL.md, $text: "---\ndescription: Edits tags\n---\n"}
 
   - id: description
     summary: A skill has a description of at most 1,024 characters

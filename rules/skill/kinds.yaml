@@ -8,6 +8,8 @@ params:
   archives: ["**/_archive*/**", "**/archive/**", "**/archived/**", "**/.archive*/**", "**/_disabled/**"]
   # Those that are there for a program's tests, and may well be broken on purpose.
   fixtures: ["**/*test*/**/fixtures/**", "**/evals/**/fixtures/**", "**/__fixtures__/**", "**/testdata/**", "**/*-fixtures/**"]
+  # The folders that a host reads only in the home folder, and never in a project.
+  home_only: ["**/.copilot/**"]
   # The subagents and commands of each host.
   hosts:
     - {name: Gemini CLI, files: ["**/.gemini/agents/**", "**/.gemini/commands/**"]}
@@ -47,7 +49,7 @@ kinds:
           || size(bytes(name)) > size(name) && name.matches(r'^[\p{Ll}\p{Lm}\p{Lo}\p{M}\p{N}]+(-[\p{Ll}\p{Lm}\p{Lo}\p{M}\p{N}]+)*$'))
       is_archived: &is_archived file.matches(params.archives)
       # Whether its form is its author's to mend.
-      is_maintained: &is_maintained "!is_archived && !file.matches(params.fixtures) && !file.installed"
+      is_maintained: &is_maintained "!is_archived && !file.matches(params.fixtures) && !file.installed && (file.personal || !file.matches(params.home_only))"
       # Front matter that something stands before, together with that. Without a key that hosts read, it is prose between two rules.
       late_front_matter: &late_front_matter >-
         size(self) > 0 || !body.text.contains('\n---') ? '' : cel.bind(found,

@@ -71,9 +71,25 @@ impl Citing<'_> {
             Status::Moved | Status::Gone if former.as_deref().is_some_and(is_ignored) => {
                 Resolution::default()
             }
+            Status::Gone
+                if resolution.causes.first().is_some_and(|path| self.is_in_submodule(path)) =>
+            {
+                Resolution::default()
+            }
             Status::Unknown if is_cited && is_ignored(written) => Resolution::default(),
             _ => resolution,
         }
+    }
+
+    /// Whether git lists a folder above `path` as one entry, as it does a submodule.
+    fn is_in_submodule(self, path: &str) -> bool {
+        let is_submodule = |folder: &str| {
+            matches!(self.find(folder), Lookup::Folder(_))
+                && self
+                    .checkout()
+                    .is_some_and(|checkout| checkout.lists(self.vfs, &self.absolute(folder)))
+        };
+        path.match_indices('/').any(|(end, _)| is_submodule(&path[..end]))
     }
 
     /// The first of its `causes` is the path that the citation meant.

@@ -107,7 +107,8 @@ impl<'a> Citing<'a> {
         };
         let of_line = if [&own, &lead_in].into_iter().any(is_history)
             || reference.form == Form::Line
-                && (holds_date(&own) || settings.past_words.are_in(&own))
+                && (holds_date(&own)
+                    || [&own, &lead_in].iter().any(|text| settings.past_words.are_in(text)))
         {
             Role::History
         } else if self.outputs().contains(path) {

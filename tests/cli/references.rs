@@ -383,3 +383,13 @@ fn a_bad_glob_in_a_parameter_is_refused() {
     let ran = project.run(&["check"]);
     assert!(ran.status == 2 && ran.stderr.contains("not a valid glob"), "{}", ran.stderr);
 }
+
+#[test]
+fn a_path_in_a_folder_that_became_a_submodule_is_unknown() {
+    let project = listing("status");
+    let commit = project.write("CLAUDE.md", "`kit/a.py`\n").write("kit/a.py", code("a")).commit();
+    project.remove("kit/a.py").stage();
+    project.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{commit},kit")]);
+    project.git(&["commit", "-m", "Use a submodule"]);
+    assert_eq!(project.lint(&[]).each("message"), ["unknown"]);
+}

@@ -217,7 +217,11 @@ impl Host for EvalHost<'_> {
     }
 
     fn is_installed(&self) -> Result<bool, String> {
-        let mut locks = self.context.reference_settings().locks_of(self.path()?);
+        let (settings, path) = (self.context.reference_settings(), self.path()?);
+        if settings.vendored_files.covers(path) {
+            return Ok(true);
+        }
+        let mut locks = settings.locks_of(path);
         // A lock file that cannot be read excuses nothing.
         Ok(locks.any(|(lock, skill)| {
             let lock = self.read_neighbour(&lock, ReadAs::Value).ok().flatten();
