@@ -78,7 +78,7 @@ detectors:
     weights: {unlinked: -8, continued: -8, introduced: -2, alone: -2, after-user: -6, after-name: -6, named: -4, mixed-case: -1, distant: -2, short: 1, quoted: 1}
     examples:
       fail: [The password is swordfish.]
-      pass: ['Fields: email, password, nickname.', '- Password: `spinbutton "••••••••"`', The password is verified using secure cryptographic comparison]
+      pass: ['Fields: email, password, nickname.', 'Passphrase: _________ (1 vez por sesion)', 'The project pins `eslint@^8`.', '- Password: `spinbutton "••••••••"`', The password is verified using secure cryptographic comparison]
 
   - id: quoted-phrase
     set: secrets
@@ -334,9 +334,10 @@ detectors:
       request-token sequence-token update-token forward-token backward-token client-token lock-token change-token delta-token public-token
       first-pass second-pass third-pass last-pass final-pass each-pass single-pass render-pass to-pass all-pass must-pass test-pass tests-pass
       public-key-token design-token spl-token verification-token random-seed
+      folder-token parent-token node-token obj-token file-token doc-token document-token spreadsheet-token
     weights: {label: -12, sentence: -4, heading: -3}
     examples:
-      pass: [The idempotency key was <<uuid>>., The public key is <<base64 43>>=.]
+      pass: [The idempotency key was <<uuid>>., The public key is <<base64 43>>=., 'Resolved to parent token: <<alnum 27>>']
 
   # A table of test cases lists inputs that nobody signs in with.
   - id: test-case-cue

@@ -224,7 +224,8 @@ impl Lexicon {
         let text = match text.rsplit_once('@').or_else(|| text.split_once(['-', '#'])) {
             Some((_, commit)) if commit.len() == 40 && text.contains('@') => return true,
             Some((_, version))
-                if text.contains('@') && (version.contains('.') || version.starts_with('v')) =>
+                if text.contains('@')
+                    && (version.contains('.') || version.starts_with(['v', '^', '~', '>'])) =>
             {
                 version
             }

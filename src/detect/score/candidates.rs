@@ -128,7 +128,8 @@ pub fn after_label(
         let is_noun = term.is(List::Technical) && !term.is_grammar();
         let is_modifier =
             nth == 0 && (matches!(gap, "-" | "_" | "" | "/" | ".") || (gap == " " && is_noun));
-        if is_modifier || gap.starts_with(". ") {
+        // A row of underscores is the blank that the value goes in.
+        if is_modifier || gap.starts_with(". ") || gap.contains("____") {
             return;
         }
         is_linked |= gap.len() > 1 || matches!(gap, "=" | ":" | "\n");
