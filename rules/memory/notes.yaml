@@ -70,8 +70,10 @@ rules:
   - id: home-path
     summary: A file that is shared holds no path in a user's home folder
     kind: [note, skill/skill, skill/subagent, skill/command, instructions/file, instructions/rule]
-    # A log tells what happened on one machine.
-    when: "!file.personal && !file.matches(params.private_files + params.machine_notes + ['**/*.local.*']) && file.role != 'history'"
+    # A log tells what happened on one machine. But a memory bank's own files load in every session.
+    when: >-
+      !file.personal && !file.matches(params.private_files + params.machine_notes + ['**/*.local.*'])
+      && (file.role != 'history' || file.matches(['**/memory-bank/*', '!**/memory-bank/*20??-*']))
     severity: warning
     forbid: home-folder
     once: true
@@ -86,6 +88,7 @@ rules:
         - {$path: memory-bank/2026-03-02.md, $text: "Cleared /home/maya/.cache/atlas.\n"}
       fail:
         - {$path: memory-bank/a.md, $text: "The cache is in /home/maya/.cache/atlas.\n"}
+        - {$path: memory-bank/progress.md, $text: "The cache is in /home/maya/.cache/atlas.\n"}
 
   - id: personal-data
     summary: A note that is shared holds no person's e-mail address or card number
