@@ -141,19 +141,16 @@ impl<'a> Citing<'a> {
         };
         let path = if is_renamed { of_path.replacement } else { Some(reference.path().to_owned()) };
         let moved: Option<Vec<_>> = moved.into_iter().collect();
+        let moved = moved.filter(|_| !has_short_range(reference));
         Ok(Resolution {
             status: Status::Moved,
             is_certain: of_path.is_certain
-                && !has_short_range(reference)
                 && !self.has_more_numbers(reference)
                 && moved.as_ref().is_some_and(|all| {
                     all.iter().all(|it| it.is_certain)
                         && !self.is_contradicted(reference, &new, &all[0].lines)
                 }),
-            replacement: path
-                .zip(moved)
-                .filter(|_| !has_short_range(reference))
-                .map(|(path, moved)| renumbered(reference, &path, &moved)),
+            replacement: path.zip(moved).map(|(path, moved)| renumbered(reference, &path, &moved)),
             shift: (!is_renamed).then_some((shift, length)),
             commit,
             causes: of_path.causes,

@@ -218,7 +218,7 @@ fn line_numbers(text: &[u8]) -> Option<usize> {
         _ => return None,
     };
     let mut rest = number(first).filter(|_| !first.starts_with(b"0"))?;
-    let separators = DASHES.into_iter().chain([",", if is_prose { ", " } else { "," }]);
+    let separators = DASHES.into_iter().chain([","]).chain(is_prose.then_some(", "));
     let next = |rest| {
         let mut rests =
             separators.clone().filter_map(|sign| <[u8]>::strip_prefix(rest, sign.as_bytes()));

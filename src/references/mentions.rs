@@ -22,14 +22,15 @@ const SEARCHES_BEFORE_INDEX: usize = 128;
 pub struct Mentions {
     /// Each with its path from the tree's root, in lower case and with `-` for `_`.
     texts: Vec<(String, String)>,
-    /// For the slug of each wiki link, the first and the last of the texts that hold it.
-    links: Holders,
+    /// The texts that hold each wiki link, by its slug.
+    links: HashMap<String, Holders>,
     /// For each stem in a folder that asks often, the texts that hold it. That keeps time linear.
-    stems: OnceLock<HashMap<String, Vec<usize>>>,
+    stems: OnceLock<HashMap<String, Holders>>,
     searches: AtomicUsize,
 }
 
-type Holders = HashMap<String, [usize; 2]>;
+/// The positions of up to two texts, which is enough to find one other than the asking file.
+type Holders = Vec<usize>;
 
 impl Citing<'_> {
     /// Whether the file at `path`, or another note in the folder there, names this one by its stem or,
@@ -71,7 +72,8 @@ impl Citing<'_> {
             });
             for at in memmem::find_iter(text.as_bytes(), "[[") {
                 if let Some((name, _)) = text[at + 2..].split_once(['[', ']', '|', '#']) {
-                    add(&mut mentions.links, &self.settings.slug(name), mentions.texts.len());
+                    let holders = mentions.links.entry(self.settings.slug(name)).or_default();
+                    add(holders, mentions.texts.len());
                 }
             }
             mentions.texts.push((path, text));
@@ -83,7 +85,7 @@ impl Citing<'_> {
 impl Mentions {
     /// Up to two of the texts that hold `name` between the bounds of words. `likely` lists the names
     /// that may be asked for next.
-    fn holders(&self, name: &str, likely: impl FnOnce() -> Vec<String>) -> Vec<usize> {
+    fn holders(&self, name: &str, likely: impl FnOnce() -> Vec<String>) -> Holders {
         if self.searches.fetch_add(1, Ordering::Relaxed) >= SEARCHES_BEFORE_INDEX
             && let Some(holders) = self.stems.get_or_init(|| self.search_all(likely())).get(name)
         {
@@ -96,17 +98,14 @@ impl Mentions {
         (0..self.texts.len()).filter(|&nth| holds(&self.texts[nth].1)).take(2).collect()
     }
 
-    fn search_all(&self, names: Vec<String>) -> HashMap<String, Vec<usize>> {
+    fn search_all(&self, names: Vec<String>) -> HashMap<String, Holders> {
         let Ok(searcher) = AhoCorasick::new(&names) else { return HashMap::default() };
         let mut holders = vec![Vec::new(); names.len()];
         for (nth, (_, text)) in self.texts.iter().enumerate() {
             for found in
                 searcher.find_overlapping_iter(text).filter(|found| is_whole(text, found.range()))
             {
-                let holders = &mut holders[found.pattern()];
-                if holders.len() < 2 && !holders.contains(&nth) {
-                    holders.push(nth);
-                }
+                add(&mut holders[found.pattern()], nth);
             }
         }
         names.into_iter().zip(holders).collect()
@@ -123,10 +122,9 @@ fn stem(path: &str) -> String {
     plain(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
 }
 
-fn add(holders: &mut Holders, key: &str, nth: usize) {
-    match holders.get_mut(key) {
-        Some([_, last]) => *last = nth,
-        None => _ = holders.insert(key.to_owned(), [nth; 2]),
+fn add(holders: &mut Holders, nth: usize) {
+    if holders.len() < 2 && !holders.contains(&nth) {
+        holders.push(nth);
     }
 }
 
