@@ -28,7 +28,7 @@ struct LoadedProject {
     vfs: Vfs,
 }
 
-/// What the writes introduce, in all their projects.
+/// The findings that the writes introduce, in all their projects.
 #[derive(Default)]
 pub struct WriteResults {
     pub outcomes: Vec<(Outcome, Linter)>,

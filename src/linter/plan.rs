@@ -16,7 +16,7 @@ use crate::workspace::{
 };
 use crate::{git, paths};
 
-/// What to check, and how.
+/// The targets and options of one run.
 #[derive(Clone, Default)]
 pub struct RunOptions {
     pub options: Options,

@@ -62,7 +62,7 @@ impl Citation {
         })
     }
 
-    /// What it means from the file's folder and from the root, if that lies in the project.
+    /// The paths that it names from the file's folder and from the root, if they lie in the project.
     pub fn direct_targets(&self) -> impl Iterator<Item = (Base, String)> {
         let own =
             (!self.written.starts_with('/')).then(|| (Base::OwnFolder, paths::parent(&self.file)));

@@ -83,7 +83,7 @@ impl<'a> Citing<'a> {
         })
     }
 
-    /// What became of the lines that the citation meant in the commit `written`.
+    /// Follows the cited lines from the commit `written` to the checked files.
     fn lines_since(
         self,
         written: usize,

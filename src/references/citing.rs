@@ -33,7 +33,7 @@ pub struct Citing<'a> {
     pub state: &'a CitingState,
 }
 
-/// What has been worked out about one file.
+/// The cached facts of one file.
 #[derive(Default)]
 pub struct CitingState {
     references: OnceCell<Vec<Reference>>,

@@ -11,7 +11,7 @@ use super::lines::Versions;
 use super::reference::CommitDate;
 
 pub struct Trace {
-    /// What the citation meant, after a `/` for the project's root.
+    /// The path that the citation meant, after a `/` for the project's root.
     old_path: String,
     /// In the form that was written. `None` if it was deleted.
     new_path: Option<String>,

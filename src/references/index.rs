@@ -1,4 +1,4 @@
-//! What is known of the files round those that are checked. Threads share it, and the editor keeps it
+//! Caches of the files round those that are checked. Threads share them, and the editor keeps them
 //! between checks.
 
 use std::hash::Hash;

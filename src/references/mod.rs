@@ -1,4 +1,4 @@
-//! What a file refers to: finding its references, and looking them up in the tree and its history.
+//! Finds a file's references, and looks them up in the tree and its history.
 //! Nothing is read, and git is not started, until a rule asks.
 
 mod blame;

@@ -50,7 +50,7 @@ impl Citing<'_> {
         checkout.has(self.vfs, &self.citation(checkout, written)).then_some(Status::Found)
     }
 
-    /// What became of a path that the tree lacks. `reference` is where the file names it.
+    /// Looks up a path that the tree lacks in the history. `reference` is where the file names it.
     pub(super) fn past_of(self, reference: &Reference, written: &str) -> Resolution {
         let is_cited = reference.form == Form::Path;
         let resolution = self.traced(reference, written, |checkout, tracer, place, budget| {

@@ -47,7 +47,7 @@ pub struct Tracer<'a> {
     pub citation: &'a Citation,
 }
 
-/// What became of the file or folder that a citation meant. Its paths start at the repository's top.
+/// The fate of the file or folder that a citation meant. Its paths start at the repository's top.
 pub struct Fate {
     pub old_path: String,
     pub base: Base,

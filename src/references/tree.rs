@@ -24,7 +24,7 @@ enum Entry {
     Link(OnceLock<Option<String>>),
 }
 
-/// What a path leads to. A path in it starts at the root and has no links.
+/// The result of looking up a path. A path in it starts at the root and has no links.
 pub enum Lookup<'p> {
     File(Cow<'p, str>),
     Folder(Cow<'p, str>),

@@ -1,4 +1,4 @@
-//! What rules read of other files with `file.read`, `file.text` and `file.list`, each read once.
+//! Caches the other files that rules read with `file.read`, `file.text` and `file.list`.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -32,7 +32,7 @@ type ReadResult = Result<Option<Arc<Neighbour>>, String>;
 
 pub struct Neighbour {
     value: Arc<Node>,
-    /// What the secrets are found in. A listing has none.
+    /// The document that is scanned for secrets. A listing has none.
     document: Option<Document>,
     redacted: OnceLock<Arc<Node>>,
 }

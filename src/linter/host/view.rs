@@ -23,7 +23,7 @@ pub enum HostFile<'a> {
     Open(&'a InputFile, &'a Document),
 }
 
-/// What a host does to the text of its file before it gives it out.
+/// The way a host changes its file's text before it gives it out.
 #[derive(Clone, Copy)]
 pub enum View<'a> {
     Plain,
