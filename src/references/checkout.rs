@@ -129,18 +129,18 @@ impl Checkout {
     }
 
     /// The paths of `HEAD` that may differ in the files that are checked.
-    pub(super) fn uncommitted(&self, vfs: &Vfs) -> BTreeSet<String> {
+    pub(super) fn uncommitted(&self, vfs: &Vfs) -> Result<BTreeSet<String>, git::Error> {
         let files = self.files();
-        let on_disk = || match vfs.store {
-            Store::Disk => self.repository(vfs).ok()?.changed_paths().ok(),
-            Store::Git(_) | Store::Empty => None,
-        };
+        if let (None, Store::Disk, Ok(repository)) =
+            (files.unstaged.get(), &vfs.store, self.repository(vfs))
+        {
+            _ = files.unstaged.set(repository.changed_paths()?);
+        }
         let staged = self.staged(&files, vfs).iter();
         let staged = staged.map(|change| change.renamed_from.as_ref().unwrap_or(&change.path));
-        let saved =
-            files.unstaged.get_or_init(|| on_disk().unwrap_or_default()).iter().chain(staged);
+        let saved = files.unstaged.get().into_iter().flatten().chain(staged);
         let unsaved = vfs.overlay.below(&self.top).map(|path| paths::relative(&self.top, path));
-        saved.cloned().chain(unsaved).collect()
+        Ok(saved.cloned().chain(unsaved).collect())
     }
 
     /// Whether a Markdown file or a folder anywhere in the repository has this name.

@@ -34,7 +34,7 @@ impl NameSearch<'_> {
     pub fn declaring_file(
         &mut self,
         position: usize,
-        uncommitted: impl FnOnce() -> BTreeSet<String>,
+        uncommitted: impl FnOnce() -> Result<BTreeSet<String>, Error>,
     ) -> Result<Option<String>, Error> {
         let (history, answers) = (self.history, self.answers);
         answers.recall(self.question("declaring file", &history.commit(position).id), || {

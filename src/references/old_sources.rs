@@ -67,13 +67,13 @@ impl OldSources {
         &mut self,
         history: &History,
         position: usize,
-        uncommitted: impl FnOnce() -> BTreeSet<String>,
+        uncommitted: impl FnOnce() -> Result<BTreeSet<String>, Error>,
         is_source: impl Fn(&str) -> bool,
     ) -> Result<Arc<[OldSource]>, Error> {
         if let Some(known) = self.changed.get(&position) {
             return Ok(Arc::clone(known));
         }
-        let (mut sources, mut uncommitted) = (Vec::new(), uncommitted());
+        let (mut sources, mut uncommitted) = (Vec::new(), uncommitted()?);
         for change in history.changes_since(position)? {
             uncommitted.remove(&change.path);
             if let Some(old) = change.old.filter(|_| is_source(&change.path)) {

@@ -68,3 +68,21 @@ fn it_holds_no_token_survives_damage_and_can_be_turned_off() {
     }
     assert_eq!(report(&project, &cache, &[]), expected);
 }
+
+#[cfg(unix)]
+#[test]
+fn what_git_failed_to_tell_is_not_kept() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (project, cache, tools) = (start(), Project::new(), Project::new());
+    let failing =
+        "#!/bin/sh\ncase \"$*\" in *diff-index*) exit 1 ;; esac\nPATH=${PATH#*:} exec git \"$@\"\n";
+    tools.write("git", failing);
+    fs::set_permissions(tools.root.join("git"), fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", tools.root.display(), std::env::var("PATH").unwrap());
+    let mut command = candlint(&project.write("a.py", "pass\n").root);
+    command.env("XDG_CACHE_HOME", &cache.root).env("PATH", path).arg("check");
+    let ran = Ran::of(command.output().unwrap());
+    assert!(ran.stderr.contains("`git diff-index` failed"), "{ran:#?}");
+    assert!(report(&project, &cache, &[]).contains("stale-symbol"));
+}
