@@ -55,12 +55,15 @@ impl<'a> Citing<'a> {
     }
 
     /// Whether it can only mean the path `old`. A host runs a hook from the root, but a command in a
-    /// text may be meant for another folder or revision.
+    /// text may be meant for another folder or revision, and a pattern for names that have changed too.
     fn is_from_root(self, reference: &Reference, old: &str) -> bool {
         let (written, start) = (reference.text(), reference.target.span.start());
         let before = self.line_before(reference.target.span);
+        let after = self.text[reference.target.span.end()..].trim_start_matches(['*', '/']);
+        let picks_names = after.starts_with(|c: char| c.is_alphanumeric() || "._-?{[".contains(c));
         written.trim_start_matches("./").trim_end_matches('/') == old
             && written.contains('/')
+            && !(written.ends_with('/') && picks_names)
             && !before.of(self.text).contains("cd ")
             && self.body().is_none_or(|body| !body.is_code(self.text, start))
     }

@@ -158,3 +158,12 @@ fn any_text_is_searched_without_an_error() {
     };
     seeded(2).run(&notes, check).unwrap();
 }
+
+#[test]
+fn only_a_pattern_for_a_whole_folder_has_a_certain_fix() {
+    let rule = "---\nglobs: src/tiles/**,src/tiles/*.py\n---\nBe brief.\n";
+    let project = citing("a.mdc", rule);
+    project.remove("src/tiles/cache.py").write("lib/tiles/cache.py", CODE).commit();
+    project.run(&["check", "--fix"]);
+    assert_eq!(project.read("a.mdc"), rule.replacen("src/", "lib/", 1));
+}
