@@ -40,15 +40,16 @@ impl<'a> Citing<'a> {
         Resolution { replacement, is_certain, ..past }
     }
 
-    /// Whether it may well not be about the file that was at `old`: a command's bare name for a file of
-    /// some other folder, or a drawn file that is still there, a level further down.
+    /// Whether it may well not be about the file that was at `old`: a path after `cd ..`, a command's bare
+    /// name for a file of some other folder, or a drawn file that is still there, a level further down.
     fn may_mean_another(self, reference: &Reference, old: &str) -> bool {
         let (Some(checkout), folder) = (self.checkout(), paths::parent(old)) else { return false };
         let (written, start) = (reference.text(), reference.target.span.start());
         if reference.style == Style::Loose {
-            return !written.contains('/')
-                && !["", &self.site().folders[0]].contains(&folder)
-                && self.body().is_none_or(|body| body.is_code(self.text, start));
+            return self.line_before(reference.target.span).of(self.text).contains("cd ../")
+                || !written.contains('/')
+                    && !["", &self.site().folders[0]].contains(&folder)
+                    && self.body().is_none_or(|body| body.is_code(self.text, start));
         }
         let mut namesakes = checkout.find(self.vfs, &self.citation(checkout, written)).into_iter();
         !written.ends_with('/') && namesakes.any(|it| paths::parent(paths::parent(&it)) == folder)

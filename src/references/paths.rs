@@ -62,7 +62,13 @@ impl Citing<'_> {
             .first()
             .map(|path| format!("/{path}{}", if written.ends_with('/') { "/" } else { "" }));
         match resolution.status {
-            Status::Moved | Status::Gone if former.as_deref().is_some_and(is_ignored) => {
+            Status::Moved | Status::Gone
+                if former
+                    .as_deref()
+                    .into_iter()
+                    .chain(is_cited.then_some(written))
+                    .any(is_ignored) =>
+            {
                 Resolution::default()
             }
             Status::Gone

@@ -76,6 +76,8 @@ fn samples_outputs_and_paths_of_other_places_pass() {
         ("AGENTS.md", "```sh\n# Run a single test\npytest src/tiles/cache.py\n```"),
         ("AGENTS.md", "## Target layout\n```\nsrc/\n└── tiles/\n```"),
         ("AGENTS.md", "Add `src/tiles/<name>.py`."),
+        ("AGENTS.md", "1. **Drawing tiles/maps** takes long."),
+        ("AGENTS.md", "Run `cd ../maps && python src/tiles/cache.py`."),
         ("AGENTS.md", "Each app has a cache.py of its own."),
         (".claude/commands/warm.md", "```sh\npython src/tiles/cache.py\n```"),
     ] {
@@ -166,4 +168,14 @@ fn only_a_pattern_for_a_whole_folder_has_a_certain_fix() {
     project.remove("src/tiles/cache.py").write("lib/tiles/cache.py", CODE).commit();
     project.run(&["check", "--fix"]);
     assert_eq!(project.read("a.mdc"), rule.replacen("src/", "lib/", 1));
+}
+
+#[test]
+fn a_package_in_a_diagram_and_an_ignored_output_pass() {
+    let project = Project::new();
+    project.write("packages/@shop/core/a.js", "a").write("ui/fork/ui/dist/b.js", "b");
+    let text = "```\n+-----+\n|  +--+\n|  |   @shop/core   |\n```\n\n```\n.\n└── @shop/core\n```\n\nServe `ui/dist/`.\n";
+    project.write(".gitignore", "/ui/dist\n").write("AGENTS.md", text).commit();
+    project.remove("packages/@shop/core/a.js").remove("ui/fork/ui/dist/b.js").commit();
+    project.lint(&[]).assert_clean();
 }

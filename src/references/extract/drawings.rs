@@ -47,6 +47,7 @@ impl Finder<'_> {
             let is_name = written.contains(char::is_alphanumeric)
                 && written.len() <= LONGEST_PATH
                 && !written.starts_with(['/', '-'])
+                && !is_package(written)
                 && after.starts_with(char::is_whitespace)
                 && (written.contains(['.', '/']) || is_alone(after));
             // What lies in a folder such as `<name>/` cannot be looked up either.
@@ -86,6 +87,11 @@ fn row(text: &str, line: Span) -> Row {
         if is_plain { word_length(rest, |c| is_in_word(c) || c.is_alphabetic()) } else { 0 };
     let column = lead.chars().take_while(|c| !is_icon(*c)).count();
     Row { name: Span::new(start, start + length), column, has_branch }
+}
+
+/// Whether it has the form `@scope/name`.
+fn is_package(name: &str) -> bool {
+    name.starts_with('@') && name.contains('/') && !name.ends_with('/') && !name.contains('.')
 }
 
 /// Whether it is a picture, such as that of a folder.

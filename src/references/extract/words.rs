@@ -73,10 +73,12 @@ impl Finder<'_> {
         let (before, after) = (&self.text[..word.start()], &self.text[word.end()..]);
         let (mut start, mut path) = (word.start(), word.of(self.text));
         let is_bold = context == Context::Prose && before.ends_with('*');
+        let ends_bold =
+            context == Context::Prose && after.starts_with("**") && !path.ends_with('/');
         if after.starts_with('<') && path.ends_with('/') {
             // `specs/<name>.md` says where files go, and git keeps no empty folder.
             return None;
-        } else if after.starts_with(['*', '?', '{', '<', '$', '[']) && !is_bold {
+        } else if after.starts_with(['*', '?', '{', '<', '$', '[']) && !is_bold && !ends_bold {
             path = &path[..=path.rfind('/')?];
         }
         if before.ends_with('$') || path.starts_with('/') {
