@@ -15,7 +15,7 @@ params:
     py, rb, php, go, rs, java, kt, kts, scala, groovy, swift, cs, fs, c, h, cc, cpp, hpp, m, mm, js, jsx, ts, tsx, mjs, mts, cjs, cts, vue, svelte, astro,
     dart, ex, exs, erl, hs, ml, clj, lua, gd, zig, nim, jl, r, R, pl, sol, sh, bash, ps1, sql, proto, graphql, prisma]
   # Tests, samples and generated code. They declare no name and pin no version.
-  non_declaring_files: ["**/*.{test,spec,min,gen,generated,pb}.*", "**/*-{test,spec,pb2}.*", "**/test-*.py", "**/{test,tests,--tests--,generated,vendor,node-modules,dist,example,examples,samples,fixtures,--fixtures--,testdata}"]
+  non_declaring_files: ["**/*.{test,spec,min,gen,generated,pb}.*", "**/*-{test,spec,pb2}.*", "**/test-*.py", "**/{test,tests,--tests--,generated,vendor,node-modules,dist,example,examples,samples,playground,benchmarks,fixtures,--fixtures--,testdata}"]
   # A line of source declares a name if one of these matches with the name as NAME, and none of the next list.
   declaration_patterns:
     - '\b(class|struct|enum|trait|interface|type|typealias|protocol|record|object|module|mod|namespace|model|message|service|contract|class_name|defmodule)\s+(\w+\.)*NAME'

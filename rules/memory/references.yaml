@@ -74,7 +74,7 @@ params:
   current_headings: [current*, active, updated, as of, verified, reviewed, status, open, known]
   # On the reference's line, or on the line that leads in to its list.
   history_words: [
-    remov*, delet*, deprecat*, renam*, replac*, retir*, dropp*, obsolet*, supersed*, migrate, migrated, migrating, migration from, migration to, moved,
+    remov*, delet*, deprecat*, renam*, replac*, retir*, dropp*, obsolet*, predat*, supersed*, migrate, migrated, migrating, migration from, migration to, moved,
     no longer, now unused, first seen, first observed, former*, previously, used to, gone, instead of, merged into, split into, extracted, ported from, promoted from, consolidat*, archived, abandon*,
     never exist*, never creat*, never recreat*, never re-creat*, never commit*, never shipp*, never use*, do not creat*, "~~", "- [x]", "* [x]",
     已完成, 删, 刪, 削除, 退役, 迁, 廃止, 废弃, 삭제]

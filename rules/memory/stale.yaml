@@ -128,6 +128,7 @@ rules:
         - {$path: AGENTS.md, $text: "We use React 18.\n", $history: [{package.json: '{"react": "^18.2.0"}'}, {package.json: '{"react": "^18.3.1"}'}]}
         - {$path: AGENTS.md, $text: "Port the React 16 widgets.\n", $history: [{package.json: '{"react": "^18.2.0"}'}, {package.json: '{"react": "^19.1.0"}'}]}
         - {$path: AGENTS.md, $text: "It runs on Python 3.12.\n", $history: [{pyproject.toml: 'requires-python = ">=3.12"'}, {pyproject.toml: 'requires-python = ">=3.9"'}]}
+        - {$path: AGENTS.md, $text: "We use React 18.\n", $history: [{benchmarks/package.json: '{"react": "18"}'}, {benchmarks/package.json: '{"react": "19"}'}]}
       fail:
         - {$path: AGENTS.md, $text: "We use React 18.\n", $history: [{package.json: '{"react": "^18.2.0"}'}, {package.json: '{"react": "^19.1.0"}'}]}
         - {$path: AGENTS.md, $text: "| **Node.js** | v20+ |\n", $history: [{.nvmrc: "20"}, {.nvmrc: "22"}]}
