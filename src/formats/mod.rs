@@ -23,6 +23,9 @@ mod surrogates;
 mod tests;
 mod toml;
 mod tree;
+mod update;
+#[cfg(test)]
+mod update_tests;
 mod yaml;
 mod yaml_errors;
 mod yaml_scalars;
@@ -35,3 +38,4 @@ pub use self::format::Format;
 pub use self::pieces::{Extent, MAX_BYTES, Piece, Pieces};
 pub use self::problem::{Problem, ProblemKind};
 pub use self::tree::{Duplicate, ParseTree};
+pub use self::update::{Update, updated};

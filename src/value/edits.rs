@@ -52,9 +52,10 @@ impl Node {
             {
                 text.to_string()
             }
-            (Value::String(text), Quoting::Single) if !text.contains(char::is_control) => {
+            (Value::String(text), Quoting::Single) if !text.contains(needs_escape) => {
                 format!("'{}'", text.replace('\'', "''"))
             }
+            (Value::String(text), _) => double_quoted(text),
             _ => new.to_json().to_string(),
         };
         let written = self.span.of(source);
@@ -97,8 +98,19 @@ pub fn quote_plain(value: Span, source: &str) -> Vec<Edit> {
     edits
 }
 
+/// `text` as a string that JSON and YAML read alike.
+pub(super) fn double_quoted(text: &str) -> String {
+    let escaped = |c| if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    serde_json::Value::from(text).to_string().chars().map(escaped).collect()
+}
+
+/// Whether some YAML loader refuses the character, or takes it for a line end.
+fn needs_escape(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
 /// Whether YAML reads `text` as that very string, in a block or between brackets.
-fn is_safe_unquoted(text: &str) -> bool {
+pub(super) fn is_safe_unquoted(text: &str) -> bool {
     let keywords = ["null", "true", "false", "yes", "no", "on", "off"];
     text.starts_with(char::is_alphabetic)
         && !text.ends_with([' ', ':'])
