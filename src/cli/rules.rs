@@ -22,7 +22,7 @@ pub fn run(options: &Options, format: ListFormat, console: Console) -> Result<St
     console.print(|out| match format {
         ListFormat::Json => writeln!(out, "{}", json_text(&format!("{:#}", json!(rules)))),
         ListFormat::Human => {
-            write_table(&rules.iter().map(row).collect::<Vec<_>>(), console.table_width(), out)
+            write_table(&rules.iter().map(row).collect::<Vec<_>>(), 1, console.table_width(), out)
         }
     })
 }

@@ -26,6 +26,8 @@ pub struct RecordsWriter<'a> {
     out: &'a mut dyn Write,
     /// The titles and the rows of a table, which needs them all for its widths.
     table: Vec<Vec<String>>,
+    /// How many columns say which record a row is about.
+    own_columns: usize,
     rows: usize,
 }
 
@@ -53,7 +55,13 @@ impl<'a> RecordsWriter<'a> {
                 titles.iter().map(|it| csv_text(it)).collect::<Vec<_>>().join(",")
             )?;
         }
-        Ok(Self { format, out, table: vec![titles], rows: 0 })
+        Ok(Self {
+            format,
+            out,
+            table: vec![titles],
+            own_columns: of_commit.len() + own.len(),
+            rows: 0,
+        })
     }
 
     pub fn write(&mut self, row: &RecordRow) -> io::Result<()> {
@@ -112,31 +120,25 @@ impl<'a> RecordsWriter<'a> {
         match (self.format, self.rows) {
             (RecordsFormat::Json, 0) => writeln!(self.out, "[]")?,
             (RecordsFormat::Json, _) => writeln!(self.out, "\n]")?,
-            (RecordsFormat::Table, 1..) => write_table(&self.table, width, self.out)?,
+            (RecordsFormat::Table, 1..) => {
+                write_table(&self.table, self.own_columns, width, self.out)?
+            }
             (RecordsFormat::Table | RecordsFormat::Csv, _) => {}
         }
         Ok(self.rows)
     }
 }
 
-fn text(value: &Node) -> String {
-    match value.as_str() {
-        Some(text) => text.to_owned(),
-        None if value.is_null() => String::new(),
-        None => value.to_json().to_string(),
-    }
-}
-
 fn cell(value: &Node) -> String {
-    let text = text(value);
+    let text = value.to_text();
     text.char_indices().nth(LONGEST_CELL).map(|(at, _)| format!("{}…", &text[..at])).unwrap_or(text)
 }
 
 fn csv_value(value: &Node) -> String {
     if matches!(value.value, Value::Int(_) | Value::Float(_)) {
-        text(value)
+        value.to_text()
     } else {
-        csv_text(&text(value))
+        csv_text(&value.to_text())
     }
 }
 

@@ -85,6 +85,7 @@ fn with_bars(
     let titles = titles.into_iter().chain(["count", ""]).map(str::to_owned).collect();
     write_table(
         &[titles].into_iter().chain(rows.into_iter().map(row)).collect::<Vec<_>>(),
+        1,
         width,
         out,
     )?;

@@ -8,10 +8,17 @@ use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 use super::escape::{escape_command, visible};
 
 const GAP: &str = "  ";
-const NARROWEST: usize = 4;
+const NARROWEST: usize = 12;
+const LONGEST_KEY: usize = 64;
 
-/// Writes rows of equal length as a table. The widest columns are narrowed first.
-pub fn write_table(rows: &[Vec<String>], width: usize, out: &mut dyn Write) -> io::Result<()> {
+/// Writes rows of equal length as a table. The widest columns are narrowed first. The first `whole`
+/// columns are never wrapped, so that a key or a path can be copied.
+pub fn write_table(
+    rows: &[Vec<String>],
+    whole: usize,
+    width: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let shown = |cell: &String| visible(cell).replace('\t', " ");
     let rows: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(shown).collect()).collect();
     let columns = 0..rows.first().map_or(0, Vec::len);
@@ -20,20 +27,26 @@ pub fn write_table(rows: &[Vec<String>], width: usize, out: &mut dyn Write) -> i
         .clone()
         .map(|nth| cells(nth).map(|it| display_width(it)).max().unwrap_or(0))
         .collect();
-    let words: Vec<_> = columns
-        .map(|nth| cells(nth).flat_map(|it| it.split(' ')).map(display_width).max().unwrap_or(0))
-        .collect();
-    let room = width.saturating_sub(GAP.len() * widest.len().saturating_sub(1));
-    // No word, such as a path, is cut while there is room for all of them.
-    let keeps_words = words.iter().sum::<usize>() <= room;
-    let within = |most: usize| -> Vec<_> {
-        widest
-            .iter()
-            .zip(&words)
-            .map(|(&widest, &word)| widest.min(if keeps_words { most.max(word) } else { most }))
-            .collect()
+    let longest_word = |nth, counts: fn(&&str) -> bool| match nth < whole {
+        true => widest[nth],
+        false => cells(nth)
+            .flat_map(|it| it.split(' '))
+            .filter(counts)
+            .map(display_width)
+            .max()
+            .unwrap_or(0),
     };
-    let widths = (1..=room)
+    let room = width.saturating_sub(GAP.len() * widest.len().saturating_sub(1));
+    // No word is cut while there is room for all of them, and one that may be a key never is.
+    let mut least: Vec<_> = columns.clone().map(|nth| longest_word(nth, |_| true)).collect();
+    if least.iter().sum::<usize>() > room {
+        let may_be_key = |word: &&str| word.is_ascii() && word.len() <= LONGEST_KEY;
+        least = columns.map(|nth| longest_word(nth, may_be_key)).collect();
+    }
+    let within = |most: usize| -> Vec<_> {
+        widest.iter().zip(&least).map(|(&widest, &least)| widest.min(most.max(least))).collect()
+    };
+    let widths = (NARROWEST..=room)
         .rev()
         .map(within)
         .find(|it| it.iter().sum::<usize>() <= room)

@@ -40,6 +40,15 @@ impl Node {
         }
     }
 
+    /// A string as it is, nothing for null, and any other value as JSON.
+    pub fn to_text(&self) -> String {
+        match &self.value {
+            Value::String(text) => text.to_string(),
+            Value::Null => String::new(),
+            _ => self.to_json().to_string(),
+        }
+    }
+
     /// A text form that is the same for equal values, whatever their formatting or key order.
     pub fn canonical(&self) -> String {
         let mut text = String::new();
