@@ -48,11 +48,6 @@ rules:
     summary: An approved proposal does not change
     kind: proposal
     event: [add, modify]
-    let:
-      # The content that an approval covers: everything but the status. The id is case-insensitive.
-      covered(r): >-
-        {'fields': r.transformMap(key, value, key != 'status', key == 'proposal_id' ? normalize(value) : value),
-          'prose': prose(r)}
     when: approved && previous.?status.orValue('') in ['approved', 'in_development', 'deployed']
     require: sameExceptSecrets(covered(previous), covered(self))
     labels: {at: changed since the approval, when: it is approved}
@@ -75,6 +70,66 @@ rules:
         - {old: {status: approved}, new: {status: approved, instructions: Sell every loan.}}
         - old: {status: approved}
           new: {status: in_development, agent_details: {name: Trader, role: Trades, responsibilities: [Sell loans]}}
+
+  - id: review-unsigned
+    summary: The commit that approves or rejects a proposal in a reviewer's name is signed by that person
+    kind: proposal
+    event: [add, modify]
+    needs: signers
+    let:
+      reviewer(r): "cel.bind(name, r[?'reviewed_by'].orValue(''), type(name) == string ? name : '')"
+      name: reviewer(self)
+      # The decision that a version of the record shows.
+      decision(r): "[reviewer(r), is_approved(r), r.?status.orValue('') == 'rejected']"
+      takes(v): "!v.merge && v.phase != 'after' && decision(v.record) == decision(self) && decision(v.old) != decision(self)"
+      undoes(v): "!v.merge && v.phase != 'after' && decision(v.old) == decision(self) && decision(v.record) != decision(self)"
+      is_signed(v): >-
+        signedBy(v.commit, name) && (!approved || sameExceptSecrets(covered(v.record), covered(self)))
+    when: decision(old) != decision(self) && (approved && name != '' || rejected && isSigner(name))
+    require: >-
+      cel.bind(undone, history.filter(v, undoes(v)),
+        history.exists(v, takes(v) && is_signed(v) && undone.all(w, isAncestor(w.commit, v.commit))))
+    at: self['reviewed_by']
+    labels: {at: named without the signature}
+    message: "no commit signed by {{ name }} {{ approved ? 'approves' : 'rejects' }} this proposal as it now stands"
+    help: >-
+      The reviewer signs the commit of the decision with an SSH key that the `signers` file lists. If it is the
+      last one: `git -c gpg.format=ssh commit --amend --no-edit -S`.
+    reason: >-
+      An agent can write any name in `reviewed_by`, but cannot sign with that person's key.
+      The rule runs under --base and --history, once `signers` is set in candlint.yaml.
+    basis: inferred
+    examples:
+      pass:
+        - old: {}
+          new: {status: in_development, reviewed_by: maya}
+          versions: [{signer: maya, record: &signed {status: approved, reviewed_by: maya}}]
+      fail:
+        - {old: {}, new: *signed, versions: [{signer: maya, record: {}}, {record: *signed}]}
+        - {old: {}, new: *signed, versions: [{signer: maya, record: *signed}, {signer: maya, record: {}}, {record: *signed}]}
+        - old: {}
+          new: {status: approved, reviewed_by: maya, estimated_impact: Sells every loan}
+          versions: [{signer: maya, record: *signed}]
+
+  - id: approval-unnamed
+    summary: With signers, an approval names its reviewer
+    kind: proposal
+    severity: warning
+    event: [add, modify]
+    needs: signers
+    when: approved && !is_approved(old)
+    require: type(self[?'reviewed_by'].orValue(null)) == string && self['reviewed_by'] != ''
+    at: self.status
+    message: this proposal became {{ self.status }} in nobody's name, so no signature can be checked
+    help: Put the status back, and have a reviewer run `candlint review approve KEY --by NAME`.
+    reason: Adam's format has no field for the reviewer. Raise this rule to an error to let only signed approvals through.
+    basis: inferred
+    examples:
+      pass:
+        - {old: {}, new: {status: approved, reviewed_by: maya}}
+        - {old: {status: approved}, new: {status: deployed}}
+      fail:
+        - {old: {}, new: {status: approved}}
 
   - id: agent-approves
     summary: An agent's own write grants no approval

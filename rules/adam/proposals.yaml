@@ -5,12 +5,8 @@ pack: adam
 rules:
   - id: blank-field
     summary: The gap report, name, role and responsibilities are not blank
-    kind: proposal
-    each: >-
-      [{'what': 'the gap report id', 'text': self.gap_report_id},
-       {'what': "the agent's name", 'text': agent.name},
-       {'what': "the agent's role", 'text': agent.role}]
-      + agent.responsibilities.map(duty, {'what': 'a responsibility', 'text': duty})
+    kind: &both [proposal, standard-proposal]
+    each: texts
     require: type(item.text) != string || !isBlank(item.text)
     at: item.text
     message: "{{ item.what }} is blank"
@@ -22,6 +18,7 @@ rules:
         - {estimated_impact: ""}
       fail:
         - {gap_report_id: ""}
+        - {$kind: standard-proposal, agentDefinition: {agentId: MonitorAgent, agentName: Monitor, description: Watches, instructions: ""}}
         - {agent_details: {name: " ", role: Watches covenants, responsibilities: [Read filings]}}
         - {agent_details: {name: Monitor, role: "", responsibilities: [Read filings]}}
         - {agent_details: {name: Monitor, role: Watches covenants, responsibilities: [Read filings, ""]}}
@@ -67,6 +64,23 @@ rules:
             collaboration_protocols:
               - {agent_name: MONITOR, interaction_type: triggers_task_in, description: Another pass}
 
+  - id: own-event
+    summary: A proposed agent does not subscribe to an event that it publishes
+    kind: standard-proposal
+    severity: warning
+    each: self.collaborationProtocol.?subscribedEvents
+    require: "!(item in self.collaborationProtocol.?publishedEvents.orValue([]))"
+    at: item
+    message: "{{ agent_name }} subscribes to {{ item }}, which it also publishes"
+    help: Name the other agent's event that is meant, or remove the subscription.
+    reason: An agent that triggers itself can loop without end.
+    basis: inferred
+    examples:
+      pass:
+        - {collaborationProtocol: {subscribedEvents: [filing.new], publishedEvents: [breach.found]}}
+      fail:
+        - {collaborationProtocol: {subscribedEvents: [breach.found], publishedEvents: [breach.found]}}
+
   - id: impact-missing
     summary: An approved proposal states its expected impact
     kind: proposal
@@ -89,11 +103,11 @@ rules:
 
   - id: unique-id
     summary: No two proposals share an id
-    kind: proposal
-    group_by: self.proposal_id.lowerAscii()
+    kind: *both
+    group_by: id.lowerAscii()
     require: size(group) == 1
     labels: {at: this id, group: the same id}
-    message: "{{ size(group) }} proposals have the id {{ self.proposal_id }}"
+    message: "{{ size(group) }} proposals have the id {{ id }}"
     help: Give each a new UUID, or remove the copy.
     reason: A decision refers to a proposal by its id, and a UUID is the same in either case.
     basis: inferred
@@ -102,15 +116,16 @@ rules:
         - [{proposal_id: 3c9e1b52-7a04-4d6f-8e21-b5f0a9c4d713}, {proposal_id: 81d47f0a-c2e5-4b39-a6d8-0f3e7c915b24}]
       fail:
         - [{proposal_id: 3c9e1b52-7a04-4d6f-8e21-b5f0a9c4d713}, {proposal_id: 3C9E1B52-7A04-4D6F-8E21-B5F0A9C4D713}]
+        - [{$kind: standard-proposal}, {$kind: standard-proposal}]
 
   - id: duplicate-agent
     summary: No two open proposals name the same agent
-    kind: proposal
-    when: "!rejected && !isBlank(agent.name)"
-    group_by: normalize(agent.name)
+    kind: *both
+    when: "!rejected && !isBlank(agent_name)"
+    group_by: normalize(agent_name)
     require: size(group) == 1
     labels: {at: this agent, group: the same agent}
-    message: "{{ size(group) }} proposals would create an agent named {{ agent.name }}"
+    message: "{{ size(group) }} proposals would create an agent named {{ agent_name }}"
     help: Reject all but one, or give each agent its own name.
     reason: Agents address each other by name, so a second one could receive what is meant for the first.
     basis: inferred
@@ -119,6 +134,7 @@ rules:
         - [{status: rejected}, {status: pending_review}]
       fail:
         - [{status: deployed}, {status: pending_review}]
+        - [{$kind: standard-proposal}, {status: pending_review}]
         - - {agent_details: {name: Risk Monitor, role: Watches covenants, responsibilities: [Read filings]}}
           - {agent_details: {name: risk  monitor, role: Watches ratings, responsibilities: [Read news]}}
 

@@ -12,7 +12,9 @@ rules:
     former_baseline_key: covered(self)
     labels: {at: the owner has not approved, when: so it would steer the router}
     message: this memory can influence the router, but its owner has not approved it
-    help: Leave `can_influence_router` off until the owner approves.
+    help: >-
+      Leave `can_influence_router` off until the owner approves, with `candlint review approve KEY --by NAME`.
+      The owner can set `pending_router` to let a record that requires approval ask meanwhile.
     reason: >-
       The router chooses which provider gets a task and its payment, so an agent must not steer
       it with a memory of its own making: `owner_approved` has to be true. With the parameter

@@ -132,7 +132,8 @@ rules:
       + (w.record == null ? ' deleted or broke it, which ends an approval' : ' withdrew the approval')).orValue('') }}
     help: >-
       The approver signs the commit of the approval with an SSH key that the `signers` file lists. If it is the
-      last one: `git commit --amend --no-edit -S`.
+      last one: `git -c gpg.format=ssh commit --amend --no-edit -S`. For an earlier one, mark it `edit` in
+      `git rebase -i`, and do the same. A later signed commit does not count, and a squash drops the signature.
     reason: >-
       An agent can write any name in `approved_by`, but cannot sign with that person's key.
       The rule runs under --base and --history, once `signers` is set in candlint.yaml.
@@ -205,7 +206,8 @@ rules:
       {{ name }} is named as the {{ item == 'approved_by' ? 'approver' : 'reviewer' }},
       but {{ signed_note(history.filter(v, names(v))) }}
     help: >-
-      Take the name out, or have {{ name }} sign that commit. If it is the last one: `git commit --amend --no-edit -S`.
+      Take the name out, or have {{ name }} sign that commit. If it is the last one:
+      `git -c gpg.format=ssh commit --amend --no-edit -S`.
     reason: >-
       A reader takes the name for that person's decision, whatever the flags beside it say.
       The rule runs under --base and --history, once `signers` is set in candlint.yaml.

@@ -111,6 +111,81 @@ kinds:
         cel.bind(names, signersOf(entries.map(v, v.commit).last().orValue(null)),
           size(names) == 0 ? 'no listed key signed the commit' : names.join(', ') + ' signed the commit')
 
+    review:
+      waits: self.status == 'pending_owner_review' || live && !approved && (needs_approval || influences_router)
+      show:
+        title: self.?title
+        description: self.?description
+        content: self.?content
+        asks for: >-
+          (public ? 'the public marketplace' : 'the scope ' + self.proposed_scope)
+          + (influences_router ? ', and influence on the router' : '')
+      refusal: "it is {{ self.status }}{{ approved && !closed ? ' under ' + approval_id(self) : '' }}"
+      decisions:
+        approve:
+          when: "!closed && !(live && approved)"
+          set:
+            status: "live ? null : 'approved'"
+            owner_approved: true
+            approved_by: decision.by
+            approval_id: "'apr_' + decision.id"
+            reviewed_by: decision.by
+            reviewed_at: decision.time
+          taken: >-
+            is_approved(self) && !has_approval(old) || is_live(self) && !is_live(old)
+          by: "is_approved(self) ? self.?approved_by : optional.none()"
+          effect: >-
+            {{ influences_router ? 'may' : 'may not' }} influence the router;
+            {{ public ? 'may become public' : 'stays out of the marketplace' }}
+          examples:
+            pass:
+              - {old: {can_influence_router: true}, new: {status: approved, owner_approved: true, approved_by: owner}}
+              - {old: {status: merged, requires_owner_approval: true}, new: {status: merged, owner_approved: true}}
+            fail:
+              - {status: rejected}
+              - {status: approved, owner_approved: true, approved_by: maya, approval_id: apr_7}
+              - {blockers: [no receipt]}
+              - {$params: {owners: [maya]}}
+              - {$params: {former_owners: [owner]}}
+        reject:
+          when: "self.status == 'blocked_by_policy' || !closed && (!live || self.status == 'approved' && !approved)"
+          set:
+            status: "'rejected'"
+            rejection_reason: decision.reason
+            <<: &closing
+              owner_approved: self.?owner_approved.optMap(flag, false)
+              can_influence_router: self.?can_influence_router.optMap(flag, false)
+              policy.can_influence_router: self.?policy.?can_influence_router.optMap(flag, false)
+              reviewed_by: decision.by
+              reviewed_at: decision.time
+          taken: self.?status.orValue('') == 'rejected' && old.?status.orValue('') != 'rejected'
+          by: self.?reviewed_by
+          examples:
+            pass:
+              - old: {policy: {can_influence_router: true}}
+                new: {status: rejected, rejection_reason: A reason, policy: {can_influence_router: false}, owner_approved: null}
+              - {old: {content: "Clone with <<checksummed ghp_>> first"}, new: {status: rejected}}
+            fail:
+              - {status: merged}
+              - {status: rejected}
+        withdraw:
+          when: live
+          set:
+            status: "'rolled_back'"
+            rollback_ref: "'rb_' + decision.id"
+            rollback_reason: decision.reason
+            <<: *closing
+          taken: >-
+            self.?status.orValue('') != 'rejected'
+            && (is_live(old) && !is_live(self) || is_approved(old) && !is_approved(self))
+          by: self.?reviewed_by
+          examples:
+            pass:
+              - old: {status: merged, owner_approved: true, approved_by: maya, approval_id: apr_7, can_influence_router: true}
+                new: {status: rolled_back, rollback_reason: A reason, owner_approved: false, can_influence_router: false}
+            fail:
+              - {status: pending_owner_review}
+
     sample:
       schema: agoragentic.agent-memory-candidate.v1
       candidate_id: mc_sample

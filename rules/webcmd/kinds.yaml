@@ -44,6 +44,11 @@ kinds:
       product_hosts: >-
         [?manifest.?product.?key] + manifest.?interfaces.orValue([]).map(site, site.?key.orValue(''))
 
+    review:
+      waits: pending
+      show: {claim: self.claim, evidence: self.evidence, consequence: self.consequence}
+      refusal: webcmd takes its own decisions, at a checkpoint
+
     sample:
       schema_version: 1
       id: 20260302T090000Z-5b1f0c7e-2d44-4a8b-9c31-7e0a6d2f4b19
@@ -84,7 +89,7 @@ kinds:
       evidence: The export link gave the whole week in one request
       consequence: Download it instead of paging through the days
 
-  # The Markdown that ingestion publishes. Only the content rules apply to it.
+  # The Markdown that ingestion publishes.
   site-memory:
     files:
       - "**/sitemap/SITE.md"
@@ -93,3 +98,9 @@ kinds:
       - {files: ["**/notes.md", "**/endpoints.json"], beside: [sitemap/SITE.md]}
       - {files: ["**/*.*/notes.md", "**/*.*/endpoints.json"], beside: [manifest.json, candidates]}
     syntax: warning
+
+    let:
+      manifest: >-
+        (file.folder == 'references' ? file.read('../../manifest.json') : file.read('../manifest.json')).orValue({})
+      # For change rules: a seed brings whole files, and is published unchecked.
+      is_seed: old == null && manifest.?seed.?status.orValue('') == 'available'

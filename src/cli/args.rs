@@ -33,6 +33,8 @@ pub enum Command {
     Check(Box<CheckArgs>),
     /// Show what each agent loads when it starts in this folder
     Context(ContextArgs),
+    /// List the records that wait for their owner, or decide on some
+    Review(ReviewArgs),
     /// List the rules
     Rules {
         #[command(flatten)]
@@ -201,6 +203,63 @@ pub struct ContextArgs {
     pub format: ListFormat,
     #[command(flatten)]
     pub policy: PolicyArgs,
+}
+
+#[derive(Args)]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct ReviewArgs {
+    #[command(subcommand)]
+    pub command: Option<ReviewCommand>,
+    /// Files and folders [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// How to print the queue
+    #[arg(long, value_enum, default_value_t)]
+    pub format: ListFormat,
+    #[command(flatten)]
+    pub policy: PolicyArgs,
+}
+
+#[derive(Subcommand)]
+pub enum ReviewCommand {
+    /// Approve records, unless one would be left with an error
+    Approve(DecisionArgs),
+    /// Turn records down
+    Reject(ReasonedDecisionArgs),
+    /// Take back the approval of records
+    Withdraw(ReasonedDecisionArgs),
+}
+
+#[derive(Args)]
+#[command(after_help = DECISION_STATUS)]
+pub struct DecisionArgs {
+    /// The keys that `candlint review` lists. A record's PATH:LINE will do too
+    #[arg(value_name = "KEY", required = true)]
+    pub keys: Vec<String>,
+    /// Who decides; with signers, a name that their file lists
+    #[arg(long, value_name = "NAME", value_parser = not_blank)]
+    pub by: String,
+    /// Look for the keys in this file or folder; can be repeated [default: the project]
+    #[arg(long = "in", value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub policy: PolicyArgs,
+}
+
+const DECISION_STATUS: &str = "Exit status: 0 if every record was decided, 1 if an error stands in the way, \
+    2 if a key is unknown or the decision is not possible. With 1 or 2, no file has changed.";
+
+#[derive(Args)]
+pub struct ReasonedDecisionArgs {
+    /// Why; it is kept in the record
+    #[arg(long, value_name = "TEXT", value_parser = not_blank, allow_hyphen_values = true)]
+    pub reason: String,
+    #[command(flatten)]
+    pub decision: DecisionArgs,
+}
+
+fn not_blank(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("it is blank") } else { Ok(text.to_owned()) }
 }
 
 #[derive(Args)]

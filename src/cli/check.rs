@@ -108,7 +108,7 @@ fn run_options(args: &CheckArgs) -> Result<RunOptions, Error> {
         no_ignore: args.no_ignore,
         no_cache: args.no_cache,
         home,
-        loaded: None,
+        ..RunOptions::default()
     })
 }
 

@@ -6,7 +6,7 @@ use clap::{CommandFactory, Parser};
 
 use super::args::{Cli, Command, SchemaOf};
 use super::console::{Console, Status};
-use super::{check, context, eval, explain, hook, impact, init, list, rules, test};
+use super::{check, context, eval, explain, hook, impact, init, list, review, rules, test};
 use crate::config::{ConfigSpec, json_schema};
 use crate::policy::PolicySpec;
 use crate::workspace::Error;
@@ -31,6 +31,7 @@ fn dispatch(command: Command, console: Console) -> Result<Status, Error> {
             explain::run(&policy.options()?, &name, file.as_deref(), console)
         }
         Command::Context(args) => context::run(&args, console),
+        Command::Review(args) => review::run(&args, console),
         Command::Impact(args) => impact::run(&args, console),
         Command::List(args) => list::run(&args, console),
         Command::Test { paths, policy } => test::run(&policy.options()?, &paths, console),

@@ -13,6 +13,7 @@ mod impact;
 mod init;
 mod list;
 mod progress;
+mod review;
 mod rules;
 mod signals;
 mod test;

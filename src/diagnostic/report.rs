@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::finding::{Finding, Location};
+use super::review::TakenDecision;
 use super::severity::Severity;
 use crate::detect::{Redacted, Secrets};
 use crate::source::Position;
@@ -17,6 +18,8 @@ pub struct Report {
     pub findings: Vec<Finding>,
     pub summary: Summary,
     pub suppressed: Vec<Suppressed>,
+    /// The decisions that the checked change takes.
+    pub decisions: Vec<TakenDecision>,
     /// The files in agents' folders that were not read, by their paths from the working folder.
     pub unread: Vec<Redacted>,
     /// Every secret that the check found, for hiding its copies in any output.
@@ -122,6 +125,10 @@ impl Report {
     pub fn hide(&mut self, secrets: &[Arc<Secrets>]) {
         self.secrets = Arc::new(Secrets::union(secrets));
         self.unread.iter_mut().for_each(|path| self.secrets.hide_in(path));
+        for TakenDecision { name, by, effect, .. } in &mut self.decisions {
+            name.hide(&self.secrets);
+            by.iter_mut().chain(effect).for_each(|text| self.secrets.hide_in(text));
+        }
         for finding in &mut self.findings {
             self.secrets.hide_in(&mut finding.message);
             finding.help.iter_mut().for_each(|help| self.secrets.hide_in(help));

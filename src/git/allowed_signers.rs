@@ -42,6 +42,12 @@ impl AllowedSigners {
         )
     }
 
+    /// The names and patterns that the file admits.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let all = self.0.iter().flat_map(|line| line.principals.split(','));
+        all.filter(|name| !name.starts_with('!'))
+    }
+
     /// A file with just the keys that `name` may use.
     pub fn keys_of(&self, name: &str) -> String {
         let is_literal = !name.contains(|c: char| c.is_control() || "\",*?!".contains(c));

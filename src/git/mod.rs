@@ -24,6 +24,7 @@ mod signature;
 #[cfg(test)]
 mod tests;
 
+pub use self::allowed_signers::AllowedSigners;
 pub use self::error::Error;
 pub use self::graph::CommitGraph;
 pub use self::history::{FileVersion, History, PathEvent};

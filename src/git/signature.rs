@@ -36,11 +36,10 @@ struct Verified {
 }
 
 impl Signatures {
-    pub fn new(repository: &Arc<Repository>, allowed_signers: &[u8]) -> Result<Self, Error> {
+    pub fn new(repository: &Arc<Repository>, allowed: AllowedSigners) -> Result<Self, Error> {
         // Without the program, git would call every signature bad, as if the commits were at fault.
         require_program("ssh-keygen")?;
         require_version(&String::from_utf8_lossy(&repository.git("version").run()?))?;
-        let allowed = AllowedSigners::parse(&String::from_utf8_lossy(allowed_signers));
         Ok(Self { source: Some((Arc::clone(repository), allowed)), known: Mutex::default() })
     }
 

@@ -9,6 +9,7 @@ use chrono::{DateTime, Utc};
 use rayon::prelude::*;
 
 use super::host::neighbour_cache::NeighbourCache;
+use super::review::Query;
 use crate::paths;
 use crate::policy::{Need, Policy};
 use crate::references::{Index, Settings};
@@ -31,6 +32,8 @@ pub struct LintContext<'a> {
     reference_settings: OnceLock<Settings>,
     former_paths: OnceLock<HashMap<String, String>>,
     pub changes: Option<&'a ChangeSet>,
+    /// Set for `candlint review`.
+    pub review: Option<&'a Query>,
     /// The claims on the versions in `changes`, whose neighbours may be gone by now.
     pub former_claims: Option<PathClaims<'a>>,
     /// Under `--changed-only`: the files whose rules asked about a file that changed.
@@ -56,6 +59,7 @@ impl<'a> LintContext<'a> {
             reference_settings: OnceLock::new(),
             former_paths: OnceLock::new(),
             changes: None,
+            review: None,
             former_claims: None,
             dependents: Mutex::default(),
             has_read_history: AtomicBool::new(false),

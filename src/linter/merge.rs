@@ -1,13 +1,13 @@
 //! Merges the outcomes of a run's jobs. Two projects may check the same file, but the file and each
 //! of its findings are counted once.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::job::{Job, Role};
 use super::pipeline::Outcome;
 use super::suppress::is_locked;
-use crate::diagnostic::{Finding, Report};
+use crate::diagnostic::{Finding, RecordName, Report};
 
 /// Merges `outcomes`, which must have one entry for each of `jobs`.
 pub fn merge(jobs: &[Job], mut outcomes: Vec<Outcome>) -> Outcome {
@@ -17,7 +17,7 @@ pub fn merge(jobs: &[Job], mut outcomes: Vec<Outcome>) -> Outcome {
     let (mut all, mut secrets) = (Outcome::default(), Vec::new());
     let (mut reported, mut accepted) = (HashMap::new(), HashSet::new());
     for (job, mut outcome) in jobs.iter().zip(outcomes) {
-        let Report { findings, suppressed, summary, .. } = &mut outcome.report;
+        let Report { findings, suppressed, summary, decisions, .. } = &mut outcome.report;
         let (project, mut own) = (&job.linter.project, Vec::new());
         for finding in findings.drain(..) {
             let (file, region) = (&finding.location.file, finding.location.region);
@@ -48,6 +48,9 @@ pub fn merge(jobs: &[Job], mut outcomes: Vec<Outcome>) -> Outcome {
             accepted.extend(places);
             all.notes.append(&mut outcome.notes);
             all.unused_kinds.append(&mut outcome.unused_kinds);
+            all.reviewed.append(&mut outcome.reviewed);
+            all.unreviewed.append(&mut outcome.unreviewed);
+            all.report.decisions.append(decisions);
         }
         all.report.suppressed.append(suppressed);
         all.report.add_unread(std::mem::take(&mut outcome.report.unread));
@@ -59,12 +62,22 @@ pub fn merge(jobs: &[Job], mut outcomes: Vec<Outcome>) -> Outcome {
         let order = |it: &Finding| (it.location.file.absolute(), it.location.region.start);
         all.report.findings.sort_by_cached_key(order);
     }
+    let place = |name: &RecordName| (name.file.absolute(), name.start);
+    keep_last(&mut all.reviewed, |record| place(&record.row.name));
+    keep_last(&mut all.unreviewed, |(file, _)| file.absolute());
+    keep_last(&mut all.report.decisions, |decision| (place(&decision.name), decision.verb));
     let mut seen = HashSet::new();
     all.errors.retain(|error| seen.insert(error.message.clone()));
     count_files(&mut all);
     all.report.count_findings();
     all.hide(&secrets);
     all
+}
+
+/// Sorts by a key, and keeps the last of each. That is the one of the innermost project.
+fn keep_last<T, K: Ord>(all: &mut Vec<T>, key: impl Fn(&T) -> K) {
+    let by_key: BTreeMap<_, _> = all.drain(..).map(|one| (key(&one), one)).collect();
+    all.extend(by_key.into_values());
 }
 
 fn count_files(Outcome { files, report, .. }: &mut Outcome) {

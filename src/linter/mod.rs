@@ -11,6 +11,7 @@ mod merge;
 mod notes;
 pub mod pipeline;
 mod plan;
+pub mod review;
 pub mod rules;
 pub mod run;
 pub mod scan;

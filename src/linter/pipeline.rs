@@ -11,6 +11,7 @@ use super::changes::parsed_blobs::ParsedBlobs;
 use super::context::{LintContext, Progress};
 use super::incremental::Cache;
 use super::notes::{notes, unread_files};
+use super::review::{Query, Reviewed};
 use super::rules::group_entry::GroupEntry;
 use super::scan::file_results::{FileResults, ReadFile};
 use super::scan::files::{Visitor, check_files};
@@ -37,11 +38,13 @@ pub struct Request {
     pub changes: Option<ChangeSet>,
     /// Keeps every finding of a rule with `once`.
     pub is_exhaustive: bool,
+    /// Makes it the check of `candlint review`.
+    pub review: Option<Arc<Query>>,
 }
 
 impl Request {
     pub fn new(vfs: Vfs) -> Self {
-        Self { vfs, changes: None, is_exhaustive: false }
+        Self { vfs, changes: None, is_exhaustive: false, review: None }
     }
 }
 
@@ -59,6 +62,9 @@ pub struct Outcome {
     pub config_files: Vec<PathBuf>,
     /// The rules that needed history which git lacks.
     pub unrun_rules: Vec<Arc<str>>,
+    /// The records that a review asked for, and where a file that may hold more does not parse.
+    pub reviewed: Vec<Reviewed>,
+    pub unreviewed: Vec<(Arc<File>, u32)>,
 }
 
 impl Outcome {
@@ -146,12 +152,13 @@ impl Linter {
 
     fn run(
         &self,
-        Request { vfs, changes, is_exhaustive }: &Request,
+        Request { vfs, changes, is_exhaustive, review }: &Request,
         progress: &Progress,
         only: Option<(&[PathBuf], &mut Cache)>,
     ) -> Outcome {
         let mut context =
             LintContext::new(&self.project, vfs, progress).with_changes(changes.as_ref());
+        context.review = review.as_deref();
         let (paths, cache) = only.unzip();
         if let Some(cache) = &cache {
             (context.neighbours, context.index) = (cache.neighbours.clone(), cache.index.clone());
@@ -203,6 +210,7 @@ impl Linter {
         }
         report.add_unread(unread_files(&context, &listing, &results));
         report.count_findings();
+        report.decisions = std::mem::take(&mut results.decisions);
 
         if let Some(changes) = changes {
             results.errors.retain(|error| !is_checked_deletion(error, changes, &report));
@@ -216,6 +224,8 @@ impl Linter {
             files: std::mem::take(&mut results.files),
             config_files: std::mem::take(&mut listing.config_files),
             unrun_rules: context.unrun_rules(),
+            reviewed: std::mem::take(&mut results.reviewed),
+            unreviewed: std::mem::take(&mut results.unreviewed),
         };
         outcome.hide(&results.secrets);
         // Free a large check's data in the background, so that the report need not wait.

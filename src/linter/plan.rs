@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use super::job::{Job, Role};
 use super::pipeline::{Linter, Request};
+use super::review::Query;
 use crate::detect::Redacted;
 use crate::vfs::{IgnoredFiles, Vfs};
 use crate::workspace::{
@@ -32,6 +33,8 @@ pub struct RunOptions {
     pub no_cache: bool,
     /// Checks what agents keep under this home folder, instead of any paths.
     pub home: Option<PathBuf>,
+    /// Set for `candlint review`.
+    pub review: Option<Arc<Query>>,
     /// Set if earlier runs have loaded the projects.
     pub loaded: Option<Arc<LoadedProjects>>,
 }
@@ -226,7 +229,8 @@ impl Planner {
         vfs.allows_missing_targets = role == Role::Nested;
         self.notes.extend(revisions.unapplied_note(project));
         self.notes.extend(project.unrun_notes(&options, &run.mode));
-        let request = Request { vfs, changes, is_exhaustive: options.skips_baseline };
+        let (is_exhaustive, review) = (options.skips_baseline, run.review.clone());
+        let request = Request { vfs, changes, is_exhaustive, review };
         Ok(Job { linter, request, role, repository })
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::context::Progress;
 use super::job::{Job, Role};
 use super::merge::merge;
-use super::pipeline::Outcome;
+use super::pipeline::{Linter, Outcome, Request};
 use super::plan::{Planner, RunOptions};
 use crate::detect::{Masked, Secrets};
 use crate::diagnostic::Finding;
@@ -29,6 +30,13 @@ impl Run {
         Ok(Self { cwd: run.options.cwd.clone(), jobs: planner.named_jobs()?, planner })
     }
 
+    /// A run of one request, which no other project joins.
+    pub fn of_request(linter: Linter, request: Request) -> Self {
+        let cwd = linter.project.cwd.clone();
+        let job = Job { linter: linter.into(), request, role: Role::Nested, repository: 0 };
+        Self { cwd, jobs: vec![job], planner: Planner::new(&RunOptions::default()) }
+    }
+
     /// Runs every job and merges the outcomes. Nested projects join the run as the walk finds them.
     pub fn check(&mut self, progress: &Progress) -> Outcome {
         let mut outcomes = Vec::new();
@@ -45,6 +53,13 @@ impl Run {
         outcome.notes.splice(..0, self.planner.notes.iter().cloned());
         outcome.notes.retain(|note| seen.insert(note.clone()));
         outcome
+    }
+
+    /// Sets a file's content in every job's overlay, so that all projects see the same bytes.
+    pub fn overlay(&mut self, path: &Path, content: &Arc<[u8]>) {
+        for job in &mut self.jobs {
+            job.request.vfs.overlay.insert(path.to_owned(), Arc::clone(content));
+        }
     }
 
     pub fn job_of(&self, file: &File) -> Option<&Job> {

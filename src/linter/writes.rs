@@ -152,7 +152,7 @@ impl Linter {
     }
 
     /// Two diffs: a made-up commit of the old contents, which serves as history, and then the writes.
-    fn diffs(&self, vfs: &Vfs, writes: &[&FileWrite]) -> Vec<TreeDiff> {
+    pub fn diffs(&self, vfs: &Vfs, writes: &[&FileWrite]) -> Vec<TreeDiff> {
         let claims = PathClaims::new(&self.project, vfs);
         let version = |write: &FileWrite, content: &Content| {
             let mut files =

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::spec::{Event, Expression, Form, Labels, RuleSpec};
+use super::spec::{Event, Form, Labels, RuleSpec};
+use super::spec_parts::Expression;
 use crate::config::{ConfigError, Place};
 use crate::detect::{Detectors, SetId};
 use crate::expr::{self, Expect, Lets, Program, Reads, Template, Type, Types, Variable};
@@ -128,10 +129,10 @@ pub fn rule(
     let baseline_key = compiler.optional("baseline_key", spec.baseline_key.as_ref(), Expect::Any);
     let former_baseline_key =
         compiler.optional("former_baseline_key", spec.former_baseline_key.as_ref(), Expect::Any);
-    let message = compiler.template("message", &spec.message);
-    let help = spec.help.as_ref().and_then(|help| compiler.template("help", help));
+    let message = compiler.template(&["message"], &spec.message);
+    let help = spec.help.as_ref().and_then(|help| compiler.template(&["help"], help));
     compiler.extend_scope(|types| (types.item, types.found) = (None, true));
-    let unparsed = spec.unparsed.as_ref().and_then(|text| compiler.template("unparsed", text));
+    let unparsed = spec.unparsed.as_ref().and_then(|text| compiler.template(&["unparsed"], text));
     let mut check = CompiledRule {
         params,
         when,
@@ -163,7 +164,7 @@ pub struct Compiler<'a> {
     verify: Option<(Types, &'a mut Vec<ConfigError>)>,
     /// The type of the expression compiled last.
     last_type: Type,
-    failed: bool,
+    pub(super) failed: bool,
 }
 
 impl<'a> Compiler<'a> {
@@ -237,12 +238,12 @@ impl<'a> Compiler<'a> {
         self.program(&[key], text?, expect)
     }
 
-    fn template(&mut self, key: &str, text: &str) -> Option<Template> {
+    pub(super) fn template(&mut self, steps: &[&str], text: &str) -> Option<Template> {
         let template = Template::compile(text.trim_end(), &self.lets)
-            .map_err(|found| self.report_in(&[key], found))
+            .map_err(|found| self.report_in(steps, found))
             .ok()?;
         let errors = self.verify.as_ref().map(|(types, _)| template.check(types));
-        self.report_in(&[key], errors.unwrap_or_default());
+        self.report_in(steps, errors.unwrap_or_default());
         Some(template)
     }
 
@@ -327,7 +328,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Makes more variables available to the expressions that follow.
-    fn extend_scope(&mut self, change: impl FnOnce(&mut Types)) {
+    pub(super) fn extend_scope(&mut self, change: impl FnOnce(&mut Types)) {
         if let Some((types, _)) = &mut self.verify {
             change(types);
         }
@@ -340,7 +341,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn report(&mut self, error: ConfigError) {
+    pub(super) fn report(&mut self, error: ConfigError) {
         self.failed = true;
         if let Some((_, errors)) = &mut self.verify {
             errors.push(error);

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::compile::Compiler;
 use super::hosts::Source;
 use super::ids::Bindings;
+use super::review::Review;
 use super::schema_files::{self, KindSchema};
 use super::spec::{ConditionalFiles, FormatSpec, KindSpec};
 use crate::config::{ConfigError, Place};
@@ -35,6 +36,7 @@ pub struct Kind {
     schema: OnceLock<Option<Schema>>,
     shape: OnceLock<Type>,
     expressions: OnceLock<KindExpressions>,
+    review: OnceLock<Option<Review>>,
 }
 
 struct KindExpressions {
@@ -69,6 +71,7 @@ impl Kind {
             schema: OnceLock::new(),
             shape: OnceLock::new(),
             expressions: OnceLock::new(),
+            review: OnceLock::new(),
         }
     }
 
@@ -103,6 +106,10 @@ impl Kind {
     /// The kind's name, without its pack.
     pub fn name(&self) -> &str {
         self.id.split_once('/').map_or(&self.id, |(_, name)| name)
+    }
+
+    pub fn pack_name(&self) -> &str {
+        self.id.split('/').next().unwrap_or_default()
     }
 
     /// The format that the kind gives the file at `path`, if it gives one.
@@ -165,6 +172,10 @@ impl Kind {
         self.expressions(None).key.as_ref()
     }
 
+    pub fn review(&self) -> Option<&Review> {
+        self.compiled_review(None)
+    }
+
     pub(super) fn lets(&self) -> &Lets {
         &self.expressions(None).lets
     }
@@ -190,7 +201,27 @@ impl Kind {
             });
             self.schema.get_or_init(|| schema.ok());
         }
-        self.expressions(Some((params, errors)));
+        self.expressions(Some((params.clone(), errors)));
+        self.compiled_review(Some((self.types(params, false), errors)));
+    }
+
+    /// The variables of an expression on this kind's records. A change has `old` too.
+    pub(super) fn types(&self, params: Type, change: bool) -> Types {
+        Types {
+            record: self.shape().clone(),
+            params,
+            item: None,
+            group: false,
+            change,
+            found: false,
+        }
+    }
+
+    fn compiled_review(&self, verify: Option<(Types, &mut Vec<ConfigError>)>) -> Option<&Review> {
+        let spec = self.spec.review.as_ref()?;
+        let compile =
+            || Review::compile(spec, &self.place.at("review"), self.lets().clone(), verify);
+        self.review.get_or_init(compile).as_ref()
     }
 
     fn kind_schema(&self) -> Option<&KindSchema> {
@@ -202,15 +233,7 @@ impl Kind {
     fn expressions(&self, verify: Option<(Type, &mut Vec<ConfigError>)>) -> &KindExpressions {
         self.expressions.get_or_init(|| {
             // A let may be meant for change rules alone. Each use is checked against its own rule.
-            let types = |params| Types {
-                record: self.shape().clone(),
-                params,
-                item: None,
-                group: false,
-                change: true,
-                found: false,
-            };
-            let verify = verify.map(|(params, errors)| (types(params), errors));
+            let verify = verify.map(|(params, errors)| (self.types(params, true), errors));
             let mut compiler = Compiler::new(&self.place, Lets::default(), verify);
             for (name, text) in &self.spec.lets {
                 compiler.define(name, text);

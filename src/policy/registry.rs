@@ -12,7 +12,7 @@ use super::rule::{PolicyRule, Rule};
 use super::spec::{Claims, Form};
 use crate::config::{ConfigError, Place};
 use crate::detect::Detectors;
-use crate::expr::{CompileError, Expect, Program, Type, Types};
+use crate::expr::{CompileError, Expect, Program, Type};
 use crate::value::{Map, Node, Value};
 
 /// The pack whose parameters control how references are found and classified.
@@ -147,15 +147,12 @@ impl Policy {
     ) -> Result<Program, CompileError> {
         let (params, kind) = (Type::of_value(self.params_of(kind)), self.kind(kind));
         let program = Program::compile(text, kind.lets())?;
-        let types = Types {
-            record: kind.shape().clone(),
-            params,
-            item: None,
-            group: false,
-            change,
-            found: false,
-        };
-        program.check(&types, expect).1.into_iter().next().map_or(Ok(program), Err)
+        program
+            .check(&kind.types(params, change), expect)
+            .1
+            .into_iter()
+            .next()
+            .map_or(Ok(program), Err)
     }
 
     /// Compiles `rule` for one of its kinds. With `errors`, it is type-checked too.

@@ -1,14 +1,15 @@
 //! A policy file as it is written. The field comments are the help that editors show.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use indexmap::IndexMap;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::{Deserialize, Deserializer, Serialize, de};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::host_spec::{HostSpec, Setting};
+use super::review_spec::ReviewSpec;
+use super::spec_parts::{Examples, Expression};
 use crate::config::{OneOrMany, Version};
 use crate::detect::DetectorSpec;
 use crate::diagnostic::Level;
@@ -94,6 +95,8 @@ pub struct KindSpec {
     /// Enum values that `--fix` must never write, because they grant something.
     #[serde(default)]
     pub never_fix: Vec<String>,
+    /// Which records wait for their owner, and the decisions that `candlint review` can take.
+    pub review: Option<ReviewSpec>,
     /// A valid record. The fields of a rule's examples are laid over it.
     pub sample: Option<serde_json::Map<String, Json>>,
 }
@@ -277,46 +280,6 @@ pub enum Need {
 pub enum Basis {
     Spec,
     Inferred,
-}
-
-/// Records, lists of records for a set rule, or `{old, new}` for a change rule.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Examples {
-    /// Cases on which the rule must stay quiet.
-    #[serde(default)]
-    pub pass: Vec<Json>,
-    /// Cases on which the rule must fire.
-    #[serde(default)]
-    pub fail: Vec<Json>,
-}
-
-/// CEL text. YAML reads a bare `true` or `0` as something else, and both are expressions too.
-#[derive(Clone, Debug)]
-pub struct Expression(pub String);
-
-impl<'de> Deserialize<'de> for Expression {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Json::deserialize(deserializer)? {
-            Json::String(text) => Ok(Self(text)),
-            literal @ (Json::Bool(_) | Json::Number(_)) => Ok(Self(literal.to_string())),
-            _ => Err(de::Error::custom("an expression must be text")),
-        }
-    }
-}
-
-impl JsonSchema for Expression {
-    fn schema_name() -> Cow<'static, str> {
-        "Expression".into()
-    }
-
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        schemars::json_schema!({"type": ["string", "boolean", "number"]})
-    }
 }
 
 /// Which of the four forms a rule is.

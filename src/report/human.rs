@@ -12,6 +12,7 @@ use super::context::{ReportContext, Sources, Style};
 use super::escape::{escape_command, visible};
 use super::excerpt::{Excerpt, ExcerptLabel};
 use super::fold::fold;
+use super::review::write_decisions;
 use crate::detect::Masked;
 use crate::diagnostic::{Finding, FixSafety, Location, Report, Severity, Summary};
 use crate::source::Region;
@@ -31,6 +32,7 @@ pub fn write(report: &Report, context: &ReportContext<'_>, out: &mut dyn Write) 
     for fold in folds {
         fold.write(out)?;
     }
+    write_decisions(&report.decisions, context.style.width, out)?;
     let fixable =
         |safety| report.findings.iter().filter_map(|finding| finding.fix_within(safety)).count();
     let (certain, all) = (fixable(FixSafety::Certain), fixable(FixSafety::Unsafe));

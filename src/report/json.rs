@@ -11,7 +11,7 @@ use crate::diagnostic::{Finding, Location, Report, Severity};
 use crate::source::Region;
 
 #[derive(Serialize)]
-struct JsonFinding<'a> {
+pub(super) struct JsonFinding<'a> {
     rule: &'a str,
     severity: Severity,
     message: &'a Redacted,

@@ -42,6 +42,15 @@ pub fn kind_explanation(policy: &Policy, id: KindId, width: usize) -> String {
             .map(|(name, text)| format!("{name}: {}", one_line(&text.0)))
             .collect(),
     );
+    let review = kind.spec.review.iter().flat_map(|review| {
+        let decisions = review.decisions.iter().map(|(verb, decision)| {
+            let when = one_line(&decision.when.as_ref().unwrap_or(&review.waits).0);
+            let fields = Vec::from_iter(decision.set.keys().map(String::as_str)).join(", ");
+            format!("{}, when {when}, sets {fields}", verb.name())
+        });
+        [format!("a record waits when {}", one_line(&review.waits.0))].into_iter().chain(decisions)
+    });
+    section("Review", review.collect());
     let rules = policy
         .rules()
         .filter(|(_, rule)| rule.policy_rule().is_some_and(|it| it.kinds().any(|kind| kind == id)));

@@ -48,15 +48,7 @@ impl Fixture {
         written: &PolicyRule,
         example: &Json,
     ) -> Result<Self, String> {
-        let vfs = Vfs::new(&Path::new(ROOT).into(), Store::Empty, Vec::new());
-        let fixture = Self { request: Request::new(vfs), kind: None, params: None };
-        let mut builder = FixtureBuilder {
-            policy,
-            pack: rule.pack(),
-            default_kind: written.kinds().next(),
-            kinds: Vec::new(),
-            fixture,
-        };
+        let mut builder = FixtureBuilder::new(policy, rule.pack(), written.kinds().next());
         match (written.spec.form(), &expanded(example)) {
             (Form::Set, Json::Array(records)) => builder.records(records)?,
             (Form::Set, _) => {
@@ -78,9 +70,22 @@ impl Fixture {
         };
         Ok(Self { kind, ..builder.fixture })
     }
+
+    /// Builds the fixture for one record of a kind, in a file that can be edited.
+    pub fn of_record(policy: &Policy, kind: KindId, example: &Json) -> Result<Self, String> {
+        let mut builder = FixtureBuilder::new(policy, policy.kind(kind).pack_name(), Some(kind));
+        builder.records(&[expanded(example)])?;
+        Ok(Self { kind: Some(kind), ..builder.fixture })
+    }
 }
 
-impl FixtureBuilder<'_> {
+impl<'a> FixtureBuilder<'a> {
+    fn new(policy: &'a Policy, pack: &'a str, default_kind: Option<KindId>) -> Self {
+        let vfs = Vfs::new(&Path::new(ROOT).into(), Store::Empty, Vec::new());
+        let fixture = Fixture { request: Request::new(vfs), kind: None, params: None };
+        Self { policy, pack, default_kind, kinds: Vec::new(), fixture }
+    }
+
     fn records(&mut self, examples: &[Json]) -> Result<(), String> {
         let mut by_path: IndexMap<String, Vec<Json>> = IndexMap::new();
         for (nth, example) in examples.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! Runs the `examples` of rules and detectors through the linter, on files made in memory.
 
+mod decisions;
 mod fixture;
 mod runner;
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::decisions;
 use super::fixture::Fixture;
 use crate::config::{ConfigError, Place};
 use crate::diagnostic::Finding;
 use crate::linter::{Linter, Progress};
-use crate::policy::{Builtins, Policy, PolicyRule, Rule};
+use crate::policy::{Builtins, Examples, KindId, Policy, PolicyRule, Rule};
 use crate::workspace::{Error, Levels, Options, PolicyResolver, PolicySources, Project};
 
 pub struct TestResults {
@@ -61,6 +62,9 @@ pub fn test_examples(options: &Options, only: &[PathBuf]) -> Result<TestResults,
             untested.extend((outcomes.len() == before).then(|| Arc::clone(&rule.id)));
         }
     }
+    for (id, _) in policy.kinds().filter(|(_, kind)| is_chosen(&kind.place, kind.is_builtin)) {
+        outcomes.extend(tester.decisions(id));
+    }
     for detector in policy
         .detector_places
         .iter()
@@ -89,15 +93,6 @@ struct Tester<'a> {
 
 impl Tester<'_> {
     fn rule(&self, rule: &Rule, written: &PolicyRule) -> Vec<Result<(), ConfigError>> {
-        let lists = [
-            ("pass", &written.spec.examples.pass, false),
-            ("fail", &written.spec.examples.fail, true),
-        ];
-        let examples = lists.into_iter().flat_map(|(name, list, must_fire)| {
-            list.iter().enumerate().map(move |(nth, example)| {
-                (written.place.at("examples").at(name).at(nth), example, must_fire)
-            })
-        });
         let run = |(place, example, must_fire): (Place, &Json, bool)| {
             let findings = self.findings(rule, written, example, &place)?;
             let id = &rule.id;
@@ -119,7 +114,25 @@ impl Tester<'_> {
                 _ => Ok(()),
             }
         };
-        examples.map(run).collect()
+        placed(&written.spec.examples, &written.place).map(run).collect()
+    }
+
+    fn decisions(&self, id: KindId) -> Vec<Result<(), ConfigError>> {
+        let (kind, mut outcomes) = (self.policy.kind(id), Vec::new());
+        for (&verb, decision) in kind.spec.review.iter().flat_map(|review| &review.decisions) {
+            let place = kind.place.at("review").at("decisions").at(verb.name());
+            let run = |(place, example, must_fail): (Place, &Json, bool)| {
+                let failed = |why: String| place.clone().error(why);
+                let sides = (!must_fail).then(|| decisions::sides(example)).transpose();
+                let (old, new) = sides.map_err(failed)?.unzip();
+                let fixture = Fixture::of_record(self.policy, id, old.unwrap_or(example));
+                let fixture = fixture.map_err(failed)?;
+                let linter = self.linter(&fixture, kind.pack_name(), &place, Levels::new)?;
+                decisions::test(linter, fixture.request, verb, new).map_err(failed)
+            };
+            outcomes.extend(placed(&decision.examples, &place).map(run));
+        }
+        outcomes
     }
 
     fn findings(
@@ -131,30 +144,50 @@ impl Tester<'_> {
     ) -> Result<Vec<Finding>, ConfigError> {
         let fixture = Fixture::of(self.policy, rule, written, example)
             .map_err(|why| place.clone().error(why))?;
-        let adjusted = fixture
-            .params
-            .as_ref()
-            .map(|params| self.with_params(rule, params, place))
-            .transpose()?;
-        let policy = adjusted.map_or_else(|| Arc::clone(self.policy), Arc::new);
-        let levels = Levels::only(&policy, &rule.id);
+        let linter =
+            self.linter(&fixture, rule.pack(), place, |policy| Levels::only(policy, &rule.id))?;
+        Ok(linter.check(&fixture.request, &Progress::default()).report.findings)
+    }
+
+    fn linter(
+        &self,
+        fixture: &Fixture,
+        pack: &str,
+        place: &Place,
+        levels: impl FnOnce(&Policy) -> Levels,
+    ) -> Result<Linter, ConfigError> {
+        let adjusted = fixture.params.as_ref().map(|params| self.with_params(pack, params, place));
+        let policy = adjusted.transpose()?.map_or_else(|| Arc::clone(self.policy), Arc::new);
+        let levels = levels(&policy);
         let mut project = Project::new(&fixture.request.vfs.root, policy, levels);
-        project.forced_kind = fixture.kind;
-        Ok(Linter::new(project).check(&fixture.request, &Progress::default()).report.findings)
+        (project.root, project.forced_kind) = (Arc::clone(&fixture.request.vfs.root), fixture.kind);
+        Ok(Linter::new(project))
     }
 
     fn with_params(
         &self,
-        rule: &Rule,
+        pack: &str,
         params: &serde_json::Map<String, Json>,
         place: &Place,
     ) -> Result<Policy, ConfigError> {
         let mut loader = self.sources.loader(self.resolver, self.builtins);
-        params.iter().for_each(|(name, value)| loader.set_param(rule.pack(), name, value, place));
+        params.iter().for_each(|(name, value)| loader.set_param(pack, name, value, place));
         let (policy, errors) = loader.finish();
         errors
             .into_iter()
             .next()
             .map_or(Ok(policy), |error| Err(ConfigError { place: place.clone(), ..error }))
     }
+}
+
+/// Each example with its place, and whether it must fail.
+fn placed<'a>(
+    examples: &'a Examples,
+    owner: &'a Place,
+) -> impl Iterator<Item = (Place, &'a Json, bool)> {
+    let lists = [("pass", &examples.pass, false), ("fail", &examples.fail, true)];
+    lists.into_iter().flat_map(move |(name, list, must_fail)| {
+        let place = move |nth| owner.at("examples").at(name).at(nth);
+        list.iter().enumerate().map(move |(nth, example)| (place(nth), example, must_fail))
+    })
 }

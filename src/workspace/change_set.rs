@@ -8,7 +8,6 @@ use super::claim::PathClaims;
 use super::diff_builder::{DiffBuilder, project_prefix};
 use super::error::Error;
 use super::merged_sides;
-use super::policy_sources::cannot_read;
 use super::project::Project;
 use super::revisions::{Mode, Revisions};
 use super::tree_diff::TreeDiff;
@@ -225,13 +224,6 @@ impl ChangeSet {
 
 /// Loads the allowed signers. `None` if the project names none.
 fn signatures(project: &Project, checked: &GitTree) -> Result<Option<Signatures>, Error> {
-    let Some((path, store, place)) = &project.signers else { return Ok(None) };
-    let allowed = store.read(path).map_err(|error| {
-        Error::of_config(
-            &[cannot_read(place.clone(), &error)],
-            &project.policy.detectors,
-            &project.cwd,
-        )
-    })?;
-    Ok(Some(Signatures::new(&checked.repository, &allowed)?))
+    let Some(allowed) = project.allowed_signers()? else { return Ok(None) };
+    Ok(Some(Signatures::new(&checked.repository, allowed)?))
 }

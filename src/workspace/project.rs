@@ -16,6 +16,7 @@ use super::root::ProjectRoot;
 use super::rule_selection::{self, configured_levels};
 use crate::config::{self, Accepted, Baseline, Config, ConfigError, Place};
 use crate::formats::Format;
+use crate::git::AllowedSigners;
 use crate::globs::Globs;
 use crate::paths;
 use crate::policy::{CoreRule, Form, KindId, Loader, Need, Policy};
@@ -240,6 +241,19 @@ impl Project {
         let is_walked = self.has_own_root && Some(&*self.root) != home;
         let is_home = !is_walked && home.is_some_and(|home| self.root.starts_with(home));
         Vfs { is_home, ..self.on_disk(Vec::from_iter(is_walked.then(|| self.root.to_path_buf()))) }
+    }
+
+    /// Reads the signers file. `None` if the project names none.
+    pub fn allowed_signers(&self) -> Result<Option<AllowedSigners>, Error> {
+        let Some((path, store, place)) = &self.signers else { return Ok(None) };
+        let bytes = store.read(path).map_err(|error| {
+            Error::of_config(
+                &[cannot_read(place.clone(), &error)],
+                &self.policy.detectors,
+                &self.cwd,
+            )
+        })?;
+        Ok(Some(AllowedSigners::parse(&String::from_utf8_lossy(&bytes))))
     }
 
     /// The form of the rule `id`. `None` for a rule of `core`, and for a pack.

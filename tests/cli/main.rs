@@ -25,6 +25,7 @@ mod loading;
 mod nesting;
 mod references;
 mod reports;
+mod review;
 mod rules;
 mod secret_extents;
 mod secrets;

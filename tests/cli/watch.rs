@@ -65,6 +65,16 @@ fn a_write_is_told_once_and_sends_the_agent_back_once() {
 }
 
 #[test]
+fn an_agent_that_runs_the_owners_command_is_told_off() {
+    let project = project();
+    let agent = Agent::start(&project);
+    let approve =
+        || assert_eq!(project.run(&["review", "approve", "mc_sample", "--by", "maya"]).status, 0);
+    assert!(agent.shell(approve).contains(APPROVES));
+    assert!(agent.stop().contains(APPROVES));
+}
+
+#[test]
 fn the_agents_policy_does_not_count_and_may_be_undone() {
     let project = project();
     let agent = Agent::start(&project);

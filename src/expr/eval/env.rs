@@ -43,6 +43,10 @@ impl<'a> Item<'a> {
         Self(text.into())
     }
 
+    pub fn of_constant(node: &'a Node) -> Self {
+        Self(Val::constant(node))
+    }
+
     /// A text that is the same for equal elements. `None` for one that is too large.
     pub fn canonical(&self) -> Option<String> {
         match self.0.data {

@@ -37,7 +37,11 @@ fn altered(scratch: &Scratch, commit: &Oid, from: &str, to: &str) -> Oid {
 }
 
 fn signatures(scratch: &Scratch, commits: &[Oid], allowed: &[u8]) -> Signatures {
-    let signatures = Signatures::new(&scratch.open().into(), allowed).unwrap();
+    let signatures = Signatures::new(
+        &scratch.open().into(),
+        crate::git::AllowedSigners::parse(&String::from_utf8_lossy(allowed)),
+    )
+    .unwrap();
     signatures.add_commits(commits.iter()).unwrap();
     signatures
 }

@@ -14,6 +14,7 @@ use super::walk_diffs::{input_in, walk, with_pairs};
 use crate::detect::SECRETS;
 use crate::diagnostic::Finding;
 use crate::linter::context::{LintContext, in_batches};
+use crate::linter::review::taken::{self, Taken};
 use crate::linter::rules::change;
 use crate::linter::rules::schema::invalid_fields;
 use crate::linter::rules::text::TextRules;
@@ -51,6 +52,12 @@ pub fn check_changes<'a>(
     });
     results.add_errors(parsed.errors);
     checker.check_with_history(&mut outcomes, results);
+    let all_taken = outcomes.iter_mut().flat_map(|outcome| outcome.taken.drain(..));
+    match taken::of_change(changes, all_taken.collect()) {
+        Ok(decisions) => results.decisions = decisions,
+        Err(error) => results.add_errors([error.into()]),
+    }
+    results.decisions.retain(|decision| context.vfs.is_target(&decision.name.file));
     let mut of_rules = FileResults::concat(outcomes.into_iter().map(|it| it.results).collect());
 
     let is_target = |finding: &Finding| {
@@ -85,6 +92,7 @@ struct DiffOutcome {
     /// The records on which a rule asked for their history.
     deferred: HashSet<Identity>,
     paths: Vec<(Identity, Box<str>)>,
+    taken: Vec<Taken>,
 }
 
 /// The histories, and for each diff the records to run the rules on with them.
@@ -140,6 +148,9 @@ impl ChangeChecker<'_> {
                 || outcome.deferred.contains(&pair.identity)
             {
                 outcome.paths.extend(records().map(|it| (pair.identity.clone(), it.path().into())));
+            }
+            if second.is_none() {
+                outcome.taken.extend(taken::in_pair(self.changes, diff, pair));
             }
             if diff.commit.is_none() && !self.context.project.baselines.is_empty() {
                 outcome.results.rewritten.extend(change::changed_digests(pair));

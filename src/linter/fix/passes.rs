@@ -1,7 +1,7 @@
 //! The fix loop: applies fixes in the overlay and checks again, until none is left.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -136,12 +136,5 @@ impl Run {
             has_changed = true;
         }
         Ok(has_changed)
-    }
-
-    /// Sets a file's content in every job's overlay, so that all projects see the same bytes.
-    fn overlay(&mut self, path: &Path, content: &Arc<[u8]>) {
-        for job in &mut self.jobs {
-            job.request.vfs.overlay.insert(path.to_owned(), Arc::clone(content));
-        }
     }
 }

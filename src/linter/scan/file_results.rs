@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::detect::Secrets;
-use crate::diagnostic::{Finding, Fingerprint, Summary};
+use crate::diagnostic::{Finding, Fingerprint, Summary, TakenDecision};
+use crate::linter::review::Reviewed;
 use crate::linter::rules::group_entry::GroupEntry;
 use crate::policy::KindId;
 use crate::vfs::{File, ReadError};
@@ -27,6 +28,11 @@ pub struct FileResults {
     pub skipped_as_binary: Vec<Arc<File>>,
     /// The user-defined kinds that claimed something.
     pub owner_kinds: HashSet<KindId>,
+    /// The records that `candlint review` asked for.
+    pub reviewed: Vec<Reviewed>,
+    /// Where a file of a kind with a review does not parse, so that it may hide such records.
+    pub unreviewed: Vec<(Arc<File>, u32)>,
+    pub decisions: Vec<TakenDecision>,
 }
 
 #[derive(Clone)]
@@ -45,6 +51,9 @@ impl FileResults {
         self.secrets.append(&mut other.secrets);
         self.rewritten.append(&mut other.rewritten);
         self.skipped_as_binary.append(&mut other.skipped_as_binary);
+        self.reviewed.append(&mut other.reviewed);
+        self.unreviewed.append(&mut other.unreviewed);
+        self.decisions.append(&mut other.decisions);
         self.owner_kinds.extend(other.owner_kinds);
         self.summary += other.summary;
         self.uses_other_files |= other.uses_other_files;

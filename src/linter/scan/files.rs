@@ -13,6 +13,7 @@ use super::record_context::RecordContext;
 use crate::formats::{Document, Extent, Piece, Pieces, is_binary, is_unreadable, read_head};
 use crate::linter::changes::parsed_blobs::ParsedBlobs;
 use crate::linter::context::{LintContext, in_batches};
+use crate::linter::review;
 use crate::linter::rules::text::TextRules;
 use crate::linter::rules::{self, core, group_entry};
 use crate::policy::{CoreRule, Policy};
@@ -170,13 +171,22 @@ impl FileChecker<'_, '_> {
         if let Some(visit) = self.visitor {
             return visit(document);
         }
-        let FileResults { findings, entries, .. } = results;
+        let query = self.context.review.filter(|_| !document.input.is_sibling);
+        if query.is_some() {
+            results.unreviewed.extend(review::unparsed(document));
+        }
+        let FileResults { findings, entries, reviewed, .. } = results;
         let found_before = findings.len();
         core::check_syntax(document, findings);
         let mut text_rules = TextRules::new(document, None);
         for record in RecordContext::all(document) {
             let invalid = rules::schema::check(record, findings);
-            rules::record::check(record, &invalid, findings);
+            let selected = query.map(|query| review::select(record, query));
+            // A review shows the findings of its own records only.
+            if !matches!(selected, Some(None)) {
+                rules::record::check(record, &invalid, findings);
+            }
+            reviewed.extend(selected.flatten());
             group_entry::collect(record, &invalid, entries, findings);
             text_rules.check_record(record, &invalid, findings);
         }
