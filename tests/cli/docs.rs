@@ -49,20 +49,24 @@ fn arguments(line: &str) -> Vec<&str> {
 fn the_examples_print_what_the_docs_show() {
     let mut commands = 0;
     for (path, page) in pages() {
-        let project = Project::new();
+        let (project, home) = (Project::new(), Project::new());
         for (info, text) in blocks(&page) {
             if let Some(name) = info.split('"').nth(1) {
                 project.write(name, &text);
             }
-            for session in
-                format!("\n{text}").split("\n$ candlint ").skip(1).filter(|_| info == "console")
-            {
+            for session in format!("\n{text}").split("\n$ ").skip(1).filter(|_| info == "console") {
                 let (line, expected) = session.split_once('\n').unwrap_or((session, ""));
-                let ran = run_in(
-                    if line.contains("fixtures") { repository() } else { &project.root },
-                    &arguments(line),
-                    "",
-                );
+                let folder = if line.contains("fixtures") { repository() } else { &project.root };
+                let ran = match line.strip_prefix("candlint ") {
+                    Some(rest) => run_in(folder, &arguments(rest), ""),
+                    None => {
+                        let mut shell = command("sh", folder);
+                        let output =
+                            shell.env("HOME", &home.root).args(["-c", line]).output().unwrap();
+                        assert!(output.status.success(), "{line}: {output:?}");
+                        Ran::of(output)
+                    }
+                };
                 assert_eq!(
                     (ran.stdout + &ran.stderr).trim_end(),
                     expected.trim_end(),
