@@ -96,7 +96,10 @@ kinds:
       - {files: ["{commands,agents,hooks,output-styles}/**", .lsp.json, *modules, *venv, *cache], beside: [/.claude-plugin]}
       # A marketplace alone does not make the project's own scripts a plugin's.
       - {files: ["{scripts,bin,servers}/**", *modules, *venv, *cache], beside: [/.claude-plugin/plugin.json, /hooks/hooks.json]}
-      - {files: [plugins/**, *modules, *venv, *cache], beside: [/.claude-plugin/marketplace.json]}
+      # A program's own plugins often lie in a folder of this name too.
+      - files: [plugins/**, *modules, *venv, *cache]
+        beside: [/.claude-plugin/marketplace.json]
+        beside_containing: [plugins/, /plugins, 'plugins\/']
     fallback: true
     format: {md: loose-markdown, mdc: loose-markdown, mdx: loose-markdown, txt: text, rst: text, adoc: text, "*": code}
     skip_binary: true

@@ -88,6 +88,7 @@ impl Kind {
         self.spec.files_if.push(ConditionalFiles {
             files: patterns,
             beside,
+            beside_containing: Vec::new(),
             below: None,
             containing: None,
         });

@@ -119,6 +119,9 @@ pub struct ConditionalFiles {
     /// Paths from the file's folder, or with a leading `/` from the root. At least one must exist.
     #[serde(default)]
     pub beside: Vec<String>,
+    /// Texts, of which that neighbour must contain one.
+    #[serde(default)]
+    pub beside_containing: Vec<String>,
     /// The name of a file that must exist in the same folder or one above it, other than the
     /// project root.
     pub below: Option<String>,
@@ -356,6 +359,9 @@ impl fmt::Display for ConditionalFiles {
         f.write_str(&self.files.join(", "))?;
         if !self.beside.is_empty() {
             write!(f, ", beside {}", self.beside.join(" or "))?;
+        }
+        if !self.beside_containing.is_empty() {
+            write!(f, " that holds {}", self.beside_containing.join(" or "))?;
         }
         self.below.iter().try_for_each(|name| write!(f, ", below a {name}"))?;
         self.containing.iter().try_for_each(|text| write!(f, ", if it holds {text}"))

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::import_cache::ImportCache;
 use super::project::Project;
-use crate::formats::Format;
+use crate::formats::{Decoded, Format};
 use crate::globs::{GlobPath, Globs};
 use crate::policy::{Claims, ConditionalFiles, Kinds, Policy};
 use crate::vfs::{File, FileFilter, Storage, Vfs};
@@ -40,6 +40,8 @@ pub struct PathClaims<'a> {
     pub imports: ImportCache,
     /// A cache of whether each path that a `files_if` asked about exists.
     exists: Mutex<HashMap<OsString, bool>>,
+    /// The texts of the files that a `beside_containing` asked about.
+    neighbours: Mutex<HashMap<PathBuf, Option<String>>>,
     /// For each name that a `below` gives, a cache of whether a folder lies below such a file.
     is_below: HashMap<&'a str, RwLock<HashMap<Box<str>, bool>>>,
     /// The folders that the kinds' patterns name.
@@ -52,11 +54,11 @@ pub struct PathClaims<'a> {
 
 impl<'a> PathClaims<'a> {
     pub fn new(project: &'a Project, vfs: &'a Vfs) -> Self {
-        let (imports, exists, folders, asked) = Default::default();
+        let (imports, exists, neighbours, folders, asked) = Default::default();
         let entries = project.policy.kinds().flat_map(|(_, kind)| &kind.spec.files_if);
         let names = entries.filter_map(|entry| entry.below.as_deref());
         let is_below = names.map(|name| (name, RwLock::default())).collect();
-        Self { project, vfs, imports, exists, is_below, folders, asked, former: None }
+        Self { project, vfs, imports, exists, neighbours, is_below, folders, asked, former: None }
     }
 
     /// Claims for past versions: the paths in `former` count as existing.
@@ -175,7 +177,7 @@ impl<'a> PathClaims<'a> {
     fn meets(
         &self,
         file: &File,
-        ConditionalFiles { beside, below, containing, .. }: &ConditionalFiles,
+        ConditionalFiles { beside, beside_containing, below, containing, .. }: &ConditionalFiles,
     ) -> bool {
         let neighbour = |name: &String| paths::beside(&file.root, &file.absolute(), name);
         let holds = |text: &String| {
@@ -189,7 +191,12 @@ impl<'a> PathClaims<'a> {
             };
             bytes.is_some_and(|bytes| memchr::memmem::find(&bytes, text.as_bytes()).is_some())
         };
-        (beside.is_empty() || beside.iter().any(|name| self.exists(neighbour(name))))
+        let is_there = |name| {
+            self.exists(neighbour(name))
+                && (beside_containing.is_empty()
+                    || self.may_hold(neighbour(name), beside_containing))
+        };
+        (beside.is_empty() || beside.iter().any(is_there))
             && below
                 .as_ref()
                 .is_none_or(|name| self.is_below(paths::parent(&file.path), name, true))
@@ -208,6 +215,16 @@ impl<'a> PathClaims<'a> {
             known.write().unwrap_or_else(PoisonError::into_inner).insert(folder.into(), is_below);
             is_below
         })
+    }
+
+    /// Whether a file contains one of these texts, or cannot be read.
+    fn may_hold(&self, path: PathBuf, texts: &[String]) -> bool {
+        let mut known = self.neighbours.lock().unwrap_or_else(PoisonError::into_inner);
+        let text = known.entry(path).or_insert_with_key(|path| {
+            let bytes = self.vfs.read_neighbour(path, self.project.has_own_root).ok()??;
+            Some(Decoded::new(bytes).text)
+        });
+        text.as_ref().is_none_or(|own| texts.iter().any(|text| own.contains(text)))
     }
 
     fn exists(&self, path: PathBuf) -> bool {

@@ -343,3 +343,15 @@ fn the_users_skills_are_read_whole_but_for_their_credentials() {
     );
     assert_eq!(linted.rules(), ["core/link", SECRET, SECRET]);
 }
+
+#[test]
+fn a_plugins_folder_is_read_only_if_the_marketplace_names_it() {
+    for (source, findings) in [("./", 0), ("./plugins/tides", 1)] {
+        let project = Project::new();
+        let marketplace = format!(r#"{{"plugins": [{{"name": "tides", "source": "{source}"}}]}}"#);
+        project
+            .write(".claude-plugin/marketplace.json", marketplace)
+            .write("plugins/tides/lib/a.js", leak());
+        assert_eq!(project.lint(&[]).findings.len(), findings, "{source}");
+    }
+}
