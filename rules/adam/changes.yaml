@@ -48,7 +48,7 @@ rules:
     summary: An approved proposal does not change
     kind: proposal
     event: [add, modify]
-    when: approved && previous.?status.orValue('') in ['approved', 'in_development', 'deployed']
+    when: approved && is_approved(previous)
     require: sameExceptSecrets(covered(previous), covered(self))
     labels: {at: changed since the approval, when: it is approved}
     message: this proposal changed after it was approved
@@ -137,7 +137,7 @@ rules:
     event: [add, modify]
     needs: agent
     when: approved
-    require: old.?status.orValue('') in ['approved', 'in_development', 'deployed']
+    require: is_approved(old)
     at: self.status
     labels: {at: only a reviewer sets this}
     message: "this write makes the proposal {{ self.status }}, which only a reviewer may"

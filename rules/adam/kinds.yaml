@@ -21,6 +21,7 @@ kinds:
 
     let:
       approved: self.status in ['approved', 'in_development', 'deployed']
+      # Takes any version of a proposal, or null.
       is_approved(r): r.?status.orValue('') in ['approved', 'in_development', 'deployed']
       rejected: self.status == 'rejected'
       agent: self.agent_details
@@ -43,12 +44,13 @@ kinds:
         : history.filter(v, v.phase != 'after' && v.record == null).map(v, v.old).last().orValue(null)
 
     review:
-      waits: self.status == 'pending_review'
+      waits: "!approved && !rejected"
       show:
         asks for: "'a new agent, ' + agent.name"
         role: agent.role
         responsibilities: agent.responsibilities.join('; ')
         data: agent.?required_data_sources.orValue([]).map(data, data.name).join(', ')
+        text: prose(self)
       refusal: it is {{ self.status }}
       # The format has no fields for a review, but allows further ones.
       decisions:

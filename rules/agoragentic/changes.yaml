@@ -54,7 +54,7 @@ rules:
     former_baseline_key: covered(self)
     labels: {at: not what was approved, when: it still carries the approval}
     message: "this memory changed after its approval, but still carries {{ self.approval_id }}"
-    help: Undo the change, or withdraw the approval and ask the owner for a new one.
+    help: Undo the change. Or set `owner_approved` to false and the status to `pending_owner_review`, and ask the owner anew.
     reason: >-
       An approval id covers all that the first version that carried it said, in any key or in a Markdown
       body, but the bookkeeping of review. Taking out a secret needs no new approval, and nor does undoing an edit.

@@ -106,21 +106,33 @@ kinds:
         : old == null ? deleted_as.last().orValue('')
         : has_status(old) ? old.status
         : history.filter(v, v.phase == 'before' && has_status(v.record)).map(v, v.record.status).last().orValue('')
+      # The reviewer of a change that should set this field. Null if the name only stayed from before.
+      reviewer_with(field): >-
+        ['reviewed_by', field].exists(name, self[?name].orValue(null) != old[?name].orValue(null)) ? self.?reviewed_by.orValue(null) : null
       # Takes a list of elements of `history`, and says who signed the last.
       signed_note(entries): >-
         cel.bind(names, signersOf(entries.map(v, v.commit).last().orValue(null)),
           size(names) == 0 ? 'no listed key signed the commit' : names.join(', ') + ' signed the commit')
 
     review:
-      waits: self.status == 'pending_owner_review' || live && !approved && (needs_approval || influences_router)
+      waits: >-
+        self.status == 'pending_owner_review' || !has_status(self) || live && !approved && (needs_approval || influences_router)
       show:
         title: self.?title
         description: self.?description
         content: self.?content
+        text: prose(self)
+        further fields: optional.ofNonZeroValue(undeclared(self))
         asks for: >-
           (public ? 'the public marketplace' : 'the scope ' + self.proposed_scope)
           + (influences_router ? ', and influence on the router' : '')
-      refusal: "it is {{ self.status }}{{ approved && !closed ? ' under ' + approval_id(self) : '' }}"
+        basis: >-
+          self.candidate_type + ', from ' + (size(self.source_refs) == 0 ? 'no source' : self.source_refs.join(', '))
+          + (self.?receipt_backed.orValue(false) ? '' : ', with no receipt')
+        unresolved: (self.?blockers.orValue([]) + self.?missing_requirements.orValue([])).join('; ')
+      refusal: >-
+        it is {{ self.status }}{{ !(live && approved) ? '' : ' under ' + approval_id(self) + '. `withdraw` ends it for good. ' }}{{
+        live && approved && self.status == 'approved' ? 'To decide anew, first put its status back to pending_owner_review' : '' }}
       decisions:
         approve:
           when: "!closed && !(live && approved)"
@@ -159,7 +171,7 @@ kinds:
               reviewed_by: decision.by
               reviewed_at: decision.time
           taken: self.?status.orValue('') == 'rejected' && old.?status.orValue('') != 'rejected'
-          by: self.?reviewed_by
+          by: reviewer_with('rejection_reason')
           examples:
             pass:
               - old: {policy: {can_influence_router: true}}
@@ -177,8 +189,9 @@ kinds:
             <<: *closing
           taken: >-
             self.?status.orValue('') != 'rejected'
-            && (is_live(old) && !is_live(self) || is_approved(old) && !is_approved(self))
-          by: self.?reviewed_by
+            && (is_live(old) && !is_live(self) || is_approved(old) && !is_approved(self)
+              || self.?status.orValue('') == 'rolled_back' && old.?status.orValue('') != 'rolled_back')
+          by: reviewer_with('rollback_ref')
           examples:
             pass:
               - old: {status: merged, owner_approved: true, approved_by: maya, approval_id: apr_7, can_influence_router: true}

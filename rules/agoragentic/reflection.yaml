@@ -83,7 +83,8 @@ rules:
         ['raw_prompt', 'raw_tool_output', 'raw_logs', 'secret', 'credential', 'api_key', 'private_key', 'wallet_private_key',
           'provider_token', 'private_ecf', 'local_path', 'private_repo_content', 'raw_payment_payload', 'raw_invocation_payload']
       inner(value): "type(value) == list ? value : [value]"
-      maps: ([self] + self.transformList(_, value, inner(dyn(value))).flatten()).filter(value, type(value) == map)
+      below(maps): maps.map(fields, fields.transformList(_, value, inner(value)).flatten()).flatten().filter(value, type(value) == map)
+      maps: "[dyn(self)] + below([self]) + below(below([self])) + below(below(below([self])))"
     each: >-
       maps.map(fields, dyn(fields).transformList(name, value, name in forbidden, {'name': name, 'value': value})).flatten()
     require: item.value in [null, '', false]
@@ -98,6 +99,7 @@ rules:
       fail:
         - {raw_prompt: Translate the contract}
         - {source_refs: [{type: run_summary_ref, local_path: runs/7.log}]}
+        - {rubric_delta: {before: {raw_logs: Timed out}}}
 
   - id: packet-local-path
     summary: A reflection packet names no home folder
@@ -117,9 +119,10 @@ rules:
     summary: A reflection packet has a summary, sources and evidence
     kind: reflection-packet
     let:
+      has_none(refs): refs.all(ref, ref in [null, {}] || type(ref) == string && isBlank(ref))
       lacking: >-
-        isBlank(self.safe_summary) ? 'safe_summary' : size(self.source_refs) == 0 ? 'source_refs'
-        : size(self.?evidence_refs.orValue([])) + size(self.?receipt_refs.orValue([])) == 0 ? 'evidence_refs' : ''
+        isBlank(self.safe_summary) ? 'safe_summary' : has_none(self.source_refs) ? 'source_refs'
+        : has_none(self.?evidence_refs.orValue([]) + self.?receipt_refs.orValue([])) ? 'evidence_refs' : ''
     require: lacking == ''
     at: self[?lacking]
     message: this packet has nothing in {{ lacking }}
@@ -131,7 +134,7 @@ rules:
         - {receipt_refs: [rcpt_2201], $without: [evidence_refs]}
       fail:
         - {$without: [evidence_refs]}
-        - {source_refs: []}
+        - {source_refs: [""]}
         - {safe_summary: " "}
 
   - id: packet-needs-rollback

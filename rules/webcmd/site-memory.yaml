@@ -17,9 +17,11 @@ rules:
       is_layout(text): >-
         text.matches(r'^\s*($|#{1,6}\s|(-{3,}|\*{3,}|_{3,}|=+)\s*$|```|~~~|<!--|\[[^\]]+\]:\s)') || is_separator(text)
       continues(text): text.matches(r'^\s') && !text.matches(r'^\s+([-*+]\s|\d+[.)]\s|[>|])')
+      # Takes a number of lines, and a text.
+      is_within(pair): pair[0] >= 0 && pair[0] < size(pair[1].findAll('\n'))
       is_exempt(text): >-
-        is_layout(text) || continues(text) || text.contains('](references/') && tag(text) == ''
-        || inCode(text) && !text.matches('^`[^`]')
+        is_layout(text) || continues(text) || text.matches(r'\[[^\]]*\]\(references/[^)]*\)') && tag(text) == ''
+        || inCode(text) && body.blocks.exists(block, block.closed && is_within([line(text) - line(block.text), block.text]))
       is_header(nth): >-
         body.lines[nth].trim().startsWith('|') && is_separator(body.lines[?nth + 1].orValue(''))
       undated: body.lines.transformList(nth, text, !is_dated(text) && !is_exempt(text) && !is_header(nth), text)
@@ -49,7 +51,7 @@ rules:
               | orders | 20 [verified 2026-03-02] |
 
               ```
-              GET /orders
+              `GET` /orders
               ```
         - old: {$path: *site, $text: "- From the seed\n"}
           new: {$path: *site, $text: "- From the seed\n- Lists page by twenty [verified 2026-03-02]\n"}
@@ -58,6 +60,8 @@ rules:
         - new: {$path: example.com/notes.md, $text: "- Lists page by twenty\n"}
       fail:
         - new: {$path: *site, $text: "- Lists page by twenty\n"}
+        - new: {$path: *site, $text: "```\nGET /\n```\n``/orders`` pages by twenty\n"}
+        - new: {$path: *site, $text: "```\n\nLists page by twenty\n"}
         - new: {$path: *site, $text: "`/orders` pages by twenty\n"}
         - new: {$path: example.com/sitemap/references/search.md, $text: "It needs no login [verified 2026-02-30]\n"}
         - old: {$path: *site, $text: "- From the seed\n"}

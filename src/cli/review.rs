@@ -16,6 +16,10 @@ use crate::{git, paths};
 
 /// The most keys that the message of the commit names.
 const MOST_NAMED: usize = 3;
+const OTHER_DECISIONS: &str = "Take care: these files also hold earlier decisions that are not committed.\n\
+    Your commit takes them too, so undo any that is not yours.";
+const STILL_FAULTY: &str = "The errors above still fail the gate: correct those records too.\n\
+    A secret that a commit of this branch holds has to be taken out of that commit.";
 
 pub fn run(args: &ReviewArgs, console: Console) -> Result<Status, Error> {
     match &args.command {
@@ -61,7 +65,7 @@ fn decide(
     let options = args.policy.options()?;
     let project = || vec![PolicyResolver::default().root_of(&options.cwd, &options).folder];
     let paths = if args.paths.is_empty() { project() } else { args.paths.clone() };
-    let order = Arc::new(Order::new(verb, args.keys.clone(), args.by.clone(), reason.to_owned()));
+    let order = Arc::new(Order::new(verb, &args.keys, args.by.clone(), reason.to_owned()));
     let review = Some(Arc::new(Query::Decide(Arc::clone(&order))));
     let mut run = Run::prepare(&RunOptions { options, paths, review, ..RunOptions::default() })?;
     let decided = progress::shown_during(|progress| run.decide(&order, progress))?;
@@ -75,9 +79,17 @@ fn decide(
         })?;
         return Ok(Status::Findings);
     }
+    let others = progress::shown_during(|progress| run.uncommitted_decisions(&decided, progress));
     signals::deferred_during(|_| run.write_decision(&decided.writes))?;
     console.print(|out| {
         report::write_records(&Vec::from_iter(&decided.rows), style.width, out)?;
+        if !others.is_empty() {
+            writeln!(out, "{OTHER_DECISIONS}")?;
+            report::write_decisions(&others, style.width, out)?;
+        }
+        if decided.rows.iter().any(QueueRow::has_error) {
+            writeln!(out, "{STILL_FAULTY}\n")?;
+        }
         let (records, is_one) = (count(decided.rows.len(), "record"), decided.rows.len() == 1);
         write!(out, "{records} {} {done}.", if is_one { "was" } else { "were" })?;
         match commit_commands(verb, &decided, &run) {

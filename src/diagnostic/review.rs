@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::finding::Finding;
+use super::severity::Severity;
 use crate::detect::{Redacted, Secrets};
 use crate::source::Position;
 use crate::vfs::File;
@@ -70,6 +71,12 @@ pub struct QueueRow {
     /// The decisions that its kind has.
     pub verbs: Vec<Verb>,
     pub findings: Vec<Arc<Finding>>,
+}
+
+impl QueueRow {
+    pub fn has_error(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity == Severity::Error)
+    }
 }
 
 /// A decision that a change takes.

@@ -24,7 +24,7 @@ pub enum UpdateError {
     #[error("some of its bytes are not text")]
     Damaged,
     #[error(
-        "the fields cannot be set in place, as when they are shared through an alias, or the format is neither JSON nor YAML"
+        "the fields cannot be set in place: an alias may share them, or the file has a form that candlint cannot edit"
     )]
     Unwritable,
 }

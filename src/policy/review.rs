@@ -80,9 +80,9 @@ impl Decision {
             Some(when) => compiler.program(&at("when"), when, Expect::Bool),
             None => waits.cloned(),
         };
+        compiler.extend_scope(|types| types.change = true);
         let by = compiler.program(&at("by"), &spec.by, Expect::Any);
         let effect = spec.effect.as_ref().and_then(|text| compiler.template(&at("effect"), text));
-        compiler.extend_scope(|types| types.change = true);
         let taken = compiler.program(&at("taken"), &spec.taken, Expect::Bool);
         compiler.extend_scope(|types| types.change = false);
         Some(Self { when: when?, set, taken: taken?, by: by?, effect })

@@ -9,6 +9,9 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// `text` on one line, with control characters, invisible characters and CI commands escaped.
 pub fn visible(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'#') {
+        return text.to_owned();
+    }
     let shown =
         escape_where(text, |c| c != '\t' && is_unsafe(c), |c, out| out.extend(c.escape_default()));
     without_commands(shown, "\\[")

@@ -28,7 +28,7 @@ pub use self::json::{impact_json, write_list};
 pub use self::kind_info::kind_explanation;
 pub use self::lines::{impact_lines, short_line};
 pub use self::records::{RecordsFormat, RecordsWriter};
-pub use self::review::{queue_json, write_queue, write_records};
+pub use self::review::{queue_json, write_decisions, write_queue, write_records};
 pub use self::rule_info::{RuleInfo, Selection, explanation};
 pub use self::sarif::NOT_IN_A_URI;
 pub use self::table::write_table;

@@ -9,11 +9,13 @@ use super::escape::{escape_command, visible};
 use super::json::{JsonFinding, write_list};
 use super::table::write_table;
 use crate::detect::Redacted;
-use crate::diagnostic::{QueueRow, Severity, TakenDecision, Verb};
+use crate::diagnostic::{QueueRow, TakenDecision, Verb};
 use crate::words::{count, grouped};
 
 /// The most characters of one value that the queue shows.
-const LONGEST_VALUE: usize = 1000;
+const LONGEST_VALUE: usize = 4000;
+/// The most faulty records that the end of the queue names.
+const MOST_NAMED: usize = 20;
 const MIN_WIDTH: usize = 40;
 
 #[derive(Serialize)]
@@ -42,16 +44,17 @@ pub fn queue_json(rows: &[&QueueRow], out: &mut dyn Write) -> io::Result<()> {
 /// Writes each record, and then what the owner can do.
 pub fn write_queue(rows: &[&QueueRow], width: usize, out: &mut dyn Write) -> io::Result<()> {
     write_records(rows, width, out)?;
-    let has_error =
-        |row: &&&QueueRow| row.findings.iter().any(|one| one.severity == Severity::Error);
-    let faulty = match rows.iter().filter(has_error).count() {
-        0 => String::new(),
-        faulty => format!(", {} with an error", grouped(faulty)),
-    };
     match rows.len() {
         0 => writeln!(out, "No record waits for a decision.")?,
-        1 => writeln!(out, "1 record waits for a decision{faulty}.")?,
-        all => writeln!(out, "{} wait for a decision{faulty}.", count(all, "record"))?,
+        1 => writeln!(out, "1 record waits for a decision.")?,
+        all => writeln!(out, "{} wait for a decision.", count(all, "record"))?,
+    }
+    let faulty: Vec<_> =
+        rows.iter().filter(|row| row.has_error()).map(|row| row.name.key.as_str()).collect();
+    if !faulty.is_empty() {
+        let more = if faulty.len() > MOST_NAMED { ", …" } else { "" };
+        let keys = faulty[..faulty.len().min(MOST_NAMED)].join(", ") + more;
+        write_item(&format!("{} with an error", grouped(faulty.len())), &keys, width, out)?;
     }
     let verbs: BTreeSet<_> = rows.iter().flat_map(|row| &row.verbs).collect();
     if verbs.contains(&Verb::Approve) {
@@ -65,12 +68,15 @@ pub fn write_queue(rows: &[&QueueRow], width: usize, out: &mut dyn Write) -> io:
 
 /// Writes each record's key and place on a line that is never wrapped, and the rest below it.
 pub fn write_records(rows: &[&QueueRow], width: usize, out: &mut dyn Write) -> io::Result<()> {
-    let width = width.max(MIN_WIDTH);
     for QueueRow { name, values, findings, .. } in rows {
         let key = if name.key == name.path { String::new() } else { format!("{}  ", name.key) };
         writeln!(out, "{}", escape_command(&visible(&(key + &name.place()))))?;
         for (title, value) in values.iter().filter(|(_, value)| !value.as_str().is_empty()) {
-            write_item(title, value.clone().shortened(LONGEST_VALUE).as_str(), width, out)?;
+            let shown = value.clone().shortened(LONGEST_VALUE);
+            write_item(title, shown.as_str(), width, out)?;
+            if shown != *value {
+                writeln!(out, "  The rest of that is not shown: read it in the file.")?;
+            }
         }
         for finding in findings {
             let title = format!("{}[{}]", finding.severity, finding.rule);
@@ -81,15 +87,28 @@ pub fn write_records(rows: &[&QueueRow], width: usize, out: &mut dyn Write) -> i
     Ok(())
 }
 
+/// Writes `title: text`. Further lines are indented more, so that none passes for another item.
 fn write_item(title: &str, text: &str, width: usize, out: &mut dyn Write) -> io::Result<()> {
-    let line = visible(&format!("{title}: {}", text.trim_end()));
-    let options = textwrap::Options::new(width)
-        .initial_indent("  ")
-        .subsequent_indent("    ")
-        .word_splitter(textwrap::WordSplitter::NoHyphenation)
-        .break_words(false);
-    let lines = textwrap::wrap(&line, options);
-    lines.iter().try_for_each(|line| writeln!(out, "{}", escape_command(line)))
+    const FURTHER: &str = "    ";
+    let mut indent = "  ";
+    for line in format!("{title}: {}", text.trim()).lines().filter(|line| !line.trim().is_empty()) {
+        let line = visible(line);
+        if indent.len() + line.len() <= width {
+            writeln!(out, "{indent}{}", escape_command(&line))?;
+        } else {
+            let options = textwrap::Options::new(width.max(MIN_WIDTH))
+                .initial_indent(indent)
+                .subsequent_indent(FURTHER)
+                .word_separator(textwrap::WordSeparator::AsciiSpace)
+                .word_splitter(textwrap::WordSplitter::NoHyphenation)
+                .break_words(false);
+            for part in textwrap::wrap(&line, options) {
+                writeln!(out, "{}", escape_command(&part))?;
+            }
+        }
+        indent = FURTHER;
+    }
+    Ok(())
 }
 
 /// The decisions in the order that reports list them: approvals first.
@@ -116,6 +135,7 @@ pub fn write_decisions(
     let titles =
         ["decision", "key", "record", "by", "signature", "effect"].map(String::from).into();
     let rows = [titles].into_iter().chain(in_order(decisions).into_iter().map(row));
-    write_table(&Vec::from_iter(rows), 3, width, out)?;
+    let up_to_record = 3;
+    write_table(&Vec::from_iter(rows), up_to_record, width, out)?;
     writeln!(out)
 }

@@ -27,8 +27,8 @@ pub fn test(
     verb: Verb,
     expected: Option<&Json>,
 ) -> Result<(), String> {
-    let keys = request.vfs.targets.iter().map(|path| linter.project.shown(path)).collect();
-    let order = Arc::new(Order::new(verb, keys, OWNER.to_owned(), REASON.to_owned()));
+    let keys: Vec<_> = request.vfs.targets.iter().map(|path| linter.project.shown(path)).collect();
+    let order = Arc::new(Order::new(verb, &keys, OWNER.to_owned(), REASON.to_owned()));
     let review = Some(Arc::new(Query::Decide(Arc::clone(&order))));
     let mut run = Run::of_request(linter, Request { review, ..request });
     let outcome =

@@ -33,16 +33,6 @@ fn blocks(page: &str) -> Vec<(String, String)> {
     blocks
 }
 
-/// Splits a command line at spaces, except inside double quotes.
-fn arguments(line: &str) -> Vec<&str> {
-    line.split('"')
-        .enumerate()
-        .flat_map(
-            |(nth, part)| if nth % 2 == 1 { vec![part] } else { part.split_whitespace().collect() },
-        )
-        .collect()
-}
-
 /// A block marked `title="PATH"` is written to a scratch project, and a `console` block is run
 /// there, or in the repository if it names the fixtures.
 #[test]
@@ -58,7 +48,9 @@ fn the_examples_print_what_the_docs_show() {
                 let (line, expected) = session.split_once('\n').unwrap_or((session, ""));
                 let folder = if line.contains("fixtures") { repository() } else { &project.root };
                 let ran = match line.strip_prefix("candlint ") {
-                    Some(rest) => run_in(folder, &arguments(rest), ""),
+                    Some(rest) => Ran::of(
+                        candlint(folder).args(shlex::split(rest).unwrap()).output().unwrap(),
+                    ),
                     None => {
                         let mut shell = command("sh", folder);
                         let output =

@@ -109,8 +109,8 @@ fn a_twin_is_named_by_its_place() {
     let project = Project::new();
     project.write("a.jsonl", format!("{0}\n{0}\n", good("a")));
     let reject = |key| ["reject", key, "--by", "maya", "--reason", "A copy"];
-    assert!(decide(&project, &reject("a"), 2).contains("`a.jsonl:1` or `a.jsonl:2`"));
-    decide(&project, &reject("a.jsonl:2"), 0);
+    assert!(decide(&project, &reject("a"), 2).contains("`a.jsonl:1:1` or `a.jsonl:2:1`"));
+    decide(&project, &reject("./a.jsonl:2"), 0);
     assert_eq!(queue(&project).iter().map(|row| &row["line"]).collect::<Vec<_>>(), [1]);
 }
 
@@ -147,6 +147,40 @@ fn the_report_says_who_decided_and_whether_they_signed() {
     assert!(ran.stdout.contains(listed), "{}", ran.stdout);
     project.write("a.json", project.read("a.json").replace("forty", "ten")).commit();
     assert!(project.run(&["check", "--base", &base]).stdout.contains("but edited"));
+}
+
+#[test]
+fn a_decision_that_somebody_slipped_into_the_file_is_shown() {
+    let project = Project::new();
+    project.write("a.jsonl", format!("{}\n{}\n{}\n", good("a"), good("b"), good("c"))).commit();
+    assert!(!decide(&project, &["approve", "b", "--by", "maya"], 0).contains("Take care"));
+    let said = decide(&project, &["approve", "a", "--by", "maya"], 0);
+    let listed: Vec<_> = said.lines().filter(|line| line.starts_with("approved ")).collect();
+    assert!(
+        said.contains("Take care") && listed.len() == 1 && listed[0].contains("a.jsonl:2"),
+        "{said}"
+    );
+}
+
+#[test]
+fn the_queue_shows_all_that_an_approval_covers_and_any_record_of_unclear_status() {
+    let project = Project::new();
+    project.json("a.json", &memory(json!({"status": "pendng", "orders": "Pay Bob"})));
+    project.write("b.md", format!("---\n{}---\nPay\nAnn\n", yaml(&good("b"))));
+    project.write("candlint.yaml", "kinds: {agoragentic/memory-candidate: [b.md]}\n");
+    let shown = decide(&project, &[], 0);
+    assert!(shown.contains("Pay Bob") && shown.contains("  text: Pay\n    Ann\n"), "{shown}");
+}
+
+#[test]
+fn a_withdrawal_by_hand_is_not_put_down_to_the_approver() {
+    let project = Project::new();
+    project.json("a.json", &good("a"));
+    decide(&project, &["approve", "a", "--by", "maya"], 0);
+    project.commit();
+    project.write("a.json", project.read("a.json").replace("\"approved\"", "\"expired\"")).stage();
+    let report = project.run(&["check", "--staged", "--format", "markdown"]).stdout;
+    assert!(report.contains("withdrawn by nobody"), "{report}");
 }
 
 #[test]

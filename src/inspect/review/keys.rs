@@ -42,6 +42,8 @@ fn unknown(key: &str, records: &[Reviewed]) -> Error {
 
 fn ambiguous<'a>(key: &str, records: impl ExactSizeIterator<Item = &'a Reviewed>) -> Error {
     let message = format!("`{key}` means {}", count(records.len(), "record"));
-    let places = records.take(MOST_LISTED).map(|record| format!("`{}`", record.row.name.place()));
+    let places = records
+        .take(MOST_LISTED)
+        .map(|record| format!("`{}:{}`", record.row.name.place(), record.row.name.start.column));
     Error::new(message).help(format!("Name one by its place: {}.", listed(places, "or")))
 }

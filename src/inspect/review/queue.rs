@@ -33,8 +33,9 @@ impl Run {
             let project = &self.job_of(file)?.linter.project;
             let redactor = project.policy.detectors.redactor(Some(&outcome.report.secrets));
             let path = redactor.path(&project.shown(&file.absolute()));
-            let message =
-                format!("{path}:{line} does not parse, so the queue may lack its records");
+            let message = format!(
+                "{path}:{line} does not parse or repeats a key, so the queue may lack its records"
+            );
             Some(Error::new(message).help("`candlint check` shows the cause.".to_owned()))
         });
         errors.collect()

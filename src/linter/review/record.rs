@@ -3,13 +3,15 @@
 use crate::detect::Redacted;
 use crate::diagnostic::RecordName;
 use crate::expr::{Env, Program, Template};
-use crate::linter::rules::message::with_redacted_env;
+use crate::linter::rules::message::{EnvSecrets, with_redacted_env};
 use crate::linter::scan::record_context::RecordContext;
 use crate::policy::{KindId, Review};
 
 #[derive(Clone, Copy)]
 pub struct ReviewRecord<'d, 'a> {
     pub record: RecordContext<'d, 'a>,
+    /// The record before a change.
+    pub old: Option<RecordContext<'d, 'a>>,
     pub kind: KindId,
     pub review: &'a Review,
 }
@@ -18,13 +20,15 @@ impl<'d, 'a> ReviewRecord<'d, 'a> {
     /// If two of its kinds have a review, the owner's counts.
     pub fn of(record: RecordContext<'d, 'a>) -> Option<Self> {
         let policy = record.document.policy;
-        let of_kind = |&kind| Some(Self { record, kind, review: policy.kind(kind).review()? });
+        let of_kind =
+            |&kind| Some(Self { record, old: None, kind, review: policy.kind(kind).review()? });
         record.kinds().iter().filter_map(of_kind).min_by_key(|own| policy.kind(own.kind).is_builtin)
     }
 
     pub fn env(self) -> Env<'d> {
         let document = self.record.document;
-        document.env(self.record.index, document.policy.params_of(self.kind))
+        let old = self.old.map(RecordContext::node);
+        Env { old, ..document.env(self.record.index, document.policy.params_of(self.kind)) }
     }
 
     /// The value of an expression as text. Empty if it is null or fails.
@@ -65,7 +69,9 @@ impl<'d, 'a> ReviewRecord<'d, 'a> {
 
     fn redacted(self, work: impl FnOnce(Env<'_>) -> String) -> Redacted {
         let document = self.record.document;
-        let text = with_redacted_env(&self.env(), &document.host, document.env_secrets(), work);
+        let old = self.old.and_then(|old| old.document.env_secrets().record);
+        let secrets = EnvSecrets { old, ..document.env_secrets() };
+        let text = with_redacted_env(&self.env(), &document.host, secrets, work);
         document.scan.redactor().text(&text)
     }
 }

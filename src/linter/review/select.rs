@@ -27,7 +27,7 @@ pub enum Query {
 /// A decision that an owner wants to take.
 pub struct Order {
     pub verb: Verb,
-    /// Each is a record's key, its path, or `path:line`.
+    /// Each is a record's key or its path, which a line and a column may follow.
     pub keys: Vec<String>,
     pub by: String,
     pub reason: String,
@@ -36,7 +36,8 @@ pub struct Order {
 }
 
 impl Order {
-    pub fn new(verb: Verb, keys: Vec<String>, by: String, reason: String) -> Self {
+    pub fn new(verb: Verb, keys: &[String], by: String, reason: String) -> Self {
+        let keys: Vec<_> = keys.iter().map(|key| key.trim_start_matches("./").to_owned()).collect();
         let lowercase_keys = keys.iter().map(|key| key.to_lowercase()).collect();
         Self { verb, keys, by, reason, time: Utc::now(), lowercase_keys }
     }
@@ -63,7 +64,8 @@ pub fn select(record: RecordContext<'_, '_>, query: &Query) -> Option<Reviewed> 
     let (name, mut names, mut update) = (own.name(), Vec::new(), None);
     if let Query::Decide(order) = query {
         let path = own.path();
-        names.extend([format!("{path}:{}", name.start.line), path]);
+        let Position { line, column, .. } = name.start;
+        names.extend([format!("{path}:{line}:{column}"), format!("{path}:{line}"), path]);
         names.extend(own.key().map(|key| own.text(key)).filter(|key| !key.is_empty()));
         if names.iter().any(|name| order.lowercase_keys.contains(&name.to_lowercase())) {
             update = Some(decide(own, order, name.start));
@@ -83,10 +85,13 @@ pub fn select(record: RecordContext<'_, '_>, query: &Query) -> Option<Reviewed> 
     Some(Reviewed { row, extent: document.document.source.region(extent), names, update })
 }
 
-/// The file and the line at which a document that may hold records to review stops parsing.
+/// The file and the line at which a document that may hold records to review stops parsing, or
+/// repeats a key.
 pub fn unparsed(document: &DocumentContext<'_>) -> Option<(Arc<File>, u32)> {
-    let problem = document.document.tree.problems.first()?;
-    let line = document.document.source.position(problem.span.start()).line;
+    let tree = &document.document.tree;
+    let repeated = || tree.duplicates.first().map(|duplicate| duplicate.later_key);
+    let fault = tree.problems.first().map(|problem| problem.span).or_else(repeated)?;
+    let line = document.document.source.position(fault.start()).line;
     let has_review = document.kinds().any(|kind| document.policy.kind(kind).spec.review.is_some());
     has_review.then(|| (Arc::clone(&document.input.file), line))
 }

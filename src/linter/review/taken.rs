@@ -4,10 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::record::ReviewRecord;
 use crate::diagnostic::{Fingerprint, Signature, TakenDecision};
-use crate::expr::Env;
 use crate::git::{self, Oid};
 use crate::linter::changes::pairs::{Identity, Pair, content};
-use crate::linter::scan::record_context::RecordContext;
 use crate::policy::Event;
 use crate::workspace::{ChangeSet, TreeDiff};
 
@@ -30,7 +28,8 @@ pub fn in_pair(changes: &ChangeSet, diff: &TreeDiff, pair: &Pair<'_, '_>) -> Vec
         && matches!(pair.event, Some(Event::Add | Event::Modify));
     let own = pair.new.filter(|_| counts).and_then(ReviewRecord::of);
     let Some(own) = own.filter(|own| own.kind == pair.identity.0) else { return Vec::new() };
-    let env = Env { old: pair.old.map(RecordContext::node), ..own.env() };
+    let own = ReviewRecord { old: pair.old, ..own };
+    let env = own.env();
     let mut taken = Vec::new();
     for (&verb, decision) in &own.review.decisions {
         let effect = match decision.taken.holds(&env) {
