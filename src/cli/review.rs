@@ -18,8 +18,8 @@ use crate::{git, paths};
 const MOST_NAMED: usize = 3;
 const OTHER_DECISIONS: &str = "Take care: these files also hold earlier decisions that are not committed.\n\
     Your commit takes them too, so undo any that is not yours.";
-const STILL_FAULTY: &str = "The errors above still fail the gate: correct those records too.\n\
-    A secret that a commit of this branch holds has to be taken out of that commit.";
+const STILL_FAULTY: &str = "The errors above still fail the gate: correct those records, or delete them.\n\
+    If one is a secret, it has to come out of each commit of this branch too.";
 
 pub fn run(args: &ReviewArgs, console: Console) -> Result<Status, Error> {
     match &args.command {

@@ -51,7 +51,8 @@ fn a_skill_or_plugin_at_the_root_is_read_to_any_depth() {
         project.write(path, leak());
     }
     project.lint(&["--allow-empty"]).assert_clean();
-    project.write("SKILL.md", SKILL).write(".claude-plugin/marketplace.json", "{}");
+    project.write("SKILL.md", SKILL);
+    project.write(".claude-plugin/marketplace.json", r#"{"plugins": [{"source": "./plugins/q"}]}"#);
     assert_eq!(project.lint(&["--select", "content"]).each("path"), loaded);
 }
 
