@@ -1,5 +1,6 @@
 //! The signatures of functions and operators, shared by the checker and the evaluator.
 
+use super::host::FileFact;
 use super::type_set::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +17,9 @@ pub enum Function {
     FindAll,
     Date,
     IsTimestamp,
+    Leaves,
+    List(ListFn),
+    Url(UrlFn),
     Text(StringFn),
     TimeField(TimeField),
     Optional(OptionalFn),
@@ -43,6 +47,27 @@ pub enum StringFn {
     IsBlank,
     Normalize,
     PercentDecode,
+    Like,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ListFn {
+    Sum,
+    Min,
+    Max,
+    Sort,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UrlFn {
+    Parse,
+    IsUrl,
+    Scheme,
+    Host,
+    Hostname,
+    Port,
+    EscapedPath,
+    Query,
 }
 
 /// The part of a timestamp or duration that a `get…` method returns.
@@ -110,6 +135,7 @@ pub enum HostFn {
     GitFind,
     GitIgnores,
     GitTrace,
+    File(FileFact),
 }
 
 /// How a function is written.
@@ -153,6 +179,24 @@ impl Signature {
         )
     }
 
+    /// Whether it reads the text of the record's file, which a set rule no longer has.
+    pub fn needs_open_file(&self) -> bool {
+        use HostFn::*;
+        matches!(
+            self.function,
+            Function::Host(
+                Records
+                    | Source
+                    | Line
+                    | Offset
+                    | InCode
+                    | Hosts
+                    | GitTrace
+                    | File(FileFact::Size | FileFact::Kinds | FileFact::Sessions)
+            )
+        )
+    }
+
     pub fn named(name: &str) -> Option<&'static Self> {
         SIGNATURES.iter().find(|signature| signature.name == name)
     }
@@ -185,6 +229,14 @@ const fn time_field(name: &'static str, part: TimeField, params: &'static [TypeS
     def(name, Function::TimeField(part), CallStyle::Method, params, INT).optional_args(1)
 }
 
+const fn url_part(name: &'static str, part: UrlFn, returns: TypeSet) -> Signature {
+    def(name, Function::Url(part), CallStyle::Method, &[URL], returns)
+}
+
+const fn file_fact(name: &'static str, fact: FileFact, returns: TypeSet) -> Signature {
+    def(name, Function::Host(HostFn::File(fact)), CallStyle::Property, &[], returns)
+}
+
 const fn convert(name: &'static str, params: &'static [TypeSet], returns: TypeSet) -> Signature {
     def(name, Function::Convert, CallStyle::Global, params, returns)
 }
@@ -197,6 +249,19 @@ pub static SIGNATURES: &[Signature] = {
         def("size", F::Size, Either, &[STRING.or(BYTES).or(CONTAINER)], INT),
         def("distinct", F::Distinct, Either, &[LIST], LIST),
         def("flatten", F::Flatten, Method, &[LIST], LIST),
+        def("sum", F::List(ListFn::Sum), Method, &[LIST], NUMBER.or(DURATION)),
+        def("min", F::List(ListFn::Min), Method, &[LIST], ORDERED),
+        def("max", F::List(ListFn::Max), Method, &[LIST], ORDERED),
+        def("sort", F::List(ListFn::Sort), Method, &[LIST], LIST),
+        def("leaves", F::Leaves, Global, &[DATA], LIST),
+        def("url", F::Url(UrlFn::Parse), Global, &[STRING], URL),
+        def("isURL", F::Url(UrlFn::IsUrl), Global, &[STRING], BOOL),
+        url_part("getScheme", UrlFn::Scheme, STRING),
+        url_part("getHost", UrlFn::Host, STRING),
+        url_part("getHostname", UrlFn::Hostname, STRING),
+        url_part("getPort", UrlFn::Port, STRING),
+        url_part("getEscapedPath", UrlFn::EscapedPath, STRING),
+        url_part("getQuery", UrlFn::Query, MAP),
         def("matches", F::Matches, Either, &[STRING, STRING], BOOL),
         def("find", F::Find, Method, &[STRING, STRING], STRING),
         def("findAll", F::FindAll, Method, &[STRING, STRING, INT], LIST).optional_args(1),
@@ -225,6 +290,7 @@ pub static SIGNATURES: &[Signature] = {
         text("substring", StringFn::Substring, &[STRING, INT, INT], STRING).optional_args(1),
         text("trim", StringFn::Trim, &[STRING], STRING),
         text("join", StringFn::Join, &[LIST, STRING], STRING).optional_args(1),
+        text("like", StringFn::Like, &[STRING, STRING], BOOL),
         text("reverse", StringFn::Reverse, &[STRING], STRING),
         text("format", StringFn::Format, &[STRING, LIST], STRING),
         def("strings.quote", F::Text(StringFn::Quote), Global, &[STRING], STRING),
@@ -269,6 +335,11 @@ pub static SIGNATURES: &[Signature] = {
         def("file.matches", F::Host(HostFn::Matches), Global, &[STRING.or(LIST)], BOOL),
         def("file.installed", F::Host(HostFn::Installed), Property, &[], BOOL),
         def("file.hosts", F::Host(HostFn::Hosts), Property, &[], LIST),
+        file_fact("file.size", FileFact::Size, INT),
+        file_fact("file.sizes", FileFact::Sizes, LIST),
+        file_fact("file.kinds", FileFact::Kinds, LIST),
+        file_fact("file.imported", FileFact::Imported, BOOL),
+        file_fact("file.sessions", FileFact::Sessions, LIST),
         def("file.role", F::Host(HostFn::Role), Property, &[], STRING),
         def("file.mentionedIn", F::Host(HostFn::MentionedIn), Global, &[STRING, ANY], BOOL)
             .optional_args(1),

@@ -59,6 +59,18 @@ impl ReferenceField {
     ];
 }
 
+/// A property of `file` that the host gives as plain data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileFact {
+    Size,
+    /// The size of each file of a set rule's group.
+    Sizes,
+    Kinds,
+    Imported,
+    /// What each host loads at a start that begins with this file.
+    Sessions,
+}
+
 /// The value of one field of a reference.
 pub enum Fact<'a> {
     Null,
@@ -89,6 +101,7 @@ pub trait Host {
     fn is_installed(&self) -> Result<bool, String>;
     /// The hosts that the file is meant for, and what each makes of it.
     fn hosts(&self) -> Result<Arc<Node>, String>;
+    fn file_fact(&self, fact: FileFact) -> Result<Node, String>;
     /// Whether the file at `path`, or another note in that folder, names this file.
     fn is_mentioned_in(&self, path: &str, title: Option<&str>) -> Result<bool, String>;
     /// These ranges of a text field as nodes that can be underlined. `None` if the file is closed.

@@ -15,14 +15,16 @@ mod tests;
 mod time;
 mod trace;
 mod type_set;
+mod url;
 mod variable;
 
 pub use self::check::{Expect, Type, Types};
 pub use self::error::CompileError;
 pub use self::eval::{Cause, Env, EvalError, Item, SharedBudget};
-pub use self::host::{Fact, Host, RecordVersion, ReferenceField, References};
+pub use self::host::{Fact, FileFact, Host, RecordVersion, ReferenceField, References};
 pub use self::program::{Lets, Program};
 pub use self::reads::Reads;
 pub use self::template::Template;
+pub use self::time::parse_date;
 pub use self::trace::Step;
 pub use self::variable::Variable;

@@ -101,8 +101,9 @@ fn translate_escape(text: &str, out: &mut String) -> usize {
     match letter {
         Some('d') => out.push_str("[0-9]"),
         Some('D') => out.push_str("[^0-9]"),
-        Some('s') => out.push_str(r"[\t\n\f\r ]"),
-        Some('S') => out.push_str(r"[^\t\n\f\r ]"),
+        // Under `(?x)` a plain space would be dropped, even in a class.
+        Some('s') => out.push_str(r"[\t\n\f\r\x20]"),
+        Some('S') => out.push_str(r"[^\t\n\f\r\x20]"),
         Some('w') => out.push_str("[0-9A-Za-z_]"),
         Some('W') => out.push_str("[^0-9A-Za-z_]"),
         Some('b') => out.push_str(r"(?-u:\b)"),

@@ -26,18 +26,26 @@ impl Lets {
         Self { replaceable: self.all.len(), ..self }
     }
 
+    /// Adds `later`, which replace any of the same name. Its replaceable ones must be the first.
+    #[must_use]
+    pub fn then(mut self, later: &Self) -> Self {
+        self.replaceable += later.replaceable;
+        self.all.extend_from_slice(&later.all);
+        self
+    }
+
+    #[must_use]
+    pub fn without_replaceable(mut self) -> Self {
+        Self { all: self.all.split_off(self.replaceable), replaceable: 0 }
+    }
+
     pub fn define(&mut self, name: &str, program: Program) -> Result<(), String> {
         self.add(Definition { name: name.into(), source: None, ast: Some(program.0).into() })
     }
 
     /// Defines a name whose text is compiled when something first uses it.
-    pub fn declare(
-        &mut self,
-        name: &str,
-        parameter: Option<&str>,
-        text: &str,
-    ) -> Result<(), String> {
-        let source = Some((text.into(), parameter.map(Into::into)));
+    pub fn declare(&mut self, name: &str, parameters: &[&str], text: &str) -> Result<(), String> {
+        let source = Some((text.into(), parameters.iter().map(|&name| name.into()).collect()));
         self.add(Definition { name: name.into(), source, ast: OnceLock::new() })
     }
 
@@ -64,17 +72,13 @@ pub struct Program(Arc<Ast>);
 impl Program {
     /// Parses `text`. An unknown name is left to [`Self::check`] or to run time.
     pub fn compile(text: &str, lets: &Lets) -> Result<Self, CompileError> {
-        Self::compile_let(text, lets, None)
+        Self::compile_let(text, lets, &[])
     }
 
-    /// Like [`Self::compile`], for a let. With a parameter, the result can only be checked and
+    /// Like [`Self::compile`], for a let. With parameters, the result can only be checked and
     /// defined, not evaluated.
-    pub fn compile_let(
-        text: &str,
-        lets: &Lets,
-        parameter: Option<&str>,
-    ) -> Result<Self, CompileError> {
-        syntax::parse(text, &lets.all, parameter).map(|tree| Self(Arc::new(tree)))
+    pub fn compile_let(text: &str, lets: &Lets, parameters: &[&str]) -> Result<Self, CompileError> {
+        syntax::parse(text, &lets.all, parameters).map(|tree| Self(Arc::new(tree)))
     }
 
     /// The type of the result, and every error outside the bodies of lets.
@@ -84,6 +88,11 @@ impl Program {
 
     pub fn uses(&self, variable: Variable) -> bool {
         self.0.uses[variable as usize]
+    }
+
+    /// A name that it uses which needs the text of the record's file.
+    pub fn needs_open_file(&self) -> Option<&'static str> {
+        self.0.needs_open_file
     }
 
     /// Whether the expression may read git's history.

@@ -76,8 +76,8 @@ impl ReadsVisitor<'_> {
             ExprKind::Local(back) => self.locals[self.locals.len() - 1 - back],
             ExprKind::Let(_, ast) => {
                 // The body is followed once for all calls, so a record that is passed is kept whole.
-                if let (true, Some(&argument)) = (ast.has_parameter, self.locals.last()) {
-                    self.escape(argument);
+                for nth in self.locals.len() - ast.parameters..self.locals.len() {
+                    self.escape(self.locals[nth]);
                 }
                 let known = self.lets.get(&ast.identity()).copied();
                 let provenance = known.unwrap_or_else(|| self.follow(&ast.root));
@@ -170,7 +170,9 @@ impl ReadsVisitor<'_> {
         let body = self.follow(&loop_expr.body);
         self.locals.truncate(outer);
         match (loop_expr.fold, body) {
-            (Fold::Filter, _) if element == Provenance::Record => Provenance::Records,
+            (Fold::Filter | Fold::SortBy, _) if element == Provenance::Record => {
+                Provenance::Records
+            }
             (Fold::List, Provenance::Record) => Provenance::Records,
             _ => self.escape(body),
         }

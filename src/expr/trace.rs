@@ -39,7 +39,7 @@ fn add<'a>(ast: &'a Ast, expr: &'a Expr, depth: usize, env: &Env<'a>, steps: &mu
     steps.push(Step { depth, text: balanced(written), value });
     // Skip the body of a loop or binding: it cannot be evaluated without its variable.
     let (ast, parts): (_, Vec<_>) = match &expr.kind {
-        ExprKind::Let(_, body) if !body.has_parameter => (&**body, vec![&body.root]),
+        ExprKind::Let(_, body) if body.parameters == 0 => (&**body, vec![&body.root]),
         ExprKind::Logic { operands, .. } => (ast, operands.iter().collect()),
         ExprKind::Not(operand) => (ast, vec![operand]),
         ExprKind::Compare(_, pair) | ExprKind::Compute(_, pair) => (ast, pair.iter().collect()),

@@ -19,17 +19,20 @@ pub const DURATION: TypeSet = TypeSet(1 << 9);
 pub const TYPE: TypeSet = TypeSet(1 << 10);
 pub const OPTIONAL: TypeSet = TypeSet(1 << 11);
 pub const NULL: TypeSet = TypeSet(1 << 12);
-pub const ANY: TypeSet = TypeSet((1 << 13) - 1);
+pub const URL: TypeSet = TypeSet(1 << 13);
+pub const ANY: TypeSet = TypeSet((1 << 14) - 1);
 
 pub const NUMBER: TypeSet = INT.or(UINT).or(DOUBLE);
 pub const TIME: TypeSet = TIMESTAMP.or(DURATION);
+/// The types whose values can be sorted.
+pub const ORDERED: TypeSet = NUMBER.or(STRING).or(BYTES).or(BOOL).or(TIME);
 pub const CONTAINER: TypeSet = LIST.or(MAP);
 pub const KEY: TypeSet = BOOL.or(INT).or(UINT).or(STRING);
 /// The types that a record can hold.
 pub const DATA: TypeSet = NULL.or(BOOL).or(NUMBER).or(STRING).or(CONTAINER);
 
 /// Each type, its name in messages, and its name in CEL.
-const NAMES: [(TypeSet, &str, &str); 13] = [
+const NAMES: [(TypeSet, &str, &str); 14] = [
     (BOOL, "a bool", "bool"),
     (INT, "an int", "int"),
     (UINT, "a uint", "uint"),
@@ -42,6 +45,7 @@ const NAMES: [(TypeSet, &str, &str); 13] = [
     (DURATION, "a duration", "google.protobuf.Duration"),
     (TYPE, "a type", "type"),
     (OPTIONAL, "an optional", "optional_type"),
+    (URL, "a URL", "kubernetes.URL"),
     (NULL, "null", "null_type"),
 ];
 

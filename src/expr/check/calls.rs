@@ -4,9 +4,10 @@ use super::checker::Checker;
 use super::types::Type;
 use super::variables::role;
 use crate::expr::error::did_you_mean;
-use crate::expr::functions::{Function, HostFn, OptionalFn, StringFn};
+use crate::expr::functions::{Function, HostFn, ListFn, OptionalFn, StringFn, UrlFn};
 use crate::expr::syntax::{Call, Expr};
 use crate::expr::type_set::*;
+use crate::expr::url::Url;
 use crate::expr::{pattern, time};
 use crate::globs::Globs;
 
@@ -36,6 +37,14 @@ impl Checker<'_> {
                 Function::Text(StringFn::Split) | Function::FindAll | Function::Host(HostFn::List),
                 _,
             ) => Type::list(Type::string()),
+            (Function::List(function), [list]) => {
+                self.list_function(function, &call.arguments[0], list)
+            }
+            (Function::Leaves, _) => {
+                let value = DATA.without(CONTAINER).into();
+                Type::list(Type::record([("path", Type::string()), ("value", value)]))
+            }
+            (Function::Url(UrlFn::Query), _) => Type::map(STRING, Type::list(Type::string())),
             (Function::Host(HostFn::Text), _) => Type::optional(Type::string()),
             (Function::Text(StringFn::Join), [list, ..]) if !list.element().may_be(STRING) => {
                 let message =
@@ -46,6 +55,21 @@ impl Checker<'_> {
             (Function::Host(HostFn::History), _) => self.types.history(),
             (Function::Optional(function), _) => optional(function, &types),
             _ => signature.returns.into(),
+        }
+    }
+
+    fn list_function(&mut self, function: ListFn, argument: &Expr, list: &Type) -> Type {
+        let wanted = if function == ListFn::Sum { NUMBER.or(DURATION) } else { ORDERED };
+        let element = list.element().without_literals();
+        if !element.may_be(wanted) && element.set != NOTHING {
+            let message = format!("each element must be {wanted}, but is {}", element.set);
+            return self.report(&argument.span, message, None);
+        }
+        match function {
+            // An empty list adds up to the int 0.
+            ListFn::Sum => element.set.and(wanted).or(INT).into(),
+            ListFn::Min | ListFn::Max => element,
+            ListFn::Sort => Type::list(element),
         }
     }
 
@@ -69,6 +93,9 @@ impl Checker<'_> {
             (Function::Convert, TIMESTAMP, Some(text)) if time::parse_timestamp(text).is_none() => {
                 let help = "Write it as RFC 3339 does: '2026-01-31T09:00:00Z'.";
                 report(last, "this is not a valid timestamp", Some(help));
+            }
+            (Function::Url(UrlFn::Parse), _, Some(text)) if Url::parse(text).is_none() => {
+                report(last, "this is not a valid, absolute URL", None);
             }
             (Function::Date, _, Some(text)) if time::parse_date(text).is_none() => {
                 report(last, "this is not a valid date", Some("Write it as '2026-01-31'."));

@@ -167,10 +167,10 @@ impl Checker<'_> {
         ty
     }
 
-    /// Infers the type of an expression or a let's body. A let's parameter has an unknown type.
+    /// Infers the type of an expression or a let's body. A let's parameters have unknown types.
     fn infer_body(&mut self, ast: &Ast) -> Type {
         let outer = self.locals.len();
-        self.locals.extend(ast.has_parameter.then(Type::unknown));
+        self.locals.extend((0..ast.parameters).map(|_| Type::unknown()));
         let ty = self.infer(&ast.root);
         self.locals.truncate(outer);
         ty
@@ -297,6 +297,10 @@ impl Checker<'_> {
             Fold::All | Fold::Exists | Fold::ExistsOne => self.conditions([&loop_expr.body]),
             Fold::Filter => {
                 self.conditions([&loop_expr.body]);
+                Type::list(range.element().without_literals())
+            }
+            Fold::SortBy => {
+                self.operand(&loop_expr.body, ORDERED);
                 Type::list(range.element().without_literals())
             }
             Fold::List => Type::list(self.infer(&loop_expr.body)),

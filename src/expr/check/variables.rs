@@ -20,6 +20,19 @@ pub struct Types {
 }
 
 impl Types {
+    /// For a let that any rule may use. Each use is checked against its own rule.
+    pub fn of_any_rule() -> Self {
+        let unknown = Type::unknown;
+        Self {
+            record: unknown(),
+            params: unknown(),
+            item: None,
+            group: false,
+            change: true,
+            found: false,
+        }
+    }
+
     pub(super) fn history(&self) -> Type {
         let record = || self.lookup(Variable::Record).unwrap_or_else(|_| Type::unknown());
         Type::list(Type::record([

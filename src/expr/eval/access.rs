@@ -13,10 +13,13 @@ use crate::value::{self, Value};
 impl<'a> Evaluator<'_, 'a> {
     pub(super) fn select(&mut self, select: &'a Select) -> EvalResult<'a, Val<'a>> {
         // One part of `body` is computed without the others.
-        if let (ExprKind::Variable(Variable::Body), false) = (&select.operand.kind, select.optional)
-            && let Ok(part) = self.body_part(&select.field)
-        {
-            return Ok(part);
+        if let ExprKind::Variable(Variable::Body) = select.operand.kind {
+            match (self.body_part(&select.field), select.optional) {
+                // A data file has no body.
+                (part, true) => return Val::optional(part.ok()),
+                (Ok(part), false) => return Ok(part),
+                (Err(_), false) => {}
+            }
         }
         if let Some((map, chained)) = self.record_map(&select.operand) {
             match (map.get(&select.field), chained || select.optional) {

@@ -11,7 +11,7 @@ use super::error::{Cause, EvalResult};
 use super::evaluator::Evaluator;
 use super::loops::entry;
 use super::val::{Data, Val};
-use crate::expr::functions::{Comparison, Function, HostFn, OptionalFn};
+use crate::expr::functions::{Comparison, Function, HostFn, ListFn, OptionalFn};
 use crate::expr::syntax::{Binder, Call, Expr, ExprKind, Fold, Loop};
 use crate::expr::variable::Variable;
 use crate::value::{Member, Node, Value};
@@ -146,7 +146,11 @@ impl<'a> Blame<'_, 'a> {
                 let present = self.value(optional)?.is_some();
                 self.visit(if present { optional } else { otherwise })
             }
-            (Function::Optional(OptionalFn::First | OptionalFn::Last), [list]) => {
+            (
+                Function::Optional(OptionalFn::First | OptionalFn::Last)
+                | Function::List(ListFn::Min | ListFn::Max),
+                [list],
+            ) => {
                 let element = self.value(expr)?.and_then(|element| element.origin);
                 if element.is_some() { self.add(element) } else { self.visit(list) }
             }
@@ -221,7 +225,9 @@ impl<'a> Blame<'_, 'a> {
             Fold::All => (Some(&loop_expr.body), false, 1),
             Fold::Exists => (Some(&loop_expr.body), true, 1),
             Fold::ExistsOne | Fold::Filter => (Some(&loop_expr.body), true, usize::MAX),
-            Fold::List | Fold::Map | Fold::Entries => (loop_expr.filter.as_ref(), true, usize::MAX),
+            Fold::List | Fold::Map | Fold::Entries | Fold::SortBy => {
+                (loop_expr.filter.as_ref(), true, usize::MAX)
+            }
         };
         let mut blamed = self.entries(loop_expr, &range, condition.map(|it| (it, wanted)), max)?;
         // If no single element decided a quantifier, blame all of them.

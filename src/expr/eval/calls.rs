@@ -10,7 +10,7 @@ use super::convert::convert;
 use super::error::{EvalResult, expected, operand_error};
 use super::evaluator::Evaluator;
 use super::val::{Data, ListVal, OptionalVal, Val};
-use super::{compare, strings};
+use super::{compare, lists, strings, urls};
 use crate::expr::functions::{Function, OptionalFn, Signature, TimeField};
 use crate::expr::syntax::Call;
 use crate::expr::time::{self, SECOND};
@@ -73,6 +73,13 @@ impl<'a> Evaluator<'_, 'a> {
             (Function::Size, [Data::Map(map)]) => Ok(map.len().into()),
             (Function::Distinct, [Data::List(list)]) => compare::distinct(list, &mut self.budget),
             (Function::Flatten, [Data::List(list)]) => list.flatten(&mut self.budget),
+            (Function::List(function), [Data::List(list)]) => {
+                lists::apply(function, list, &mut self.budget)
+            }
+            (Function::Leaves, [_]) if values[0].type_of().intersects(type_set::DATA) => {
+                lists::leaves(&values[0], &mut self.budget)
+            }
+            (Function::Url(function), _) => urls::apply(function, arguments, &mut self.budget),
             (Function::Convert, [_]) => self.convert(&values[0], arguments),
             (Function::Dyn, [_]) => Ok(values[0].clone()),
             (Function::TypeOf, [_]) => Ok(Data::Type(values[0].type_of()).into()),

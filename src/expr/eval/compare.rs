@@ -74,6 +74,7 @@ fn equal<'a>(left: &Val<'a>, right: &Val<'a>, budget: &mut Budget) -> EvalResult
         (Data::Timestamp(a), Data::Timestamp(b)) => a == b,
         (Data::Duration(a), Data::Duration(b)) => a == b,
         (Data::Type(a), Data::Type(b)) => a == b,
+        (Data::Url(a), Data::Url(b)) => same_bytes(a.text.as_bytes(), b.text.as_bytes(), budget)?,
         (Data::Optional(a), Data::Optional(b)) => match (a.get(), b.get()) {
             (Some(a), Some(b)) => equal(&a, &b, budget)?,
             (a, b) => a.is_none() && b.is_none(),
@@ -100,7 +101,7 @@ fn equal<'a>(left: &Val<'a>, right: &Val<'a>, budget: &mut Budget) -> EvalResult
 }
 
 /// Orders two values. `None` if either is NaN.
-fn order<'a>(
+pub fn order<'a>(
     left: &Val<'a>,
     right: &Val<'a>,
     budget: &mut Budget,

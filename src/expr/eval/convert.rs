@@ -74,6 +74,7 @@ pub fn to_node<'a>(value: &Val<'a>, budget: &mut Budget) -> EvalResult<'a, Node>
         Data::Bytes(bytes) => string(&base64::prelude::BASE64_STANDARD.encode(&**bytes))?,
         Data::Timestamp(at) => string(&time::timestamp_text(*at))?,
         Data::Duration(length) => string(&time::duration_text(*length))?,
+        Data::Url(url) => string(&url.text)?,
         Data::Type(ty) => string(ty.type_name())?,
         Data::Optional(optional) => return to_node(&optional.get().unwrap_or(Val::NULL), budget),
         Data::List(list) => {

@@ -68,7 +68,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 compare::compare(*comparison, &left, &right, &mut self.budget)
             }
             ExprKind::Has(select) => Ok(self.find_field(select)?.is_some()),
-            ExprKind::Let(_, ast) if self.locals.is_empty() || ast.has_parameter => {
+            ExprKind::Let(_, ast) if self.locals.is_empty() || ast.parameters > 0 => {
                 self.test(&ast.root)
             }
             _ => match self.eval(expr)? {
@@ -135,7 +135,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 
     fn eval_let(&mut self, ast: &'a Ast) -> EvalResult<'a, Val<'a>> {
-        if self.locals.is_empty() || ast.has_parameter {
+        if self.locals.is_empty() || ast.parameters > 0 {
             return self.eval(&ast.root);
         }
         if let Some(known) = self.cache().lets.get(&ast.identity()) {

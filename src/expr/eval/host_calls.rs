@@ -39,6 +39,10 @@ impl<'a> Evaluator<'_, 'a> {
             (HostFn::Personal, _) => Ok(host.is_personal().into()),
             (HostFn::Installed, _) => host.is_installed().map(Val::from),
             (HostFn::Hosts, _) => host.hosts().map(ExternalNode::root),
+            (HostFn::File(fact), _) => {
+                self.budget.spend(STEPS_PER_FILE)?;
+                host.file_fact(fact).map(|node| ExternalNode::root(Arc::new(node)))
+            }
             (HostFn::Role, _) => host.role().map(Val::from),
             (HostFn::Matches, data) => {
                 let all: Vec<_> = if let Data::List(list) = data {

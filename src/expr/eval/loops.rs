@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::error::{EvalResult, expected};
 use super::evaluator::Evaluator;
+use super::lists;
 use super::val::{Data, ListVal, MapEntries, Val};
 use crate::expr::syntax::{Fold, Loop};
 
@@ -27,6 +28,7 @@ impl<'a> Evaluator<'_, 'a> {
             Fold::ExistsOne => self.count(loop_expr).map(|count| Val::from(count == 1)),
             Fold::Filter | Fold::List => self.collect_list(loop_expr),
             Fold::Map | Fold::Entries => self.collect_map(loop_expr),
+            Fold::SortBy => self.sort_by(loop_expr),
         }
     }
 
@@ -101,6 +103,15 @@ impl<'a> Evaluator<'_, 'a> {
             this.budget.elements(1).map(Continue)
         })
         .and_then(|_| ListVal::build(items))
+    }
+
+    fn sort_by(&mut self, loop_expr: &'a Loop) -> EvalResult<'a, Val<'a>> {
+        let mut pairs = Vec::new();
+        self.visit(loop_expr, |this| {
+            pairs.push((this.eval(&loop_expr.body)?, this.local(0).clone()));
+            this.budget.elements(2).map(Continue)
+        })
+        .and_then(|_| lists::sorted(pairs, &mut self.budget))
     }
 
     fn collect_map(&mut self, loop_expr: &'a Loop) -> EvalResult<'a, Val<'a>> {

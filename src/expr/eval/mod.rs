@@ -13,8 +13,10 @@ mod error;
 mod evaluator;
 mod format;
 mod host_calls;
+mod lists;
 mod loops;
 mod strings;
+mod urls;
 mod val;
 
 pub use self::blame::blame;

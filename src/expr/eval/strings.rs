@@ -30,6 +30,9 @@ pub fn apply<'a>(
         (StringFn::StartsWith, [Data::Str(part)]) => {
             budget.scan(part.len()).map(|()| text.starts_with(&**part).into())
         }
+        (StringFn::Like, [Data::Str(pattern)]) => {
+            budget.scan(2 * (text.len() + pattern.len())).map(|()| is_like(text, pattern).into())
+        }
         (StringFn::EndsWith, [Data::Str(part)]) => {
             budget.scan(part.len()).map(|()| text.ends_with(&**part).into())
         }
@@ -210,4 +213,14 @@ fn normalize(text: &str) -> String {
 fn is_invisible(c: char) -> bool {
     c.is_whitespace()
         || matches!(c, '\u{AD}' | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}')
+}
+
+/// Whether all of `text` fits a pattern in which `*` stands for any text.
+fn is_like(text: &str, pattern: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return text == pattern };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    let skip =
+        |rest| middle.split('*').try_fold(rest, |rest: &str, part| Some(rest.split_once(part)?.1));
+    between.and_then(skip).is_some()
 }

@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use crate::expr::host::References;
 use crate::expr::time::Timestamp;
 use crate::expr::type_set::{self, TypeSet};
+use crate::expr::url::Url;
 use crate::value::{self, Node, Value};
 
 #[derive(Clone)]
@@ -33,6 +34,7 @@ pub enum Data<'a> {
     /// In nanoseconds.
     Duration(i64),
     Type(TypeSet),
+    Url(Rc<Url>),
     Optional(OptionalVal<'a>),
 }
 
@@ -195,6 +197,7 @@ impl<'a> Val<'a> {
             Data::Timestamp(_) => type_set::TIMESTAMP,
             Data::Duration(_) => type_set::DURATION,
             Data::Type(_) => type_set::TYPE,
+            Data::Url(_) => type_set::URL,
             Data::Optional(_) => type_set::OPTIONAL,
         }
     }

@@ -25,8 +25,10 @@ pub struct Ast {
     pub reads_references: bool,
     /// The height of the tree, including its lets. It bounds the recursion of every walk.
     pub depth: usize,
-    /// Whether this is a let with a parameter. The parameter is its outermost local.
-    pub has_parameter: bool,
+    /// The number of a let's parameters. They are its outermost locals.
+    pub parameters: usize,
+    /// A name that it uses, here or in a let, which needs the text of the record's file.
+    pub needs_open_file: Option<&'static str>,
 }
 
 impl Ast {
@@ -42,8 +44,8 @@ pub type Let = Arc<Definition>;
 #[derive(Debug)]
 pub struct Definition {
     pub name: Arc<str>,
-    /// The text and parameter of a let that is compiled on first use.
-    pub source: Option<(Box<str>, Option<Box<str>>)>,
+    /// The text and parameters of a let that is compiled on first use.
+    pub source: Option<(Box<str>, Vec<Box<str>>)>,
     /// The compiled tree, or `None` if the let does not compile.
     pub ast: OnceLock<Option<Arc<Ast>>>,
 }
@@ -149,6 +151,7 @@ pub enum Fold {
     List,
     Map,
     Entries,
+    SortBy,
 }
 
 /// The macro that binds a local: `cel.bind`, `optMap` or `optFlatMap`.

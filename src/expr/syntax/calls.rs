@@ -9,9 +9,10 @@ use super::lower::{LowerResult, Lowering, unresolved};
 use crate::expr::error::{CompileError, did_you_mean};
 use crate::expr::functions::{CallStyle, Function, HostFn, SIGNATURES, Signature};
 use crate::suggest::nearest;
+use crate::words::count;
 
 /// Each macro with the shortest way to write it.
-const MACROS: [(&str, &str); 13] = [
+const MACROS: [(&str, &str); 14] = [
     ("has", "has(self.field)"),
     ("all", "list.all(x, condition)"),
     ("exists", "list.exists(x, condition)"),
@@ -22,6 +23,7 @@ const MACROS: [(&str, &str); 13] = [
     ("transformList", "list.transformList(index, x, value)"),
     ("transformMap", "map.transformMap(key, x, value)"),
     ("transformMapEntry", "map.transformMapEntry(key, x, {new_key: value})"),
+    ("sortBy", "list.sortBy(x, key)"),
     ("optMap", "self.?field.optMap(x, value)"),
     ("optFlatMap", "self.?field.optFlatMap(x, optional)"),
     ("cel.bind", "cel.bind(name, value, expression)"),
@@ -69,11 +71,10 @@ impl<'p> Lowering<'p> {
                 ),
             };
         }
-        if let (None, [argument]) = (receiver, arguments)
-            && let Some(kind) = self.use_let(name, true, &callee.span)?
+        if let (None, [_, ..]) = (receiver, arguments)
+            && let Some(kind) = self.use_let(name, arguments.len(), &callee.span)?
         {
-            let body = Expr { kind, span: callee.span.clone() };
-            return Ok(ExprKind::Bind(Binder::Bind, Box::new([self.expr(argument)?, body])));
+            return self.call_let(Expr { kind, span: callee.span.clone() }, arguments);
         }
         match (call.name, receiver, arguments) {
             ("has", None, [field]) => self.has(field),
@@ -88,6 +89,22 @@ impl<'p> Lowering<'p> {
                 None => self.function(name, &call),
             },
         }
+    }
+
+    /// Binds each argument in turn round the let's body.
+    fn call_let(&mut self, mut body: Expr, arguments: &'p [SpannedExpr]) -> LowerResult<ExprKind> {
+        let (outer, mut values) = (self.locals.len(), Vec::new());
+        for argument in arguments {
+            values.push(self.expr(argument)?);
+            // It takes a slot that the later arguments cannot name.
+            self.locals.push("");
+        }
+        self.locals.truncate(outer);
+        for value in values.into_iter().rev() {
+            let span = body.span.clone();
+            body = Expr { kind: ExprKind::Bind(Binder::Bind, Box::new([value, body])), span };
+        }
+        Ok(body.kind)
     }
 
     fn has(&mut self, field: &'p SpannedExpr) -> LowerResult<ExprKind> {
@@ -140,8 +157,18 @@ impl<'p> Lowering<'p> {
 
     fn function(&mut self, name: &str, call: &ParsedCall<'p>) -> LowerResult<ExprKind> {
         let Some(signature) = Signature::named(name) else {
+            let error = match self.find_let(name).filter(|_| call.receiver.is_none()) {
+                Some((_, ast)) => {
+                    let (wanted, given) = (count(ast.parameters, "argument"), call.arguments.len());
+                    CompileError::new(
+                        &call.name_span,
+                        format!("`{name}` takes {wanted}, not {given}"),
+                    )
+                }
+                None => unknown(name, &call.name_span),
+            };
             // The arguments may use variables that a misspelt macro was meant to bind.
-            return Ok(unresolved(unknown(name, &call.name_span), self.each(call.receiver)?));
+            return Ok(unresolved(error, self.each(call.receiver)?));
         };
         let arguments = self.each(call.receiver.into_iter().chain(call.arguments))?;
         self.traces |= signature.function == Function::Host(HostFn::GitTrace);
@@ -162,6 +189,7 @@ fn loop_shape(name: &str, arguments: usize) -> Option<(Fold, usize)> {
         ("exists", 2 | 3) => (Fold::Exists, arguments - 1),
         ("exists_one" | "existsOne", 2 | 3) => (Fold::ExistsOne, arguments - 1),
         ("filter", 2) => (Fold::Filter, 1),
+        ("sortBy", 2) => (Fold::SortBy, 1),
         ("map", 2 | 3) => (Fold::List, 1),
         ("transformList", 3 | 4) => (Fold::List, 2),
         ("transformMap", 3 | 4) => (Fold::Map, 2),

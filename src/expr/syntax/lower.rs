@@ -19,8 +19,8 @@ const MAX_AST_DEPTH: usize = 80;
 
 pub type LowerResult<T> = Result<T, CompileError>;
 
-/// Compiles the text of a let, given the lets before it and its parameter.
-type Parser = fn(&str, &[Let], Option<&str>) -> LowerResult<Ast>;
+/// Compiles the text of a let, given the lets before it and its parameters.
+type Parser = fn(&str, &[Let], &[&str]) -> LowerResult<Ast>;
 
 /// The state of lowering one expression.
 pub struct Lowering<'p> {
@@ -31,6 +31,7 @@ pub struct Lowering<'p> {
     uses: [bool; Variable::ALL.len()],
     pub traces: bool,
     pub reads_references: bool,
+    pub needs_open_file: Option<&'static str>,
     depth: usize,
     max_depth: usize,
 }
@@ -40,16 +41,17 @@ pub fn lower(
     text: &str,
     lets: &[Let],
     parse: Parser,
-    parameter: Option<&str>,
+    parameters: &[&str],
 ) -> LowerResult<Ast> {
     let mut lowering = Lowering {
         text,
         lets,
         parse,
-        locals: parameter.into_iter().collect(),
+        locals: parameters.to_vec(),
         uses: Default::default(),
         traces: false,
         reads_references: false,
+        needs_open_file: None,
         depth: 0,
         max_depth: 0,
     };
@@ -61,7 +63,8 @@ pub fn lower(
             traces: lowering.traces,
             reads_references: lowering.reads_references,
             depth: lowering.max_depth,
-            has_parameter: parameter.is_some(),
+            parameters: parameters.len(),
+            needs_open_file: lowering.needs_open_file,
         }),
         Err(error) => Err(CompileError { span: scan::balanced(text, &error.span), ..error }),
     }
@@ -76,6 +79,11 @@ impl<'p> Lowering<'p> {
         self.depth += 1;
         self.check_depth(self.depth, &parsed.span)?;
         let kind = self.kind(parsed)?;
+        self.needs_open_file = self.needs_open_file.or(match &kind {
+            ExprKind::Variable(variable @ Variable::Body) => Some(variable.name()),
+            ExprKind::Call(call) if call.signature.needs_open_file() => Some(call.signature.name),
+            _ => None,
+        });
         self.depth -= 1;
         Ok(Expr { kind, span: parsed.span.clone() })
     }
@@ -128,7 +136,7 @@ impl<'p> Lowering<'p> {
             self.uses[variable as usize] = true;
             return Ok(ExprKind::Variable(variable));
         }
-        if let Some(kind) = self.use_let(name, false, span)? {
+        if let Some(kind) = self.use_let(name, 0, span)? {
             return Ok(kind);
         }
         if let Some(kind) =
@@ -152,28 +160,33 @@ impl<'p> Lowering<'p> {
         Ok(ExprKind::Unresolved(Box::new(Unresolved { error, name, operands: Vec::new() })))
     }
 
-    /// Resolves a let by name. It must take a parameter if and only if `is_called`.
+    /// Resolves a let by name, if it has that many parameters.
     pub fn use_let(
         &mut self,
         name: &str,
-        is_called: bool,
+        arguments: usize,
         span: &Range<usize>,
     ) -> LowerResult<Option<ExprKind>> {
-        let Some(nth) = self.lets.iter().rposition(|defined| *defined.name == *name) else {
-            return Ok(None);
-        };
-        let Definition { name, source, ast } = &*self.lets[nth];
-        let compile = || {
-            let (text, parameter) = source.as_ref()?;
-            (self.parse)(text, &self.lets[..nth], parameter.as_deref()).ok().map(Arc::new)
-        };
-        let ast = ast.get_or_init(compile).as_ref().filter(|ast| ast.has_parameter == is_called);
-        let Some(ast) = ast else { return Ok(None) };
-        self.check_depth(self.depth + ast.depth + usize::from(is_called), span)?;
+        let found = self.find_let(name).filter(|(_, ast)| ast.parameters == arguments);
+        let Some((name, ast)) = found else { return Ok(None) };
+        self.check_depth(self.depth + ast.depth + arguments, span)?;
         self.uses = std::array::from_fn(|nth| self.uses[nth] || ast.uses[nth]);
         self.traces |= ast.traces;
         self.reads_references |= ast.reads_references;
+        self.needs_open_file = self.needs_open_file.or(ast.needs_open_file);
         Ok(Some(ExprKind::Let(name.clone(), ast.clone())))
+    }
+
+    /// The last let of this name, compiled if it was not yet.
+    pub fn find_let(&self, name: &str) -> Option<(&'p Arc<str>, &'p Arc<Ast>)> {
+        let nth = self.lets.iter().rposition(|defined| *defined.name == *name)?;
+        let Definition { name, source, ast } = &*self.lets[nth];
+        let compile = || {
+            let (text, parameters) = source.as_ref()?;
+            let parameters: Vec<_> = parameters.iter().map(AsRef::as_ref).collect();
+            (self.parse)(text, &self.lets[..nth], &parameters).ok().map(Arc::new)
+        };
+        Some((name, ast.get_or_init(compile).as_ref()?))
     }
 
     fn list(&mut self, parsed: &'p [cel_core::ListElement]) -> LowerResult<ExprKind> {

@@ -7,10 +7,10 @@ use super::ast::{Ast, Let};
 use super::{lower, scan};
 use crate::expr::error::{CompileError, did_you_mean};
 
-pub fn parse(text: &str, lets: &[Let], parameter: Option<&str>) -> Result<Ast, CompileError> {
+pub fn parse(text: &str, lets: &[Let], parameters: &[&str]) -> Result<Ast, CompileError> {
     scan::check_depth(text)?;
     match parse_with_options(text, ParseOptions::without_macros()).into_result() {
-        Ok(parsed) => lower::lower(&parsed, text, lets, parse, parameter),
+        Ok(parsed) => lower::lower(&parsed, text, lets, parse, parameters),
         Err(errors) => Err(match errors.first() {
             Some(error) if !text.trim().is_empty() => reword(error, text),
             _ => CompileError::new(&(0..text.len()), "the expression is empty"),

@@ -156,8 +156,7 @@ fn the_type_of_each_gives_that_of_item() {
 #[test]
 fn a_let_takes_an_argument_of_any_type() {
     let mut lets = Lets::default();
-    let keys =
-        Program::compile_let("m.transformList(key, _, key + '!')", &lets, Some("m")).unwrap();
+    let keys = Program::compile_let("m.transformList(key, _, key + '!')", &lets, &["m"]).unwrap();
     let types = Types {
         record: Type::unknown(),
         params: Type::unknown(),

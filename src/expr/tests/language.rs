@@ -36,6 +36,50 @@ fn operators_and_conversions() {
 }
 
 #[test]
+fn sums_orders_and_leaves() {
+    all_hold(
+        &on(&record()),
+        r"
+        [1, 3].sum() == 4 && [].sum() == 0 && [self.n, self.x].sum() == 4.5 && [1u].sum() == 1u
+        [duration('1m'), duration('1s')].sum() == duration('61s')
+        [3, 0.7, 1].max() == 3 && self.tags.min() == 'a' && [now, timestamp(0)].min() == timestamp(0)
+        [2, 1.5, 1u].sort() == [1, 1.5, 2] && self.tags.sort() == ['a', 'a', 'b'] && [].sort() == []
+        ['bb', 'c', 'aa'].sortBy(text, size(text)) == ['c', 'bb', 'aa']
+        leaves({'a': [{'b': 1}, 2], 'c': {}}) == [{'path': 'a.b', 'value': 1}, {'path': 'a', 'value': 2}]
+        'a/b.c'.like('a*.*') && 'a'.like('*') && !'ab'.like('a') && !'aba'.like('ab*ba') && !'ab'.like('*b*a*')
+        !body.?text.hasValue() && 'a b'.matches(r'(?x) ^ a \s \S $')
+        ",
+    );
+    for text in [
+        "[].min()",
+        "['a'].sum()",
+        "[1, 'a'].sort()",
+        "[[]].sort()",
+        "[0.0 / 0.0].sort()",
+        "[self.big, self.big].sum()",
+    ] {
+        assert!(compile(text).value(&on(&record())).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn urls_are_read_as_in_kubernetes() {
+    all_hold(
+        &on(&record()),
+        r"
+        url('HTTPS://u:p@A.example:80/').getHost() == 'A.example:80' && url('HTTPS://a').getScheme() == 'https'
+        url('https://[::1]:80/').getHostname() == '::1' && url('https://[::1]:80/').getPort() == '80'
+        url('https://[::1]/').getHost() == '[::1]' && url('https://a.example').getPort() == ''
+        url('/path').getScheme() + url('/path').getHost() + url('https://a.example').getEscapedPath() == ''
+        url('https://a.example/a b/%41#c').getEscapedPath() == '/a%20b/A' && url('/a%2Fb').getEscapedPath() == '/a%2Fb'
+        url('/?k=a&j=b+c&j=%41&z').getQuery() == {'k': ['a'], 'j': ['b c', 'A'], 'z': ['']} && url('/?').getQuery() == {}
+        url('https://a.example#@b.example').getHost() == 'a.example' && isURL('mailto:a@b.example')
+        ['../a', 'a.example', 'https://a:b:c/', 'https://a\\@b/', 'https://a b/', '/%zz', ''].all(text, !isURL(text))
+        ",
+    );
+}
+
+#[test]
 fn macros_and_optionals() {
     all_hold(
         &on(&record()),

@@ -85,6 +85,10 @@ impl Host for TestHost {
         self.history()
     }
 
+    fn file_fact(&self, _: FileFact) -> Result<Node, String> {
+        Err("there is no file here".to_owned())
+    }
+
     fn is_installed(&self) -> Result<bool, String> {
         Ok(false)
     }
