@@ -204,6 +204,12 @@ impl Redactor<'_> {
 
     fn replaced(self, text: &str, key: Option<&str>) -> Option<String> {
         let mut parts = self.detectors.secrets_in(text, key);
+        let others = self
+            .detectors
+            .hiding_sets()
+            .iter()
+            .flat_map(|&set| self.detectors.scan(set, text, key));
+        parts.extend(others.filter(|hit| hit.is_hidden).map(|hit| hit.range));
         parts.extend(self.known.iter().flat_map(|known| known.texts.occurrences(text)));
         replaced(text, parts)
     }

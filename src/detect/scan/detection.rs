@@ -24,6 +24,8 @@ pub struct Detection<'a> {
     pub has_certain_fix: bool,
     /// Whether it is a long random token, which no list of guesses could hold.
     pub is_unguessable: bool,
+    /// Whether a detector with `never_print` found it.
+    pub is_hidden: bool,
     /// The decoded secrets, if the text is base64.
     decoded: Vec<String>,
     pub scalar: Span,
@@ -86,6 +88,7 @@ pub fn located<'a>(
             is_faint: hit.is_faint,
             has_certain_fix: hit.has_certain_fix,
             is_unguessable: hit.is_unguessable,
+            is_hidden: hit.is_hidden,
             decoded: hit.decoded,
             scalar,
             quoting,

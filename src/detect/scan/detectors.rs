@@ -20,6 +20,8 @@ pub struct Detectors {
 struct Loaded {
     specs: Vec<DetectorSpec>,
     sets: Vec<String>,
+    /// The sets, other than those of secrets, that have a detector with `never_print`.
+    hiding: Vec<SetId>,
 }
 
 /// The tables that are built when the first text is scanned.
@@ -57,7 +59,13 @@ impl Loaded {
                 sets.extend(names.iter().map(|&name| name.to_owned()));
             }
         }
-        Self { specs, sets }
+        let hides = |name: &String| {
+            specs
+                .iter()
+                .any(|spec| spec.never_print && !spec.is_about_secrets() && spec.set == *name)
+        };
+        let hiding = (0..sets.len()).filter(|&nth| hides(&sets[nth])).map(SetId).collect();
+        Self { specs, sets, hiding }
     }
 }
 
@@ -91,6 +99,11 @@ impl Detectors {
 
     pub fn set_names(&self) -> impl Iterator<Item = &str> {
         self.loaded.sets.iter().map(String::as_str)
+    }
+
+    /// The sets that may find more than secrets to keep out of the output.
+    pub fn hiding_sets(&self) -> &[SetId] {
+        &self.loaded.hiding
     }
 
     /// Finds the places for the detectors of all sets in `text`, which is the value of `key`.

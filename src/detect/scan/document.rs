@@ -50,10 +50,12 @@ impl<'a> DocumentScan<'a> {
         }
     }
 
-    /// The secrets and possible secrets. `None` if the document has none.
+    /// The secrets, the possible secrets and the hits of `never_print`. `None` if the document has none.
     pub fn secrets(&self) -> Option<&Arc<Secrets>> {
         let find = || {
-            let found: Vec<_> = self.secret_detections().collect();
+            let others = self.detectors.hiding_sets().iter().flat_map(|&set| self.detections(set));
+            let found: Vec<_> =
+                self.secret_detections().chain(others.filter(|found| found.is_hidden)).collect();
             (!found.is_empty()).then(|| Arc::new(Secrets::new(&found, self.document.text())))
         };
         self.secrets.get_or_init(find).as_ref()

@@ -33,6 +33,8 @@ pub struct Hit<'d> {
     pub has_certain_fix: bool,
     /// Whether it is a long random token, which no list of guesses could hold.
     pub is_unguessable: bool,
+    /// Whether a detector with `never_print` found it.
+    pub is_hidden: bool,
 }
 
 /// One detector's hit, which may overlap another's.
@@ -179,6 +181,7 @@ pub fn merge_overlaps<'d>(
             && range.len() >= SHORTEST_UNGUESSABLE
             && lexicon.is_random(&text[range.clone()])
     }));
+    let hidden = covered(found.iter().filter(|hit| hit.by.never_print));
     let mut hits: Vec<Hit> = Vec::new();
     let mut best = (false, 0);
     for RawHit { range, by, is_doubtful, decoded, .. } in found {
@@ -201,6 +204,7 @@ pub fn merge_overlaps<'d>(
     }
     for hit in &mut hits {
         hit.has_certain_fix = lies_within(&replaceable, &hit.range);
+        hit.is_hidden = overlaps(&hidden, &hit.range);
         hit.is_guess = !overlaps(&structured, &hit.range);
         hit.is_unguessable = overlaps(&unguessable, &hit.range);
     }

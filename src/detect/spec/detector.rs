@@ -86,6 +86,9 @@ pub struct DetectorSpec {
     /// Whether `--fix` replaces its hits without `--unsafe-fixes`. The default is true unless it is
     /// `generic` or has `weights`.
     certain: Option<bool>,
+    /// Keeps its hits out of every output, like secrets, though they are in another set.
+    #[serde(default)]
+    pub never_print: bool,
     /// Whether the detector finds look-alikes. Hits of its set that lie within its own are dropped.
     #[serde(default)]
     pub harmless: bool,

@@ -142,9 +142,10 @@ impl<'d, 'a> TextRules<'d, 'a> {
                     .iter()
                     .flat_map(|it| it.related(&when_nodes, &label, rule.labels.when()));
                 let mut finding = document.finding(index, &label, &found.text).related(related);
-                if document.policy.detectors.is_secret_set(set) {
-                    finding.is_guessable = Some(!found.is_unguessable);
-                    finding.shown_content = Some(match found.is_unguessable {
+                if document.policy.detectors.is_secret_set(set) || found.is_hidden {
+                    let is_unguessable = found.is_unguessable && !found.is_hidden;
+                    finding.is_guessable = Some(!is_unguessable);
+                    finding.shown_content = Some(match is_unguessable {
                         true => found.text.clone(),
                         false => document.scan.words_before(found),
                     });
