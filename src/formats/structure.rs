@@ -182,12 +182,9 @@ impl Structure {
     /// Each web address outside code, whether it is linked or bare.
     pub fn urls(&self, text: &str, body: Span) -> Vec<Node> {
         let (mut urls, mut done) = (Vec::new(), 0);
-        for at in memmem::find_iter(body.of(text).as_bytes(), "http").map(|at| body.start() + at) {
+        for at in url_starts(body.of(text)).into_iter().map(|at| body.start() + at) {
             let rest = &text[at..];
-            if at < done
-                || !["http://", "https://"].iter().any(|it| rest.starts_with(it))
-                || self.is_code(at)
-            {
+            if at < done || self.is_code(at) {
                 continue;
             }
             let mut depth = 0;
@@ -263,6 +260,25 @@ fn map<const N: usize>(fields: [(&str, Node); N], span: Span) -> Node {
 fn trimmed(text: &str, span: Span, edge: char) -> Span {
     let start = span.end() - span.of(text).trim_start_matches(edge).len();
     Span::new(start, start + span.of(text).trim_matches(edge).len())
+}
+
+/// Where a web address starts: at its scheme, at `www.`, or at the `//` of a link's target.
+fn url_starts(text: &str) -> Vec<usize> {
+    let text = text.to_ascii_lowercase();
+    let of_slashes = memmem::find_iter(text.as_bytes(), "//").filter_map(|at| {
+        let before = &text[..at];
+        let is_target = ["](", "]: ", "=\"", "='"].iter().any(|lead| before.ends_with(lead));
+        let scheme = ["http:", "https:"].iter().find_map(|scheme| before.strip_suffix(scheme));
+        scheme.map(str::len).or(is_target.then_some(at))
+    });
+    let is_bare = |&at: &usize| {
+        !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || "/.@-".contains(c))
+            && text[at + "www.".len()..].starts_with(char::is_alphanumeric)
+    };
+    let mut starts: Vec<_> =
+        of_slashes.chain(memmem::find_iter(text.as_bytes(), "www.").filter(is_bare)).collect();
+    starts.sort_unstable();
+    starts
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 //! writing the baseline.
 
 mod baseline;
+mod collect;
 mod context;
 mod eval;
 mod explain;

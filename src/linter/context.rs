@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::host::neighbour_cache::NeighbourCache;
 use super::review::Query;
+use crate::loading::SessionCache;
 use crate::paths;
 use crate::policy::{Need, Policy};
 use crate::references::{Index, Settings};
@@ -29,6 +30,7 @@ pub struct LintContext<'a> {
     pub progress: &'a Progress,
     pub neighbours: NeighbourCache,
     pub index: Index,
+    pub sessions: SessionCache,
     reference_settings: OnceLock<Settings>,
     former_paths: OnceLock<HashMap<String, String>>,
     pub changes: Option<&'a ChangeSet>,
@@ -52,10 +54,11 @@ impl<'a> LintContext<'a> {
             policy: &project.policy,
             vfs,
             claims: PathClaims::new(project, vfs),
-            now: Utc::now(),
+            now: project.now.unwrap_or_else(Utc::now),
             progress,
             neighbours,
             index: Index::default(),
+            sessions: SessionCache::default(),
             reference_settings: OnceLock::new(),
             former_paths: OnceLock::new(),
             changes: None,

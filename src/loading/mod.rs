@@ -7,6 +7,7 @@ mod imports;
 mod limits;
 mod named;
 mod session;
+mod session_cache;
 
 pub use self::faults::Rejection;
 pub use self::files::HostFiles;
@@ -14,3 +15,4 @@ pub use self::import_graph::ImportGraph;
 pub use self::imports::{Import, imports};
 pub use self::named::Named;
 pub use self::session::{Home, Session, Via};
+pub use self::session_cache::SessionCache;

@@ -180,17 +180,20 @@ impl<'a> Compiler<'a> {
         self.lets
     }
 
-    /// Defines a let. `written` is its name, or `name(parameter)`.
+    /// Defines a let. `written` is its name, or `name(a, b)`.
     pub fn define(&mut self, written: &str, text: &Expression) {
         let call = written.strip_suffix(')').and_then(|rest| rest.split_once('('));
-        let (name, parameter) = call.map_or((written, None), |(name, it)| (name, Some(it.trim())));
+        let name = call.map_or(written, |(name, _)| name);
+        let parameters: Vec<_> =
+            call.iter().flat_map(|(_, all)| all.split(',')).map(str::trim).collect();
+        let parameters = &parameters[..];
         // A name that does not compile stays defined, or each use of it would be one more error.
-        let stand_in = || Program::compile_let("dyn(null)", &Lets::default(), parameter).ok();
+        let stand_in = || Program::compile_let("dyn(null)", &Lets::default(), parameters).ok();
         // Compile lazily: most runs need few of a built-in kind's lets, and a test checks them all.
         let defined = match self.verify {
-            None => self.lets.declare(name, parameter, &text.0),
+            None => self.lets.declare(name, parameters, &text.0),
             Some(_) => {
-                let program = self.compile(&["let", written], text, Expect::Any, parameter);
+                let program = self.compile(&["let", written], text, Expect::Any, parameters);
                 program.or_else(stand_in).map_or(Ok(()), |program| self.lets.define(name, program))
             }
         };
@@ -207,7 +210,7 @@ impl<'a> Compiler<'a> {
         text: &Expression,
         expect: Expect,
     ) -> Option<Program> {
-        self.compile(steps, text, expect, None)
+        self.compile(steps, text, expect, &[])
     }
 
     fn compile(
@@ -215,10 +218,10 @@ impl<'a> Compiler<'a> {
         steps: &[&str],
         text: &Expression,
         expect: Expect,
-        parameter: Option<&str>,
+        parameters: &[&str],
     ) -> Option<Program> {
         self.last_type = Type::unknown();
-        let program = Program::compile_let(&text.0, &self.lets, parameter)
+        let program = Program::compile_let(&text.0, &self.lets, parameters)
             .map_err(|error| self.report_in(steps, [error]))
             .ok()?;
         if let Some((types, _)) = &self.verify {
@@ -313,6 +316,14 @@ impl<'a> Compiler<'a> {
             at,
             require: self.optional("require", spec.require.as_ref(), Expect::Bool)?,
         };
+        if let Some(name) = condition.require.needs_open_file().filter(|_| spec.form() == Form::Set)
+        {
+            let error = format!(
+                "a set rule's `require` cannot use `{name}`, since it runs after the files are closed"
+            );
+            let help = "Use it in `when`, `each` or `group_by`. `file.sizes` has the sizes of the group's files.";
+            self.report(self.place.at("require").error(error).help(help.to_owned()));
+        }
         Some(match (&spec.event, group_by) {
             (Some(events), _) => RuleBody::Change { condition, events: events.as_slice().to_vec() },
             (None, Some(group_by)) => RuleBody::Set(SetRule {

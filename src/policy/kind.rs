@@ -9,7 +9,7 @@ use super::review::Review;
 use super::schema_files::{self, KindSchema};
 use super::spec::{ConditionalFiles, FormatSpec, KindSpec};
 use crate::config::{ConfigError, Place};
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Severity, Verb};
 use crate::expr::{Expect, Lets, Program, Type, Types};
 use crate::formats::Format;
 use crate::globs::{GlobPath, Globs};
@@ -175,6 +175,11 @@ impl Kind {
 
     pub fn review(&self) -> Option<&Review> {
         self.compiled_review(None)
+    }
+
+    /// Where a decision of its review is written.
+    pub fn decision_place(&self, verb: Verb) -> Place {
+        self.place.at("review").at("decisions").at(verb.name())
     }
 
     pub(super) fn lets(&self) -> &Lets {

@@ -4,9 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
 use std::sync::{Arc, OnceLock};
 
+use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::builtin::{self, Builtins};
+use super::compile::Compiler;
 use super::core::CoreRule;
 use super::hosts::Hosts;
 use super::ids::{Binding, Bindings, KindId, RuleId};
@@ -16,9 +18,10 @@ use super::registry::{DetectorPlace, Pack, Policy, REFERENCES_PACK};
 use super::rule::{Definition, PolicyRule, Rule, Target};
 use super::schema_files::{ReadFile, SchemaLoader};
 use super::spec::{PolicySpec, RuleSpec};
+use super::spec_parts::Expression;
 use crate::config::{ConfigError, ConfigFile, Place};
 use crate::detect::{DetectorSpec, Detectors};
-use crate::expr::Type;
+use crate::expr::{Lets, Type, Types};
 use crate::suggest;
 use crate::value::{Map, Member, Node, Value};
 
@@ -58,6 +61,7 @@ impl Loader {
             kinds: Vec::new(),
             rules: CoreRule::ALL.map(core).into(),
             everywhere: Bindings::default(),
+            lets: Lets::default(),
             hosts: Hosts::default(),
             detectors: Detectors::new(Vec::new),
             detector_places: Vec::new(),
@@ -128,6 +132,7 @@ impl Loader {
                     self.errors.extend(errors.map(|message| place.clone().error(message)));
                 }
                 found.set(name, value);
+                found.configured.push(name.to_owned());
             }
             Some(default) => {
                 let message = format!(
@@ -211,6 +216,21 @@ impl Loader {
                 rule.place.at(key).key().error(format!("`{key}` has no meaning in a {form} rule"))
             };
             errors.extend(rule.spec.ignored_keys().map(ignored));
+            let params = &policy.packs[rule.pack].params;
+            for (nth, name) in rule
+                .spec
+                .needs_params
+                .iter()
+                .enumerate()
+                .filter(|(_, name)| params.get(name).is_none())
+            {
+                errors.push(
+                    rule.place
+                        .at("needs_params")
+                        .at(nth)
+                        .error(format!("the pack has no parameter `{name}`")),
+                );
+            }
             for target in &rule.targets {
                 target
                     .compiled
@@ -241,6 +261,9 @@ impl Loader {
             {
                 self.policy.packs[pack].set(name, value.into());
             }
+        }
+        if !spec.lets.is_empty() {
+            self.add_lets(&spec.lets, &place, (!is_builtin).then_some(pack));
         }
         for (name, kind) in spec.kinds {
             let place = place.at("kinds").at(&name);
@@ -286,12 +309,36 @@ impl Loader {
         }
     }
 
+    /// Adds a file's top-level lets. An owner's stay in their pack, so that none changes another
+    /// pack's rules.
+    fn add_lets(
+        &mut self,
+        lets: &IndexMap<String, Expression>,
+        place: &Place,
+        owners_pack: Option<usize>,
+    ) {
+        let is_verified = owners_pack.is_some() || self.builtins == Builtins::WithExamples;
+        let verify = is_verified.then(|| (Types::of_any_rule(), &mut self.errors));
+        let Policy { lets: builtin, packs, .. } = &mut self.policy;
+        let (known, own) = match owners_pack {
+            Some(pack) => (builtin.clone().replaceable(), &mut packs[pack].lets),
+            None => (Lets::default(), builtin),
+        };
+        let mut compiler = Compiler::new(place, known.then(own), verify);
+        for (name, text) in lets {
+            compiler.define(name, text);
+        }
+        *own = compiler.into_lets().without_replaceable();
+    }
+
     fn pack(&mut self, name: &str) -> usize {
         let packs = &mut self.policy.packs;
         packs.iter().position(|pack| pack.name == name).unwrap_or_else(|| {
             packs.push(Pack {
                 name: name.to_owned(),
                 params: Arc::new(Value::Map(Map::default()).into()),
+                configured: Vec::new(),
+                lets: Lets::default(),
             });
             packs.len() - 1
         })

@@ -12,7 +12,7 @@ use super::rule::{PolicyRule, Rule};
 use super::spec::{Claims, Form};
 use crate::config::{ConfigError, Place};
 use crate::detect::Detectors;
-use crate::expr::{CompileError, Expect, Program, Type};
+use crate::expr::{CompileError, Expect, Lets, Program, Type};
 use crate::value::{Map, Node, Value};
 
 /// The pack whose parameters control how references are found and classified.
@@ -24,6 +24,8 @@ pub struct Policy {
     pub(super) rules: Vec<Rule>,
     /// The rules on `"*"`.
     pub(super) everywhere: Bindings,
+    /// The top-level lets of the built-in packs.
+    pub(super) lets: Lets,
     pub hosts: Hosts,
     pub detectors: Detectors,
     pub detector_places: Vec<DetectorPlace>,
@@ -40,6 +42,10 @@ pub struct Policy {
 pub(super) struct Pack {
     pub(super) name: String,
     pub(super) params: Arc<Node>,
+    /// The parameters that a configuration sets.
+    pub(super) configured: Vec<String>,
+    /// The top-level lets of the owner's files.
+    pub(super) lets: Lets,
 }
 
 /// Where a detector with examples is defined.
@@ -91,6 +97,13 @@ impl Policy {
 
     pub fn pack_params(&self, name: &str) -> Option<&Node> {
         self.packs.iter().find(|pack| pack.name == name).map(|pack| &*pack.params)
+    }
+
+    /// The first of a rule's `needs_params` that no configuration sets.
+    pub fn lacking_param(&self, rule: RuleId) -> Option<&str> {
+        let rule = self.rule(rule).policy_rule()?;
+        let configured = &self.packs[rule.pack].configured;
+        rule.spec.needs_params.iter().find(|name| !configured.contains(name)).map(String::as_str)
     }
 
     /// The parameters that a kind's `key` and `let` see.
@@ -146,7 +159,7 @@ impl Policy {
         change: bool,
     ) -> Result<Program, CompileError> {
         let (params, kind) = (Type::of_value(self.params_of(kind)), self.kind(kind));
-        let program = Program::compile(text, kind.lets())?;
+        let program = Program::compile(text, &self.lets.clone().then(kind.lets()))?;
         program
             .check(&kind.types(params, change), expect)
             .1
@@ -168,9 +181,10 @@ impl Policy {
             true => kind.lets().clone().replaceable(),
             false => kind.lets().clone(),
         };
+        let of_kind = self.lets.clone().replaceable().then(&kind.map(lets).unwrap_or_default());
         let scope = RuleScope {
             params: self.params(rule.pack, kind.map_or(rule.pack, |kind| kind.pack)),
-            lets: kind.map(lets).unwrap_or_default(),
+            lets: if rule.is_builtin { of_kind } else { of_kind.then(&self.packs[rule.pack].lets) },
             record_type: &|| kind.map_or_else(Type::unknown, |kind| kind.shape().clone()),
             detectors: &self.detectors,
         };

@@ -28,6 +28,9 @@ pub struct PolicySpec {
     /// Values that rules read as `params.name`, with their defaults. `candlint.yaml` can set them.
     #[serde(default)]
     pub params: IndexMap<String, Json>,
+    /// Names that this pack's rules can use, on any kind. Every pack has the built-in ones.
+    #[serde(default, rename = "let")]
+    pub lets: IndexMap<String, Expression>,
     /// Globs from the home folder: the files that `check --user` reads. `!` excludes.
     #[serde(default)]
     pub home: Vec<String>,
@@ -89,7 +92,7 @@ pub struct KindSpec {
     /// A record's identity across commits and renames. The default is its path.
     pub key: Option<Expression>,
     /// Names that every rule on this kind can use. Each can use those before it, and one
-    /// that is written `name(x)` takes an argument.
+    /// that is written `name(a, b)` takes arguments.
     #[serde(default, rename = "let")]
     pub lets: IndexMap<String, Expression>,
     /// Enum values that `--fix` must never write, because they grant something.
@@ -184,8 +187,12 @@ pub struct RuleSpec {
     pub within: Option<Within>,
     /// The changes that the rule checks, with the record before as `old`. Needs a git mode.
     pub event: Option<OneOrMany<Event>>,
-    /// Runs the rule only when commit signatures are checked, or only on an agent's own write.
+    /// Runs the rule only when commit signatures are checked, only on an agent's own write, or
+    /// only where a change has an author.
     pub needs: Option<Need>,
+    /// Parameters that the configuration must set wherever the rule is on.
+    #[serde(default)]
+    pub needs_params: Vec<String>,
     /// The set of detectors that must find nothing, such as `secrets`.
     pub forbid: Option<String>,
     /// The fields that `forbid` looks at. The default is the whole file.
@@ -275,6 +282,8 @@ pub enum Need {
     Signers,
     /// `candlint hook` is checking an agent's own write.
     Agent,
+    /// For a change rule: the run is `--base` or `--history`, or else the check of an agent's own write.
+    Author,
 }
 
 /// `spec` if the format's owner states the rule, `inferred` if it is a reading of the format.
@@ -333,7 +342,7 @@ impl RuleSpec {
             ("group_by", self.group_by.is_some(), &[Set]),
             ("within", self.within.is_some(), &[Set]),
             ("event", self.event.is_some(), &[Change]),
-            ("needs", self.needs == Some(Need::Signers), &[Change]),
+            ("needs", self.needs.is_some_and(|need| need != Need::Agent), &[Change]),
             ("in", self.fields.is_some(), &[Text]),
         ];
         let form = self.form();

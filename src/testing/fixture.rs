@@ -4,10 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use chrono::{DateTime, Utc};
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
 
+use super::directives::DIRECTIVES;
 use crate::detect::made_up;
+use crate::expr::parse_date;
 use crate::formats::Format;
 use crate::git::{Signatures, Writes};
 use crate::linter::Request;
@@ -18,8 +21,6 @@ use crate::{paths, suggest};
 
 /// The root of the project that an example lies in. It is never read from disk.
 const ROOT: &str = "/example";
-const DIRECTIVES: [&str; 7] =
-    ["$kind", "$without", "$path", "$text", "$files", "$params", "$history"];
 const CHANGE_KEYS: [&str; 4] = ["old", "new", "earlier", "versions"];
 
 type Fields = Map<String, Json>;
@@ -28,6 +29,7 @@ pub struct Fixture {
     pub request: Request,
     pub kind: Option<KindId>,
     pub params: Option<Fields>,
+    pub now: Option<DateTime<Utc>>,
 }
 
 struct FixtureBuilder<'a> {
@@ -82,7 +84,7 @@ impl Fixture {
 impl<'a> FixtureBuilder<'a> {
     fn new(policy: &'a Policy, pack: &'a str, default_kind: Option<KindId>) -> Self {
         let vfs = Vfs::new(&Path::new(ROOT).into(), Store::Empty, Vec::new());
-        let fixture = Fixture { request: Request::new(vfs), kind: None, params: None };
+        let fixture = Fixture { request: Request::new(vfs), kind: None, params: None, now: None };
         Self { policy, pack, default_kind, kinds: Vec::new(), fixture }
     }
 
@@ -232,10 +234,10 @@ impl<'a> FixtureBuilder<'a> {
 
     /// Applies the directives that are about the whole fixture.
     fn apply_directives(&mut self, example: &Fields) -> Result<(), String> {
-        let unknown = example
-            .keys()
-            .filter(|key| key.starts_with('$') && !DIRECTIVES.contains(&key.as_str()));
-        refuse_misspelt(unknown, || DIRECTIVES)?;
+        if let Some(now) = example.get("$now") {
+            let time = now.as_str().and_then(parse_date);
+            self.fixture.now = Some(time.ok_or("`$now` must be a date or an RFC 3339 time")?);
+        }
         if let Some(params) = example.get("$params") {
             self.fixture.params.get_or_insert_default().extend(fields(params)?.clone());
         }

@@ -1,6 +1,7 @@
 //! Runs the `examples` of rules and detectors through the linter, on files made in memory.
 
 mod decisions;
+mod directives;
 mod fixture;
 mod runner;
 

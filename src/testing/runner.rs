@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::decisions;
+use super::directives::unknown_keys;
 use super::fixture::Fixture;
 use crate::config::{ConfigError, Place};
 use crate::diagnostic::Finding;
@@ -35,6 +36,7 @@ pub fn test_examples(options: &Options, only: &[PathBuf]) -> Result<TestResults,
     )?;
     let (policy, mut errors) = sources.loader(&resolver, builtins).finish();
     errors.append(&mut sources.errors);
+    errors.extend(unknown_directives(&policy));
     if !errors.is_empty() {
         return Err(Error::of_config(&errors, &policy.detectors, &options.cwd));
     }
@@ -84,6 +86,29 @@ pub fn test_examples(options: &Options, only: &[PathBuf]) -> Result<TestResults,
     })
 }
 
+fn unknown_directives(policy: &Policy) -> Vec<ConfigError> {
+    let mut errors = Vec::new();
+    let mut check = |examples, owner: &Place, kinds: &[_]| {
+        errors.extend(
+            placed(examples, owner)
+                .flat_map(|(place, example, _)| unknown_keys(example, &place, kinds)),
+        );
+    };
+    for rule in policy.rules().filter_map(|(_, rule)| rule.policy_rule()) {
+        check(
+            &rule.spec.examples,
+            &rule.place,
+            &Vec::from_iter(rule.kinds().map(|id| policy.kind(id))),
+        );
+    }
+    for (_, kind) in policy.kinds() {
+        for (verb, decision) in kind.spec.review.iter().flat_map(|review| &review.decisions) {
+            check(&decision.examples, &kind.decision_place(*verb), &[kind]);
+        }
+    }
+    errors
+}
+
 struct Tester<'a> {
     policy: &'a Arc<Policy>,
     sources: &'a PolicySources,
@@ -120,7 +145,7 @@ impl Tester<'_> {
     fn decisions(&self, id: KindId) -> Vec<Result<(), ConfigError>> {
         let (kind, mut outcomes) = (self.policy.kind(id), Vec::new());
         for (&verb, decision) in kind.spec.review.iter().flat_map(|review| &review.decisions) {
-            let place = kind.place.at("review").at("decisions").at(verb.name());
+            let place = kind.decision_place(verb);
             let run = |(place, example, must_fail): (Place, &Json, bool)| {
                 let failed = |why: String| place.clone().error(why);
                 let sides = (!must_fail).then(|| decisions::sides(example)).transpose();
@@ -161,6 +186,7 @@ impl Tester<'_> {
         let levels = levels(&policy);
         let mut project = Project::new(&fixture.request.vfs.root, policy, levels);
         (project.root, project.forced_kind) = (Arc::clone(&fixture.request.vfs.root), fixture.kind);
+        project.now = fixture.now;
         Ok(Linter::new(project))
     }
 

@@ -137,6 +137,12 @@ impl ChangeSet {
         need.is_none_or(|need| match need {
             Need::Signers => self.signatures.is_some(),
             Need::Agent => self.is_by_agent,
+            Need::Author => {
+                let mut commits = self.diffs.iter().flat_map(|diff| &diff.commit);
+                self.is_by_agent
+                    || self.signatures.is_some()
+                    || commits.any(|commit| commit.is_in_range)
+            }
         })
     }
 

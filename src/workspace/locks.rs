@@ -198,7 +198,7 @@ impl Lock {
         }
         if has_signers
             && config.spec.signers.is_some()
-            && ids().any(|rule| rule.needs() == Some(Need::Signers))
+            && ids().any(|rule| matches!(rule.needs(), Some(Need::Signers | Need::Author)))
         {
             errors.push(
                 config

@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use chrono::{DateTime, Utc};
+
 use super::config_chain::{ConfigChain, ConfigLayer};
 use super::error::Error;
 use super::levels::{FileLevels, Levels};
@@ -35,6 +37,8 @@ pub struct Project {
     pub levels: Levels,
     /// The kind that `--kind` gives the files.
     pub forced_kind: Option<KindId>,
+    /// The time that an example takes place at.
+    pub now: Option<DateTime<Utc>>,
     pub chain: ConfigChain,
     pub locks: Locks,
     /// The levels without the configurations that a lock binds, if there are any.
@@ -78,6 +82,7 @@ impl Project {
             has_config: false,
             baselines: Vec::new(),
             signers: None,
+            now: None,
             expect: Globs::default(),
             expects_usual_folders: true,
             exclude: Globs::default(),
@@ -120,6 +125,7 @@ impl Project {
         }
 
         rule_selection::narrow(&mut levels, &policy, options)?;
+        rule_selection::require_params(&levels, &policy, &chain, &options.cwd)?;
         let is_free = |layer| !locks.binds(layer);
         let locked_levels = (root.is_locks_only || chain.layers().any(|(nth, _)| locks.binds(nth)))
             .then(|| configured_levels(&policy, &chain, &locks, &is_free, &mut Vec::new()));
@@ -262,9 +268,9 @@ impl Project {
     }
 
     pub fn needs_agent(&self, id: &str) -> bool {
-        self.policy
-            .rule_named(id)
-            .is_some_and(|id| self.policy.rule(id).needs() == Some(Need::Agent))
+        self.policy.rule_named(id).is_some_and(|id| {
+            matches!(self.policy.rule(id).needs(), Some(Need::Agent | Need::Author))
+        })
     }
 
     /// Whether `path` is a configuration or policy file, or would be one if it existed.

@@ -1,6 +1,7 @@
 //! Resolves the names of rules and kinds that the configuration and the command line give.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use indexmap::IndexMap;
 
@@ -102,6 +103,30 @@ pub fn narrow(levels: &mut Levels, policy: &Policy, options: &Options) -> Result
         .into_iter()
         .for_each(|selector| levels.ignore(policy, selector));
     Ok(())
+}
+
+/// Refuses a rule that is on without a parameter that it needs.
+pub fn require_params(
+    levels: &Levels,
+    policy: &Policy,
+    chain: &ConfigChain,
+    cwd: &Path,
+) -> Result<(), Error> {
+    let mut errors = Vec::new();
+    for (id, rule) in policy.rules().filter(|(id, _)| levels.is_on_anywhere(*id)) {
+        let (Some(name), Some(written)) = (policy.lacking_param(id), rule.policy_rule()) else {
+            continue;
+        };
+        let mut overrides = chain.configs().flat_map(|config| config.overrides());
+        let in_override = overrides.find(|(entry, _)| entry.rules.contains_key(&*rule.id));
+        let in_override = in_override.map(|(_, place)| place.at("rules").at(&*rule.id));
+        let place = levels.place_of(id).cloned().or(in_override);
+        let place = place.map_or_else(|| written.place.at("needs_params"), Place::key);
+        let help =
+            format!("Set it in candlint.yaml: `params: {{{}: {{{name}: …}}}}`.", rule.pack());
+        errors.push(place.error(format!("`{}` needs the parameter `{name}`", rule.id)).help(help));
+    }
+    if errors.is_empty() { Ok(()) } else { Err(Error::of_config(&errors, &policy.detectors, cwd)) }
 }
 
 pub fn kind_named(policy: &Policy, name: &str) -> Result<KindId, Error> {

@@ -29,7 +29,7 @@ impl Project {
                 Some(Need::Signers) if self.signers.is_none() && (is_selected || is_chosen()) => {
                     "`signers` in candlint.yaml"
                 }
-                Some(Need::Signers) if is_selected && *mode == Mode::Staged => {
+                Some(Need::Signers | Need::Author) if is_selected && *mode == Mode::Staged => {
                     "--base or --history"
                 }
                 _ => continue,

@@ -16,6 +16,7 @@ mod fixes;
 mod fixtures;
 mod gate;
 mod git;
+mod guard;
 mod hook;
 mod hook_install;
 mod inputs;

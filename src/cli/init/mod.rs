@@ -4,8 +4,13 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use serde_json::json;
+
 use super::console::{Console, Status};
 use crate::config;
+use crate::detect::Redacted;
+use crate::linter::Linter;
+use crate::report::json_text;
 use crate::vfs::ListedFile;
 use crate::words::count;
 use crate::workspace::{Error, Options, PathClaims, Project};
@@ -14,6 +19,16 @@ use crate::workspace::{Error, Options, PathClaims, Project};
 const MARKDOWN_KINDS: [&str; 4] =
     ["memory/note", "memory/index", "instructions/file", "instructions/rule"];
 const POLICY_PATH: &str = "policy/notes.yaml";
+/// Each list in config.yaml that is filled in, its rule, and the expression for a record's entries.
+const IN_USE: [(&str, &str, &str); 2] = [
+    (
+        "mcp_servers",
+        "guard/mcp-server",
+        "mcp_servers.map(server, !server.understood ? [server.written] \
+            : [server.package != '' ? server.package : server.command] + server.urls).flatten()",
+    ),
+    ("domains", "guard/link-domain", "web_links.map(link, link_host(link))"),
+];
 
 pub fn run(console: Console) -> Result<Status, Error> {
     let options = Options::here()?;
@@ -28,10 +43,13 @@ pub fn run(console: Console) -> Result<Status, Error> {
             Error::new(format!("{taken} already exists, so nothing was written")).help(help)
         );
     }
-    let found = markdown_files(&options);
+    let linter = Project::without_baseline(cwd, &options).ok().map(Linter::new);
+    let found = linter.as_ref().map_or(0, |linter| markdown_files(&linter.project));
     let policy =
         if found == 0 { include_str!("records.yaml") } else { include_str!("markdown.yaml") };
-    for (name, text) in [(POLICY_PATH, policy), (config::FILE_NAME, include_str!("config.yaml"))] {
+    for (name, text) in
+        [(POLICY_PATH, policy), (config::FILE_NAME, &configuration(linter.as_ref()))]
+    {
         create(&cwd.join(name), text)
             .map_err(|error| Error::of_io("write", &cwd.join(name), cwd, &error))?;
     }
@@ -49,11 +67,31 @@ pub fn run(console: Console) -> Result<Status, Error> {
     })
 }
 
+/// The text of `candlint.yaml`, with the servers and domains that the project uses.
+fn configuration(linter: Option<&Linter>) -> String {
+    let fill = |text: String, &(parameter, rule, expression): &(&str, &str, &str)| {
+        let used = linter.iter().flat_map(|linter| {
+            linter.collect(
+                &linter.project.on_disk(vec![linter.project.cwd.clone()]),
+                rule,
+                expression,
+            )
+        });
+        let entry = |value: Redacted| format!("\n      - {}", json_text(&json!(value).to_string()));
+        match used.map(entry).collect::<String>() {
+            entries if entries.is_empty() => text,
+            entries => {
+                text.replacen(&format!("{parameter}: []"), &format!("{parameter}:{entries}"), 1)
+            }
+        }
+    };
+    IN_USE.iter().rev().fold(include_str!("config.yaml").to_owned(), fill)
+}
+
 /// How many files below the working folder the Markdown policy would cover.
-fn markdown_files(options: &Options) -> usize {
-    let Ok(project) = Project::without_baseline(&options.cwd, options) else { return 0 };
-    let vfs = project.on_disk(vec![options.cwd.clone()]);
-    let claims = PathClaims::new(&project, &vfs);
+fn markdown_files(project: &Project) -> usize {
+    let vfs = project.on_disk(vec![project.cwd.clone()]);
+    let claims = PathClaims::new(project, &vfs);
     let wanted: Vec<_> =
         MARKDOWN_KINDS.iter().filter_map(|name| project.policy.kind_named(name)).collect();
     let is_covered = |listed: &&ListedFile| {

@@ -14,9 +14,10 @@ use super::derived_nodes::DerivedNodes;
 use super::hosts::hosts_of;
 use super::neighbour_cache::{Neighbour, ReadAs};
 use super::references::FileReferences;
+use super::sessions::sessions_of;
 use super::view::{HostFile, NO_FILE, View};
 use crate::detect::{Detectors, REDACTED, Secrets};
-use crate::expr::{Host, RecordVersion, References};
+use crate::expr::{FileFact, Host, RecordVersion, References};
 use crate::formats::{Document, Format};
 use crate::linter::changes::record_history::RecordHistory;
 use crate::linter::context::LintContext;
@@ -236,6 +237,23 @@ impl Host for EvalHost<'_> {
         let (input, document) = self.file.open()?;
         let find = || Arc::new(self.answer(&hosts_of(self.context, input, document)));
         Ok(Arc::clone(self.hosts.get_or_init(find)))
+    }
+
+    fn file_fact(&self, fact: FileFact) -> Result<Node, String> {
+        let size = || self.file.open().map(|(input, document)| input.size(document));
+        Ok(self.answer(&match (fact, self.file) {
+            (FileFact::Size, _) => size()?.into(),
+            (FileFact::Sizes, HostFile::Closed(_, sizes)) => sizes.into(),
+            (FileFact::Sizes, _) => [size()?].into(),
+            (FileFact::Kinds, _) => {
+                let kinds = self.file.open()?.0.claim.kinds.iter();
+                kinds.map(|&kind| self.context.policy.kind(kind).id.as_str()).collect()
+            }
+            (FileFact::Imported, _) => {
+                self.context.claims.is_imported(self.file.with_neighbours()?).into()
+            }
+            (FileFact::Sessions, _) => sessions_of(self.context, self.file.open()?.0),
+        }))
     }
 
     fn is_mentioned_in(&self, path: &str, title: Option<&str>) -> Result<bool, String> {

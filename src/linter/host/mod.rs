@@ -5,4 +5,5 @@ pub mod eval_host;
 mod hosts;
 pub mod neighbour_cache;
 mod references;
+mod sessions;
 pub mod view;

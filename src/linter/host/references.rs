@@ -43,7 +43,7 @@ impl<'a> FileReferences<'a> {
     pub fn citing(&self) -> Result<Citing<'_>, String> {
         let (text, tree) = match self.file {
             HostFile::Open(_, document) => (document.text(), Some(&document.tree)),
-            HostFile::None | HostFile::Closed(_) => ("", None),
+            HostFile::None | HostFile::Closed(..) => ("", None),
         };
         let (LintContext { vfs, index, .. }, settings) =
             (self.context, self.context.reference_settings());

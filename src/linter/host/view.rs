@@ -17,8 +17,8 @@ const FILE_CLOSED: &str =
 #[derive(Clone, Copy)]
 pub enum HostFile<'a> {
     None,
-    /// A set rule runs after its files are closed.
-    Closed(&'a File),
+    /// A set rule runs after its files are closed. It has the first, and each one's size.
+    Closed(&'a File, &'a [u64]),
     Open(&'a InputFile, &'a Document),
 }
 
@@ -36,7 +36,7 @@ impl<'a> HostFile<'a> {
     pub fn named(self) -> Result<&'a File, String> {
         match self {
             Self::None => Err(NO_FILE.to_owned()),
-            Self::Closed(file) => Ok(file),
+            Self::Closed(file, _) => Ok(file),
             Self::Open(input, _) => Ok(&input.file),
         }
     }
@@ -44,7 +44,7 @@ impl<'a> HostFile<'a> {
     pub fn open(self) -> Result<(&'a InputFile, &'a Document), String> {
         match self {
             Self::None => Err(NO_FILE.to_owned()),
-            Self::Closed(_) => Err(FILE_CLOSED.to_owned()),
+            Self::Closed(..) => Err(FILE_CLOSED.to_owned()),
             Self::Open(input, document) => Ok((input, document)),
         }
     }

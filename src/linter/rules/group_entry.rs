@@ -35,6 +35,7 @@ pub struct GroupKey {
 /// The part of a record that a set rule reads. The groups that the record is in share it.
 pub struct RecordProjection {
     pub file: Arc<File>,
+    pub file_size: u64,
     pub fields: Node,
     /// The region of each node of `fields`, in the order of their spans.
     regions: Box<[(Span, Region)]>,
@@ -158,6 +159,7 @@ impl RecordProjection {
         let source = &document.document.source;
         Self {
             file: Arc::clone(&document.input.file),
+            file_size: document.input.size(document.document),
             fields,
             regions: spans.iter().map(|&span| (span, source.region(span))).collect(),
             secrets: document.scan.secrets().cloned(),

@@ -37,7 +37,9 @@ fn check_group(context: &LintContext<'_>, group: &[&GroupEntry]) -> Option<Findi
     let rule = context.policy.compiled(first.binding)?;
     let RuleBody::Set(SetRule { condition, .. }) = &rule.body else { return None };
     let records: Vec<_> = group.iter().map(|entry| &entry.record.fields).collect();
-    let host = EvalHost::new(context, HostFile::Closed(&first.record.file));
+    let files = group.chunk_by(|a, b| a.record.file.path == b.record.file.path);
+    let sizes: Vec<_> = files.map(|entries| entries[0].record.file_size).collect();
+    let host = EvalHost::new(context, HostFile::Closed(&first.record.file, &sizes));
     let (record, params) = (Some(&first.record.fields), Some(&*rule.params));
     let env = Env { record, group: &records, params, ..Env::new(&host) };
     let items = match &condition.each {

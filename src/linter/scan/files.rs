@@ -119,6 +119,7 @@ impl FileChecker<'_, '_> {
         content: &mut dyn Read,
         results: &mut FileResults,
     ) -> io::Result<bool> {
+        input.stored_size.get_or_init(|| size);
         let head = if self.may_be_binary(input) { read_head(content)? } else { Vec::new() };
         if is_binary(&head) || self.is_named_as_binary(input) && is_unreadable(&head) {
             if !input.is_sibling {

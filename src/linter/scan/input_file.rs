@@ -17,6 +17,8 @@ pub struct InputFile {
     pub is_dangling: bool,
     /// The number of records. Set at once for a file of one piece, and on demand for a larger one.
     pub record_count: OnceLock<Option<usize>>,
+    /// Set when the file is opened.
+    pub stored_size: OnceLock<u64>,
     /// Set when a rule asks about another file.
     pub uses_other_files: AtomicBool,
 }
@@ -51,6 +53,7 @@ impl InputFile {
             is_sibling: *origin == Origin::Sibling,
             is_dangling: *origin == Origin::Dangling,
             record_count: OnceLock::new(),
+            stored_size: OnceLock::new(),
             uses_other_files: AtomicBool::new(false),
         }
     }
@@ -69,6 +72,11 @@ impl InputFile {
             input.claim = former.of(&input.file, false);
         }
         input
+    }
+
+    /// The size in bytes of the file that `document` is, or is a piece of.
+    pub fn size(&self, document: &Document) -> u64 {
+        self.stored_size.get().copied().unwrap_or(document.text().len() as u64)
     }
 
     pub fn note_use_of_other_files(&self) {

@@ -1,0 +1,57 @@
+//! Builds `file.sessions`: what each host loads at a start that begins with a file.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value as Json, json};
+
+use crate::linter::context::LintContext;
+use crate::linter::scan::input_file::InputFile;
+use crate::loading::Session;
+use crate::paths;
+use crate::policy::{Host, Loads, Source};
+
+pub fn sessions_of(context: &LintContext<'_>, input: &InputFile) -> Json {
+    let (root, path) = (&*context.vfs.root, input.file.absolute());
+    let folder = start_folder(root, &path);
+    let describe = |host: &Host| {
+        let session = context
+            .sessions
+            .get(host, &folder, || Session::of(host, context.claims.host_files(&folder), None));
+        let real = |path: &Path| context.vfs.locate(path).map(|file| file.absolute());
+        let mut own = session
+            .files
+            .iter()
+            .filter(|file| file.hops == 0 && start_folder(root, &file.path) == folder);
+        if !session.has_own_files || own.next().and_then(|first| real(&first.path))? != real(&path)?
+        {
+            return None;
+        }
+        context.depend_on(&input.file, || session.files.iter().map(|file| file.path.clone()));
+        let largest = session.files.iter().max_by_key(|file| file.bytes)?;
+        Some(json!({
+            "name": host.name,
+            "title": host.title,
+            "bytes": session.files.iter().map(|file| file.bytes).sum::<usize>(),
+            "largest": paths::relative(root, &largest.path),
+        }))
+    };
+    input.note_use_of_other_files();
+    // Below the root, only a host that names the file is worth a search.
+    let may_load = |host: &&Host| {
+        let names = |source: &Source| {
+            source.spec.loads != Loads::Nothing
+                && context.claims.with_glob_path(&input.file, |path| source.names(path))
+        };
+        folder == root || host.sources.iter().any(names)
+    };
+    context.policy.hosts.iter().filter(may_load).filter_map(describe).collect()
+}
+
+/// The folder in which a host starts to load a file: its own, or the one above a hidden folder.
+fn start_folder(root: &Path, path: &Path) -> PathBuf {
+    let relative = paths::relative(root, path);
+    let steps = paths::parent(&relative)
+        .split('/')
+        .take_while(|step| !step.is_empty() && !step.starts_with('.'));
+    steps.fold(root.to_owned(), |folder, step| folder.join(step))
+}
