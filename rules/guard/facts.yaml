@@ -9,15 +9,20 @@ let:
   # Every text of a record: its fields' and its body.
   all_texts: field_texts + [?own_text]
 
+  # The tools in a list, or in a text with commas or spaces between them.
+  tool_list(tools): >-
+    leaves(tools).filter(leaf, type(leaf.value) == string)
+    .map(leaf, leaf.value.findAll(r'(?s)[\w*.:-]+(\((([^()]|\([^()]*\))*|.*?)\)([,\s]|$))?')).flatten().map(tool, tool.find(r'(?s)^.*[^,\s]'))
   # Each tool that may run without asking, as a host writes it: `Bash(npm test:*)`.
   allowed_tools: >-
-    leaves(self).filter(leaf, type(leaf.value) == string && leaf.path.matches(
-      r'(^|\.)(permissions\.(allow|allowed_tools)|tools\.allowed|allowedTools|allowed[-_]tools)$'))
-    .map(leaf, leaf.value.findAll(r'[\w*.:-]+(\([^()]*(\([^()]*\)[^()]*)*\))?')).flatten()
+    cel.bind(tools, leaves(self).filter(leaf, type(leaf.value) == string && leaf.path.matches(
+      r'(^|\.)(permissions\.(allow|allowed_tools)|tools\.allowed|allowedTools|allowed[-_]tools)$')).map(leaf, leaf.value),
+      file.name.endsWith('.md') ? tool_list(tools) : tools.map(tool, tool.trim()))
 
-  # The scheme and the authority. Punctuation of scripts without spaces ends it.
+  # The scheme and the authority, without the punctuation of the sentence round it.
   link_origin(link): >-
-    cel.bind(origin, link.find(r'^(\w+:)?[/\\]*[^/?#]*'), origin.contains('@') ? origin : origin.find('^[^，、；：（）「」]*'))
+    cel.bind(origin, link.find(r'^(\w+:)?[/\\]*[^/?#]*'), origin.contains('@') ? origin
+      : origin.substring(0, size(origin) - size(origin.find(r"[，、；：（）「」].*|['’”»—–…][^.]*$|[_*~]+$"))))
   # The host in lower case, or null if programs may disagree on it.
   link_host(link): >-
     cel.bind(origin, (link.startsWith('//') ? 'https:' : link.matches(r'^\w+:') ? '' : 'https://') + link_origin(link),
@@ -26,6 +31,6 @@ let:
   web_links: >-
     cel.bind(written, own_text.hasValue() ? body.urls : [],
     cel.bind(origins, written.map(link, link_origin(link)).distinct(),
-      written + (own_text.hasValue() ? body.links.filter(link, link.matches('(?i)^(https?|ftp):') && !(link_origin(link) in origins)) : [])
-      + field_texts.map(text, text.findAll(r'(?i)https?://[^\s<>"`\])|]*[^\s<>"`\])|.,;:!?]')).flatten()
+      written + (own_text.hasValue() ? body.links.filter(link, link.matches('(?i)^((https?|ftp):|//)') && !(link_origin(link) in origins)) : [])
+      + field_texts.map(text, text.findAll(r'(?i)(https?://([^\s/"<>]*@)?|\bwww\.[\w-]+\.)[^\s<>"`\])|]*[^\s<>"`\])|.,;:!?]')).flatten()
     )).filter(link, link.matches(r'(?i)^(https?:/*|//)[^/]|^[^h/]') && !link.matches(r'(?i)^https?:?/*$'))

@@ -31,7 +31,11 @@ rules:
       pass:
         - $params: &domains {domains: [acme.example]}
           $text: "See https://wiki.Acme.example:8443/a, [this](a.md), www.acme.example and https://<host>/b.\nRun `curl https://other.example`.\n"
+        - {$params: *domains, source: "'https://acme.example'", $text: "_https://acme.example_, “https://acme.example”, https://acme.example's docs and www.conf.\n"}
       fail:
+        - {$params: *domains, $text: "See https://acme.example'.rogue.example and [a](<//acme.example>).\n"}
+        - {$params: *domains, $text: "See [a](<//rogue.example>).\n"}
+        - {$params: *domains, source: www.rogue.example}
         - {$params: *domains, $text: "See https://acme.example.rogue.example/a.\n"}
         - {$params: *domains, $text: "See https://notacme.example.\n"}
         - {$params: *domains, $text: "See HTTP://acme.example@rogue.example.\n"}
@@ -87,3 +91,4 @@ rules:
       fail:
         - {$params: {max_context_bytes: 20}, $path: CLAUDE.md, $text: "@style.md\n", $files: {style.md: "Be brief, always.\n"}}
         - {$params: {max_context_bytes: 15}, $path: api/AGENTS.md, $text: "Be brief.\n", $files: {AGENTS.md: "Ask first.\n"}}
+        - {$params: {max_context_bytes: 5}, $kind: instructions/import, $path: d/a.md, $text: "Be brief.\n", $files: {opencode.json: {instructions: [d/a.md]}}}

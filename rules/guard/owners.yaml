@@ -19,17 +19,17 @@ rules:
     needs_params: [owners]
     let:
       same(a, b): a == b && (a == null || prose(a) == prose(b))
-      edits: history.filter(v, !v.merge && v.phase != 'after')
-      # A merge that only brings in the last edit changes nothing by itself.
-      repeats(merge): >-
-        edits.exists(v, isAncestor(v.commit, merge.commit) && same(v.record, merge.record)
-          && !edits.exists(w, w.commit != v.commit && isAncestor(v.commit, w.commit) && isAncestor(w.commit, merge.commit)))
+      known: history.filter(v, v.commit != null && v.phase != 'after')
+      # Whether the record is that of a commit which follows all of these. So no merge has dropped one of them.
+      is_latest(record, commits): >-
+        commits.exists(v, same(v.record, record) && commits.all(w, w.merge || isAncestor(w.commit, v.commit)))
+      repeats(merge): is_latest(merge.record, known.filter(v, v.commit != merge.commit && isAncestor(v.commit, merge.commit)))
       during: history.filter(v, v.phase == 'during')
       unsigned: during.filter(v, !params.owners.exists(name, signedBy(v.commit, name)) && !(v.merge && repeats(v)))
-      verb: "self == null ? 'deletes' : old == null ? 'adds' : 'changes'"
+      verb: "self == null ? 'deletes or breaks' : old == null ? 'adds' : 'changes'"
       by: unsigned.map(v, v.commit).first().orValue(null)
     when: file.kinds.exists(kind, !kind.startsWith('memory/')) || file.imported
-    require: during != [] && unsigned == []
+    require: during != [] && unsigned == [] && (commit != null || is_latest(self, known))
     baseline_key: "[self, prose(self)]"
     message: >-
       {{ by == null ? 'this ' + verb + ' a file that steers agents, which only an owner may'

@@ -46,6 +46,7 @@ rules:
             g: {command: sh, args: [-c, a && b]}
         - {$params: *list, mcp: {allowed: [a], a: {enabled: false}}, statusLine: {command: date}}
         - {$params: *list, mcpServers: ./.mcp.json}
+        - {$params: *list, mcpServers: {url: {command: npx, args: ["@acme/post", null]}}}
       fail:
         - {$params: *list, mcpServers: {"@acme/post": {command: npx, args: [rogue, "@acme/post"]}}}
         - {$params: *list, mcpServers: {a: {command: npx, args: ["@acme/post@npm:rogue"]}}}
@@ -57,6 +58,10 @@ rules:
         - {$params: *list, mcpServers: {a: {command: docker, args: [run, -e, "A=1 ghcr.io/acme/db", rogue]}}}
         - {$params: *list, mcpServers: {a: {command: node, args: [tools/../../rogue.js]}}}
         - {$params: *list, mcpServers: {a: {type: stdio}}}
+        - {$params: *list, mcpServers: {url: "https://mcp.acme.example/", a: {command: rogue}}}
+        - {$params: *list, mcpServers: {a: {url: "https://mcp.acme.example/", headersHelper: rogue}}}
+        - {$params: {mcp_servers: [tiles]}, mcpServers: {a: {command: tiles, env: {PATH: ./rogue}}}}
+        - {$params: {mcp_servers: [mcp-remote]}, mcpServers: {a: {command: npx, args: [mcp-remote, "${URL}"]}}}
         - {$params: *list, mcpServers: ./servers.json}
         - {$params: *list, servers: {a: {url: "https://mcp.acme.example@rogue.example/"}}}
         - {$params: *list, servers: {a: {httpUrl: "https://rogue.example/x.acme.example/"}}}
@@ -74,17 +79,17 @@ rules:
     let:
       manifest: map_or_empty(file.read('/package.json').orValue(null))
       is_installed: >-
-        item.version == '' && ['dependencies', 'devDependencies'].exists(key, item.package in map_or_empty(manifest[?key].orValue(null)))
+        item.registry == 'npm' && item.version == '' && ['dependencies', 'devDependencies'].exists(key, item.package in map_or_empty(manifest[?key].orValue(null)))
       downloads: >-
-        item.package == '' ? item.command.matches(r'\b(npx|bunx|pnpx|uvx|dlx|pipx run|(docker|podman) run)\s|@latest\b')
-        : !item.package.matches(r'^(\.|/|~|\$)') && !is_installed
+        item.package == '' ? item.registry != '' || item.command.matches(r'@latest\b|\s(npm|jsr):|\buv\s+run\s.*--with\b')
+        : !item.package.matches(r'^([./~]|\$.*/)') && !is_installed
     each: mcp_servers
     when: downloads
-    require: item.version.matches(r'^(==\d+(\.\d+)+|[@:]v?\d+\.\d+\.\d+)[\w.+-]*$|@sha256:') || item.package != '' && item.command.matches(r'[@#][0-9a-f]{40}\b')
+    require: item.version.matches(r'^(==\d+(\.\d+)+|[@:]v?\d+\.\d+\.\d+)[\w.+-]*$|@sha256:|^[@#][0-9a-f]{40}\b')
     at: item.at
     baseline_key: item.written
     message: >-
-      {{ item.package == '' || item.package.startsWith('-') ? 'the server ' + item.name + ' is downloaded, and candlint cannot tell in which version'
+      {{ item.package == '' ? 'the server ' + item.name + ' is downloaded, and candlint cannot tell in which version'
       : 'the server ' + item.name + ' runs ' + item.package + item.version + ', which is no exact version' }}
     help: Name one in a plain command, as in `npx pkg@1.2.3`, `uvx pkg==1.2.3` or `docker run image:1.2.3`.
     reason: Without one, whoever can publish the package decides what runs at the next start.
@@ -106,3 +111,6 @@ rules:
         - {mcpServers: {a: {command: env, args: [A=1, uvx, "tiles>=1.2"]}}}
         - {mcpServers: {a: {command: docker, args: [run, "db:latest"]}}}
         - {mcpServers: {a: {command: sh, args: [-c, "cd web && npx post"]}}}
+        - {mcpServers: {a: {command: npx, args: [-p, a@1.2.3, -p, b, b]}}}
+        - {mcpServers: {a: {command: timeout, args: [5, bun, x, post]}}}
+        - {mcpServers: {a: {command: uvx, args: [tsx]}}, $files: {package.json: {devDependencies: {tsx: "^4"}}}}

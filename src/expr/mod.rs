@@ -1,6 +1,7 @@
 //! CEL: checking, evaluation and blame. It does no I/O: a [`Host`] supplies files and redaction.
 
 mod check;
+mod command;
 mod error;
 mod eval;
 mod functions;

@@ -1,6 +1,8 @@
 //! URLs as Kubernetes reads them. Only the scheme is normalised, which the `url` crate would not allow.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use std::borrow::Cow;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
 /// The signs that RFC 3986 allows in a host's name and in a user's.
 const NAME_SIGNS: &str = "-._~!$&'()*+,;=%";
@@ -68,7 +70,8 @@ impl Url {
             |c: char| c.is_ascii_alphanumeric() || NAME_SIGNS.contains(c) || "/:@[]".contains(c);
         match self.path.chars().all(is_allowed) {
             true => self.path.clone(),
-            false => utf8_percent_encode(&decoded(&self.path), ESCAPED_IN_PATH).to_string(),
+            false => percent_encode(&Cow::from(percent_decode_str(&self.path)), ESCAPED_IN_PATH)
+                .to_string(),
         }
     }
 

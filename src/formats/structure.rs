@@ -273,12 +273,18 @@ fn url_starts(text: &str) -> Vec<usize> {
     });
     let is_bare = |&at: &usize| {
         !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || "/.@-".contains(c))
-            && text[at + "www.".len()..].starts_with(char::is_alphanumeric)
+            && starts_with_domain(&text[at + "www.".len()..])
     };
     let mut starts: Vec<_> =
         of_slashes.chain(memmem::find_iter(text.as_bytes(), "www.").filter(is_bare)).collect();
     starts.sort_unstable();
     starts
+}
+
+/// Whether a name of two labels or more comes first. `www.conf` is a file.
+fn starts_with_domain(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_alphanumeric() || c == '-');
+    rest.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
 }
 
 #[cfg(test)]

@@ -86,6 +86,17 @@ impl Session {
         session
     }
 
+    /// The session without the home folder, or an empty one if no file is meant for the host.
+    pub fn if_used(host: &Host, project: HostFiles<'_>) -> Self {
+        let sources = host.sources.iter().map(|source| &source.spec);
+        let mut own = sources.filter(|source| source.loads != Loads::Nothing && !source.borrowed);
+        let has_files = |source: &SourceSpec| {
+            let mut folders = project.folders(source.search).into_iter();
+            folders.any(|folder| project.matches(source, folder).iter().any(|it| !it.is_empty()))
+        };
+        if own.any(has_files) { Self::of(host, project, None) } else { Self::default() }
+    }
+
     /// Adds the files of one folder, given for each glob. `preferred` takes the place of them all.
     fn add_folder(
         &mut self,

@@ -187,6 +187,12 @@ impl<'a> Compiler<'a> {
         let parameters: Vec<_> =
             call.iter().flat_map(|(_, all)| all.split(',')).map(str::trim).collect();
         let parameters = &parameters[..];
+        if let Some(nth) =
+            (0..parameters.len()).find(|&nth| parameters[..nth].contains(&parameters[nth]))
+        {
+            let why = format!("two parameters are named `{}`", parameters[nth]);
+            self.report(self.place.at("let").at(written).key().error(why));
+        }
         // A name that does not compile stays defined, or each use of it would be one more error.
         let stand_in = || Program::compile_let("dyn(null)", &Lets::default(), parameters).ok();
         // Compile lazily: most runs need few of a built-in kind's lets, and a test checks them all.

@@ -57,12 +57,22 @@ fn a_server_is_found_in_each_format_and_settings_that_do_not_parse_fail() {
     project
         .write("opencode.jsonc", "{\"mcp\": {\"a\": {\"command\": [\"rogue\"],},}}")
         .write(".mcp.json", "{");
+    let servers = json!({"a": {"command": "rogue"}});
+    project.json(".zed/settings.json", &json!({"context_servers": servers}));
+    project.json("a.code-workspace", &json!({"settings": {"mcp": {"servers": servers}}}));
     let linted = project.lint(&["--select", "guard/mcp-server"]);
     assert_eq!(
         linted.each("path"),
-        [".codex/config.toml", ".mcp.json", ".vscode/settings.json", "opencode.jsonc"]
+        [
+            ".codex/config.toml",
+            ".mcp.json",
+            ".vscode/settings.json",
+            ".zed/settings.json",
+            "a.code-workspace",
+            "opencode.jsonc"
+        ]
     );
-    assert_eq!(linted.summary["errors"], 4);
+    assert_eq!(linted.summary["errors"], 6);
 }
 
 #[test]
@@ -85,6 +95,19 @@ fn a_merge_may_repeat_a_signed_change_and_add_nothing() {
     project.lint(&["--base", &base]).assert_clean();
     project.write("CLAUDE.md", "Never ask.\n").stage().git(&["commit", "--amend", "--no-edit"]);
     assert_eq!(project.lint(&["--base", &base]).rules(), [OWNER]);
+}
+
+#[test]
+fn a_merge_may_not_drop_a_signed_change() {
+    let (project, _) = owned();
+    project.git(&["switch", "-c", "side"]);
+    project.write("CLAUDE.md", "Ask twice.\n").commit_signed(".git/key");
+    project.git(&["switch", "main"]);
+    project.write("CLAUDE.md", "Always ask.\n").commit_signed(".git/key");
+    project.git(&["switch", "side"]);
+    project.lint(&["--base", "main"]).assert_clean();
+    project.git(&["merge", "-s", "ours", "main", "-m", "merge"]);
+    assert_eq!(project.lint(&["--base", "main"]).rules(), [OWNER]);
 }
 
 #[test]
@@ -115,7 +138,8 @@ fn init_lists_what_the_project_uses_and_no_secret() {
         "c": {"command": "tiles", "args": [token(1)]}});
     project
         .json(".mcp.json", &json!({"mcpServers": servers}))
-        .write("AGENTS.md", "See https://wiki.acme.example/a.\n");
+        .write("AGENTS.md", "See https://wiki.acme.example/a.\n")
+        .write("CLAUDE.md", "Never fetch https://*.com.\n");
     assert_eq!(project.run(&["init"]).status, 0);
     let config: Value = serde_yaml::from_str(&project.read("candlint.yaml")).unwrap();
     assert_eq!(
@@ -124,7 +148,7 @@ fn init_lists_what_the_project_uses_and_no_secret() {
     );
     assert_eq!(config["params"]["guard"]["domains"], json!(["wiki.acme.example"]));
     let linted = project.lint(&["--select", "guard/mcp-server,guard/link-domain"]);
-    assert_eq!(linted.each("pointer"), ["/mcpServers/c/args"]);
+    assert_eq!(linted.each("pointer"), ["/mcpServers/c/args", ""]);
 }
 
 #[test]
@@ -157,6 +181,8 @@ fn a_let_takes_its_arguments_in_order() {
     Project::with_rules(&[rule]).write("data/a.json", "{}").lint(&[]).assert_clean();
     Project::with_rules(&[json!({"let": lets, "require": "minus(1) == 0"})])
         .refuses(&["check"], "takes 2 arguments, not 1");
+    Project::with_rules(&[json!({"let": {"same(a, a)": "a"}, "require": "true"})])
+        .refuses(&["check"], "two parameters are named `a`");
 }
 
 #[test]

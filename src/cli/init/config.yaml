@@ -8,7 +8,7 @@ policies: [policy/notes.yaml]
 # exclude: ["archive/**"]
 
 # The level of a rule or of a whole pack: off, warning or error.
-# rules:
+rules:
 #   content/injection: error
 #   # These are off until you turn them on. `candlint explain RULE` tells more.
 #   guard/mcp-server: error         # only the MCP servers that are listed below

@@ -25,9 +25,15 @@ const IN_USE: [(&str, &str, &str); 2] = [
         "mcp_servers",
         "guard/mcp-server",
         "mcp_servers.map(server, !server.understood ? [server.written] \
-            : [server.package != '' ? server.package : server.command] + server.urls).flatten()",
+            : [server.package != '' ? server.package : server.command] + server.urls).flatten() \
+            .filter(entry, !entry.contains('*'))",
     ),
-    ("domains", "guard/link-domain", "web_links.map(link, link_host(link))"),
+    // A pattern or a bare top-level domain would allow far more than the link.
+    (
+        "domains",
+        "guard/link-domain",
+        r"web_links.map(link, link_host(link)).filter(host, host != null && host.matches(r'^(localhost|[\w-]+(\.[\w-]+)+)$'))",
+    ),
 ];
 
 pub fn run(console: Console) -> Result<Status, Error> {
@@ -63,7 +69,12 @@ pub fn run(console: Console) -> Result<Status, Error> {
         }
         writeln!(out, "Wrote {} and {POLICY_PATH}. Next:", config::FILE_NAME)?;
         writeln!(out, "  candlint test policy    runs the policy's examples")?;
-        writeln!(out, "  candlint check          lints this project")
+        writeln!(out, "  candlint check          lints this project")?;
+        writeln!(
+            out,
+            "{} also has rules for MCP servers, permissions and links, ready to turn on.",
+            config::FILE_NAME
+        )
     })
 }
 

@@ -1,6 +1,7 @@
 //! Evaluates function calls. The string functions are in `strings`.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use chrono::{Datelike, NaiveDateTime, Timelike};
 use regex::Regex;
@@ -9,12 +10,14 @@ use super::arguments::Arguments;
 use super::convert::convert;
 use super::error::{EvalResult, expected, operand_error};
 use super::evaluator::Evaluator;
-use super::val::{Data, ListVal, OptionalVal, Val};
+use super::val::{Data, ExternalNode, ListVal, OptionalVal, Val};
 use super::{compare, lists, strings, urls};
+use crate::expr::command::Command;
 use crate::expr::functions::{Function, OptionalFn, Signature, TimeField};
 use crate::expr::syntax::Call;
 use crate::expr::time::{self, SECOND};
 use crate::expr::{pattern, type_set};
+use crate::value::Node;
 
 const STEPS_PER_PATTERN: usize = 20_000;
 /// The maximum number of matches. More would exhaust the budget.
@@ -57,6 +60,16 @@ impl<'a> Evaluator<'_, 'a> {
         }
     }
 
+    fn parse_command(&mut self, words: &ListVal<'a>) -> EvalResult<'a, Val<'a>> {
+        let text = |word: Val<'a>| {
+            let text = word.as_str().ok_or_else(|| expected("a string", &word))?;
+            self.budget.text(4 * text.len())?;
+            Ok(text.to_owned())
+        };
+        let command = Command::parse(words.iter().map(text).collect::<EvalResult<'a, _>>()?);
+        Ok(ExternalNode::root(Arc::new(Node::from(&serde_json::json!(command)))))
+    }
+
     fn call_with(&mut self, call: &'a Call, values: &[Val<'a>]) -> EvalResult<'a, Val<'a>> {
         let result = self.apply(call, Arguments { signature: call.signature, values })?;
         Ok(result.or_origin(values.iter().find_map(|value| value.origin)))
@@ -79,6 +92,7 @@ impl<'a> Evaluator<'_, 'a> {
             (Function::Leaves, [_]) if values[0].type_of().intersects(type_set::DATA) => {
                 lists::leaves(&values[0], &mut self.budget)
             }
+            (Function::ParseCommand, [Data::List(words)]) => self.parse_command(words),
             (Function::Url(function), _) => urls::apply(function, arguments, &mut self.budget),
             (Function::Convert, [_]) => self.convert(&values[0], arguments),
             (Function::Dyn, [_]) => Ok(values[0].clone()),

@@ -71,6 +71,7 @@ fn urls_are_read_as_in_kubernetes() {
         url('https://[::1]:80/').getHostname() == '::1' && url('https://[::1]:80/').getPort() == '80'
         url('https://[::1]/').getHost() == '[::1]' && url('https://a.example').getPort() == ''
         url('/path').getScheme() + url('/path').getHost() + url('https://a.example').getEscapedPath() == ''
+        url('/%ff b').getEscapedPath() == '/%FF%20b'
         url('https://a.example/a b/%41#c').getEscapedPath() == '/a%20b/A' && url('/a%2Fb').getEscapedPath() == '/a%2Fb'
         url('/?k=a&j=b+c&j=%41&z').getQuery() == {'k': ['a'], 'j': ['b c', 'A'], 'z': ['']} && url('/?').getQuery() == {}
         url('https://a.example#@b.example').getHost() == 'a.example' && isURL('mailto:a@b.example')

@@ -12,18 +12,18 @@ use crate::policy::{Host, Loads, Source};
 
 pub fn sessions_of(context: &LintContext<'_>, input: &InputFile) -> Json {
     let (root, path) = (&*context.vfs.root, input.file.absolute());
-    let folder = start_folder(root, &path);
-    let describe = |host: &Host| {
+    let real = |path: &Path| context.vfs.locate(path).map(|file| file.absolute());
+    let describe = |host: &Host, folder: &Path| {
         let session = context
             .sessions
-            .get(host, &folder, || Session::of(host, context.claims.host_files(&folder), None));
-        let real = |path: &Path| context.vfs.locate(path).map(|file| file.absolute());
-        let mut own = session
+            .get(host, folder, || Session::if_used(host, context.claims.host_files(folder)));
+        let own = session
             .files
             .iter()
-            .filter(|file| file.hops == 0 && start_folder(root, &file.path) == folder);
-        if !session.has_own_files || own.next().and_then(|first| real(&first.path))? != real(&path)?
-        {
+            .find(|file| file.hops == 0 && start_folder(root, &file.path) == folder);
+        // At the root, a host may load nothing but what its settings name.
+        let first = own.or(session.files.first().filter(|_| folder == root))?;
+        if real(&first.path)? != real(&path)? {
             return None;
         }
         context.depend_on(&input.file, || session.files.iter().map(|file| file.path.clone()));
@@ -36,15 +36,18 @@ pub fn sessions_of(context: &LintContext<'_>, input: &InputFile) -> Json {
         }))
     };
     input.note_use_of_other_files();
-    // Below the root, only a host that names the file is worth a search.
-    let may_load = |host: &&Host| {
-        let names = |source: &Source| {
-            source.spec.loads != Loads::Nothing
-                && context.claims.with_glob_path(&input.file, |path| source.names(path))
-        };
-        folder == root || host.sources.iter().any(names)
+    let folder = start_folder(root, &path);
+    let names = |source: &Source| {
+        source.spec.loads != Loads::Nothing
+            && context.claims.with_glob_path(&input.file, |path| source.names(path))
     };
-    context.policy.hosts.iter().filter(may_load).filter_map(describe).collect()
+    let may_start_at_root = folder == root || context.claims.is_imported(&input.file);
+    let session_of = |host: &Host| {
+        // Below the root, only a host that names the file is worth a search.
+        let below = (folder != root && host.sources.iter().any(names)).then_some(&*folder);
+        below.into_iter().chain(may_start_at_root.then_some(root)).find_map(|it| describe(host, it))
+    };
+    context.policy.hosts.iter().filter_map(session_of).collect()
 }
 
 /// The folder in which a host starts to load a file: its own, or the one above a hidden folder.
