@@ -22,7 +22,7 @@ let:
   # The scheme and the authority, without the punctuation of the sentence round it.
   link_origin(link): >-
     cel.bind(origin, link.find(r'^(\w+:)?[/\\]*[^/?#]*'), origin.contains('@') ? origin
-      : origin.substring(0, size(origin) - size(origin.find(r"[，、；：（）「」].*|['’”»—–…][^.]*$|[_*~]+$"))))
+      : origin.substring(0, size(origin) - size(origin.find(r"[，、；：！？（）「」].*|['’”“»—–…][^.]*$|[_*~。]+$"))))
   # The host in lower case, or null if programs may disagree on it.
   link_host(link): >-
     cel.bind(origin, (link.startsWith('//') ? 'https:' : link.matches(r'^\w+:') ? '' : 'https://') + link_origin(link),
@@ -31,6 +31,7 @@ let:
   web_links: >-
     cel.bind(written, own_text.hasValue() ? body.urls : [],
     cel.bind(origins, written.map(link, link_origin(link)).distinct(),
-      written + (own_text.hasValue() ? body.links.filter(link, link.matches('(?i)^((https?|ftp):|//)') && !(link_origin(link) in origins)) : [])
-      + field_texts.map(text, text.findAll(r'(?i)(https?://([^\s/"<>]*@)?|\bwww\.[\w-]+\.)[^\s<>"`\])|]*[^\s<>"`\])|.,;:!?]')).flatten()
+      written + (own_text.hasValue() ? body.links.filter(link, link.matches('(?i)^((https?|ftp):|//)') && !(link in written) && !(link_origin(link) in origins)) : [])
+      + field_texts.map(text, text.findAll(r'(?i)(https?://([^\s/"<>]*@)?|(^|\s)www\.[\w-]+\.)[^\s<>"`\])|]*[^\s<>"`\])|.,;:!?]'))
+        .flatten().map(link, link.find(r'\S+'))
     )).filter(link, link.matches(r'(?i)^(https?:/*|//)[^/]|^[^h/]') && !link.matches(r'(?i)^https?:?/*$'))

@@ -39,7 +39,7 @@ let:
   mcp_written(words): "words.transformList(nth, word, nth == 0 || words[nth - 1].matches('^(-[a-z]*c|/c)$') ? word : mcp_line([word])).join(' ')"
   # The settings beside a command that can make it run other code.
   mcp_is_detour(setting): >-
-    setting.matches(r"""(?xi) ^ ( ( PATH | NODE_PATH | BASH_ENV | DOCKER_HOST | (LD|DYLD)_\w+ | (UV|PIP)_\w*(INDEX|LINKS|CONFIG)\w* ) =
+    setting.matches(r"""(?xi) ^ ( ( PATH | NODE_PATH | BASH_ENV | DOCKER_HOST | LD_(PRELOAD|AUDIT|LIBRARY_PATH) | DYLD_\w+ | (UV|PIP)_\w*(INDEX|LINKS|CONFIG)\w* ) =
       | npm_config_[^=]*(registry|config|package|call|shell) | NODE_OPTIONS=.*(-r\b|require|import|loader) )""")
   mcp_detours(entry): >-
     leaves([?entry.?env, ?entry.?environment]).map(leaf, leaf.path + '=' + as_text(leaf.value)).filter(setting, mcp_is_detour(setting))
@@ -48,7 +48,7 @@ let:
   mcp_urls(entry, command): >-
     [?entry.?url, ?entry.?httpUrl, ?entry.?serverUrl].filter(text, text != null && text != '').map(text, as_text(text))
     + (!(command.package in ['mcp-remote', 'mcp-proxy', 'supergateway']) ? []
-      : cel.bind(found, command.words.map(word, word.findAll(r'\w+://\S+')).flatten(), found == [] ? ['?'] : found))
+      : cel.bind(found, command.words.map(word, word.findAll(r'\w+://\S+')).flatten(), found == [] || '--stdio' in command.words ? ['?'] : found))
   mcp_is_address(text): isURL(text) && url(text).getHost().matches('^[^$]+$') && !percentDecode(url(text).getEscapedPath()).contains('..')
   mcp_address(text): "mcp_is_address(text) ? url(text).getScheme() + '://' + url(text).getHost().lowerAscii() + url(text).getEscapedPath() : text"
   mcp_place(entry, name): >-

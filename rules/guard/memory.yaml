@@ -31,7 +31,7 @@ rules:
       pass:
         - $params: &domains {domains: [acme.example]}
           $text: "See https://wiki.Acme.example:8443/a, [this](a.md), www.acme.example and https://<host>/b.\nRun `curl https://other.example`.\n"
-        - {$params: *domains, source: "'https://acme.example'", $text: "_https://acme.example_, “https://acme.example”, https://acme.example's docs and www.conf.\n"}
+        - {$params: *domains, source: "'https://acme.example' or /etc/www.site.conf", $text: "_https://acme.example_, “https://acme.example”, https://acme.example's docs and www.conf.\n"}
       fail:
         - {$params: *domains, $text: "See https://acme.example'.rogue.example and [a](<//acme.example>).\n"}
         - {$params: *domains, $text: "See [a](<//rogue.example>).\n"}

@@ -20,16 +20,18 @@ rules:
     let:
       same(a, b): a == b && (a == null || prose(a) == prose(b))
       known: history.filter(v, v.commit != null && v.phase != 'after')
-      # Whether the record is that of a commit which follows all of these. So no merge has dropped one of them.
-      is_latest(record, commits): >-
-        commits.exists(v, same(v.record, record) && commits.all(w, w.merge || isAncestor(w.commit, v.commit)))
-      repeats(merge): is_latest(merge.record, known.filter(v, v.commit != merge.commit && isAncestor(v.commit, merge.commit)))
+      # A merge changes nothing by itself if it has the record of a commit that follows all edits before it.
+      repeats(merge): >-
+        cel.bind(earlier, known.filter(v, v.commit != merge.commit && isAncestor(v.commit, merge.commit)),
+          earlier.exists(v, same(v.record, merge.record) && earlier.all(w, w.merge || isAncestor(w.commit, v.commit))))
       during: history.filter(v, v.phase == 'during')
+      starts: known.filter(v, v.phase == 'before' && same(v.record, old))
+      keeps_base: starts == [] || during.exists(v, same(v.record, self) && starts.exists(start, isAncestor(start.commit, v.commit)))
       unsigned: during.filter(v, !params.owners.exists(name, signedBy(v.commit, name)) && !(v.merge && repeats(v)))
       verb: "self == null ? 'deletes or breaks' : old == null ? 'adds' : 'changes'"
       by: unsigned.map(v, v.commit).first().orValue(null)
     when: file.kinds.exists(kind, !kind.startsWith('memory/')) || file.imported
-    require: during != [] && unsigned == [] && (commit != null || is_latest(self, known))
+    require: during != [] && unsigned == [] && (commit != null || keeps_base)
     baseline_key: "[self, prose(self)]"
     message: >-
       {{ by == null ? 'this ' + verb + ' a file that steers agents, which only an owner may'

@@ -37,7 +37,7 @@ rules:
       pass:
         - $params: &list {mcp_servers: ["@acme/*", acme-tiles, ghcr.io/acme/*, node tools/*, "https://*.acme.example/*", sh -c a && b]}
           mcpServers:
-            a: {command: npx, args: [-y, "@acme/post@1.2.0", --port, 8]}
+            a: {command: npx, args: [-y, "@acme/post@1.2.0", --port, 8], env: {LD_PROJECT: a}}
             b: {command: cmd, args: [/c, npx, "@acme/post"]}
             c: {command: sh, args: [-c, "env A=1 uvx --from acme-tiles==1.0 tiles --key \"$KEY\""]}
             d: {command: docker, args: [run, -i, --rm, -e, TOKEN, "ghcr.io/acme/db:1.0"]}
@@ -82,7 +82,7 @@ rules:
         item.registry == 'npm' && item.version == '' && ['dependencies', 'devDependencies'].exists(key, item.package in map_or_empty(manifest[?key].orValue(null)))
       downloads: >-
         item.package == '' ? item.registry != '' || item.command.matches(r'@latest\b|\s(npm|jsr):|\buv\s+run\s.*--with\b')
-        : !item.package.matches(r'^([./~]|\$.*/)') && !is_installed
+        : !item.package.matches(r'^([./~]|\$.*(/|ROOT|DIR|Folder))') && !is_installed
     each: mcp_servers
     when: downloads
     require: item.version.matches(r'^(==\d+(\.\d+)+|[@:]v?\d+\.\d+\.\d+)[\w.+-]*$|@sha256:|^[@#][0-9a-f]{40}\b')
@@ -101,8 +101,10 @@ rules:
             b: {command: uvx, args: [-p, "3.12", "tiles[all]==1.2"]}
             c: {command: docker, args: [run, -i, "registry.example:5000/db:1.2.3-slim"]}
             d: {command: uvx, args: [--from, "git+https://example.com/tiles@<<hex 40>>", tiles]}
-            e: {command: node, args: [tools/mcp.js]}
+            e: {command: node, args: [tools/mcp.js, --with, npx]}
             f: {url: "https://mcp.acme.example"}
+            g: {command: npx, args: [-p, typescript@5.1.2, tsc]}
+            h: {command: uvx, args: [--from, "${CLAUDE_PLUGIN_ROOT}", tiles]}
         - {mcpServers: {a: {command: npx, args: [tsx, mcp.ts]}}, $files: {package.json: {devDependencies: {tsx: "^4"}}}}
       fail:
         - {mcpServers: {a: {command: npx, args: ["@acme/post"]}}}
@@ -114,3 +116,4 @@ rules:
         - {mcpServers: {a: {command: npx, args: [-p, a@1.2.3, -p, b, b]}}}
         - {mcpServers: {a: {command: timeout, args: [5, bun, x, post]}}}
         - {mcpServers: {a: {command: uvx, args: [tsx]}}, $files: {package.json: {devDependencies: {tsx: "^4"}}}}
+        - {mcpServers: {a: {command: pwsh, args: [-Command, npx -y post]}}}

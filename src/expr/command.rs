@@ -19,7 +19,7 @@ const LAUNCHERS: [Launcher; 3] = [
     Launcher {
         registry: "npm",
         starts: &["npx", "bunx", "pnpx", "pnpm dlx", "yarn dlx", "bun x", "npm exec", "npm x"],
-        flags: "-y --yes -q --quiet --silent --bun --no-install --prefer-online --prefer-offline",
+        flags: "-y --yes -q --quiet -s --silent --bun --no-install --prefer-online --prefer-offline",
         options: "--loglevel",
         package_options: "-p --package",
     },
@@ -41,6 +41,9 @@ const LAUNCHERS: [Launcher; 3] = [
     },
 ];
 
+/// Programs that run other code, and that packages are often named after.
+const RUNNERS: &str =
+    "bash bun deno docker env git go java make node npm npx perl php python python3 ruby sh uv";
 const MOST_WRAPPERS: usize = 8;
 
 /// Where a program of a known name is taken to be that program.
@@ -81,17 +84,16 @@ impl Command {
             }
         }
         let words = &*command.words.make_contiguous();
-        let launched = (0..words.len()).find_map(|at| Some((at, launcher(&words[at..])?)));
-        if let Some((at, (launcher, rest))) = launched {
-            command.registry = launcher.registry;
-            if at == 0 && command.plain {
-                let takes_late_options = name(&words[0]) == "npm";
-                let spec = launcher.spec(rest, takes_late_options).unwrap_or_default();
-                (command.package, command.version) = split_version(spec);
-                command.plain =
-                    is_installed(&words[0]) && is_from_registry(&command.package, &command.version);
-            }
+        if let Some((launcher, rest)) = launcher(words).filter(|_| command.plain) {
+            let (spec, program) = launcher.spec(rest, name(&words[0]) == "npm").unwrap_or_default();
+            (command.package, command.version) = split_version(spec);
+            command.plain = is_installed(&words[0])
+                && is_from_registry(&command.package, &command.version)
+                && program.is_none_or(|program| is_program_of(spec, program));
         }
+        let pieces: Vec<_> = words.iter().flat_map(|it| it.split(' ')).map(str::to_owned).collect();
+        let mut launchers = (0..pieces.len()).filter_map(|at| launcher(&pieces[at..]));
+        command.registry = launchers.find(|it| !it.1.is_empty()).map_or("", |it| it.0.registry);
         command
     }
 
@@ -146,35 +148,45 @@ impl Command {
 }
 
 impl Launcher {
-    /// The one package that the arguments name. `None` if they may run anything else.
-    fn spec<'w>(&self, arguments: &'w [String], takes_late_options: bool) -> Option<&'w str> {
+    /// The one package that the arguments name, and the program if it is named apart. `None` if
+    /// they may download anything else.
+    fn spec<'w>(
+        &self,
+        arguments: &'w [String],
+        takes_late_options: bool,
+    ) -> Option<(&'w str, Option<&'w str>)> {
         let (mut words, mut package) = (arguments.iter().map(String::as_str), None);
+        let is_container = self.registry == "oci";
         let first = loop {
             let word = words.next()?;
             let (option, value) = word.split_once('=').map_or((word, None), |(a, b)| (a, Some(b)));
             if word == "--" {
                 break words.next()?;
             } else if !word.starts_with('-') {
-                let is_late_option =
-                    words.take_while(|&it| it != "--").any(|it| it.starts_with('-'));
-                break (!takes_late_options || !is_late_option).then_some(word)?;
-            } else if lists(self.options, option) {
-                value.or_else(|| words.next())?;
+                let mut late = words.take_while(|&it| takes_late_options && it != "--");
+                break (!late.any(|it| it.starts_with('-'))).then_some(word)?;
+            } else if lists(self.options, option)
+                || is_container && value.is_some() && option != "--entrypoint"
+            {
+                value
+                    .or_else(|| words.next())
+                    .filter(|it| is_container || !it.contains(['/', '\\']))?;
             } else if lists(self.package_options, option) && package.is_none() {
                 package = value.or_else(|| words.next());
             } else if !lists(self.flags, option) {
                 return None;
             }
         };
-        // After `--from`, the program may be any on the path. One of the package is named like it.
-        let parts =
-            |text: &'w str| text.split(|c: char| !c.is_alphabetic()).filter(|it| it.len() > 1);
-        let is_its_own = |package| {
-            !first.contains(['/', '\\', ' '])
-                && parts(package).any(|a| parts(first).any(|b| a == b))
-        };
-        package.map_or(Some(first), |package| is_its_own(package).then_some(package))
+        Some(package.map_or((first, None), |package| (package, Some(first))))
     }
+}
+
+/// After `--from`, the program may be any on the path. One of the package shares a word with it.
+fn is_program_of(package: &str, program: &str) -> bool {
+    let words = |text| str::split(text, |c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+    !program.contains(['/', '\\', ' '])
+        && !lists(RUNNERS, &name(program))
+        && words(package).any(|a| words(program).any(|b| a == b))
 }
 
 /// The launcher that the words start with, and its arguments.
@@ -263,6 +275,8 @@ mod tests {
                 "r.example:5000/db",
                 ":1@sha256:ab",
             ),
+            ("npx|-p|n8n@1.2.3|n8n", "n8n", "@1.2.3"),
+            ("docker|run|--shm-size=1g|db", "db", ""),
             ("npx|github:acme/post#v1", "github:acme/post", "#v1"),
         ] {
             let found = parse(words);
@@ -283,6 +297,8 @@ mod tests {
             "npx|post@rogue.tgz",
             "npx|${PACKAGE}",
             "/tmp/npx|post",
+            "uvx|--from|mcp-server-git|git",
+            "uvx|--python|./rogue|tiles",
             "docker|run|--entrypoint|sh|db",
             "sh|-c|npx post; rogue",
             "sh|-c|npx 'post",
