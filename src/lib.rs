@@ -33,6 +33,7 @@ mod inspect;
 mod linter;
 mod loading;
 mod lsp;
+mod memo;
 mod paths;
 mod policy;
 mod references;

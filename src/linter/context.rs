@@ -10,7 +10,8 @@ use rayon::prelude::*;
 
 use super::host::neighbour_cache::NeighbourCache;
 use super::review::Query;
-use crate::loading::SessionCache;
+use crate::loading::Session;
+use crate::memo::Memo;
 use crate::paths;
 use crate::policy::{Need, Policy};
 use crate::references::{Index, Settings};
@@ -30,7 +31,8 @@ pub struct LintContext<'a> {
     pub progress: &'a Progress,
     pub neighbours: NeighbourCache,
     pub index: Index,
-    pub sessions: SessionCache,
+    /// By a host's name and its working folder.
+    pub sessions: Memo<(String, PathBuf), Session>,
     reference_settings: OnceLock<Settings>,
     former_paths: OnceLock<HashMap<String, String>>,
     pub changes: Option<&'a ChangeSet>,
@@ -58,7 +60,7 @@ impl<'a> LintContext<'a> {
             progress,
             neighbours,
             index: Index::default(),
-            sessions: SessionCache::default(),
+            sessions: Memo::default(),
             reference_settings: OnceLock::new(),
             former_paths: OnceLock::new(),
             changes: None,

@@ -7,7 +7,6 @@ mod imports;
 mod limits;
 mod named;
 mod session;
-mod session_cache;
 
 pub use self::faults::Rejection;
 pub use self::files::HostFiles;
@@ -15,4 +14,3 @@ pub use self::import_graph::ImportGraph;
 pub use self::imports::{Import, imports};
 pub use self::named::Named;
 pub use self::session::{Home, Session, Via};
-pub use self::session_cache::SessionCache;

@@ -1,9 +1,8 @@
 //! Caches of the files round those that are checked. Threads share them, and the editor keeps them
 //! between checks.
 
-use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
@@ -14,6 +13,7 @@ use super::name_index::NameIndex;
 use super::notes::NoteNames;
 use super::tree::Tree;
 use crate::git::{self, HeadStamp};
+use crate::memo::Memo;
 use crate::paths;
 use crate::vfs::{File, Store, Vfs};
 
@@ -31,32 +31,6 @@ struct Caches {
     mentions: Memo<PathBuf, Mentions>,
     name_indexes: Memo<PathBuf, Result<NameIndex, Reason>>,
     manifests: Memo<PathBuf, Vec<Manifest>>,
-}
-
-/// Values that are each made once, outside the lock.
-struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<Arc<V>>>>>);
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Hash + Eq, V> Memo<K, V> {
-    fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
-        let slot = Arc::clone(lock(&self.0).entry(key).or_default());
-        Arc::clone(slot.get_or_init(|| Arc::new(make())))
-    }
-
-    fn retain(&self, keeps: impl Fn(&K) -> bool) -> bool {
-        lock(&self.0).extract_if(|key, _| !keeps(key)).count() > 0
-    }
-
-    /// Forgets the values that `is_outdated`, and says whether there was one.
-    fn forget(&self, is_outdated: impl Fn(&K, &V) -> bool) -> bool {
-        let mut all = lock(&self.0);
-        all.extract_if(|key, slot| slot.get().is_some_and(|it| is_outdated(key, it))).count() > 0
-    }
 }
 
 impl Index {

@@ -2,12 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-
-use foldhash::HashMap;
+use std::sync::{Arc, OnceLock};
 
 use crate::detect::Detectors;
 use crate::formats::{Decoded, Document, Format};
+use crate::memo::Memo;
 use crate::source::Source;
 use crate::value::{Node, Value};
 use crate::vfs::{Store, Vfs, io_message};
@@ -15,7 +14,7 @@ use crate::workspace::Project;
 
 /// A clone shares the cache.
 #[derive(Clone, Default)]
-pub struct NeighbourCache(Arc<Mutex<HashMap<(OsString, ReadAs), Slot>>>);
+pub struct NeighbourCache(Arc<Memo<(OsString, ReadAs), ReadResult>>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ReadAs {
@@ -25,8 +24,6 @@ pub enum ReadAs {
     Presence,
 }
 
-/// Filled outside the cache's lock, so that threads can read different files at once.
-type Slot = Arc<OnceLock<ReadResult>>;
 /// `None` if there is no such file. The error completes a sentence that starts with its name.
 type ReadResult = Result<Option<Arc<Neighbour>>, String>;
 
@@ -39,8 +36,8 @@ pub struct Neighbour {
 
 impl NeighbourCache {
     pub fn read(&self, project: &Project, vfs: &Vfs, path: &Path, read_as: ReadAs) -> ReadResult {
-        let slot = Arc::clone(self.lock().entry((path.into(), read_as)).or_default());
-        slot.get_or_init(|| read(project, &project.view_of(path, vfs), path, read_as)).clone()
+        let make = || read(project, &project.view_of(path, vfs), path, read_as);
+        Arc::unwrap_or_clone(self.0.get((path.into(), read_as), make))
     }
 
     /// As [`Vfs::exists`]. Following a folder's links takes many calls, so that is done once for all its files.
@@ -64,18 +61,12 @@ impl NeighbourCache {
 
     /// Drops a file, or those in a folder, and says whether some rule had read one.
     pub fn remove(&self, path: &Path) -> bool {
-        self.lock().extract_if(|(read, _), _| Path::new(read).starts_with(path)).count() > 0
+        self.0.retain(|(read, _)| !Path::new(read).starts_with(path))
     }
 
     /// Drops the listings that a file at `path` would be in.
     pub fn remove_listings(&self, path: &Path) {
-        self.lock().retain(|(folder, read_as), _| {
-            *read_as != ReadAs::Listing || !path.starts_with(folder)
-        });
-    }
-
-    fn lock(&self) -> MutexGuard<'_, HashMap<(OsString, ReadAs), Slot>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.retain(|(folder, read_as)| *read_as != ReadAs::Listing || !path.starts_with(folder));
     }
 }
 

@@ -14,9 +14,9 @@ pub fn sessions_of(context: &LintContext<'_>, input: &InputFile) -> Json {
     let (root, path) = (&*context.vfs.root, input.file.absolute());
     let real = |path: &Path| context.vfs.locate(path).map(|file| file.absolute());
     let describe = |host: &Host, folder: &Path| {
-        let session = context
-            .sessions
-            .get(host, folder, || Session::if_used(host, context.claims.host_files(folder)));
+        let session = context.sessions.get((host.name.clone(), folder.to_owned()), || {
+            Session::if_used(host, context.claims.host_files(folder))
+        });
         let own = session
             .files
             .iter()
