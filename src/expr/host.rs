@@ -67,7 +67,7 @@ pub enum FileFact {
     Sizes,
     Kinds,
     Imported,
-    /// What each host loads at a start that begins with this file.
+    /// The sessions in which this is the first file that a host loads.
     Sessions,
 }
 

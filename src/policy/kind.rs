@@ -211,16 +211,9 @@ impl Kind {
         self.compiled_review(Some((self.types(params, false), errors)));
     }
 
-    /// The variables of an expression on this kind's records. A change has `old` too.
+    /// The variables of an expression on this kind's records.
     pub(super) fn types(&self, params: Type, change: bool) -> Types {
-        Types {
-            record: self.shape().clone(),
-            params,
-            item: None,
-            group: false,
-            change,
-            found: false,
-        }
+        Types::of_record(self.shape().clone(), params, change)
     }
 
     fn compiled_review(&self, verify: Option<(Types, &mut Vec<ConfigError>)>) -> Option<&Review> {

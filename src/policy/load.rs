@@ -318,7 +318,9 @@ impl Loader {
         owners_pack: Option<usize>,
     ) {
         let is_verified = owners_pack.is_some() || self.builtins == Builtins::WithExamples;
-        let verify = is_verified.then(|| (Types::of_any_rule(), &mut self.errors));
+        // Any rule may use the let. Each use is checked against its own rule.
+        let types = Types::of_record(Type::unknown(), Type::unknown(), true);
+        let verify = is_verified.then_some((types, &mut self.errors));
         let Policy { lets: builtin, packs, .. } = &mut self.policy;
         let (known, own) = match owners_pack {
             Some(pack) => (builtin.clone().replaceable(), &mut packs[pack].lets),

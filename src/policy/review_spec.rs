@@ -36,7 +36,7 @@ pub struct DecisionSpec {
     pub taken: Expression,
     /// Who a record says took the decision.
     pub by: Expression,
-    /// What follows from the decision, for the report. `{{ expression }}` inserts a value.
+    /// The decision's effect, as the report tells it. `{{ expression }}` inserts a value.
     pub effect: Option<String>,
     /// Cases for `candlint test`: `{old, new}` where the decision sets the fields of `new`, and
     /// under `fail` records for which it is refused.

@@ -20,17 +20,9 @@ pub struct Types {
 }
 
 impl Types {
-    /// For a let that any rule may use. Each use is checked against its own rule.
-    pub fn of_any_rule() -> Self {
-        let unknown = Type::unknown;
-        Self {
-            record: unknown(),
-            params: unknown(),
-            item: None,
-            group: false,
-            change: true,
-            found: false,
-        }
+    /// The variables of an expression on one record. A change has `old` too.
+    pub fn of_record(record: Type, params: Type, change: bool) -> Self {
+        Self { record, params, item: None, group: false, change, found: false }
     }
 
     pub(super) fn history(&self) -> Type {

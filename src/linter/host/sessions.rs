@@ -1,4 +1,4 @@
-//! Builds `file.sessions`: what each host loads at a start that begins with a file.
+//! Builds `file.sessions`: the sessions in which a file is the first that a host loads.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! What a check learns for the owner's review: the records that wait, and the decisions of a change.
+//! Collects the records that wait for their owner, and the decisions of a change, during a check.
 
 mod record;
 mod select;
