@@ -19,6 +19,8 @@ pub struct Place<'c> {
     pub line: usize,
     pub column: usize,
     pub citation: &'c str,
+    /// Whether it cites a line, and so means something else each time that it is written.
+    pub is_numbered: bool,
 }
 
 /// Positions of commits.
@@ -48,7 +50,8 @@ pub fn blame(
     place: &Place<'_>,
     budget: &mut usize,
 ) -> Result<Option<Written>, Error> {
-    let (mut place, is_edited) = match place.in_version(head, budget) {
+    let committed = place.in_version(Arc::clone(&head), budget);
+    let (mut place, is_edited) = match committed.or_else(|| place.before_rewrite(&head, budget)) {
         Some(Earlier::Same(place)) => (place, false),
         Some(Earlier::Edited(place)) => (place, true),
         None => return Ok(None),
@@ -89,8 +92,7 @@ impl<'c> Place<'c> {
         }
         let (ours, theirs) = (self.text.alike(line), other.alike(line));
         *budget = budget.saturating_sub(ours.len() + theirs.len());
-        let at =
-            |line, column| Self { text: Arc::clone(&other), line, column, citation: self.citation };
+        let at = |line, column| Self { text: Arc::clone(&other), line, column, ..*self };
         let is_kept =
             |&nth: &usize| other.line(nth).is_some_and(|it| self.text.same(it).next().is_some());
         // In a list of lines that differ only in their numbers, a corrected one can look like its
@@ -118,6 +120,26 @@ impl<'c> Place<'c> {
         };
         // A line that still stands is not the one that was edited.
         places.find(|it| is_this(it) && it.is_like(self) && !is_kept(&it.line)).map(Earlier::Edited)
+    }
+
+    /// The same citation on a line of `other` that is gone, however little else the two lines share.
+    fn before_rewrite(&self, other: &Arc<Text>, budget: &mut usize) -> Option<Earlier<'c>> {
+        *budget = budget.saturating_sub(other.as_str().len());
+        if self.is_numbered || *budget == 0 {
+            return None;
+        }
+        let is_part = |c: char| c.is_alphanumeric() || "/_-".contains(c);
+        let is_whole = |[before, after]: [&str; 2]| {
+            !before.trim_end_matches('.').ends_with(is_part)
+                && !after.trim_start_matches('.').starts_with(is_part)
+        };
+        let is_gone = |line| other.line(line).is_some_and(|it| self.text.same(it).next().is_none());
+        let places = other.as_str().match_indices(self.citation);
+        places
+            .filter_map(|(at, _)| other.line_at(at))
+            .map(|(line, column)| Self { text: Arc::clone(other), line, column, ..*self })
+            .find(|place| place.sides().is_some_and(is_whole) && is_gone(place.line))
+            .map(Earlier::Edited)
     }
 
     /// The numbers on its line outside the citation.

@@ -49,6 +49,7 @@ impl Citing<'_> {
         let (citation, text) = (self.citation(checkout, path), self.lines());
         let Some((nth, _)) = text.line_at(offset) else { return Ok(None) };
         let place = Place {
+            is_numbered: line.is_some(),
             text: Arc::clone(text),
             line: nth,
             column: 0,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::blame::Place;
 use super::checkout::{Checkout, NO_REPOSITORY};
 use super::citing::{Citing, Site};
-use super::reference::{Reference, Resolution, Status};
+use super::reference::{Form, Reference, Resolution, Status};
 use super::trace::Tracer;
 use crate::cache::digest;
 use crate::git::Error;
@@ -67,7 +67,8 @@ impl Citing<'_> {
         else {
             return Resolution::default();
         };
-        let place = Place { text, line, column, citation: span.of(self.text) };
+        let is_numbered = reference.form == Form::Line;
+        let place = Place { text, line, column, citation: span.of(self.text), is_numbered };
         self.with_budget(|budget| {
             match checkout
                 .with_tracer(self.vfs, &citation, |tracer| work(checkout, tracer, &place, budget))
