@@ -2,6 +2,7 @@
 
 use crate::words::listed;
 
+const DID_YOU_MEAN: &str = "Did you mean ";
 const MAX_LISTED: usize = 20;
 /// The longest word that gets a suggestion. Comparing takes quadratic time.
 const MAX_NAME_BYTES: usize = 100;
@@ -11,6 +12,18 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     closest(word, candidates, |length| length.div_ceil(3))
 }
 
+/// Help that suggests `name`. An editor offers it as a fix, through [`suggested_in`].
+pub fn did_you_mean(name: &str) -> String {
+    format!("{DID_YOU_MEAN}`{name}`?")
+}
+
+/// The name that a help text starts by suggesting, in backticks or as a string of CEL.
+pub fn suggested_in(help: &str) -> Option<&str> {
+    let (quote, rest) = help.strip_prefix(DID_YOU_MEAN)?.split_at_checked(1)?;
+    let (name, _) = rest.split_once(&format!("{quote}?"))?;
+    matches!(quote, "`" | "'").then_some(name)
+}
+
 /// Help for a name that does not exist: the nearest one, or else all of them if they are few.
 pub fn advice<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let candidates: Vec<_> = candidates.into_iter().collect();
@@ -18,7 +31,7 @@ pub fn advice<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> 
         |name: &&str| name.rsplit_once('/').is_some_and(|(_, bare)| same_letters(bare, word));
     let names = || candidates.iter().copied();
     match names().find(same_without_pack).or_else(|| nearest(word, names())) {
-        Some(meant) => Some(format!("Did you mean `{meant}`?")),
+        Some(meant) => Some(did_you_mean(meant)),
         None if (1..=MAX_LISTED).contains(&candidates.len()) => Some(format!(
             "Use {}.",
             listed(candidates.iter().map(|name| format!("`{name}`")), "or")

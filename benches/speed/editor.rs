@@ -22,7 +22,7 @@ pub fn measure(workspace: &Path) -> Result<()> {
     let mut exchange = |message: Message| -> Result<f64> {
         let start = Instant::now();
         message.write(&mut input)?;
-        Message::read(&mut output)?.ok_or("the server ended")?;
+        while is_aside(&Message::read(&mut output)?.ok_or("the server ended")?) {}
         Ok(start.elapsed().as_secs_f64() * 1e3)
     };
     let tell = |method: &str, params: Value| Notification::new(method.into(), params).into();
@@ -57,4 +57,9 @@ pub fn measure(workspace: &Path) -> Result<()> {
     drop(input);
     server.wait()?;
     Ok(())
+}
+
+/// Whether a message answers nothing: a line for the log, or the findings of a closed file.
+fn is_aside(message: &Message) -> bool {
+    matches!(message, Message::Notification(it) if it.params["version"].is_null())
 }

@@ -7,10 +7,11 @@ use crate::detect::Redacted;
 use crate::linter::Linter;
 use crate::testing::{TestResults, test_examples};
 use crate::words::{count, listed};
-use crate::workspace::{self, Error, Options, Project};
+use crate::workspace::{self, Error, Options, PolicyResolver, Project};
 
 pub fn run(options: &Options, paths: &[PathBuf], console: Console) -> Result<Status, Error> {
-    let TestResults { passed, failed, untested } = test_examples(options, paths)?;
+    let TestResults { passed, failed, untested } =
+        test_examples(options, paths, &PolicyResolver::default())?;
     unused_kinds(options, paths).iter().for_each(|note| console.note(note));
     let failures = failed.findings.len();
     if passed + failures == 0 {

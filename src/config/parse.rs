@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
+use super::expected::Expected;
 use super::file::{ConfigError, ConfigFile};
 use super::types::{Version, json_schema};
 use crate::formats::{Decoded, Encoding, ProblemKind};
@@ -102,7 +103,7 @@ fn recover<T: DeserializeOwned + JsonSchema>(
     let form = SchemaFiles { root: json_schema::<T>(), ..SchemaFiles::default() };
     let mut schema_errors =
         Schema::compile(&form).map(|schema| schema.schema_errors(root)).unwrap_or_default();
-    let known = |at: &Pointer| keys_at(&form.root, at);
+    let known = |at: &Pointer| Expected::at(&form.root, at).keys().map(|(key, _)| key).collect();
     schema::name_misspellings(&mut schema_errors, known);
     let mut json = root.to_json();
     for fault in &schema_errors {
@@ -160,31 +161,6 @@ fn config_error<'a>(
             .help(suggest::advice(key, known(&parent))),
         _ => place.error(fault.message("this file")).help(fault.help(fault.pointer.follow(root))),
     }
-}
-
-/// The keys that the generated schema declares for the map at `pointer`.
-fn keys_at<'a>(root: &'a Json, pointer: &Pointer) -> Vec<&'a str> {
-    let mut schema = resolved(root, root);
-    for step in pointer.steps() {
-        let declared = schema.get("properties").and_then(|properties| properties.get(step));
-        let next =
-            declared.or_else(|| schema.get("items")).or_else(|| schema.get("additionalProperties"));
-        schema = resolved(root, next.unwrap_or(&Json::Null));
-    }
-    schema
-        .get("properties")
-        .and_then(Json::as_object)
-        .into_iter()
-        .flat_map(|keys| keys.keys())
-        .map(String::as_str)
-        .collect()
-}
-
-/// Looks through the `$ref`, and the wrappers that a description or an `Option` put round it.
-fn resolved<'a>(root: &'a Json, schema: &'a Json) -> &'a Json {
-    let referenced = || root.pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?);
-    let wrapped = || schema.get("allOf").or_else(|| schema.get("anyOf"))?.get(0);
-    referenced().or_else(wrapped).map_or(schema, |inner| resolved(root, inner))
 }
 
 /// Renames a misspelt key, and removes any other invalid value. An entry of a top-level list

@@ -103,6 +103,12 @@ impl<'a> FindingBuilder<'a> {
         if fix.edits.is_empty() || is_stored { self } else { Self { fix: Some(fix), ..self } }
     }
 
+    /// Says what the fix writes.
+    pub fn writes(mut self, value: &str) -> Self {
+        self.fix.iter_mut().for_each(|fix| fix.writes = Some(self.redactor.text(value)));
+        self
+    }
+
     /// Records the former paths of the finding's renamed files.
     pub fn renamed(mut self, former_path: impl Fn(&str) -> Option<String>) -> Self {
         let paths = || [&self.location].into_iter().chain(&self.related).map(|it| &it.file.path);

@@ -89,6 +89,8 @@ pub struct Fix {
     pub safety: FixSafety,
     pub file: Arc<File>,
     pub edits: Vec<Edit<Region>>,
+    /// The whole new value or line. The edits hold only the characters that differ.
+    pub writes: Option<Redacted>,
 }
 
 impl Fix {
@@ -101,7 +103,7 @@ impl Fix {
         source: &Source,
     ) -> Self {
         let placed = |edit: Edit| Edit { place: source.region(edit.place), text: edit.text };
-        Self { kind, safety, file, edits: edits.into_iter().map(placed).collect() }
+        Self { kind, safety, file, edits: edits.into_iter().map(placed).collect(), writes: None }
     }
 }
 

@@ -131,7 +131,8 @@ impl Report {
         }
         for finding in &mut self.findings {
             self.secrets.hide_in(&mut finding.message);
-            finding.help.iter_mut().for_each(|help| self.secrets.hide_in(help));
+            let written = finding.fix.iter_mut().flat_map(|fix| &mut fix.writes);
+            finding.help.iter_mut().chain(written).for_each(|text| self.secrets.hide_in(text));
             for location in finding.locations_mut() {
                 self.secrets.hide_in(&mut location.path);
                 self.secrets.hide_in(&mut location.pointer);

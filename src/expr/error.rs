@@ -20,8 +20,3 @@ impl CompileError {
         Self { help: help.into(), ..self }
     }
 }
-
-/// Help that suggests `name`.
-pub fn did_you_mean(name: &str) -> String {
-    format!("Did you mean `{name}`?")
-}

@@ -2,6 +2,7 @@
 
 mod check;
 mod command;
+mod completion;
 mod error;
 mod eval;
 mod functions;
@@ -9,6 +10,7 @@ mod host;
 mod pattern;
 mod program;
 mod reads;
+mod summaries;
 mod syntax;
 mod template;
 #[cfg(test)]
@@ -20,6 +22,7 @@ mod url;
 mod variable;
 
 pub use self::check::{Expect, Type, Types};
+pub use self::completion::{Name, NameKind, names_after};
 pub use self::error::CompileError;
 pub use self::eval::{Cause, Env, EvalError, Item, SharedBudget};
 pub use self::host::{Fact, FileFact, Host, RecordVersion, ReferenceField, References};

@@ -14,7 +14,7 @@ use crate::value::Node;
 /// Named expressions. Each may use those defined before it.
 #[derive(Clone, Debug, Default)]
 pub struct Lets {
-    all: Vec<Let>,
+    pub(super) all: Vec<Let>,
     /// The number of leading lets that a later definition may replace.
     replaceable: usize,
 }

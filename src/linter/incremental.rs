@@ -23,6 +23,10 @@ pub struct Cache {
     is_listed: bool,
     /// Whether it serves one run on a few files, which cannot afford to read the project.
     is_for_one_run: bool,
+    /// Whether the next check leaves out all that needs the rest of the project.
+    is_hurried: bool,
+    /// Whether the last check did leave something out.
+    pub is_incomplete: bool,
     pub(super) neighbours: NeighbourCache,
     pub(super) index: Index,
     pub(super) imports: ImportCache,
@@ -37,6 +41,11 @@ struct CachedResults {
 impl Cache {
     pub fn for_one_run() -> Self {
         Self { is_for_one_run: true, ..Self::default() }
+    }
+
+    /// A cache whose first check does not wait for the rest of the project to be read.
+    pub fn hurried() -> Self {
+        Self { is_hurried: true, ..Self::default() }
     }
 
     /// Invalidates the results that depend on the content of the file at `path`.
@@ -83,7 +92,11 @@ impl Cache {
         let fingerprints: HashSet<_> = own.findings.iter().map(|it| it.fingerprint).collect();
         let may_be_suppressed = own.findings.iter().any(|it| it.is_keyed || !self.is_for_one_run)
             && uses_fingerprints(context.project);
-        if own.entries.is_empty() && !may_be_suppressed {
+        let needs_others = !own.entries.is_empty() || may_be_suppressed;
+        self.is_incomplete = std::mem::take(&mut self.is_hurried) && needs_others;
+        if !needs_others || self.is_incomplete {
+            // A set rule may be wrong about a part of a group.
+            own.entries.clear();
             return (own, Vec::new());
         }
         let others = self.results_of_others(context, files);

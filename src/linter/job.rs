@@ -25,6 +25,11 @@ pub enum Role {
 }
 
 impl Job {
+    /// A job outside the git modes.
+    pub fn new(linter: Arc<Linter>, request: Request, role: Role) -> Self {
+        Self { linter, request, role, repository: 0 }
+    }
+
     pub fn owns(&self, file: &File) -> bool {
         Arc::ptr_eq(&self.linter.project.root, &file.root)
     }

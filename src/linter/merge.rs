@@ -55,6 +55,7 @@ pub fn merge(jobs: &[Job], mut outcomes: Vec<Outcome>) -> Outcome {
         all.report.suppressed.append(suppressed);
         all.report.add_unread(std::mem::take(&mut outcome.report.unread));
         all.files.append(&mut outcome.files);
+        all.ignored.append(&mut outcome.ignored);
         all.errors.append(&mut outcome.errors);
         secrets.push(outcome.report.secrets);
     }

@@ -25,6 +25,7 @@ pub use self::file_write::{Content, FileWrite, Part, is_same_text, pair_moves, t
 pub use self::fix::{FixedFiles, apply_fixes};
 pub use self::incremental::Cache;
 pub use self::job::{Job, Role};
+pub use self::merge::merge;
 pub use self::pipeline::{Linter, Outcome, Request};
 pub use self::plan::{LoadedProjects, RunOptions};
 pub use self::run::{Run, show_paths_from};

@@ -60,6 +60,8 @@ pub struct Outcome {
     pub files: Vec<ReadFile>,
     /// Each `candlint.yaml` that the walk met.
     pub config_files: Vec<PathBuf>,
+    /// The files and whole folders that the walk left out because git ignores them.
+    pub ignored: Vec<Arc<std::collections::HashSet<PathBuf>>>,
     /// The rules that needed history which git lacks.
     pub unrun_rules: Vec<Arc<str>>,
     /// The records that a review asked for, and where a file that may hold more does not parse.
@@ -223,6 +225,7 @@ impl Linter {
             unused_kinds: if paths.is_none() { self.unused_among(&results) } else { Vec::new() },
             files: std::mem::take(&mut results.files),
             config_files: std::mem::take(&mut listing.config_files),
+            ignored: vec![Arc::clone(&listing.ignored)],
             unrun_rules: context.unrun_rules(),
             reviewed: std::mem::take(&mut results.reviewed),
             unreviewed: std::mem::take(&mut results.unreviewed),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::context::Progress;
 use super::job::{Job, Role};
 use super::merge::merge;
-use super::pipeline::{Linter, Outcome, Request};
+use super::pipeline::Outcome;
 use super::plan::{Planner, RunOptions};
 use crate::detect::{Masked, Secrets};
 use crate::diagnostic::Finding;
@@ -30,11 +30,10 @@ impl Run {
         Ok(Self { cwd: run.options.cwd.clone(), jobs: planner.named_jobs()?, planner })
     }
 
-    /// A run of one request, which no other project joins.
-    pub fn of_request(linter: Linter, request: Request) -> Self {
-        let cwd = linter.project.cwd.clone();
-        let job = Job { linter: linter.into(), request, role: Role::Nested, repository: 0 };
-        Self { cwd, jobs: vec![job], planner: Planner::new(&RunOptions::default()) }
+    /// A run of these jobs. No other project joins it, unless one of them is named.
+    pub fn of_jobs(jobs: Vec<Job>) -> Self {
+        let cwd = jobs.first().map(|job| job.linter.project.cwd.clone()).unwrap_or_default();
+        Self { cwd, jobs, planner: Planner::new(&RunOptions::default()) }
     }
 
     /// Runs every job and merges the outcomes. Nested projects join the run as the walk finds them.

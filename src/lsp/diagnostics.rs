@@ -1,17 +1,19 @@
 //! Turns findings into each file's diagnostics.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
-use lsp_types::{Diagnostic, DiagnosticRelatedInformation, PublishDiagnosticsParams, Range, Uri};
+use lsp_types::{
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsParams, Range,
+    Uri,
+};
 
 use super::convert;
 use super::session::Session;
 use super::uri::uri_of;
-use crate::diagnostic::{Finding, Location, Severity};
+use crate::diagnostic::{Finding, Location};
+use crate::policy::CoreRule;
 use crate::report::visible;
-use crate::vfs::File;
-use crate::workspace::Error;
 
 /// The maximum number of related locations. In a group of thousands of records, each would list all
 /// the others.
@@ -20,19 +22,31 @@ const MOST_RELATED: usize = 20;
 impl Session {
     /// The diagnostics that differ from what the editor has.
     pub fn changed_diagnostics(&mut self) -> Vec<PublishDiagnosticsParams> {
-        if !self.check() {
-            return Vec::new();
+        if self.is_stale {
+            let mut findings = self.check();
+            findings.extend(self.check_policies());
+            let labels = self.findings.iter().chain(&findings).flat_map(Finding::locations);
+            self.touched
+                .extend(labels.map(|it| it.file.on_disk()).chain(self.buffers.keys().cloned()));
+            self.findings = findings;
         }
-        let (mut now, mut changed) = (self.diagnostics(), Vec::new());
-        for (path, (uri, _)) in &self.published {
-            now.entry(path.clone()).or_insert_with(|| (uri.clone(), Vec::new()));
-        }
-        for (path, (uri, diagnostics)) in &now {
-            let mut buffer = self.buffers.get_mut(path);
+        let mut changed = Vec::new();
+        for (path, diagnostics) in self.touched_diagnostics() {
+            let before = self.published.remove(&path);
+            let Some(uri) = self.uri(&path) else { continue };
+            let mut shown = &[][..];
+            match &before {
+                Some((same, before)) if *same == uri => shown = before,
+                // The file is open under another name than before, such as that of a link.
+                Some((other, _)) => {
+                    changed.push(PublishDiagnosticsParams::new(other.clone(), Vec::new(), None))
+                }
+                None => {}
+            }
+            let mut buffer = self.buffers.get_mut(&path);
             let is_awaited =
                 buffer.as_mut().is_some_and(|it| std::mem::take(&mut it.needs_publish));
-            let before = self.published.get(path).map_or(&[][..], |(_, before)| before);
-            if is_awaited || before != diagnostics {
+            if is_awaited || shown != diagnostics {
                 let version = buffer.map(|buffer| buffer.version);
                 changed.push(PublishDiagnosticsParams::new(
                     uri.clone(),
@@ -40,92 +54,102 @@ impl Session {
                     version,
                 ));
             }
+            self.published.extend((!diagnostics.is_empty()).then_some((path, (uri, diagnostics))));
         }
-        now.retain(|_, (_, diagnostics)| !diagnostics.is_empty());
-        self.published = now;
         changed
     }
 
-    fn diagnostics(&self) -> BTreeMap<PathBuf, (Uri, Vec<Diagnostic>)> {
-        let mut all: BTreeMap<_, _> = self
-            .buffers
-            .iter()
-            .map(|(path, buffer)| (path.clone(), (buffer.uri.clone(), Vec::new())))
-            .collect();
+    fn touched_diagnostics(&mut self) -> Vec<(PathBuf, Vec<Diagnostic>)> {
+        let touched = std::mem::take(&mut self.touched);
+        if touched.is_empty() {
+            return Vec::new();
+        }
+        let mut labels: BTreeMap<PathBuf, Vec<(&Finding, &Location)>> = BTreeMap::new();
         for finding in &self.findings {
             // A finding shows once in each file that it labels.
             let mut seen = BTreeSet::new();
             for location in finding.locations().filter(|location| seen.insert(&location.file.path))
             {
-                let Some(uri) = self.uri(&location.file) else { continue };
-                all.entry(location.file.on_disk())
-                    .or_insert((uri, Vec::new()))
-                    .1
-                    .push(self.diagnostic(finding, location));
+                labels.entry(location.file.on_disk()).or_default().push((finding, location));
             }
         }
-        for (path, buffer) in &self.buffers {
-            if let Some(Err(error)) = self.project_of(buffer)
-                && let Some((_, diagnostics)) = all.get_mut(path)
-                && diagnostics.is_empty()
-                && self.may_be_claimed(buffer, path)
-            {
-                diagnostics.push(self.not_checked(error));
+        let diagnostics = |path: &Path| {
+            let saved = self.saved_findings(path).filter_map(|finding| {
+                Some((finding, finding.locations().find(|it| it.file.on_disk() == path)?))
+            });
+            let mut seen = HashSet::new();
+            let all = labels.get(path).into_iter().flatten().copied().chain(saved);
+            let new = all.filter(|(it, here)| seen.insert((&it.rule, here.region, &it.message)));
+            let mut diagnostics: Vec<_> = new.map(|(it, here)| self.diagnostic(it, here)).collect();
+            if diagnostics.is_empty() {
+                diagnostics.extend(self.not_checked(path));
             }
-        }
-        all
+            diagnostics
+        };
+        touched.into_iter().map(|path| (path.clone(), diagnostics(&path))).collect()
+    }
+
+    /// The findings of the last scan that a check of the open files does not replace.
+    pub(super) fn saved_findings(&self, path: &Path) -> impl Iterator<Item = &Finding> {
+        let all = self.scan.findings.get(path).into_iter().flatten().map(|finding| &**finding);
+        all.filter(move |finding| {
+            // Only a check of the whole project can tell that an `allow` entry is unused.
+            let is_unused_allow = *finding.rule == *CoreRule::UnusedAllow.info().id;
+            !finding.locations().any(|it| self.buffers.contains_key(&it.file.on_disk()))
+                || is_unused_allow
+                    && std::fs::read(path).is_ok_and(|saved| saved == self.text(path))
+        })
     }
 
     pub(super) fn diagnostic(&self, finding: &Finding, here: &Location) -> Diagnostic {
-        let others = finding
-            .locations()
-            .filter(|location| !std::ptr::eq(*location, here))
-            .take(MOST_RELATED);
-        let related = others.filter_map(|location| {
-            self.related(location, location.label.as_ref().unwrap_or(&finding.message).as_str())
-        });
+        let others = finding.locations().filter(|location| !std::ptr::eq(*location, here));
+        let labelled =
+            others.map(|it| (it, it.label.as_ref().unwrap_or(&finding.message).as_str()));
         Diagnostic {
-            related_information: Some(related.collect()),
+            related_information: self.related(labelled),
             ..convert::diagnostic(finding, self.range(here))
         }
     }
 
-    fn not_checked(&self, error: &Error) -> Diagnostic {
-        let cause = error.findings.first().map_or_else(
-            || error.message.to_string(),
-            |first| {
-                format!(
-                    "{}:{} has a mistake: {}",
-                    first.location.path, first.location.region.start.line, first.message
-                )
-            },
-        );
-        let related = error
-            .findings
-            .iter()
-            .take(MOST_RELATED)
-            .filter_map(|error| self.related(&error.location, error.message.as_str()));
+    /// Tells an open file that its policy does not load.
+    fn not_checked(&self, path: &Path) -> Option<Diagnostic> {
+        let (project, cause) = self.why_not_checked(path)?;
+        let mistakes = project.error.iter().flat_map(|error| &error.findings);
+        let severity = if project.is_being_edited {
+            DiagnosticSeverity::INFORMATION
+        } else {
+            DiagnosticSeverity::ERROR
+        };
         let message = visible(&format!("this file was not checked: {cause}"));
-        Diagnostic {
-            related_information: Some(related.collect()),
-            ..convert::notice("not-checked", Severity::Error, message, Range::default())
-        }
-    }
-
-    fn related(&self, location: &Location, message: &str) -> Option<DiagnosticRelatedInformation> {
-        Some(DiagnosticRelatedInformation {
-            location: lsp_types::Location::new(self.uri(&location.file)?, self.range(location)),
-            message: visible(message),
+        Some(Diagnostic {
+            related_information: self
+                .related(mistakes.map(|it| (&it.location, it.message.as_str()))),
+            ..convert::notice("not-checked", severity, message, Range::default())
         })
     }
 
+    fn related<'a>(
+        &self,
+        labelled: impl Iterator<Item = (&'a Location, &'a str)>,
+    ) -> Option<Vec<DiagnosticRelatedInformation>> {
+        let related = labelled.take(MOST_RELATED).filter_map(|(location, message)| {
+            let uri = self.uri(&location.file.on_disk())?;
+            let location = lsp_types::Location::new(uri, self.range(location));
+            Some(DiagnosticRelatedInformation { location, message: visible(message) })
+        });
+        self.client.shows_related.then(|| related.collect())
+    }
+
     /// The URI of a file. An open file keeps the spelling that the editor gave it.
-    pub(super) fn uri(&self, file: &File) -> Option<Uri> {
-        let path = file.on_disk();
-        self.buffers.get(&path).map(|buffer| buffer.uri.clone()).or_else(|| uri_of(&path))
+    pub(super) fn uri(&self, path: &Path) -> Option<Uri> {
+        self.buffers.get(path).map(|buffer| buffer.uri.clone()).or_else(|| uri_of(path))
     }
 
     pub(super) fn range(&self, location: &Location) -> Range {
         convert::range(location.region, self.text(&location.file.on_disk()))
+    }
+
+    pub(super) fn is_at(&self, location: &Location, path: &Path, range: Range) -> bool {
+        location.file.on_disk() == path && convert::touches(self.range(location), range)
     }
 }

@@ -1,51 +1,65 @@
-//! The open buffers, the linter of each project, and what the editor has been told of each file.
+//! The open buffers, their projects and findings, and what the editor has been told of each file.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use lsp_types::{Diagnostic, TextDocumentContentChangeEvent, Uri};
 use serde_json::Value as Json;
 
+use super::client::Client;
 use super::convert;
+use super::open_project::OpenProject;
+use super::scan::Scan;
 use super::uri::path_of;
-use crate::config;
 use crate::diagnostic::Finding;
 use crate::formats::Format;
-use crate::linter::{Cache, Linter, Request};
-use crate::paths;
-use crate::vfs::{File, FileFilter, Overlay, Vfs};
-use crate::workspace::{Error, Options, PathClaims, PolicyResolver, Project, ProjectRoot};
+use crate::git::{self, HeadStamp};
+use crate::linter::{Cache, Job, merge};
+use crate::vfs::Overlay;
+use crate::workspace::{Options, PolicyResolver, ProjectRoot};
+use crate::{config, paths};
 
 #[derive(Default)]
 pub struct Session {
+    pub client: Client,
     /// The editor's workspace folders.
-    folders: BTreeSet<PathBuf>,
+    pub folders: BTreeSet<PathBuf>,
     /// By real path. Their text is in `overlay`.
     pub(super) buffers: BTreeMap<PathBuf, Buffer>,
     pub(super) overlay: Overlay,
-    /// Loaded when a buffer needs one, and dropped when a file of its policy changes.
-    projects: BTreeMap<ProjectRoot, Result<OpenProject, Error>>,
+    /// Each project that a buffer needs.
+    pub(super) projects: BTreeMap<ProjectRoot, OpenProject>,
+    /// The findings that label an open file, and the mistakes of its policy.
     pub(super) findings: Vec<Finding>,
+    /// The findings of the saved files.
+    pub(super) scan: Scan,
     pub(super) published: BTreeMap<PathBuf, (Uri, Vec<Diagnostic>)>,
-    is_stale: bool,
+    /// The files whose diagnostics may differ from the published ones.
+    pub(super) touched: BTreeSet<PathBuf>,
+    /// By the top of each repository, the commit that was checked out at the last look.
+    heads: BTreeMap<PathBuf, HeadStamp>,
+    /// Whether `findings` is out of date.
+    pub is_stale: bool,
+    /// Whether a file that no rule checks was edited. Its effect on the others waits for a pause.
+    awaits_pause: bool,
+    /// Whether `scan` is out of date.
+    pub needs_scan: bool,
+    /// Lines for the editor's log.
+    pub log: Vec<String>,
 }
 
 pub struct Buffer {
     pub uri: Uri,
     pub version: i32,
-    /// Its own project, and then those that lock rules from above. Empty until they are looked up,
+    /// Its own project, and then those that check it from above. Empty until they are looked up,
     /// and again after a configuration may have changed.
-    roots: Vec<ProjectRoot>,
+    pub roots: Vec<ProjectRoot>,
+    /// Whether the last check read it.
+    is_read: bool,
+    /// For a policy, its mistakes and failing examples. `None` until they are looked for.
+    pub policy_findings: Option<Vec<Finding>>,
     /// The editor awaits diagnostics for this version, even if they are the same.
     pub needs_publish: bool,
-}
-
-struct OpenProject {
-    linter: Linter,
-    cache: Cache,
-    /// The folder whose files the set rules see. None for a stray file's folder, which may be huge.
-    targets: Vec<PathBuf>,
 }
 
 impl Session {
@@ -57,14 +71,20 @@ impl Session {
         self.folders.extend(paths(added));
         let removed = paths(removed);
         self.folders.retain(|folder| !removed.contains(folder));
+        self.projects.clear();
+        self.folders.clone().iter().for_each(|folder| self.watch_commits(folder));
         self.reload();
     }
 
     pub fn open(&mut self, uri: Uri, version: i32, text: String) {
         let Some(path) = real_path(uri.as_str()) else { return };
         self.overlay.insert(path.clone(), text.into_bytes());
-        self.invalidate(&path, |cache| cache.file_replaced(&path));
-        self.buffers.insert(path, Buffer { uri, version, roots: Vec::new(), needs_publish: true });
+        self.watch_commits(&path);
+        self.replace(&path);
+        let (roots, policy_findings) = Default::default();
+        let buffer =
+            Buffer { uri, version, roots, is_read: true, policy_findings, needs_publish: true };
+        self.buffers.insert(path, buffer);
     }
 
     pub fn change(
@@ -76,17 +96,20 @@ impl Session {
         let Some((path, buffer)) = self.buffers.iter_mut().find(|(_, it)| it.uri == *uri) else {
             return;
         };
-        (buffer.version, buffer.needs_publish) = (version, true);
-        let path = path.clone();
+        (buffer.version, buffer.needs_publish, buffer.policy_findings) = (version, true, None);
+        let (path, is_read) = (path.clone(), buffer.is_read);
         let text = String::from_utf8_lossy(self.text(&path)).into_owned();
         self.overlay
             .insert(path.clone(), changes.into_iter().fold(text, convert::changed).into_bytes());
         self.invalidate(&path, |cache| cache.file_changed(&path));
+        // An edit of code can make a note stale, but finding that out reads all the code.
+        self.is_stale |= is_read || Format::of_path(&path).is_data();
+        self.awaits_pause = true;
     }
 
     pub fn saved(&mut self, uri: &str) {
         for buffer in self.buffers.values_mut().filter(|buffer| buffer.uri.as_str() == uri) {
-            (buffer.needs_publish, self.is_stale) = (true, true);
+            (buffer.needs_publish, self.is_stale, self.needs_scan) = (true, true, true);
         }
     }
 
@@ -96,7 +119,7 @@ impl Session {
             return;
         };
         self.overlay.remove(&path);
-        self.invalidate(&path, |cache| cache.file_replaced(&path));
+        self.replace(&path);
     }
 
     pub fn changed_on_disk<'a>(&mut self, uris: impl Iterator<Item = &'a Uri>) {
@@ -104,19 +127,33 @@ impl Session {
             if path.components().any(|step| step.as_os_str() == ".git") {
                 continue;
             }
+            let is_ignored = self.scan.ignores(&path);
             // A new folder may hold a configuration, and a changed .gitignore may hide any file.
-            if path.is_dir() || path.ends_with(".gitignore") {
+            if !is_ignored && (path.is_dir() || path.ends_with(".gitignore")) {
                 self.reload();
             }
-            self.invalidate(&path, |cache| cache.file_replaced(&path));
+            self.needs_scan |= self.replace(&path) || !is_ignored;
         }
+        self.look_for_commits();
     }
 
-    /// Drops every project, so that all is read again.
+    /// Does what waits for the editor to fall silent.
+    pub fn pause(&mut self) {
+        self.is_stale |= self.awaits_pause;
+        self.look_for_commits();
+    }
+
+    /// Has all read again.
     pub fn reload(&mut self) {
-        self.projects.clear();
-        self.buffers.values_mut().for_each(|buffer| buffer.roots.clear());
-        self.is_stale = true;
+        self.projects.values_mut().for_each(OpenProject::reset);
+        self.forget_policies();
+        self.needs_scan = true;
+    }
+
+    pub fn set_scan(&mut self, scan: Scan) {
+        self.log.extend(scan.notes.difference(&self.scan.notes).map(ToString::to_string));
+        self.touched.extend(self.scan.findings.keys().chain(scan.findings.keys()).cloned());
+        self.scan = scan;
     }
 
     /// The text of an open file.
@@ -124,104 +161,124 @@ impl Session {
         self.overlay.get(path).map_or(&[], |text| text)
     }
 
-    /// The project of a buffer, or why it could not be loaded.
-    pub(super) fn project_of(&self, buffer: &Buffer) -> Option<Result<&Project, &Error>> {
-        Some(self.projects.get(buffer.roots.first()?)?.as_ref().map(|open| &open.linter.project))
+    pub(super) fn buffer(&self, uri: &Uri) -> Option<(&PathBuf, &Buffer)> {
+        self.buffers.iter().find(|(_, buffer)| buffer.uri == *uri)
     }
 
-    /// The format that a buffer's file is read in.
-    pub(super) fn format_of(&self, buffer: &Buffer, file: &File) -> Option<Format> {
-        let project = self.project_of(buffer)?.ok()?;
-        let vfs = Vfs { overlay: self.overlay.clone(), ..project.on_disk(Vec::new()) };
-        Some(PathClaims::new(project, &vfs).format_of(file))
+    /// The projects that check a buffer, its own first.
+    pub(super) fn projects_of(&self, buffer: &Buffer) -> impl Iterator<Item = &OpenProject> {
+        buffer.roots.iter().filter_map(|root| self.projects.get(root))
     }
 
-    /// Whether a file of a project whose policy does not load might have been checked.
-    pub(super) fn may_be_claimed(&self, buffer: &Buffer, path: &Path) -> bool {
-        let is_claimed = |root| {
-            let project =
-                Project::fallback(root, &Options::default(), &PolicyResolver::default()).ok()?;
-            let vfs = project.on_disk(Vec::new());
-            Some(PathClaims::new(&project, &vfs).claims(&File::at(&project.root, path)))
+    /// A job for each project that can check a buffer, its own first.
+    pub(super) fn jobs_of(&self, path: &Path, buffer: &Buffer) -> Vec<Job> {
+        let job = |project: &OpenProject| {
+            project.job(&self.overlay, Vec::from_iter(link_to(path, buffer)))
         };
-        Format::of_path(path) != Format::Unknown
-            || buffer.roots.first().and_then(is_claimed).unwrap_or(true)
+        self.projects_of(buffer).filter_map(job).collect()
     }
 
-    /// Brings `findings` up to date. False if nothing has changed since the last time.
-    pub(super) fn check(&mut self) -> bool {
-        if !std::mem::take(&mut self.is_stale) {
-            return false;
+    /// Checks the open files.
+    pub(super) fn check(&mut self) -> Vec<Finding> {
+        (self.is_stale, self.awaits_pause) = (false, false);
+        self.find_projects();
+        let (mut jobs, mut outcomes, mut findings) = (Vec::new(), Vec::new(), Vec::new());
+        for (root, project) in &mut self.projects {
+            project.refresh(&self.overlay);
+            findings.extend(project.error.iter().flat_map(|error| error.findings.iter().cloned()));
+            let buffers = self.buffers.iter().filter(|(_, buffer)| buffer.roots.contains(root));
+            let links = buffers.clone().filter_map(|(path, buffer)| link_to(path, buffer));
+            let Some(job) = project.job(&self.overlay, links.collect()) else { continue };
+            let paths: Vec<_> = buffers.map(|(path, _)| path.clone()).collect();
+            outcomes.push(job.linter.check_only(&job.request, &paths, &mut project.cache));
+            jobs.push(job);
+            self.is_stale |= project.cache.is_incomplete;
         }
+        let mut outcome = merge(&jobs, outcomes);
+        let read: BTreeSet<_> = outcome.files.iter().map(|read| read.file.on_disk()).collect();
+        self.buffers.iter_mut().for_each(|(path, buffer)| buffer.is_read = read.contains(path));
+        findings.append(&mut outcome.report.findings);
+        findings
+    }
+
+    /// Gives each buffer its projects, and drops those that no buffer needs.
+    fn find_projects(&mut self) {
         let resolver = PolicyResolver::with_overlay(self.overlay.clone());
-        let opened = self
-            .buffers
-            .iter()
-            .filter_map(|(real, it)| Some((path_of(it.uri.as_str())?, real.clone())));
-        let links: Vec<_> = opened.filter(|(link, real)| link != real).collect();
-        let mut open_files: BTreeMap<&ProjectRoot, Vec<PathBuf>> = BTreeMap::new();
-        for (path, buffer) in &mut self.buffers {
+        for (path, buffer) in self.buffers.iter_mut().filter(|(_, it)| it.roots.is_empty()) {
             let folder = self.folders.iter().rfind(|folder| path.starts_with(folder));
             let cwd = folder.map(PathBuf::as_path).or(path.parent()).unwrap_or(path).to_owned();
             let options = Options { cwd, ..Options::default() };
-            if buffer.roots.is_empty() {
-                buffer.roots.push(resolver.root_of(path, &options));
-                buffer.roots.extend(resolver.locking_roots(&buffer.roots[0], &options));
-            }
+            let own = resolver.root_of(path, &options);
+            // `check` in the workspace folder applies that folder's policy to the projects below too.
+            let outer = folder.map(|folder| resolver.root_of(folder, &options));
+            let outer = outer.filter(|outer| outer.folder != own.folder);
+            let mut locking = resolver.locking_roots(&own, &options);
+            locking.retain(|root| outer.as_ref().is_none_or(|outer| outer.folder != root.folder));
+            buffer.roots = [own].into_iter().chain(outer).chain(locking).collect();
             for root in &buffer.roots {
                 self.projects.entry(root.clone()).or_insert_with(|| {
-                    let linter = Linter::load(root, &options, &resolver)?;
-                    let is_walked = root.is_marked || folder.is_some();
-                    let targets = is_walked.then(|| root.folder.clone()).into_iter().collect();
-                    Ok(OpenProject { linter, cache: Cache::default(), targets })
+                    let config = root.config.as_deref().map(|path| path.display().to_string());
+                    let config = config.unwrap_or_else(|| "none, so the defaults apply".to_owned());
+                    self.log.push(format!(
+                        "project {}, configuration: {config}",
+                        root.folder.display()
+                    ));
+                    OpenProject::new(root, options.clone(), folder.is_some())
                 });
-                open_files.entry(root).or_default().push(path.clone());
             }
         }
-        self.projects.retain(|root, _| open_files.contains_key(root));
-        self.findings.clear();
-        for (project, paths) in self.projects.values_mut().zip(open_files.values()) {
-            self.findings.extend(match project {
-                Ok(OpenProject { linter, cache, targets }) => {
-                    let vfs = linter.project.on_disk(targets.clone());
-                    let named_links =
-                        links.iter().filter(|(_, real)| paths.contains(real)).cloned().collect();
-                    let vfs = Vfs { overlay: self.overlay.clone(), named_links, ..vfs };
-                    linter.check_only(&Request::new(vfs), paths, cache).report.findings
-                }
-                Err(error) => error.findings.clone(),
-            });
-        }
-        if open_files.keys().any(|root| root.is_locks_only) {
-            keep_strictest(&mut self.findings);
-        }
-        true
+        self.projects.retain(|root, _| self.buffers.values().any(|it| it.roots.contains(root)));
     }
 
-    /// Drops each project whose policy depends on `path`, and tells the caches of the others.
-    fn invalidate(&mut self, path: &Path, update: impl Fn(&mut Cache)) {
+    /// Notes that a file was opened, closed, made, changed or deleted. True if a policy depends on it.
+    fn replace(&mut self, path: &Path) -> bool {
+        let labelled = self.scan.findings.get(path).into_iter().flatten();
+        self.touched.extend(labelled.flat_map(|it| it.locations()).map(|it| it.file.on_disk()));
+        self.touched.insert(path.to_owned());
         self.is_stale = true;
-        if path.ends_with(config::FILE_NAME) {
-            return self.reload();
+        self.invalidate(path, |cache| cache.file_replaced(path))
+    }
+
+    /// Tells each project and its cache of a change at `path`. True if a policy depends on it.
+    fn invalidate(&mut self, path: &Path, update: impl Fn(&mut Cache)) -> bool {
+        let mut is_policy = path.ends_with(config::FILE_NAME);
+        for project in self.projects.values_mut() {
+            is_policy |= project.invalidate(path);
+            update(&mut project.cache);
         }
-        let before = self.projects.len();
-        // While a project is broken, any file may be the one that fixes it.
-        self.projects
-            .retain(|_, it| it.as_ref().is_ok_and(|it| !it.linter.project.depends_on(path)));
-        if self.projects.len() < before {
-            self.buffers.values_mut().for_each(|buffer| buffer.roots.clear());
+        if is_policy {
+            self.forget_policies();
         }
-        self.projects.values_mut().flatten().for_each(|project| update(&mut project.cache));
+        is_policy
+    }
+
+    fn forget_policies(&mut self) {
+        for buffer in self.buffers.values_mut() {
+            (buffer.roots, buffer.policy_findings) = Default::default();
+        }
+        self.is_stale = true;
+    }
+
+    fn watch_commits(&mut self, path: &Path) {
+        if let Some(top) = git::find_root(path) {
+            self.heads.entry(top).or_insert_with_key(|top| HeadStamp::of(top));
+        }
+    }
+
+    /// Messages name commits, and few editors report what changes in `.git`.
+    fn look_for_commits(&mut self) {
+        for (top, known) in &mut self.heads {
+            let head = HeadStamp::of(top);
+            if head != *known {
+                (*known, self.is_stale, self.needs_scan) = (head, true, true);
+            }
+        }
     }
 }
 
-/// Keeps one of the findings that two projects both give.
-fn keep_strictest(findings: &mut Vec<Finding>) {
-    findings.sort_by_key(|finding| Reverse(finding.severity));
-    let mut seen = HashSet::new();
-    findings.retain(|Finding { rule, location, message, .. }| {
-        seen.insert((location.file.on_disk(), location.region, rule.clone(), message.clone()))
-    });
+/// The link that a file was opened through, and the file.
+fn link_to(path: &Path, buffer: &Buffer) -> Option<(PathBuf, PathBuf)> {
+    Some((path_of(buffer.uri.as_str()).filter(|link| link != path)?, path.to_owned()))
 }
 
 /// The path without links, so that a file that is opened through one is not counted twice.

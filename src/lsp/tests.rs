@@ -8,6 +8,7 @@ use lsp_types::{Diagnostic, NumberOrString, Range, TextDocumentContentChangeEven
 use proptest::collection::vec;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
+use super::scan::Scan;
 use super::session::Session;
 use super::uri::{path_of, uri_of};
 use crate::linter::{Progress, Run, RunOptions};
@@ -114,7 +115,9 @@ fn after_any_opens_edits_saves_and_closes_it_shows_what_check_gives() {
                     session.open(uri, 1, text.into());
                 }
             }
-            for published in session.changed_diagnostics() {
+            session.set_scan(Scan::of(&[root.clone()].into()));
+            for published in [session.changed_diagnostics(), session.changed_diagnostics()].concat()
+            {
                 let path = path_of(published.uri.as_str()).unwrap();
                 editor
                     .insert(path, published.diagnostics.into_iter().map(shown).collect::<Shown>());
@@ -126,6 +129,12 @@ fn after_any_opens_edits_saves_and_closes_it_shows_what_check_gives() {
                     expected.get(*name).cloned().unwrap_or_default(),
                     "{name}"
                 );
+            }
+            if open.is_empty() {
+                for name in disk.keys() {
+                    let shown = editor.get(&root.join(name)).filter(|shown| !shown.is_empty());
+                    assert_eq!(shown, expected.get(*name), "{name}");
+                }
             }
         }
         Ok(())
@@ -162,6 +171,7 @@ fn the_deletion_of_a_folder_with_a_dot_in_its_name_is_noticed() {
     );
     let mut session = Session::default();
     session.open(uri_of(&root.join("data/b.yaml")).unwrap(), 1, "id: 1".into());
+    assert!(published(&mut session).is_empty(), "the first answer waits for no other file");
     assert_eq!(published(&mut session), ["t/twin"; 2]);
     fs::remove_dir_all(root.join("data/a.com")).unwrap();
     session.changed_on_disk([&uri_of(&root.join("data/a.com")).unwrap()].into_iter());

@@ -180,6 +180,11 @@ impl<'a> Compiler<'a> {
         self.lets
     }
 
+    /// The lets and the variables that the next expression would see.
+    pub(super) fn into_scope(self) -> Option<(Lets, Types)> {
+        Some((self.lets, self.verify?.0))
+    }
+
     /// Defines a let. `written` is its name, or `name(a, b)`.
     pub fn define(&mut self, written: &str, text: &Expression) {
         let call = written.strip_suffix(')').and_then(|rest| rest.split_once('('));
@@ -279,7 +284,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Makes `item` available to the expressions that follow.
-    fn each(&mut self, text: Option<&Expression>) -> Option<Program> {
+    pub(super) fn each(&mut self, text: Option<&Expression>) -> Option<Program> {
         self.extend_scope(|types| types.item = None);
         let each = self.optional("each", text, Expect::List);
         let item = text.map(|_| self.last_type.element());

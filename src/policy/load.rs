@@ -408,7 +408,7 @@ impl Loader {
                 at.place
                     .at("set")
                     .error(format!("no rule forbids the set `{set}`"))
-                    .help(format!("Did you mean `{meant}`?"))
+                    .help(suggest::did_you_mean(meant))
             }));
         }
     }

@@ -7,6 +7,7 @@ mod builtin;
 mod claims;
 mod compile;
 mod core;
+mod draft;
 mod host_check;
 mod host_spec;
 mod hosts;
@@ -26,6 +27,7 @@ pub use self::builtin::Builtins;
 pub use self::claims::Kinds;
 pub use self::compile::{CompiledRule, Condition, RuleBody, SetRule};
 pub use self::core::CoreRule;
+pub use self::draft::Draft;
 pub use self::host_spec::{
     Fault, ImportSpec, Limit, Loads, Part, Search, Setting, SourceSpec, Surrounding, Unit,
 };

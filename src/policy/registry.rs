@@ -176,12 +176,7 @@ impl Policy {
         errors: Option<&mut Vec<ConfigError>>,
     ) -> Option<CompiledRule> {
         let kind = kind.map(|kind| self.kind(kind));
-        // A built-in kind may gain a let whose name a user's rule already defines.
-        let lets = |kind: &Kind| match kind.is_builtin {
-            true => kind.lets().clone().replaceable(),
-            false => kind.lets().clone(),
-        };
-        let of_kind = self.lets.clone().replaceable().then(&kind.map(lets).unwrap_or_default());
+        let of_kind = self.lets_on(kind);
         let scope = RuleScope {
             params: self.params(rule.pack, kind.map_or(rule.pack, |kind| kind.pack)),
             lets: if rule.is_builtin { of_kind } else { of_kind.then(&self.packs[rule.pack].lets) },
@@ -191,9 +186,19 @@ impl Policy {
         compile::rule(&rule.spec, &rule.place, scope, errors)
     }
 
+    /// The shared lets, and those of a kind.
+    pub(super) fn lets_on(&self, kind: Option<&Kind>) -> Lets {
+        // A built-in kind may gain a let whose name a user's rule already defines.
+        let lets = |kind: &Kind| match kind.is_builtin {
+            true => kind.lets().clone().replaceable(),
+            false => kind.lets().clone(),
+        };
+        self.lets.clone().replaceable().then(&kind.map(lets).unwrap_or_default())
+    }
+
     /// The parameters that a rule sees. A rule on another pack's kind also gets that pack's, since
     /// the kind's lets may read them.
-    fn params(&self, own: usize, of_kind: usize) -> Arc<Node> {
+    pub(super) fn params(&self, own: usize, of_kind: usize) -> Arc<Node> {
         if own == of_kind {
             return Arc::clone(&self.packs[own].params);
         }

@@ -55,7 +55,7 @@ impl Review {
             for name in written.set.keys() {
                 if let Some(meant) = shape.as_ref().and_then(|shape| misspelt_field(name, shape)) {
                     let error = set.at(name).key().error(format!("the kind has no field `{name}`"));
-                    compiler.report(error.help(format!("Did you mean `{meant}`?")));
+                    compiler.report(error.help(suggest::did_you_mean(meant)));
                 }
             }
             let decision = Decision::compile(verb, written, waits.as_ref(), &mut compiler);

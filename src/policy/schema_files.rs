@@ -11,6 +11,7 @@ use super::builtin;
 use crate::config::{ConfigError, ConfigFile, Place};
 use crate::paths;
 use crate::schema::{self, SchemaFiles};
+use crate::suggest;
 
 pub type ReadFile<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
 
@@ -76,7 +77,7 @@ impl SchemaLoader<'_> {
                 .below(&at)
                 .key()
                 .error("JSON Schema has no such keyword, and would ignore it")
-                .help(format!("Did you mean `{meant}`?"))
+                .help(suggest::did_you_mean(meant))
         }));
     }
 

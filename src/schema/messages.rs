@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 
 use super::adapter::json_type;
 use super::error::{SchemaError, SchemaErrorKind};
+use crate::suggest;
 use crate::value::Node;
 use crate::words::{count, listed};
 
@@ -47,9 +48,7 @@ impl SchemaError {
     pub fn help(&self, node: &Node) -> String {
         match &self.kind {
             SchemaErrorKind::UnknownKey { meant: Some(meant) }
-            | SchemaErrorKind::NotAmong { meant: Some(meant), .. } => {
-                format!("Did you mean `{meant}`?")
-            }
+            | SchemaErrorKind::NotAmong { meant: Some(meant), .. } => suggest::did_you_mean(meant),
             SchemaErrorKind::UnknownKey { meant: None } => "Remove it.".to_owned(),
             SchemaErrorKind::Missing(names) => {
                 if names.len() == 1 { "Add it." } else { "Add them." }.to_owned()

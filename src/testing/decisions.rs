@@ -8,7 +8,7 @@ use crate::diagnostic::Verb;
 use crate::formats::{Document, Format};
 use crate::inspect::Decided;
 use crate::linter::review::{Order, Query};
-use crate::linter::{Linter, Progress, Request, Run};
+use crate::linter::{Job, Linter, Progress, Request, Role, Run};
 use crate::value::Node;
 
 const OWNER: &str = "owner";
@@ -30,7 +30,8 @@ pub fn test(
     let keys: Vec<_> = request.vfs.targets.iter().map(|path| linter.project.shown(path)).collect();
     let order = Arc::new(Order::new(verb, &keys, OWNER.to_owned(), REASON.to_owned()));
     let review = Some(Arc::new(Query::Decide(Arc::clone(&order))));
-    let mut run = Run::of_request(linter, Request { review, ..request });
+    let job = Job::new(linter.into(), Request { review, ..request }, Role::Nested);
+    let mut run = Run::of_jobs(vec![job]);
     let outcome =
         run.decide(&order, &Progress::default()).map_err(|error| error.message.to_string());
     let outcome = outcome.and_then(|decided| match decided.errors.first() {

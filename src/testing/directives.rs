@@ -33,7 +33,7 @@ pub fn unknown_keys(example: &Json, place: &Place, kinds: &[&Kind]) -> Vec<Confi
             errors.extend(unknown_keys(value, &place.at(key), kinds));
         } else if !is_known(key) {
             let help = match suggest::nearest(key, DIRECTIVES) {
-                Some(meant) => format!("Did you mean `{meant}`?"),
+                Some(meant) => suggest::did_you_mean(meant),
                 None => "If it is a field, put it in the kind's `sample`.".to_owned(),
             };
             errors.push(place.at(key).key().error(format!("`{key}` is not known")).help(help));

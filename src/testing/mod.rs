@@ -5,4 +5,5 @@ mod directives;
 mod fixture;
 mod runner;
 
+pub use self::directives::DIRECTIVES;
 pub use self::runner::{TestResults, test_examples};

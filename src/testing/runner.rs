@@ -23,18 +23,21 @@ pub struct TestResults {
 }
 
 /// Tests the policies at `only`, or all active ones. Parameters have their defaults.
-pub fn test_examples(options: &Options, only: &[PathBuf]) -> Result<TestResults, Error> {
+pub fn test_examples(
+    options: &Options,
+    only: &[PathBuf],
+    resolver: &PolicyResolver,
+) -> Result<TestResults, Error> {
     let only: Vec<_> = only.iter().map(|path| options.locate(path)).collect();
     let tests_builtins = only.is_empty() && options.builtins != Builtins::Off;
     let builtins = if tests_builtins { Builtins::WithExamples } else { options.builtins };
     let options = &Options { policies: [&options.policies[..], &only].concat(), ..options.clone() };
-    let resolver = PolicyResolver::default();
     let mut sources = PolicySources::read(
         &resolver.root_of(only.first().unwrap_or(&options.cwd), options),
         options,
-        &resolver,
+        resolver,
     )?;
-    let (policy, mut errors) = sources.loader(&resolver, builtins).finish();
+    let (policy, mut errors) = sources.loader(resolver, builtins).finish();
     errors.append(&mut sources.errors);
     errors.extend(unknown_directives(&policy));
     if !errors.is_empty() {
@@ -50,12 +53,8 @@ pub fn test_examples(options: &Options, only: &[PathBuf]) -> Result<TestResults,
         }
     };
     let (mut outcomes, mut untested) = (Vec::new(), Vec::new());
-    let tester = Tester {
-        policy: &policy,
-        sources: &sources,
-        resolver: &resolver,
-        builtins: options.builtins,
-    };
+    let tester =
+        Tester { policy: &policy, sources: &sources, resolver, builtins: options.builtins };
     for (rule, written) in policy.rules().filter_map(|(_, rule)| Some((rule, rule.policy_rule()?)))
     {
         if is_chosen(&written.place, written.is_builtin) {

@@ -3,13 +3,13 @@
 use super::checker::Checker;
 use super::types::Type;
 use super::variables::role;
-use crate::expr::error::did_you_mean;
 use crate::expr::functions::{Function, HostFn, ListFn, OptionalFn, StringFn, UrlFn};
 use crate::expr::syntax::{Call, Expr};
 use crate::expr::type_set::*;
 use crate::expr::url::Url;
 use crate::expr::{pattern, time};
 use crate::globs::Globs;
+use crate::suggest::did_you_mean;
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, call: &Call) -> Type {

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use super::types::{ExtraFields, Type};
 use super::variables::{CHANGE_RULE, Types};
-use crate::expr::error::{CompileError, did_you_mean};
+use crate::expr::error::CompileError;
 use crate::expr::syntax::{
     self, Ast, Binder, Element, Expr, ExprKind, Fold, IndexExpr, Loop, Select, Unresolved,
 };
 use crate::expr::type_set::*;
 use crate::expr::variable::Variable;
-use crate::suggest::nearest;
+use crate::suggest::{did_you_mean, nearest};
 
 /// The type that an expression's result must have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +27,7 @@ pub enum Expect {
 /// The type of the result, and the errors in source order.
 pub fn check(tree: &Ast, types: &Types, expect: Expect) -> (Type, Vec<CompileError>) {
     let text = &tree.text;
-    let mut checker =
-        Checker { text, types, locals: Vec::new(), lets: HashMap::new(), errors: Vec::new() };
+    let mut checker = Checker::new(tree, types);
     let ty = checker.infer_body(tree);
     let held = if ty.set == OPTIONAL { ty.inner() } else { ty.clone() };
     match expect {
@@ -43,18 +42,34 @@ pub fn check(tree: &Ast, types: &Types, expect: Expect) -> (Type, Vec<CompileErr
     (ty, errors)
 }
 
+/// A field that stands for an editor's cursor.
+pub const CURSOR: &str = "__cursor__";
+
+/// The type of the value whose field [`CURSOR`] is read.
+pub fn type_at_cursor(tree: &Ast, types: &Types) -> Option<Type> {
+    let mut checker = Checker::new(tree, types);
+    checker.infer_body(tree);
+    checker.at_cursor
+}
+
 pub struct Checker<'c> {
     text: &'c str,
     pub(super) types: &'c Types,
     locals: Vec<Type>,
     lets: HashMap<usize, Type>,
     pub errors: Vec<CompileError>,
+    at_cursor: Option<Type>,
 }
 
 pub(super) const OPTIONAL_HELP: &str =
     "Give the optional a default with `.orValue(…)`, or test it with `.hasValue()`.";
 
-impl Checker<'_> {
+impl<'c> Checker<'c> {
+    fn new(tree: &'c Ast, types: &'c Types) -> Self {
+        let (locals, lets, errors, at_cursor) = Default::default();
+        Self { text: &tree.text, types, locals, lets, errors, at_cursor }
+    }
+
     pub(super) fn report(
         &mut self,
         span: &Range<usize>,
@@ -230,6 +245,10 @@ impl Checker<'_> {
     }
 
     fn select(&mut self, select: &Select) -> Type {
+        if select.field == CURSOR {
+            self.at_cursor = Some(self.infer(&select.operand));
+            return Type::unknown();
+        }
         self.access(&select.operand, select.optional, |this, ty| {
             match (ty.field(&select.field), &ty.detail().object.extra) {
                 _ if !ty.may_be(MAP.or(OPTIONAL)) => this.no_fields(select, ty),

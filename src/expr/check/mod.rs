@@ -8,6 +8,6 @@ mod schema;
 mod types;
 mod variables;
 
-pub use self::checker::{Expect, check};
+pub use self::checker::{CURSOR, Expect, check, type_at_cursor};
 pub use self::types::Type;
 pub use self::variables::Types;

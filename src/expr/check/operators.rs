@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use super::checker::{Checker, OPTIONAL_HELP};
 use super::types::{Choices, Type};
-use crate::expr::error::did_you_mean;
 use crate::expr::functions::{Arithmetic, Comparison};
 use crate::expr::syntax::{Expr, ExprKind};
 use crate::expr::type_set::*;
-use crate::suggest::nearest;
+use crate::suggest::{did_you_mean, nearest};
 use crate::value::Node;
 
 const ORDERED: TypeSet = BOOL.or(NUMBER).or(STRING).or(BYTES).or(TIME);

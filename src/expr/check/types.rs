@@ -14,7 +14,7 @@ const MAX_WRAPS: u8 = 8;
 /// The set of CEL types that a value may have, with details such as fields and elements.
 #[derive(Clone, Debug)]
 pub struct Type {
-    pub(super) set: TypeSet,
+    pub(in crate::expr) set: TypeSet,
     wraps: u8,
     detail: Option<Arc<Detail>>,
 }
@@ -180,11 +180,11 @@ impl Type {
     }
 
     /// Whether a value may have a type in `set`. The element of an empty list may have any.
-    pub(super) fn may_be(&self, set: TypeSet) -> bool {
+    pub(in crate::expr) fn may_be(&self, set: TypeSet) -> bool {
         self.set == NOTHING || self.set.intersects(set)
     }
 
-    pub(super) fn inner(&self) -> Self {
+    pub(in crate::expr) fn inner(&self) -> Self {
         self.detail().inner.clone().unwrap_or_else(Self::unknown)
     }
 

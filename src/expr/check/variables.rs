@@ -38,7 +38,7 @@ impl Types {
     }
 
     /// A variable's type. If it is out of scope, the error says which rules have it.
-    pub(super) fn lookup(&self, variable: Variable) -> Result<Type, &'static str> {
+    pub(in crate::expr) fn lookup(&self, variable: Variable) -> Result<Type, &'static str> {
         let record = || self.record.clone();
         let strings = || Type::list(Type::string());
         match variable {

@@ -6,13 +6,13 @@ use cel_core::{Expr as Parsed, SpannedExpr};
 
 use super::ast::*;
 use super::lower::{LowerResult, Lowering, unresolved};
-use crate::expr::error::{CompileError, did_you_mean};
+use crate::expr::error::CompileError;
 use crate::expr::functions::{CallStyle, Function, HostFn, SIGNATURES, Signature};
-use crate::suggest::nearest;
+use crate::suggest::{did_you_mean, nearest};
 use crate::words::count;
 
 /// Each macro with the shortest way to write it.
-const MACROS: [(&str, &str); 14] = [
+pub const MACROS: [(&str, &str); 14] = [
     ("has", "has(self.field)"),
     ("all", "list.all(x, condition)"),
     ("exists", "list.exists(x, condition)"),

@@ -8,11 +8,11 @@ use cel_core::{BinaryOp, Expr as Parsed, SpannedExpr, UnaryOp};
 use super::ast::*;
 use super::names::BUILT_IN_NAMES;
 use super::scan;
-use crate::expr::error::{CompileError, did_you_mean};
+use crate::expr::error::CompileError;
 use crate::expr::functions::{Arithmetic, CallStyle, Comparison, SIGNATURES, Signature};
 use crate::expr::type_set::TypeSet;
 use crate::expr::variable::{REFERENCES, Variable};
-use crate::suggest::nearest;
+use crate::suggest::{did_you_mean, nearest};
 use crate::value::{Node, Value};
 
 const MAX_AST_DEPTH: usize = 80;

@@ -8,6 +8,7 @@ mod parse;
 mod scan;
 
 pub use self::ast::*;
+pub use self::calls::MACROS;
 pub use self::names::{is_identifier, is_reserved};
 pub use self::parse::parse;
-pub use self::scan::{balanced, template_end};
+pub use self::scan::{balanced, template_end, tokens};

@@ -5,7 +5,8 @@ use cel_core::parser::{ParseOptions, parse_with_options};
 
 use super::ast::{Ast, Let};
 use super::{lower, scan};
-use crate::expr::error::{CompileError, did_you_mean};
+use crate::expr::error::CompileError;
+use crate::suggest::did_you_mean;
 
 pub fn parse(text: &str, lets: &[Let], parameters: &[&str]) -> Result<Ast, CompileError> {
     scan::check_depth(text)?;

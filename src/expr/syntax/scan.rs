@@ -11,7 +11,7 @@ const MAX_BRACKET_DEPTH: usize = 40;
 const MAX_PARSER_DEPTH: usize = 300;
 
 /// Each word, quoted text and mark of punctuation, with its offset. Comments are left out.
-fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut at = 0;
     let mut raw = false;
     let all = std::iter::from_fn(move || {

@@ -35,7 +35,7 @@ fn unknown(key: &str, records: &[Reviewed]) -> Error {
     let nearest =
         keys().find(|known| known.starts_with(key)).or_else(|| suggest::nearest(key, keys()));
     Error::new(format!("no record has the key `{key}`")).help(match nearest {
-        Some(meant) => format!("Did you mean `{meant}`?"),
+        Some(meant) => suggest::did_you_mean(meant),
         None => "`candlint review` lists the records that wait.".to_owned(),
     })
 }

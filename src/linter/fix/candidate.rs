@@ -17,7 +17,7 @@ pub struct FixCandidate {
     target: Span,
     /// Another field that the author may have meant, since the value was made from it instead.
     other_target: Option<Span>,
-    value: Node,
+    pub value: Node,
     pub kind: FixKind,
     pub safety: FixSafety,
     pub edits: Vec<Edit>,

@@ -30,7 +30,7 @@ pub struct FixedFile {
     pub file: Arc<File>,
     pub(super) format: Format,
     pub(super) old: Vec<u8>,
-    pub(super) new: Arc<[u8]>,
+    pub new: Arc<[u8]>,
     /// The kind of each applied fix.
     pub kinds: Vec<FixKind>,
 }

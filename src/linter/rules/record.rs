@@ -34,8 +34,10 @@ pub fn check(record: RecordContext<'_, '_>, invalid: &InvalidFields, findings: &
             Ok(violation) => {
                 let mut finding = record.violation_finding(&violation, &rule.labels);
                 let appended = append_to.as_ref().zip(violation.fix.as_ref());
-                if let Some(fix) = appended.and_then(|(name, fix)| appending(document, name, fix)) {
-                    finding = finding.with_fix(fix);
+                if let Some((name, line)) = appended
+                    && let Some(fix) = appending(document, name, line)
+                {
+                    finding = finding.with_fix(fix).writes(line.value.as_str().unwrap_or_default());
                 }
                 found.push((violation.nth, violation.is_caused_by_change, finding));
                 fixes.push(
@@ -56,8 +58,11 @@ pub fn check(record: RecordContext<'_, '_>, invalid: &InvalidFields, findings: &
         FixCandidate::keep_working(record, rule, condition, &mut fixes);
         MessageRenderer::with(rule, &env, &document.host, document.env_secrets(), |renderer| {
             for ((nth, is_caused_by_change, mut finding), fix) in found.into_iter().zip(fixes) {
-                if let Some(FixCandidate { kind, safety, edits, .. }) = fix {
-                    finding = finding.fix(kind, safety, edits, &document.document.source);
+                if let Some(FixCandidate { kind, safety, edits, value, .. }) = fix {
+                    let written = value.as_str().map_or_else(|| value.canonical(), str::to_owned);
+                    finding = finding
+                        .fix(kind, safety, edits, &document.document.source)
+                        .writes(&written);
                 }
                 let finding = document.report(id, severity, renderer.render(finding, nth, ""));
                 findings.extend(finding.map(|finding| Finding { is_caused_by_change, ..finding }));

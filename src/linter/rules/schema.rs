@@ -72,12 +72,14 @@ fn schema_finding<'d>(
         _ => (node.span, node.canonical()),
     };
     let rewrite = |meant: &str| node.rewrite(&Value::String(meant.into()).into(), source.text());
-    let edits = respelling(kind, error, node).map(rewrite).unwrap_or_default();
+    let meant = respelling(kind, error, node);
+    let edits = meant.map(rewrite).unwrap_or_default();
     record
         .finding(&RawLabel { pointer: error.pointer.clone(), span, text: None }, content)
         .message(error.message(&format!("this {}", kind.name().replace('-', " "))))
         .help(Some(error.help(node)))
         .fix(FixKind::Spelling, FixSafety::Certain, edits, source)
+        .writes(meant.unwrap_or_default())
 }
 
 /// The one enum value that `node` spells in another case or with other separators.
@@ -105,7 +107,7 @@ fn near_miss_finding(
     let finding = record
         .finding(&RawLabel { pointer, span, text: None }, "")
         .message(format!("`{key}` is not a known key, so no rule reads it"))
-        .help(Some(format!("Did you mean `{meant}`?")));
+        .help(Some(suggest::did_you_mean(meant)));
     record.document.report_core(CoreRule::NearMissKey, finding)
 }
 

@@ -1,97 +1,19 @@
-//! The language server, over its real pipes.
+//! Which findings an editor shows, and when.
 
-use std::io::{BufReader, Write};
-use std::process::{Child, Stdio};
-use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::io::Write;
 
-use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
+use super::client::Editor;
 use crate::support::*;
-
-struct Editor<'a> {
-    project: &'a Project,
-    server: Child,
-    inbox: Receiver<Value>,
-}
-
-impl<'a> Editor<'a> {
-    fn start(project: &'a Project) -> Self {
-        let mut server = candlint(&project.root)
-            .args(["lsp", "--stdio"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let (mut out, (sender, inbox)) =
-            (BufReader::new(server.stdout.take().unwrap()), mpsc::channel());
-        // The answer to a malformed message has no id, and so reads as an error here.
-        std::thread::spawn(move || {
-            std::iter::from_fn(|| Message::read(&mut out).transpose())
-                .flatten()
-                .try_for_each(|it| sender.send(json!(it)))
-        });
-        let mut editor = Self { project, server, inbox };
-        editor.ask("initialize", json!({"rootUri": editor.uri(""), "capabilities": {}}));
-        editor
-    }
-
-    fn uri(&self, name: &str) -> String {
-        format!("file://{}/{name}", self.project.root.display())
-    }
-
-    fn tell(&mut self, method: &str, params: Value) {
-        Message::from(Notification::new(method.into(), params))
-            .write(self.server.stdin.as_mut().unwrap())
-            .unwrap();
-    }
-
-    fn ask(&mut self, method: &str, params: Value) -> Value {
-        Message::from(Request::new(7.into(), method.into(), params))
-            .write(self.server.stdin.as_mut().unwrap())
-            .unwrap();
-        self.wait(|message| message["id"] == 7)
-    }
-
-    fn wait(&self, is_wanted: impl Fn(&Value) -> bool) -> Value {
-        std::iter::repeat_with(|| self.inbox.recv_timeout(Duration::from_secs(60)).unwrap())
-            .find(is_wanted)
-            .unwrap()
-    }
-
-    fn open(&mut self, name: &str, text: &str) {
-        self.tell("textDocument/didOpen", json!({"textDocument": {"uri": self.uri(name), "languageId": "", "version": 1, "text": text}}));
-    }
-
-    fn change(&mut self, name: &str, text: &str) {
-        self.tell("textDocument/didChange", json!({"textDocument": {"uri": self.uri(name), "version": 2}, "contentChanges": [{"text": text}]}));
-    }
-
-    /// Waits until the file shows exactly these codes.
-    fn shows(&self, name: &str, codes: &[&str]) -> Value {
-        let has_codes =
-            |diagnostics: &Vec<Value>| diagnostics.iter().map(|it| &it["code"]).eq(codes);
-        let is_wanted = |message: &Value| {
-            message["params"]["uri"] == self.uri(name)
-                && message["params"]["diagnostics"].as_array().is_some_and(has_codes)
-        };
-        self.wait(is_wanted)["params"]["diagnostics"].take()
-    }
-}
-
-impl Drop for Editor<'_> {
-    fn drop(&mut self) {
-        let _ = (self.server.kill(), self.server.wait());
-    }
-}
 
 #[test]
 fn a_finding_has_utf16_columns_a_hover_and_a_fix() {
     let project = Project::with_rules(&[]);
     let mut editor = Editor::start(&project);
     editor.open("data/a.yaml", &format!("a: 😀 {}\n", token(0)));
-    let range = editor.shows("data/a.yaml", &["content/secret"])[0]["range"].take();
+    let mut found = editor.shows("data/a.yaml", &["content/secret"])[0].take();
+    let (range, help) = (found["range"].take(), found["message"].take());
     assert_eq!(
         range,
         json!({"start": {"line": 0, "character": 6}, "end": {"line": 0, "character": 26}})
@@ -99,6 +21,7 @@ fn a_finding_has_utf16_columns_a_hover_and_a_fix() {
     let document = json!({"uri": editor.uri("data/a.yaml")});
     let hover = editor
         .ask("textDocument/hover", json!({"textDocument": document, "position": range["start"]}));
+    assert!(!hover.to_string().contains(help.as_str().unwrap().lines().last().unwrap()));
     assert!(
         hover["result"]["contents"]["value"]
             .as_str()
@@ -137,18 +60,40 @@ fn a_set_finding_shows_and_clears_in_a_closed_file_which_an_edit_never_rereads()
 }
 
 #[test]
-fn no_file_shows_as_clean_while_the_policy_is_broken() {
+fn no_file_shows_as_clean_while_the_saved_policy_is_broken() {
     let project = Project::with_rules(&[json!({"require": "self.ok"})]);
     let (mut editor, policy) = (Editor::start(&project), project.read("policy/t.yaml"));
     editor.open("data/a.json", r#"{"ok": true}"#);
-    editor.open("policy/t.yaml", &policy.replace("require", "requier"));
-    editor.shows("data/a.json", &["not-checked"]);
+    editor.shows("data/a.json", &[]);
+    project.write("policy/t.yaml", policy.replace("require", "requier"));
+    editor.changed_on_disk("policy/t.yaml");
+    assert_eq!(editor.shows("data/a.json", &["not-checked"])[0]["severity"], 1);
     editor.shows("policy/t.yaml", &["policy"]);
     editor.open(".cursorrules", "Use tabs.");
     editor.shows(".cursorrules", &["not-checked"]);
-    editor.change("policy/t.yaml", &policy.replace("self.ok", "'!self.ok'"));
+    assert_eq!(
+        editor.about("candlint/fileStatus", ".cursorrules", json!({}))["state"],
+        "notChecked"
+    );
+    editor.open("policy/t.yaml", &policy.replace("self.ok", "'!self.ok'"));
     editor.shows("data/a.json", &["t/r0"]);
     editor.shows("policy/t.yaml", &[]);
+}
+
+#[test]
+fn a_half_typed_configuration_leaves_the_last_one_in_use_even_if_it_is_saved() {
+    let project = Project::with_rules(&[json!({"require": "self.ok"})]);
+    let (mut editor, broken) = (Editor::start(&project), "policies: [policy\nrul");
+    editor.open("data/a.json", r#"{"ok": true}"#);
+    editor.shows("data/a.json", &[]);
+    editor.open("candlint.yaml", broken);
+    editor.shows("candlint.yaml", &["configuration"]);
+    project.write("candlint.yaml", broken);
+    editor.changed_on_disk("candlint.yaml");
+    editor.change("data/a.json", r#"{"ok": false}"#);
+    editor.shows("data/a.json", &["t/r0"]);
+    let status = editor.about("candlint/fileStatus", "data/a.json", json!({}));
+    assert!(status["detail"].as_str().unwrap().ends_with("the last one that loaded is in use."));
 }
 
 #[test]
@@ -221,4 +166,83 @@ fn a_name_and_a_version_go_stale_as_the_code_is_edited() {
     let changes = ["a.py", "package.json"].map(|name| json!({"uri": editor.uri(name), "type": 2}));
     editor.tell("workspace/didChangeWatchedFiles", json!({"changes": changes}));
     editor.shows("AGENTS.md", &["memory/stale-symbol"]);
+}
+
+#[test]
+fn closed_files_are_checked_at_the_start_and_when_they_change_unless_that_is_off() {
+    let project = Project::new();
+    project
+        .write("CLAUDE.md", token(0))
+        .write("sub/candlint.yaml", "rules: {content/secrets: off}");
+    let mut editor = Editor::start(&project);
+    editor.shows("CLAUDE.md", &["content/secret"]);
+    editor.shows("sub/candlint.yaml", &["configuration"]);
+    project.write("AGENTS.md", token(1)).remove("CLAUDE.md");
+    editor.changed_on_disk("AGENTS.md");
+    editor.shows("AGENTS.md", &["content/secret"]);
+    editor.shows("CLAUDE.md", &[]);
+    editor.open("AGENTS.md", "Unsaved.\n");
+    editor.shows("AGENTS.md", &[]);
+    editor.tell("textDocument/didClose", json!({"textDocument": {"uri": editor.uri("AGENTS.md")}}));
+    editor.shows("AGENTS.md", &["content/secret"]);
+    for (is_on, codes) in [(true, &[][..]), (false, &["content/secret"])] {
+        editor.tell(
+            "workspace/didChangeConfiguration",
+            json!({"settings": {"candlint": {"openFilesOnly": is_on}}}),
+        );
+        editor.shows("AGENTS.md", codes);
+    }
+}
+
+#[test]
+fn a_finding_of_the_whole_project_stays_when_its_file_is_opened() {
+    let (project, config) = (Project::new(), "allow: [{rule: memory/orphan, reason: old}]\n");
+    project
+        .write("candlint.yaml", config)
+        .write("sub/candlint.yaml", "rules: {content/secret: off}");
+    let mut editor = Editor::start(project.write("sub/CLAUDE.md", token(0)));
+    editor.shows("sub/CLAUDE.md", &["content/secret"]);
+    editor.open("candlint.yaml", config);
+    editor.shows("candlint.yaml", &["core/unused-allow"]);
+    editor.open("sub/CLAUDE.md", &token(0));
+    editor.shows("sub/CLAUDE.md", &["content/secret"]);
+}
+
+#[test]
+fn a_dead_path_is_marked_alone_while_its_line_is_rewritten_and_names_the_commit_once_there_is_one()
+{
+    let (project, text) = (Project::new(), "# Notes\n\nCaching is in `src/a.py`.\n");
+    project.write("CLAUDE.md", text).write("src/a.py", "x = 1\n").commit();
+    let mut editor = Editor::start(project.remove("src/a.py"));
+    editor.open("CLAUDE.md", "# Notes\n\nFor all 3 layers, `src/a.py` keeps tiles\n");
+    let found = editor.shows("CLAUDE.md", &["memory/stale-path"])[0].take();
+    assert!(found["message"].as_str().unwrap().starts_with("src/a.py was deleted by this change"));
+    assert_eq!(found["relatedInformation"], json!([]));
+    project.commit();
+    editor.wait(|it| {
+        it["params"]["diagnostics"][0]["message"]
+            .as_str()
+            .is_some_and(|it| it.contains("deleted in "))
+    });
+}
+
+#[test]
+fn the_status_tells_a_clean_file_from_one_that_is_not_checked() {
+    let project = Project::new();
+    let mut editor = Editor::start(project.write("candlint.yaml", "exclude: [old]"));
+    for (name, text, state, detail) in [
+        ("a.json", &*pretty(&good("a")), "checked", "checked as agoragentic/memory-candidate."),
+        ("skills/a/SKILL.md", "", "checked", "checked as skill/skill."),
+        ("b.json", "{}", "unclaimed", "No kind claims"),
+        ("a.py", "", "unclaimed", "No kind claims"),
+        ("old/CLAUDE.md", "", "unclaimed", "leaves this file out"),
+        ("a.yaml", "pack: a\nrules: []\n", "policy", "do not run until"),
+    ] {
+        editor.open(name, text);
+        let status = editor.about("candlint/fileStatus", name, json!({}));
+        assert!(
+            status["state"] == state && status["detail"].as_str().unwrap().contains(detail),
+            "{name}: {status}"
+        );
+    }
 }

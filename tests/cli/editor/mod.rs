@@ -1,0 +1,6 @@
+//! The language server.
+
+mod actions;
+mod authoring;
+mod client;
+mod findings;
