@@ -39,7 +39,8 @@ export async function startCodeServer(home: string, vsix: string, defer: Defer):
     env: { HOME: home, PATH: searchPath },
   });
   defer(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1000, height: 640 } });
+  // Compressing the editor's scripts only costs time on loopback.
+  const page = await browser.newPage({ viewport: { width: 1000, height: 640 }, extraHTTPHeaders: { "Accept-Encoding": "identity" } });
   const [url] = await eventually(() => output, /http:\/\/127\.0\.0\.1:\d+/);
   await page.request.post(`${url}/login`, { form: { password }, maxRedirects: 0 });
   return { page, url };

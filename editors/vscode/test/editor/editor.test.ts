@@ -117,6 +117,7 @@ describe("the packaged extension", () => {
   test("says that a note is not checked while the policy is broken", async () => {
     // While the policy is open, the server goes on with the last one that loaded.
     await editor.command("View: Revert and Close Editor");
+    await eventually(editor.status, KIND);
     await editor.open("CLAUDE.md");
     const policy = read("acme.yaml");
     writeFileSync(join(project, "acme.yaml"), policy.replace("require:", "requier:"));

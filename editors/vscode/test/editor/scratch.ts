@@ -34,6 +34,7 @@ rules:
 const SETTINGS = {
   "chat.disableAIFeatures": true,
   "editor.codeActionsOnSave": { "source.fixAll.candlint": "explicit" },
+  "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
   "editor.wordBasedSuggestions": "off",
   "files.autoSave": "off",

@@ -5,6 +5,8 @@ import type { Locator, Page } from "playwright-core";
 
 import { eventually } from "./eventually";
 
+const PICK_TIMEOUT_MS = 5000;
+
 export class Workbench {
   constructor(readonly page: Page) {}
 
@@ -49,11 +51,22 @@ export class Workbench {
 
   private async pick(query: string, label: string): Promise<void> {
     const widget = this.page.locator(".quick-input-widget");
-    await this.page.keyboard.press("F1");
-    await widget.locator("input").fill(query);
-    await widget.locator(".monaco-list-row", { hasText: label }).first().click();
-    // Otherwise the mouse rests on a tab, and raises its tooltip.
-    await this.page.mouse.move(0, 0);
+    const input = widget.locator("input");
+    const row = widget.locator(".monaco-list-row", { hasText: label }).first();
+    // The picker closes if an earlier command moves the focus late.
+    await eventually(async () => {
+      if (!(await input.isVisible())) {
+        await this.page.keyboard.press("F1");
+      }
+      try {
+        await input.fill(query, { timeout: PICK_TIMEOUT_MS });
+        await row.waitFor({ timeout: PICK_TIMEOUT_MS });
+        await row.dispatchEvent("click", undefined, { timeout: PICK_TIMEOUT_MS });
+        return "picked";
+      } catch (error) {
+        return String(error);
+      }
+    }, /^picked$/);
   }
 
   /** A line for each element. */
