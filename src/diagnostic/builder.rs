@@ -105,7 +105,9 @@ impl<'a> FindingBuilder<'a> {
 
     /// Says what the fix writes.
     pub fn writes(mut self, value: &str) -> Self {
-        self.fix.iter_mut().for_each(|fix| fix.writes = Some(self.redactor.text(value)));
+        if let Some(fix) = &mut self.fix {
+            fix.writes = Some(self.redactor.text(value));
+        }
         self
     }
 

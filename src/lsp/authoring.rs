@@ -19,10 +19,12 @@ use crate::expr::{Name, NameKind};
 use crate::formats::{Document, Format};
 use crate::policy::{Builtins, PolicySpec};
 use crate::source::Source;
+use crate::suggest::nearest;
 use crate::testing::test_examples;
+use crate::value::{Map, Node};
 use crate::workspace::{Options, PolicyResolver, PolicySources};
 
-/// Beside `pack`, a file needs one of these keys to be taken for a policy that nothing lists.
+/// The keys that mark a file with a `pack` as a policy.
 const POLICY_KEYS: [&str; 6] = ["rules", "kinds", "detectors", "hosts", "let", "params"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,22 +43,21 @@ struct Word {
 impl Session {
     pub(super) fn authored(&self, path: &Path) -> Option<Authored> {
         let buffer = self.buffers.get(path).filter(|_| Format::of_path(path) == Format::Yaml)?;
-        let mut projects =
-            self.projects_of(buffer).filter_map(|it| Some(&it.linter.as_ref()?.project));
-        let mut configs = buffer
-            .roots
-            .iter()
-            .filter_map(|root| self.projects.get(root)?.linter.as_ref())
-            .flat_map(|it| it.project.chain.configs());
+        let projects =
+            || self.projects_of(buffer).filter_map(|open| Some(&open.linter.as_ref()?.project));
+        let mut configs = projects().flat_map(|project| project.chain.configs());
         if path.ends_with(config::FILE_NAME) || configs.any(|it| it.place.file.path == path) {
             return Some(Authored::Configuration);
         }
-        let text = self.text(path);
-        let is_listed = projects.any(|project| project.is_policy_file(path));
-        // A listed file without `pack` may be a schema. One that has no keys yet is a new policy.
-        let is_policy = match is_listed {
-            true => has_key(text, &["pack", "version"]) || !text.contains(&b':'),
-            false => has_key(text, &["pack"]) && has_key(text, &POLICY_KEYS),
+        let keys = top_keys(self.text(path));
+        let has = |names: &[&str]| keys.iter().any(|key| names.contains(&key.as_str()));
+        let is_near = |key: &String| {
+            nearest(key, POLICY_KEYS.into_iter().chain(["pack", "version"])).is_some()
+        };
+        // A listed file with other keys may be a schema.
+        let is_policy = match projects().any(|project| project.is_policy_file(path)) {
+            true => has(&["pack"]) || keys.iter().all(is_near),
+            false => has(&["pack"]) && (has(&POLICY_KEYS) || keys.iter().all(is_near)),
         };
         is_policy.then_some(Authored::Policy)
     }
@@ -132,12 +133,14 @@ impl Session {
 
         let (mut overlay, mut options) = (self.overlay.clone(), Options::default());
         overlay.insert(path.to_owned(), cursor.text.clone().into_bytes());
-        options.policies.extend((authored == Authored::Policy).then(|| path.to_owned()));
+        let is_policy = authored == Authored::Policy;
+        if is_policy {
+            options.policies.push(path.to_owned());
+        }
         let resolver = PolicyResolver::with_overlay(overlay);
         let sources = PolicySources::read(buffer.roots.first()?, &options, &resolver).ok()?;
         let (policy, _) = sources.loader(&resolver, Builtins::default()).finish();
 
-        let is_policy = authored == Authored::Policy;
         let schema =
             if is_policy { json_schema::<PolicySpec>() } else { json_schema::<ConfigSpec>() };
         let (parts, mut names) =
@@ -153,16 +156,17 @@ impl Session {
     }
 }
 
-/// Whether a YAML file has one of these keys at its top. A half-typed one goes by its lines.
-fn has_key(text: &[u8], keys: &[&str]) -> bool {
-    let is_key = |line: &[u8], key: &&str| {
-        line.strip_prefix(key.as_bytes()).is_some_and(|it| it.starts_with(b":"))
-    };
-    let is_mentioned = |key: &&str| memchr::memmem::find(text, key.as_bytes()).is_some();
-    let is_parsed = || {
-        let values = Document::read(Format::Yaml, text.to_vec()).tree.values;
-        values.iter().any(|root| keys.iter().any(|key| root.get(key).is_some()))
-    };
-    text.split(|&byte| byte == b'\n').any(|line| keys.iter().any(|key| is_key(line, key)))
-        || keys.iter().any(is_mentioned) && is_parsed()
+/// The keys at the top of a YAML file. It may be half typed, so this goes by its lines.
+fn top_keys(text: &[u8]) -> Vec<String> {
+    let text = String::from_utf8_lossy(text);
+    let text = text.trim_start_matches('\u{feff}');
+    if text.starts_with('{') {
+        let values = Document::read(Format::Yaml, text.into()).tree.values;
+        let members = values.iter().filter_map(Node::as_map).flat_map(Map::members);
+        return members.map(|member| member.key.to_string()).collect();
+    }
+    let lines = text.lines().filter(|line| !line.starts_with([' ', '#', '-']));
+    lines
+        .filter_map(|line| Some(line.split_once(':')?.0.trim_matches(['"', '\'']).to_owned()))
+        .collect()
 }

@@ -54,13 +54,17 @@ impl Session {
                     version,
                 ));
             }
-            self.published.extend((!diagnostics.is_empty()).then_some((path, (uri, diagnostics))));
+            if !diagnostics.is_empty() {
+                self.published.insert(path, (uri, diagnostics));
+            }
         }
         changed
     }
 
     fn touched_diagnostics(&mut self) -> Vec<(PathBuf, Vec<Diagnostic>)> {
-        let touched = std::mem::take(&mut self.touched);
+        // After a first look at the open files alone, the full check follows at once.
+        let touched =
+            if self.is_stale { self.touched.clone() } else { std::mem::take(&mut self.touched) };
         if touched.is_empty() {
             return Vec::new();
         }
@@ -95,7 +99,8 @@ impl Session {
         all.filter(move |finding| {
             // Only a check of the whole project can tell that an `allow` entry is unused.
             let is_unused_allow = *finding.rule == *CoreRule::UnusedAllow.info().id;
-            !finding.locations().any(|it| self.buffers.contains_key(&it.file.on_disk()))
+            self.is_stale
+                || !finding.locations().any(|it| self.buffers.contains_key(&it.file.on_disk()))
                 || is_unused_allow
                     && std::fs::read(path).is_ok_and(|saved| saved == self.text(path))
         })
@@ -140,9 +145,15 @@ impl Session {
         self.client.shows_related.then(|| related.collect())
     }
 
-    /// The URI of a file. An open file keeps the spelling that the editor gave it.
+    /// The URI of a file. An open file and a workspace folder keep the editor's spelling.
     pub(super) fn uri(&self, path: &Path) -> Option<Uri> {
-        self.buffers.get(path).map(|buffer| buffer.uri.clone()).or_else(|| uri_of(path))
+        if let Some(buffer) = self.buffers.get(path) {
+            return Some(buffer.uri.clone());
+        }
+        let mut folders = self.folders.iter().rev();
+        let named =
+            folders.find_map(|(real, named)| Some(named.join(path.strip_prefix(real).ok()?)));
+        uri_of(named.as_deref().unwrap_or(path))
     }
 
     pub(super) fn range(&self, location: &Location) -> Range {

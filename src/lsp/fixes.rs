@@ -17,6 +17,7 @@ use crate::source::{Edit, Source, Span};
 use crate::workspace::{PathClaims, redact};
 use crate::{paths, suggest};
 
+const UNSAFE: &str = "Unsafe: ";
 /// The most characters of a value that a title quotes.
 const LONGEST_QUOTE: usize = 80;
 
@@ -51,7 +52,7 @@ impl Session {
     fn suggestion(&self, finding: &Finding, job: Option<&Job>) -> Option<(Fix, String)> {
         let meant = suggest::suggested_in(finding.help.as_ref()?.as_str())?;
         let mut kinds = job.iter().flat_map(|job| job.linter.project.policy.kinds());
-        if kinds.any(|(_, kind)| kind.spec.never_fix.iter().any(|value| value == meant)) {
+        if kinds.any(|(_, kind)| kind.grants_by(meant)) {
             return None;
         }
         let file = &finding.location.file;
@@ -66,7 +67,8 @@ impl Session {
         let edits =
             vec![Edit { place: Span::new(start, start + word.len()), text: meant.to_owned() }];
         let fix = Fix::new(FixKind::Spelling, FixSafety::Unsafe, Arc::clone(file), edits, &source);
-        Some((fix, format!("Change to `{meant}`")))
+        // In a checked file, a guess may change what the record says.
+        Some((fix, format!("{}Change to `{meant}`", if job.is_some() { UNSAFE } else { "" })))
     }
 
     pub(super) fn certain_fixes(&self, path: &Path) -> usize {
@@ -109,7 +111,7 @@ fn title(fix: &Fix) -> String {
     };
     match fix.safety {
         FixSafety::Certain => action,
-        FixSafety::Unsafe => format!("Unsafe: {action}"),
+        FixSafety::Unsafe => format!("{UNSAFE}{action}"),
     }
 }
 

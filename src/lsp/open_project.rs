@@ -67,12 +67,14 @@ impl OpenProject {
             }
             Err(error) => {
                 let last = self.linter.take().or_else(|| load(PolicyResolver::default()).ok());
-                let mut sources = last.iter().flat_map(|linter| &linter.project.policy_paths);
-                self.is_being_edited = sources.any(|path| overlay.below(path).next().is_some())
-                    || error
-                        .findings
-                        .iter()
-                        .any(|it| overlay.contains(&it.location.file.on_disk()));
+                let sources = last.iter().flat_map(|linter| &linter.project.policy_paths);
+                let is_unsaved = |path: &PathBuf| {
+                    std::fs::read(path).ok().as_deref() != overlay.get(path).map(|text| &**text)
+                };
+                let mut mistakes =
+                    error.findings.iter().map(|finding| finding.location.file.on_disk());
+                self.is_being_edited = mistakes.any(|path| overlay.contains(&path))
+                    || sources.flat_map(|path| overlay.below(path)).any(is_unsaved);
                 (self.linter, self.error) = (last.filter(|_| self.is_being_edited), Some(error));
             }
         }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use crate::detect::Redacted;
 use crate::diagnostic::Finding;
 use crate::linter::{Outcome, Progress, Run, RunOptions};
-use crate::workspace::Options;
+use crate::workspace::{Options, redact};
 
 /// The least pause before a scan. Writes come in bursts.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -21,6 +21,8 @@ pub struct Scan {
     /// What could not be checked, unless a finding says so.
     pub errors: BTreeSet<Redacted>,
     pub notes: BTreeSet<Redacted>,
+    /// The folders whose policy did not load.
+    unchecked: Vec<PathBuf>,
     ignored: Vec<Arc<HashSet<PathBuf>>>,
 }
 
@@ -31,23 +33,44 @@ impl Scan {
         let home = std::env::home_dir().unwrap_or_default();
         for folder in folders.iter().filter(|folder| !home.starts_with(folder)) {
             let options = Options { cwd: folder.clone(), ..Options::default() };
-            scan.add(match Run::prepare(&RunOptions { options, ..RunOptions::default() }) {
-                Ok(mut run) => run.check(&Progress::default()),
-                Err(error) => Outcome { errors: vec![error], ..Outcome::default() },
-            });
+            match Run::prepare(&RunOptions { options, ..RunOptions::default() }) {
+                Ok(mut run) => {
+                    scan.add(run.check(&Progress::default()));
+                    for project in run.jobs.iter().map(|job| &job.linter.project) {
+                        let config = project.has_config.then(|| project.config_file.on_disk());
+                        scan.notes.insert(project_line(&project.root, config.as_deref()));
+                    }
+                }
+                Err(error) => {
+                    scan.add(Outcome { errors: vec![error], ..Outcome::default() });
+                    scan.unchecked.push(folder.clone());
+                }
+            }
         }
         scan
     }
 
-    /// Whether `path` lies in a folder that git ignores, such as a build's.
+    /// Keeps the earlier findings where nothing could be checked, so that those files do not look clean.
+    pub fn keep_unchecked(&mut self, earlier: &Self) {
+        for (path, findings) in &earlier.findings {
+            // The mistakes of a policy have no pack in their names, and are found anew.
+            let of_rules = findings.iter().filter(|finding| finding.rule.contains('/'));
+            if self.unchecked.iter().any(|folder| path.starts_with(folder)) && path.exists() {
+                self.findings.entry(path.clone()).or_insert_with(|| of_rules.cloned().collect());
+            }
+        }
+    }
+
+    /// Whether git ignores `path`, as it does a log or a build's folder.
     pub fn ignores(&self, path: &Path) -> bool {
-        let mut folders = path.ancestors().skip(1);
-        folders.any(|folder| self.ignored.iter().any(|ignored| ignored.contains(folder)))
+        path.ancestors().any(|above| self.ignored.iter().any(|ignored| ignored.contains(above)))
     }
 
     fn add(&mut self, Outcome { mut report, notes, errors, ignored, .. }: Outcome) {
         for error in errors {
-            self.errors.extend(error.findings.is_empty().then_some(error.message));
+            if error.findings.is_empty() {
+                self.errors.insert(error.message);
+            }
             report.findings.extend(error.findings);
         }
         for finding in report.findings.into_iter().map(Arc::new) {
@@ -58,6 +81,12 @@ impl Scan {
         self.notes.extend(notes);
         self.ignored.extend(ignored);
     }
+}
+
+/// The log's line on a project.
+pub fn project_line(root: &Path, config: Option<&Path>) -> Redacted {
+    let config = config.map_or("none, so the defaults apply".into(), Path::to_string_lossy);
+    redact(&format!("project {}, configuration: {config}", root.display()))
 }
 
 /// Starts a thread that scans the folders that it is sent. Of several requests, it takes the last.

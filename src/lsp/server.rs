@@ -56,6 +56,8 @@ struct Server<'a> {
     uris: UriSpellings,
     scanner: Sender<BTreeSet<PathBuf>>,
     is_open_files_only: bool,
+    /// The lines that the log has, so that each stands there once.
+    logged: BTreeSet<String>,
     /// The number of requests that were sent. The first asks for file events.
     requests: i32,
 }
@@ -75,6 +77,7 @@ pub fn serve(input: impl Read + Send + 'static, out: &mut dyn Write) -> bool {
         uris: UriSpellings::default(),
         scanner: scanner(move |scan| _ = scans.send(Event::Scanned(scan))),
         is_open_files_only: false,
+        logged: BTreeSet::new(),
         requests: 0,
     };
     'serving: loop {
@@ -285,10 +288,12 @@ impl Server<'_> {
             self.send(Notification::new("textDocument/publishDiagnostics".to_owned(), params))?;
         }
         for line in std::mem::take(&mut self.session.log) {
-            self.tell("window/logMessage", MessageType::INFO, &line)?;
+            if self.logged.insert(line.clone()) {
+                self.tell("window/logMessage", MessageType::INFO, &line)?;
+            }
         }
         if std::mem::take(&mut self.session.needs_scan) && !self.is_open_files_only {
-            _ = self.scanner.send(self.session.folders.clone());
+            _ = self.scanner.send(self.session.folders.keys().cloned().collect());
         }
         Ok(())
     }

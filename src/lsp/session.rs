@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use super::client::Client;
 use super::convert;
 use super::open_project::OpenProject;
-use super::scan::Scan;
+use super::scan::{Scan, project_line};
 use super::uri::path_of;
 use crate::diagnostic::Finding;
 use crate::formats::Format;
@@ -22,8 +22,8 @@ use crate::{config, paths};
 #[derive(Default)]
 pub struct Session {
     pub client: Client,
-    /// The editor's workspace folders.
-    pub folders: BTreeSet<PathBuf>,
+    /// The editor's workspace folders by real path, each with the path that the editor uses.
+    pub folders: BTreeMap<PathBuf, PathBuf>,
     /// By real path. Their text is in `overlay`.
     pub(super) buffers: BTreeMap<PathBuf, Buffer>,
     pub(super) overlay: Overlay,
@@ -65,19 +65,33 @@ pub struct Buffer {
 impl Session {
     pub fn change_folders(&mut self, added: &Json, removed: &Json) {
         let paths = |folders: &Json| -> Vec<_> {
-            let folders = folders.as_array().into_iter().flatten();
-            folders.filter_map(|folder| real_path(folder["uri"].as_str()?)).collect()
+            let uris = folders
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(|folder| folder["uri"].as_str());
+            uris.filter_map(|uri| real_path(uri).zip(path_of(uri))).collect()
         };
-        self.folders.extend(paths(added));
-        let removed = paths(removed);
-        self.folders.retain(|folder| !removed.contains(folder));
+        for (real, named) in paths(added) {
+            self.watch_commits(&real);
+            self.folders.insert(real, named);
+        }
+        for (real, _) in paths(removed) {
+            self.folders.remove(&real);
+        }
         self.projects.clear();
-        self.folders.clone().iter().for_each(|folder| self.watch_commits(folder));
         self.reload();
     }
 
     pub fn open(&mut self, uri: Uri, version: i32, text: String) {
-        let Some(path) = real_path(uri.as_str()) else { return };
+        let Some(mut path) = real_path(uri.as_str()) else { return };
+        // A file that is open under two names has two texts. The link then counts as a file.
+        if self.buffers.get(&path).is_some_and(|other| other.uri != uri) {
+            match named_path(uri.as_str()).filter(|link| *link != path) {
+                Some(link) => path = link,
+                None => self.keep_under_link(&path),
+            }
+        }
         self.overlay.insert(path.clone(), text.into_bytes());
         self.watch_commits(&path);
         self.replace(&path);
@@ -85,6 +99,14 @@ impl Session {
         let buffer =
             Buffer { uri, version, roots, is_read: true, policy_findings, needs_publish: true };
         self.buffers.insert(path, buffer);
+    }
+
+    fn keep_under_link(&mut self, real: &Path) {
+        let Some(buffer) = self.buffers.remove(real) else { return };
+        let Some(link) = named_path(buffer.uri.as_str()) else { return };
+        self.overlay.insert(link.clone(), self.text(real).to_vec());
+        self.replace(&link);
+        self.buffers.insert(link, Buffer { needs_publish: true, ..buffer });
     }
 
     pub fn change(
@@ -108,7 +130,11 @@ impl Session {
     }
 
     pub fn saved(&mut self, uri: &str) {
-        for buffer in self.buffers.values_mut().filter(|buffer| buffer.uri.as_str() == uri) {
+        for (path, buffer) in
+            self.buffers.iter_mut().filter(|(_, buffer)| buffer.uri.as_str() == uri)
+        {
+            // They would come back if the file were closed before the next scan ends.
+            self.scan.findings.remove(path);
             (buffer.needs_publish, self.is_stale, self.needs_scan) = (true, true, true);
         }
     }
@@ -150,7 +176,8 @@ impl Session {
         self.needs_scan = true;
     }
 
-    pub fn set_scan(&mut self, scan: Scan) {
+    pub fn set_scan(&mut self, mut scan: Scan) {
+        scan.keep_unchecked(&self.scan);
         self.log.extend(scan.notes.difference(&self.scan.notes).map(ToString::to_string));
         self.touched.extend(self.scan.findings.keys().chain(scan.findings.keys()).cloned());
         self.scan = scan;
@@ -205,7 +232,7 @@ impl Session {
     fn find_projects(&mut self) {
         let resolver = PolicyResolver::with_overlay(self.overlay.clone());
         for (path, buffer) in self.buffers.iter_mut().filter(|(_, it)| it.roots.is_empty()) {
-            let folder = self.folders.iter().rfind(|folder| path.starts_with(folder));
+            let folder = self.folders.keys().rfind(|folder| path.starts_with(folder));
             let cwd = folder.map(PathBuf::as_path).or(path.parent()).unwrap_or(path).to_owned();
             let options = Options { cwd, ..Options::default() };
             let own = resolver.root_of(path, &options);
@@ -217,12 +244,7 @@ impl Session {
             buffer.roots = [own].into_iter().chain(outer).chain(locking).collect();
             for root in &buffer.roots {
                 self.projects.entry(root.clone()).or_insert_with(|| {
-                    let config = root.config.as_deref().map(|path| path.display().to_string());
-                    let config = config.unwrap_or_else(|| "none, so the defaults apply".to_owned());
-                    self.log.push(format!(
-                        "project {}, configuration: {config}",
-                        root.folder.display()
-                    ));
+                    self.log.push(project_line(&root.folder, root.config.as_deref()).to_string());
                     OpenProject::new(root, options.clone(), folder.is_some())
                 });
             }
@@ -235,6 +257,10 @@ impl Session {
         let labelled = self.scan.findings.get(path).into_iter().flatten();
         self.touched.extend(labelled.flat_map(|it| it.locations()).map(|it| it.file.on_disk()));
         self.touched.insert(path.to_owned());
+        // It may be the schema of a policy that no project lists.
+        for buffer in self.buffers.values_mut().filter(|_| Format::of_path(path).is_data()) {
+            buffer.policy_findings = None;
+        }
         self.is_stale = true;
         self.invalidate(path, |cache| cache.file_replaced(path))
     }
@@ -281,10 +307,15 @@ fn link_to(path: &Path, buffer: &Buffer) -> Option<(PathBuf, PathBuf)> {
     Some((path_of(buffer.uri.as_str()).filter(|link| link != path)?, path.to_owned()))
 }
 
+/// The path without links to folders.
+fn named_path(uri: &str) -> Option<PathBuf> {
+    Some(Options::default().locate(&path_of(uri)?))
+}
+
 /// The path without links, so that a file that is opened through one is not counted twice.
 fn real_path(uri: &str) -> Option<PathBuf> {
     let path = path_of(uri)?;
     let real =
         paths::canonical(&path).ok().filter(|real| Format::of_path(real) == Format::of_path(&path));
-    Some(real.unwrap_or_else(|| Options::default().locate(&path)))
+    real.or_else(|| named_path(uri))
 }

@@ -105,7 +105,9 @@ fn kinds_of(Job { linter, request, .. }: &Job, path: &Path) -> Option<BTreeSet<S
     let results = linter.visit(&request.vfs, &files, &|document: &DocumentContext<'_>| {
         let all = document.records.iter().flat_map(|it| &it.kinds).chain(&document.file_kinds);
         let ids = all.map(|&kind| redact(&document.policy.kind(kind).id).to_string());
-        kinds.lock().into_iter().next().map(|mut kinds| kinds.extend(ids)).unwrap_or_default()
+        if let Ok(mut kinds) = kinds.lock() {
+            kinds.extend(ids);
+        }
     });
     kinds.into_inner().ok().filter(|_| results.summary.files > 0)
 }

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::cursor::Cursor;
 use crate::config::Expected;
-use crate::expr::{Name, NameKind};
+use crate::expr::{Name, NameKind, Type};
 use crate::policy::{Draft, Kind, Policy};
 use crate::testing::DIRECTIVES;
 use crate::value::{Map, Member, Node};
@@ -35,6 +35,8 @@ impl Vocabulary<'_> {
         let end = &after[..after.len() - after.trim_start_matches(is_letter).len()];
         let names = match expression {
             Some(text) => self.draft().names_after(text.strip_suffix(start).unwrap_or(text)),
+            // A value needs a space after the colon.
+            None if before.contains(':') => Vec::new(),
             None if *is_in_key => self.keys(&expected),
             None if *has_colon => self.values(&expected),
             // A word alone on its line is a value to YAML, but may be the start of a map.
@@ -87,6 +89,11 @@ impl Vocabulary<'_> {
         match (self.is_policy, &self.steps()[..]) {
             (false, ["locked", _] | ["allow", _, "rule"]) => self.rules(),
             (true, ["rules", _, "kind", ..] | ["hosts", _, "reads", _, "kind"]) => self.kinds(),
+            (true, ["rules", _, "examples", _, _, field]) => {
+                let record = self.draft().record();
+                let choices = record.field(field).map(Type::choices).unwrap_or_default();
+                choices.iter().filter_map(Node::as_str).map(|name| value(name, "", "")).collect()
+            }
             (true, ["rules", _, "forbid"] | ["detectors", _, "set"]) => self
                 .policy
                 .detectors

@@ -77,7 +77,9 @@ impl Draft<'_> {
         let mut compiler = Compiler::new(&place, shared, Some((types, &mut errors)));
         let text = |node: &Node| Some(Expression(node.as_str()?.to_owned()));
         for member in rule.get("let").and_then(Node::as_map).map(Map::members).unwrap_or_default() {
-            text(&member.value).iter().for_each(|text| compiler.define(&member.key, text));
+            if let Some(text) = text(&member.value) {
+                compiler.define(&member.key, &text);
+            }
         }
         compiler.each(rule.get("each").and_then(text).as_ref());
         compiler.into_scope()

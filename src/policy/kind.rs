@@ -169,6 +169,14 @@ impl Kind {
         has(self.shape(), name)
     }
 
+    /// Whether writing this value or key could grant something.
+    pub fn grants_by(&self, name: &str) -> bool {
+        let approval =
+            self.spec.review.as_ref().and_then(|review| review.decisions.get(&Verb::Approve));
+        self.spec.never_fix.iter().any(|value| value == name)
+            || approval.is_some_and(|decision| decision.set.contains_key(name))
+    }
+
     pub fn key(&self) -> Option<&Program> {
         self.expressions(None).key.as_ref()
     }

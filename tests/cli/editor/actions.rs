@@ -43,10 +43,10 @@ fn a_title_has_the_whole_new_value() {
 
 #[test]
 fn did_you_mean_has_a_fix_in_a_record_a_configuration_and_a_policy() {
-    let (project, record) = (Project::new(), pretty(&memory(json!({"reviewed_by": "dana"}))));
+    let (project, record) = (Project::new(), pretty(&memory(json!({"description": "a"}))));
     let policy = "pack: a\nrules:\n  - {id: a, kind: agoragentic/memory-candidate, message: a, require: \"self.status == 'approved' && file.name != ''\"}\n";
     for (name, right, word, wrong) in [
-        ("a.json", &*record, "reviewed_by", "reviewd_by"),
+        ("a.json", &*record, "description", "descripton"),
         ("candlint.yaml", "exclude: [a]\n", "exclude", "exlude"),
         ("candlint.yaml", "rules: {'memory/orphan': off}\n", "memory/orphan", "orphan"),
         ("candlint.yaml", "rules: {memory/orphan: warning}\n", "warning", "warnng"),
@@ -55,19 +55,19 @@ fn did_you_mean_has_a_fix_in_a_record_a_configuration_and_a_policy() {
         ("p.yaml", policy, "name", "nme"),
     ] {
         let fix = first_fix(&project, name, &right.replace(word, wrong));
-        assert_eq!(fix, (format!("Change to `{word}`").into(), right.into()));
+        let mark = if name == "a.json" { "Unsafe: " } else { "" };
+        assert_eq!(fix, (format!("{mark}Change to `{word}`").into(), right.into()));
     }
 }
 
 #[test]
 fn no_suggestion_grants_an_approval() {
     let (project, mut record) = (Project::new(), good("a"));
-    record["status"] = "aproved".into();
+    (record["status"], record["reviewd_by"]) = ("aproved".into(), "dana".into());
     let mut editor = Editor::start(&project);
     editor.open("a.json", &pretty(&record));
-    assert!(
-        editor.shows("a.json", &["core/schema"]).to_string().contains("Did you mean `approved`?")
-    );
+    let found = editor.wait(|it| it["params"]["diagnostics"].is_array()).to_string();
+    assert!(found.contains("mean `approved`?") && found.contains("mean `reviewed_by`?"), "{found}");
     assert!(
         editor
             .actions("a.json", "quickfix")

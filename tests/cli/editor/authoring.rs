@@ -70,6 +70,14 @@ fn half_typed_text_is_completed_with_what_fits_there() {
             .collect();
         assert!(labels.contains(&has) && !labels.contains(&lacks), "{text}\n{labels:?}");
     }
+    assert_eq!(
+        at_caret(&mut editor, "textDocument/completion", "candlint.yaml", "rules:\n  a/b:^"),
+        json!([])
+    );
+    assert_eq!(
+        at_caret(&mut editor, "textDocument/completion", "new.yaml", "pack: a\n^")[0]["label"],
+        "version"
+    );
     let items = at_caret(&mut editor, "textDocument/completion", "candlint.yaml", "ver^s");
     assert_eq!(edited("vers", &json!([items[0]["textEdit"]])), "version: ");
     assert_eq!(
@@ -124,4 +132,16 @@ fn a_mistake_and_a_failing_example_are_marked_whether_or_not_the_policy_is_liste
         editor.change("p.yaml", &text.replace("count >", "cont >"));
         assert!(editor.shows("p.yaml", &["policy"]).to_string().contains("unknown name `cont`"));
     }
+}
+
+#[test]
+fn the_marks_of_an_unlisted_policy_follow_its_schema() {
+    let (project, schema) =
+        (Project::new(), r#"{"properties": {"a": {}}, "additionalProperties": false}"#);
+    let mut editor = Editor::start(project.write("s.json", schema));
+    editor.open("p.yaml", "pack: a\nkinds: {a: {schema: s.json, key: self.b}}\n");
+    editor.shows("p.yaml", &["policy"]);
+    project.write("s.json", schema.replace("\"a\"", "\"b\""));
+    editor.changed_on_disk("s.json");
+    editor.shows("p.yaml", &[]);
 }

@@ -63,6 +63,7 @@ fn a_set_finding_shows_and_clears_in_a_closed_file_which_an_edit_never_rereads()
 fn no_file_shows_as_clean_while_the_saved_policy_is_broken() {
     let project = Project::with_rules(&[json!({"require": "self.ok"})]);
     let (mut editor, policy) = (Editor::start(&project), project.read("policy/t.yaml"));
+    editor.open("candlint.yaml", &project.read("candlint.yaml"));
     editor.open("data/a.json", r#"{"ok": true}"#);
     editor.shows("data/a.json", &[]);
     project.write("policy/t.yaml", policy.replace("require", "requier"));
@@ -244,5 +245,34 @@ fn the_status_tells_a_clean_file_from_one_that_is_not_checked() {
             status["state"] == state && status["detail"].as_str().unwrap().contains(detail),
             "{name}: {status}"
         );
+    }
+}
+
+#[test]
+fn closed_files_keep_their_findings_while_the_saved_configuration_is_broken() {
+    let project = Project::new();
+    let mut editor = Editor::start(project.write("MEMORY.md", token(0)));
+    editor.shows("MEMORY.md", &["content/secret"]);
+    for (config, codes) in [("exclude: [", &["configuration"][..]), ("", &[])] {
+        project.write("candlint.yaml", config);
+        editor.changed_on_disk("candlint.yaml");
+        let next = editor.wait(|it| it["params"]["diagnostics"].is_array())["params"].take();
+        assert_eq!(next["uri"], editor.uri("candlint.yaml"));
+        assert_eq!(next["diagnostics"].as_array().unwrap().len(), codes.len());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_open_under_two_names_is_checked_under_both() {
+    for [first, second] in [["AGENTS.md", "CLAUDE.md"], ["CLAUDE.md", "AGENTS.md"]] {
+        let project = Project::new();
+        std::os::unix::fs::symlink("AGENTS.md", project.root.join("CLAUDE.md")).unwrap();
+        let mut editor = Editor::start(project.write("AGENTS.md", "A\n"));
+        editor.open(first, "A\n");
+        editor.open(second, &token(0));
+        editor.shows(second, &["content/secret"]);
+        editor.change(first, &token(1));
+        editor.shows(first, &["content/secret"]);
     }
 }
