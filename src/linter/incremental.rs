@@ -1,16 +1,21 @@
 //! The results of each file, kept between checks so that an edit checks one file again.
 
-use std::collections::{BTreeMap, HashSet};
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::changes::parsed_blobs::ParsedBlobs;
 use super::context::LintContext;
 use super::host::neighbour_cache::NeighbourCache;
+use super::rules::group_entry::GroupEntry;
 use super::scan::file_results::FileResults;
 use super::scan::files::check_files;
 use super::suppress::uses_fingerprints;
+use crate::detect::Secrets;
+use crate::diagnostic::Finding;
 use crate::references::Index;
 use crate::vfs::ListedFile;
 use crate::workspace::ImportCache;
@@ -21,6 +26,7 @@ pub struct Cache {
     files: BTreeMap<PathBuf, CachedResults>,
     /// Whether `files` has every file of the project.
     is_listed: bool,
+    rest: Option<Rest>,
     /// Whether it serves one run on a few files, which cannot afford to read the project.
     is_for_one_run: bool,
     /// Whether the next check leaves out all that needs the rest of the project.
@@ -30,6 +36,38 @@ pub struct Cache {
     pub(super) neighbours: NeighbourCache,
     pub(super) index: Index,
     pub(super) imports: ImportCache,
+}
+
+/// The results of all files but a few, sorted so that an edit need not look at each.
+#[derive(Default)]
+struct Rest {
+    without: HashSet<PathBuf>,
+    entries: Vec<GroupEntry>,
+    findings: Vec<Finding>,
+    secrets: Arc<Secrets>,
+}
+
+impl Rest {
+    fn add_to(&self, own: &mut FileResults) {
+        fn equal<T>(all: &[T], order: impl Fn(&T) -> Ordering) -> &[T] {
+            &all[all.partition_point(|one| order(one).is_lt())
+                ..all.partition_point(|one| order(one).is_le())]
+        }
+        let groups: BTreeSet<_> = own.entries.iter().map(GroupEntry::group).collect();
+        let members =
+            groups.iter().flat_map(|group| equal(&self.entries, |entry| entry.group().cmp(group)));
+        let members: Vec<_> = members.cloned().collect();
+        own.entries.extend(members);
+        // A repeat of a finding in another file decides which fingerprint this one gets.
+        for fingerprint in
+            BTreeSet::from_iter(own.findings.iter().map(|finding| finding.fingerprint))
+        {
+            own.findings.extend_from_slice(equal(&self.findings, |other| {
+                other.fingerprint.cmp(&fingerprint)
+            }));
+        }
+        own.secrets.push(Arc::clone(&self.secrets));
+    }
 }
 
 struct CachedResults {
@@ -51,6 +89,9 @@ impl Cache {
     /// Invalidates the results that depend on the content of the file at `path`.
     pub fn file_changed(&mut self, path: &Path) {
         self.files.get_mut(path).into_iter().for_each(|cached| cached.results = None);
+        if self.files.contains_key(path) {
+            self.rest.take_if(|rest| !rest.without.contains(path));
+        }
         self.imports.forget_text(path);
         if self.neighbours.remove(path) | self.index.forget_text(path) {
             self.drop_dependents();
@@ -72,24 +113,24 @@ impl Cache {
     }
 
     fn drop_dependents(&mut self) {
+        self.rest = None;
         for cached in self.files.values_mut() {
             cached.results.take_if(|results| results.uses_other_files);
         }
     }
 
-    /// The results of `files`, and of the rest of the project if a set rule or a suppression needs
-    /// them.
+    /// The results of `files`, with what a set rule or a suppression needs from the rest of the
+    /// project.
     pub(super) fn results(
         &mut self,
         context: &LintContext<'_>,
         files: &[ListedFile],
-    ) -> (FileResults, Vec<&FileResults>) {
+    ) -> FileResults {
         if self.index.refresh() {
             self.drop_dependents();
         }
         let own = files.iter().map(|listed| self.entry(listed).results(context).clone());
         let mut own = FileResults::concat(own.collect());
-        let fingerprints: HashSet<_> = own.findings.iter().map(|it| it.fingerprint).collect();
         let may_be_suppressed = own.findings.iter().any(|it| it.is_keyed || !self.is_for_one_run)
             && uses_fingerprints(context.project);
         let needs_others = !own.entries.is_empty() || may_be_suppressed;
@@ -97,37 +138,33 @@ impl Cache {
         if !needs_others || self.is_incomplete {
             // A set rule may be wrong about a part of a group.
             own.entries.clear();
-            return (own, Vec::new());
+            return own;
         }
-        let others = self.results_of_others(context, files);
-        for other in &others {
-            // A repeat of a finding in another file decides which fingerprint this one gets.
-            let repeats = other.findings.iter().filter(|it| fingerprints.contains(&it.fingerprint));
-            own.findings.extend(repeats.cloned());
-            own.secrets.extend_from_slice(&other.secrets);
-        }
-        (own, others)
+        let paths: HashSet<_> = files.iter().map(|listed| listed.file.on_disk()).collect();
+        let known = self.rest.take().filter(|rest| rest.without == paths);
+        let rest = known.unwrap_or_else(|| self.rest_without(context, paths));
+        self.rest.insert(rest).add_to(&mut own);
+        own
     }
 
-    fn results_of_others(
-        &mut self,
-        context: &LintContext<'_>,
-        files: &[ListedFile],
-    ) -> Vec<&FileResults> {
+    fn rest_without(&mut self, context: &LintContext<'_>, without: HashSet<PathBuf>) -> Rest {
         if !std::mem::replace(&mut self.is_listed, true) {
-            context
-                .vfs
-                .list(&context.claims)
-                .files
-                .iter()
-                .for_each(|listed| _ = self.entry(listed));
+            for listed in &context.vfs.list(&context.claims).files {
+                self.entry(listed);
+            }
         }
         let unchecked: Vec<_> = self.files.values_mut().filter(|it| it.results.is_none()).collect();
         unchecked.into_par_iter().for_each(|cached| _ = cached.results(context));
-        let is_other = |cached: &&CachedResults| {
-            files.binary_search_by(|listed| listed.file.path.cmp(&cached.listed.file.path)).is_err()
-        };
-        self.files.values().filter(is_other).flat_map(|cached| &cached.results).collect()
+        let others = self.files.iter().filter(|(path, _)| !without.contains(*path));
+        let (mut rest, mut secrets) = (Rest::default(), Vec::new());
+        for results in others.flat_map(|(_, cached)| &cached.results) {
+            rest.entries.extend_from_slice(&results.entries);
+            rest.findings.extend_from_slice(&results.findings);
+            secrets.extend_from_slice(&results.secrets);
+        }
+        rest.entries.sort_by(|a, b| a.group().cmp(&b.group()));
+        rest.findings.sort_by_key(|finding| finding.fingerprint);
+        Rest { without, secrets: Arc::new(Secrets::union(&secrets)), ..rest }
     }
 
     fn entry(&mut self, listed: &ListedFile) -> &mut CachedResults {

@@ -181,12 +181,12 @@ impl Linter {
         let net_change = changes.iter().flat_map(|it| &it.diffs).filter(|it| it.commit.is_none());
         parsed.load(&context, net_change.flat_map(|diff| &diff.news));
 
-        let (mut results, others) = match cache {
+        let mut results = match cache {
             Some(cache) => cache.results(&context, &listing.files),
-            None => (check_files(&context, &listing.files, &parsed, None), Vec::new()),
+            None => check_files(&context, &listing.files, &parsed, None),
         };
         results.add_errors(listing.errors.drain(..));
-        check_sets(&context, &listing.files, &mut results, &others);
+        check_sets(&context, &listing.files, &mut results);
         if let Some(changes) = changes {
             check_changes(&context, changes, parsed, &mut results);
         }
@@ -294,25 +294,14 @@ fn mark_caused_by_change(
     }
 }
 
-/// Runs the set rules on the groups in `results`, adding members from `others` and from sibling
-/// files.
-fn check_sets(
-    context: &LintContext<'_>,
-    listed: &[ListedFile],
-    results: &mut FileResults,
-    others: &[&FileResults],
-) {
+/// Runs the set rules on the groups in `results`, adding members from sibling files.
+fn check_sets(context: &LintContext<'_>, listed: &[ListedFile], results: &mut FileResults) {
     for folder in sibling_folders(context, &results.entries) {
         let siblings = context.vfs.siblings(&folder, listed, &context.claims);
         results.append(check_files(context, &siblings.files, &ParsedBlobs::default(), None));
         results.add_errors(siblings.errors);
     }
-    let mut joining: Vec<_> = others.iter().flat_map(|other| &other.entries).collect();
-    if !joining.is_empty() {
-        let groups: HashSet<_> = results.entries.iter().map(GroupEntry::group).collect();
-        joining.retain(|entry| groups.contains(&entry.group()));
-    }
-    results.findings.extend(rules::set::check(context, results.entries.iter().chain(joining)));
+    results.findings.extend(rules::set::check(context, &results.entries));
 }
 
 /// The folders that a rule with `within: directory` must see whole, and that no target covers.
