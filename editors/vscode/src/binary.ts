@@ -21,11 +21,8 @@ export function findBinary(setting: string, extension: string, searchPath: strin
     return makeExecutable(bundled);
   }
   // An editor started from the desktop often lacks the folders that cargo and pipx add to the shell's PATH.
-  const folders = [...searchPath.split(delimiter), join(home, ".cargo", "bin"), join(home, ".local", "bin")];
-  const path = folders
-    .filter((folder) => isAbsolute(folder))
-    .map((folder) => join(folder, PROGRAM))
-    .find(isProgram);
+  const folders = [...absoluteFolders(searchPath), join(home, ".cargo", "bin"), join(home, ".local", "bin")];
+  const path = folders.map((folder) => join(folder, PROGRAM)).find(isProgram);
   if (path === undefined) {
     return {
       problem:
@@ -34,6 +31,14 @@ export function findBinary(setting: string, extension: string, searchPath: strin
     };
   }
   return { path };
+}
+
+/** The absolute entries of a PATH. Windows allows quotes round one. */
+export function absoluteFolders(searchPath: string): string[] {
+  return searchPath
+    .split(delimiter)
+    .map((folder) => folder.replace(/^"(.*)"$/, "$1"))
+    .filter((folder) => isAbsolute(folder));
 }
 
 /** A package that was made on Windows has no executable bits. */

@@ -35,7 +35,11 @@ export class Connection {
       initializationFailedHandler: () => false,
       errorHandler: {
         error: () => ({ action: ErrorAction.Continue, handled: true }),
-        closed: () => ({ action: CloseAction.DoNotRestart, handled: true, message: "The connection to the server closed." }),
+        closed: () => {
+          // A server that nobody can reach must not count as running.
+          void this.killUnlessEnded();
+          return { action: CloseAction.DoNotRestart, handled: true, message: "The connection to the server closed." };
+        },
       },
     });
   }
@@ -57,6 +61,10 @@ export class Connection {
   async stop(): Promise<void> {
     // Stopping a server that has crashed or never started fails, and leaves nothing to do.
     await this.client.dispose().catch(() => undefined);
+    await this.killUnlessEnded();
+  }
+
+  private async killUnlessEnded(): Promise<void> {
     await within(EXIT_TIMEOUT_MS, this.ended).catch(() => this.child.process.kill("SIGKILL"));
   }
 

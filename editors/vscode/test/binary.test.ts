@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, relative } from "node:path";
 import { after, test } from "node:test";
 
-import { findBinary, type Lookup, PROGRAM } from "../src/binary";
+import { absoluteFolders, findBinary, type Lookup, PROGRAM } from "../src/binary";
 
 const root = mkdtempSync(join(tmpdir(), "candlint-"));
 after(() => rmSync(root, { recursive: true }));
@@ -55,4 +55,8 @@ test("a relative path is never run", () => {
   const nearby = relative(process.cwd(), onPath);
   assert.match(problem(findBinary(nearby, bare, "", home)), /must be an absolute path/);
   assert.match(problem(findBinary("", bare, dirname(nearby), root)), /not on the PATH/);
+});
+
+test("only the absolute entries of a PATH are passed on", () => {
+  assert.deepEqual(absoluteFolders([".", "", "node_modules/.bin", root, `"${home}"`].join(delimiter)), [root, home]);
 });
