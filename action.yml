@@ -11,6 +11,9 @@ inputs:
   args:
     description: More arguments for `candlint check`, such as paths or `--changed-only`, one a line.
     default: ""
+  checksums:
+    description: The SHA-256 digest of the release's SHA256SUMS file. With it, a pin by commit hash takes the release's binary.
+    default: ""
   extends:
     description: A configuration file to build on, whether or not the repository asks for it.
     default: ""
@@ -24,8 +27,20 @@ inputs:
 runs:
   using: composite
   steps:
+    # Keep this step first: after a nested action, the two contexts can name that action instead.
+    - name: Download a release of candlint
+      id: download
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      env:
+        REPOSITORY: ${{ github.action_repository }}
+        REF: ${{ github.action_ref }}
+        CHECKSUMS: ${{ inputs.checksums }}
+      run: .ci/release/download "$RUNNER_TEMP/candlint/bin"
+
     - name: Identify the source of candlint
       id: source
+      if: steps.download.outputs.done != 'true'
       shell: bash
       working-directory: ${{ github.action_path }}
       run: |
@@ -35,14 +50,15 @@ runs:
 
     - name: Restore the binary
       id: restore
-      uses: actions/cache/restore@v5
+      if: steps.download.outputs.done != 'true'
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/candlint/bin
         key: candlint-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
 
     # In the action's own folder, so that the checked repository's Cargo and rustup settings have no say.
     - name: Build candlint
-      if: steps.restore.outputs.cache-hit != 'true'
+      if: steps.download.outputs.done != 'true' && steps.restore.outputs.cache-hit != 'true'
       shell: bash
       working-directory: ${{ github.action_path }}
       run: |
@@ -52,8 +68,8 @@ runs:
 
     # Now rather than when the job ends, since a job with findings fails and would save nothing.
     - name: Save the binary
-      if: steps.restore.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v5
+      if: steps.download.outputs.done != 'true' && steps.restore.outputs.cache-hit != 'true'
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ runner.temp }}/candlint/bin
         key: ${{ steps.restore.outputs.cache-primary-key }}
