@@ -12,6 +12,11 @@ const ROUNDS: usize = 5;
 /// How many of a secret's last bytes a hit must cover. A URL's start or a prefix is public.
 const ENOUGH: usize = 16;
 
+/// In percent: the least secrets found and found as errors, and the most false errors and false
+/// findings. In the blind set, one more wrong text breaks a bound.
+const BLIND: ([f64; 2], [f64; 2]) = ([92.5, 86.0], [0.3, 1.1]);
+const TUNING: ([f64; 2], [f64; 2]) = ([92.0, 74.0], [0.35, 1.6]);
+
 /// A look-alike, or a text with `{}` where its secret goes.
 #[derive(Deserialize)]
 struct Row {
@@ -68,7 +73,8 @@ fn secrets_are_found_and_look_alikes_pass() {
             look_alikes.0[0] / ROUNDS,
         );
         println!("{rates}");
-        if found < 90.0 || errors < 70.0 || false_errors > 0.5 || alarms > 4.0 {
+        let (least, most) = if file.file_name() == "blind.jsonl" { BLIND } else { TUNING };
+        if found < least[0] || errors < least[1] || false_errors > most[0] || alarms > most[1] {
             missed.push(rates);
         }
     }
