@@ -48,6 +48,9 @@ impl Error {
             Self::CannotRun { .. } | Self::UnexpectedOutput(_) => {
                 "Put git 2.34 or later on the PATH; `git --version` shows which you have.".into()
             }
+            Self::Failed { reason, .. } if reason.contains("safe.directory") => {
+                "Another user owns the repository, as is usual in a container. If you trust it, run the `git config` command above.".into()
+            }
             Self::Failed { .. } => "Run `git status` and `git fsck` to see what is wrong with the repository.".into(),
             Self::NoRepository(_) => "Run candlint inside a repository, or make one with `git init`.".into(),
             Self::NoWorkTree => "Check its commits with `--base REF` or `--history`.".into(),
