@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use compact_str::CompactString;
-use foldhash::HashSet;
 
 use super::functions::{Comparison, Function, OptionalFn};
 use super::syntax::{Call, Expr, ExprKind, Fold, IndexExpr, Loop, Select};
@@ -13,14 +12,15 @@ use super::variable::Variable;
 /// used in a way that this cannot follow, all its fields are needed.
 #[derive(Clone, Debug, Default)]
 pub struct Reads {
-    fields: HashSet<CompactString>,
+    /// They are few, so a search is faster than a hash.
+    fields: Vec<CompactString>,
     whole: bool,
 }
 
 impl Reads {
     /// Whether `field` may be read.
     pub fn keeps(&self, field: &str) -> bool {
-        self.whole || self.fields.contains(field)
+        self.whole || self.fields.iter().any(|read| read == field)
     }
 
     /// Whether any field may be read.
@@ -111,7 +111,9 @@ impl ReadsVisitor<'_> {
 
     fn field(&mut self, operand: &Expr, name: &str) -> Provenance {
         if self.follow(operand) == Provenance::Record {
-            self.reads.fields.insert(name.into());
+            if !self.reads.keeps(name) {
+                self.reads.fields.push(name.into());
+            }
         }
         Provenance::Other
     }
