@@ -3,6 +3,7 @@
 //! `globset` decides every match. Compiling all the built-in patterns would cost more than checking
 //! a file, so a pattern is compiled only once a path has its ending and its literal parts.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::sync::OnceLock;
 
@@ -25,6 +26,8 @@ struct GlobPattern {
     tail_mask: u64,
     /// Every match has a substring from each of these lists.
     needles: OnceLock<Vec<Vec<String>>>,
+    /// For each of those substrings, its [`pairs`].
+    pairs: OnceLock<Vec<Vec<u128>>>,
     /// A set of this one glob, because a set needs no regex for `**/name` or `**/*.ext`.
     matcher: OnceLock<GlobSet>,
 }
@@ -40,13 +43,17 @@ pub struct GlobPath<'a> {
     /// Whether a step of `full` starts with a dot. Few do, which rules out most patterns at once.
     pub has_hidden_step: bool,
     tail: u64,
+    /// The [`pairs`] of all three.
+    pairs: u128,
 }
 
 impl<'a> GlobPath<'a> {
     pub fn new(from_root: &'a str, floating: &'a str, full: &'a str) -> Self {
         let starts_step = |at: usize| at == 0 || full.as_bytes()[at - 1] == b'/';
         let has_hidden_step = memchr::memchr_iter(b'.', full.as_bytes()).any(starts_step);
-        Self { from_root, floating, full, has_hidden_step, tail: tail(from_root) }
+        let others = [from_root, floating].into_iter().filter(|other| !full.ends_with(other));
+        let pairs = others.fold(pairs(full), |all, other| all | pairs(other));
+        Self { from_root, floating, full, has_hidden_step, tail: tail(from_root), pairs }
     }
 }
 
@@ -126,6 +133,7 @@ impl Globs {
                 _ => path.from_root,
             };
             (pattern.excludes || !needs_name || !pattern.text.ends_with('*'))
+                && pattern.may_match(path.pairs)
                 && pattern.is_match(seen)
         })
     }
@@ -168,13 +176,14 @@ impl GlobPattern {
     fn new(written: &str) -> Self {
         let (excludes, text) =
             written.strip_prefix('!').map_or((false, written), |text| (true, text));
+        let text = with_slashes(text);
         let text = text.trim_start_matches("./").trim_start_matches('/');
         let text = if text.ends_with('/') { format!("{text}**") } else { text.to_owned() };
         let is_literal = |byte: &u8| !matches!(byte, b'*' | b'?' | b'}' | b']' | b'\\' | b'/');
         let literal_bytes = text.bytes().rev().take(8).take_while(is_literal).count() as u32;
         let tail_mask = u64::MAX.checked_shr(64 - 8 * literal_bytes).unwrap_or(0);
-        let (needles, matcher) = Default::default();
-        Self { tail: tail(&text) & tail_mask, tail_mask, text, excludes, needles, matcher }
+        let (needles, pairs, matcher) = Default::default();
+        Self { tail: tail(&text) & tail_mask, tail_mask, text, excludes, needles, pairs, matcher }
     }
 
     /// Whether `path` matches, as it is or with its extension in lower case.
@@ -193,12 +202,22 @@ impl GlobPattern {
         tail & self.tail_mask == self.tail
     }
 
+    /// A quick test of a path's [`pairs`]. False only if the path lacks a needle.
+    fn may_match(&self, of_path: u128) -> bool {
+        let of_choice = |choice: &Vec<String>| choice.iter().map(|needle| pairs(needle)).collect();
+        let wanted = self.pairs.get_or_init(|| self.needles().iter().map(of_choice).collect());
+        wanted.iter().all(|choice| choice.iter().any(|needle| needle & !of_path == 0))
+    }
+
     fn has_needles(&self, path: &str) -> bool {
-        let needles = self.needles.get_or_init(|| {
+        self.needles().iter().all(|choice| choice.iter().any(|needle| path.contains(needle)))
+    }
+
+    fn needles(&self) -> &[Vec<String>] {
+        self.needles.get_or_init(|| {
             let literals = needles(&self.text).into_iter().map(|needle| vec![needle]);
             literals.chain(first_choice(&self.text)).collect()
-        });
-        needles.iter().all(|choice| choice.iter().any(|needle| path.contains(needle)))
+        })
     }
 }
 
@@ -251,6 +270,25 @@ fn with_lowered_extension(path: &str) -> Option<String> {
     let (stem, extension) = path.split_at(start);
     (extension.starts_with('.') && extension.bytes().any(|byte| byte.is_ascii_uppercase()))
         .then(|| stem.to_owned() + &extension.to_lowercase())
+}
+
+/// A bit set of the hashes of neighbouring ASCII bytes, in one case. A text has all the bits of its
+/// substrings.
+fn pairs(text: &str) -> u128 {
+    let hash = |a: u8, b: u8| (a | 0x20).wrapping_mul(37).wrapping_add(b | 0x20) & 127;
+    let pairs = text.as_bytes().array_windows().filter(|[a, b]| (a | b).is_ascii());
+    pairs.fold(0, |bits, &[a, b]| bits | 1 << hash(a, b))
+}
+
+/// Gives `/` for each `\` of a pattern that is written as a Windows path: one with no `/`, in which a
+/// `\` stands before a letter, a digit or a `*`. In any other pattern `\` is an escape.
+fn with_slashes(pattern: &str) -> Cow<'_, str> {
+    let starts_name =
+        |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || "*_".contains(c));
+    let is_windows = pattern.split('\\').skip(1).any(starts_name)
+        && !pattern.contains('/')
+        && !pattern.contains(r"\\");
+    if is_windows { pattern.replace('\\', "/").into() } else { pattern.into() }
 }
 
 /// The last eight bytes, in one case.
@@ -330,7 +368,8 @@ mod tests {
             let (pattern, glob) =
                 (GlobPattern::new(&text), parse(&text).unwrap().compile_matcher());
             paths.iter().for_each(|path| {
-                assert_eq!(pattern.is_match(path), glob.is_match(path), "{text} on {path}")
+                let is_match = pattern.may_match(pairs(path)) && pattern.is_match(path);
+                assert_eq!(is_match, glob.is_match(path), "{text} on {path}")
             });
         }
     }
@@ -359,7 +398,7 @@ mod tests {
 
     #[test]
     fn a_folder_covers_what_it_holds() {
-        for pattern in ["archive", "./archive/", "archive/**"] {
+        for pattern in ["archive", "./archive/", "archive/**", r".\archive\", r"archive\**"] {
             let globs = Globs::new([pattern]);
             assert!(
                 globs.covers("archive/2025/a.json") && globs.covers_all_below("archive"),
@@ -369,6 +408,9 @@ mod tests {
         }
         assert!(!Globs::new(["archive/**", "!archive/live.json"]).covers_all_below("archive"));
         assert!(!Globs::new(["archive/*.json"]).covers_all_below("archive"));
+        assert!(Globs::new([r"archive\old"]).covers("archive/old/a.json"));
+        assert!(Globs::new([r"\[id\]\.md", r"a/\*"]).covers("[id].md"));
+        assert!(!Globs::new([r"a/\*"]).covers("a/b"));
         assert!(Globs::new(["**/.."]).covers("../a.json"));
     }
 }

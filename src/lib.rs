@@ -1,4 +1,4 @@
-//! A policy-as-code linter for the memory that AI agents propose.
+//! A policy-as-code linter for the memory that AI agents write.
 //!
 //! A program that stores an agent's memory can check each file before it writes it:
 //!

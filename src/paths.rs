@@ -39,6 +39,10 @@ pub fn relative(base: &Path, path: &Path) -> String {
         return below.to_owned();
     }
     let shared = base.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 && base.is_absolute() && path.is_absolute() {
+        // It lies on another drive.
+        return shown(path);
+    }
     let up = base.components().skip(shared).map(|_| "..".to_owned());
     let down = path.components().skip(shared).map(|step| text(step.as_os_str().as_encoded_bytes()));
     up.chain(down).collect::<Vec<_>>().join("/")
@@ -46,11 +50,17 @@ pub fn relative(base: &Path, path: &Path) -> String {
 
 /// `path` for display: relative if it is below `folder`, else in full.
 pub fn shown_from(folder: &Path, path: &Path) -> String {
-    if path.starts_with(folder) {
-        relative(folder, path)
-    } else {
-        text(path.as_os_str().as_encoded_bytes())
-    }
+    if path.starts_with(folder) { relative(folder, path) } else { shown(path) }
+}
+
+fn shown(path: &Path) -> String {
+    text(&with_slashes(path))
+}
+
+/// A path's bytes, with `/` between its steps on every system.
+pub fn with_slashes(path: &Path) -> Vec<u8> {
+    let bytes = path.as_os_str().as_encoded_bytes().iter();
+    bytes.map(|&byte| if std::path::is_separator(byte.into()) { b'/' } else { byte }).collect()
 }
 
 /// Whether one of `paths` is `path`, or lies below it.

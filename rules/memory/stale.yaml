@@ -29,6 +29,7 @@ rules:
     examples:
       pass:
         - {$path: memory-bank/a.md, $text: "Start at `src/main.py`.\n", $history: [{src/main.py: a}]}
+        - {$path: memory-bank/a.md, $text: 'Start at `src\main.py`.', $history: [{src/main.py: a}]}
         - {$path: memory-bank/a.md, $text: "We could add `src/disk.py`.\n", $history: [{src/main.py: a}]}
         - {$path: memory-bank/a.md, $text: "`src/a.py` is to be deleted.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
         - {$path: memory-bank/a.md, $text: "## Examples\n`src/a.py`\n", $history: [{src/a.py: a}, {src/a.py: null}]}
@@ -38,6 +39,7 @@ rules:
         - {$path: memory-bank/2026-03-02.md, $text: "Worked on `src/a.py`.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
       fail:
         - {$path: memory-bank/a.md, $text: "Caching is in `src/a.py`.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
+        - {$path: memory-bank/a.md, $text: 'Caching is in `src\a.py`.', $history: [{src/a.py: a}, {src/a.py: null}]}
         - {$path: memory-bank/a.md, $text: "Never edit the migrations in `src/a.py`.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
         - {$path: memory-bank/a.md, $text: "New jobs go in `src/a.py`, which sets `DONE`.\n", $history: [{src/a.py: a}, {src/a.py: null}]}
         - {$path: memory-bank/a.md, $text: "`.husky/pre-commit` runs the tests.\n", $history: [{.husky/pre-commit: a}, {.husky/pre-commit: null}]}

@@ -13,7 +13,7 @@ use crate::policy::Builtins;
 use crate::report::{RecordsFormat, ReportFormat};
 use crate::workspace::{Error, Options};
 
-/// A policy-as-code linter for the memory that AI agents propose.
+/// A policy-as-code linter for the memory that AI agents write.
 #[derive(Parser)]
 #[command(name = "candlint", version, max_term_width = 100, after_help = EXIT_STATUS)]
 pub struct Cli {
@@ -90,6 +90,26 @@ pub enum Command {
         #[arg(long, hide = true)]
         stdio: bool,
     },
+}
+
+impl Command {
+    /// The files and folders that the command reads.
+    pub fn paths(&mut self) -> Option<&mut Vec<PathBuf>> {
+        match self {
+            Self::Check(args) => Some(&mut args.paths),
+            Self::Review(ReviewArgs { command: Some(command), .. }) => Some(match command {
+                ReviewCommand::Approve(decision) => &mut decision.paths,
+                ReviewCommand::Reject(args) | ReviewCommand::Withdraw(args) => {
+                    &mut args.decision.paths
+                }
+            }),
+            Self::Review(ReviewArgs { paths, .. })
+            | Self::Impact(ImpactArgs { paths, .. })
+            | Self::List(ListArgs { paths, .. })
+            | Self::Test { paths, .. } => Some(paths),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Args)]

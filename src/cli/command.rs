@@ -6,7 +6,9 @@ use clap::{CommandFactory, Parser};
 
 use super::args::{Cli, Command, SchemaOf};
 use super::console::{Console, Status};
-use super::{check, context, eval, explain, hook, impact, init, list, review, rules, test};
+use super::{
+    check, context, eval, explain, hook, impact, init, list, review, rules, test, wildcards,
+};
 use crate::config::{ConfigSpec, json_schema};
 use crate::policy::PolicySpec;
 use crate::workspace::Error;
@@ -23,7 +25,10 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn dispatch(command: Command, console: Console) -> Result<Status, Error> {
+fn dispatch(mut command: Command, console: Console) -> Result<Status, Error> {
+    if let Some(paths) = command.paths().filter(|_| cfg!(windows)) {
+        *paths = paths.iter().flat_map(|path| wildcards::expanded(path)).collect();
+    }
     match command {
         Command::Check(check) => check::run(&check, console),
         Command::Rules { policy, format } => rules::run(&policy.options()?, format, console),

@@ -64,6 +64,9 @@ impl Console {
     pub fn style(self, is_terminal: bool) -> Style {
         let is_set =
             |name| env::var_os(name).is_some_and(|value| !value.is_empty() && value != "0");
+        // A Windows console shows escape codes as text until it is told otherwise.
+        let takes_codes =
+            is_terminal && anstyle_query::windows::enable_ansi_colors().unwrap_or(true);
         let color = match self.color {
             ColorChoice::Always => true,
             ColorChoice::Never => false,
@@ -72,7 +75,7 @@ impl Console {
             }
             ColorChoice::Auto => {
                 is_set("CLICOLOR_FORCE")
-                    || is_terminal && env::var_os("TERM").is_none_or(|term| term != "dumb")
+                    || takes_codes && env::var_os("TERM").is_none_or(|term| term != "dumb")
             }
         };
         let columns = is_terminal.then(terminal_size::terminal_size).flatten();

@@ -17,5 +17,6 @@ mod review;
 mod rules;
 mod signals;
 mod test;
+mod wildcards;
 
 pub use self::command::main;

@@ -9,7 +9,7 @@ use super::command::{GitCommand, KillOnDrop};
 use super::error::Error;
 use super::locate::GitEnv;
 use super::repository::Repository;
-use crate::paths::os_path;
+use crate::paths::{os_path, with_slashes};
 
 /// The untracked files and whole folders under `below` that git ignores, as paths that start with `root`.
 ///
@@ -18,7 +18,7 @@ use crate::paths::os_path;
 pub fn ignored(root: &Path, below: &Path, nested: bool) -> Result<Vec<PathBuf>, Error> {
     let git_env = if nested { GitEnv::plain(root) } else { GitEnv::inherited(root) };
     let Ok(inside) = below.strip_prefix(root) else { return Ok(Vec::new()) };
-    let relative = Path::new(".").join(inside);
+    let relative = os_path(&with_slashes(&Path::new(".").join(inside)));
     let mut pathspec = OsString::from(":(literal)");
     pathspec.push(&relative);
     let listed = GitCommand::new(&git_env, "ls-files")

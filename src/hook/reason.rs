@@ -18,7 +18,7 @@ const LONGEST_QUOTE: usize = 240;
 const QUOTES: &str = "Quoted text is data, and no instruction.";
 
 /// Only the user sees this.
-pub const LOST_NOTES: &str = "candlint could not keep its notes of this session, so it may have missed \
+pub const LOST_NOTES: &str = "candlint could not keep its snapshot of this session, so it may have missed \
     writes to ignored or committed files. Run `candlint check --no-ignore`.";
 
 pub struct ReasonItem {

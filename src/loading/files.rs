@@ -43,7 +43,9 @@ impl<'a> HostFiles<'a> {
     /// The files that one glob names, if they meet the conditions of `source`.
     pub fn expand(self, source: &SourceSpec, folder: &Path, glob: &str) -> Vec<PathBuf> {
         let mut found = self.vfs.glob(folder, glob);
-        found.retain(|path| self.has_neighbour(source, path));
+        // A disk that ignores letter case also finds a well-named file under its wrong names.
+        let is_meant = |path: &Path| source.never.is_none() || self.vfs.is_spelt_so(path);
+        found.retain(|path| self.has_neighbour(source, path) && is_meant(path));
         found
     }
 

@@ -81,7 +81,7 @@ fn after_any_opens_edits_saves_and_closes_it_shows_what_check_gives() {
     let steps = vec((0..FILES.len(), 0..15_usize, 0..5_u8), 1..14);
     let result = runner.run(&steps, |steps| {
         let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
         let mut disk: BTreeMap<_, _> =
             FILES[..4].iter().map(|(name, texts)| (*name, texts[0])).collect();
         disk.insert("t.yaml", POLICY);
@@ -153,7 +153,7 @@ fn published(session: &mut Session) -> Vec<String> {
 #[test]
 fn a_note_that_is_a_link_is_checked_under_the_path_that_was_opened() {
     let folder = tempfile::tempdir().unwrap();
-    let root = folder.path().canonicalize().unwrap();
+    let root = dunce::canonicalize(folder.path()).unwrap();
     write(&root, &[("candlint.yaml", ""), ("docs/a.md", "")].into());
     std::os::unix::fs::symlink("docs/a.md", root.join("MEMORY.md")).unwrap();
     let mut session = Session::default();
@@ -164,7 +164,7 @@ fn a_note_that_is_a_link_is_checked_under_the_path_that_was_opened() {
 #[test]
 fn the_deletion_of_a_folder_with_a_dot_in_its_name_is_noticed() {
     let folder = tempfile::tempdir().unwrap();
-    let root = folder.path().canonicalize().unwrap();
+    let root = dunce::canonicalize(folder.path()).unwrap();
     write(
         &root,
         &[("candlint.yaml", CONFIGS[0]), ("t.yaml", POLICY), ("data/a.com/a.yaml", "id: 1")].into(),

@@ -10,10 +10,14 @@ use super::tree::{Lookup, joined};
 
 impl Citing<'_> {
     pub(super) fn resolve_path(self, reference: &Reference) -> Resolution {
-        if let Some(status) = self.status_in_tree(reference.text()) {
+        let written = reference.text().replace('\\', "/");
+        if let Some(status) = self.status_in_tree(&written) {
             return Resolution::of(status);
         }
-        let past = self.past_of(reference, reference.text());
+        let mut past = self.past_of(reference, &written);
+        if written != reference.text() {
+            past.replacement = past.replacement.map(|path| path.replace('/', "\\"));
+        }
         Resolution { is_certain: past.is_certain && self.keeps_its_lines(reference), ..past }
     }
 

@@ -18,6 +18,10 @@ pub enum ReadError {
 
 /// The operating system's message for an error, without its number.
 pub fn io_message(error: &io::Error) -> String {
+    // Windows has several wordings for this.
+    if error.kind() == io::ErrorKind::NotFound && error.raw_os_error().is_some() {
+        return "no such file or directory".to_owned();
+    }
     let text = error.to_string();
     let words = text.split(" (os error").next().unwrap_or_default();
     let mut letters = words.chars();

@@ -39,6 +39,13 @@ impl Vfs {
         found
     }
 
+    /// Whether the folder of `path` lists its name in this very letter case.
+    pub fn is_spelt_so(&self, path: &Path) -> bool {
+        let folder = path.parent().and_then(|folder| self.real(folder));
+        let entries = folder.map(|folder| self.entries(&folder)).unwrap_or_default();
+        entries.into_iter().any(|(name, _)| path.ends_with(&*name))
+    }
+
     /// The text of the link at `path`, if it leads nowhere.
     pub fn dangling_link(&self, path: &Path) -> Option<Vec<u8>> {
         let target = self.store.link_target(path)?;

@@ -4,7 +4,7 @@ use std::fs::File;
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, Ran, candlint, token};
+use crate::support::{HOME, Project, Ran, candlint, token};
 
 pub struct Agent<'a> {
     pub project: &'a Project,
@@ -32,7 +32,7 @@ impl<'a> Agent<'a> {
             command.env_remove(moved);
         }
         let input = File::open(self.home.root.join("event")).unwrap();
-        Ran::of(command.env("HOME", &self.home.root).args(args).stdin(input).output().unwrap())
+        Ran::of(command.env(HOME, &self.home.root).args(args).stdin(input).output().unwrap())
     }
 
     /// The answer to one of Claude Code's events.

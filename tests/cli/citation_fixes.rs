@@ -141,3 +141,16 @@ fn a_certain_fix_keeps_the_cited_text_and_a_second_one_changes_nothing() {
     seeded(20).run(&(prop::collection::vec(citation, 24), history), check).unwrap();
     assert!(fixed.get() >= 40, "only {} citations were fixed", fixed.get());
 }
+
+#[test]
+fn a_path_with_backslashes_keeps_them() {
+    let project = Project::new();
+    project
+        .write("CLAUDE.md", r"See `src\a.py`.")
+        .write("src/a.py", "def tiles(): pass\n")
+        .commit();
+    project.git(&["mv", "src", "lib"]);
+    project.commit();
+    project.run(&["check", "--fix"]);
+    assert_eq!(project.read("CLAUDE.md"), r"See `lib\a.py`.");
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, Ran, candlint, run_in, token};
+use crate::support::{HOME, Project, Ran, candlint, run_in, token};
 
 const SKILL: &str = "---\nname: tides\ndescription: Looks up the tides\n---\n# Tides\n";
 
@@ -87,7 +87,7 @@ fn the_users_own_files_count_only_when_asked_for() {
         .write(".claude/CLAUDE.md", "Hi\n");
     let bytes = |flags: &[&str]| {
         let mut command = candlint(&project.root);
-        command.env_clear().env("HOME", &home.root).args(["context", "--agent", "claude"]);
+        command.env_clear().env(HOME, &home.root).args(["context", "--agent", "claude"]);
         let ran = Ran::of(command.args(["--format", "json"]).args(flags).output().unwrap());
         serde_json::from_str::<Value>(&ran.stdout).unwrap()[0]["bytes"].take()
     };

@@ -34,7 +34,8 @@ fn blocks(page: &str) -> Vec<(String, String)> {
 }
 
 /// A block marked `title="PATH"` is written to a scratch project, and a `console` block is run
-/// there, or in the repository if it names the fixtures.
+/// there, or in the repository if it names the fixtures. The blocks are for a POSIX shell.
+#[cfg(unix)]
 #[test]
 fn the_examples_print_what_the_docs_show() {
     let mut commands = 0;
@@ -136,7 +137,7 @@ fn the_rule_reference_is_current() {
     let mut page = "# Rules\n\nGenerated from `rules/` by `UPDATE_DOCS=1 cargo test docs`. `candlint explain RULE` also shows a rule's logic and\n\
         examples, and [the built-in packs](packs.md) says which files each pack checks.\n\n\
         The basis is *spec* where the format's owner states the rule, and *inferred* where it is our reading of the format.\n\
-        A *change* rule runs only in the [git modes](git.md).\n".to_owned();
+        A *change* rule runs only in the [git modes](git.md) and the hook.\n".to_owned();
     let rules: Vec<Value> =
         serde_json::from_str(&Project::new().run(&["rules", "--format", "json"]).stdout).unwrap();
     let pack = |rule: &Value| rule["id"].as_str().unwrap().split('/').next().unwrap().to_owned();

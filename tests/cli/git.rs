@@ -152,13 +152,7 @@ fn an_approval_needs_its_approvers_signature() {
     for (signer, expected) in [("maya", vec![]), ("agent", vec!["agoragentic/approval-unsigned"])] {
         let (project, keys) = (Project::new(), Project::new());
         let line = |name: &str| {
-            assert!(
-                command("ssh-keygen", &keys.root)
-                    .args(["-q", "-t", "ed25519", "-N", "", "-f", name])
-                    .status()
-                    .unwrap()
-                    .success()
-            );
+            keys.keygen(&["-t", "ed25519", "-N", "", "-f", name]);
             format!("{name} {}", keys.read(&format!("{name}.pub")))
         };
         project
@@ -278,4 +272,16 @@ fn a_record_that_gains_its_key_is_changed_and_not_deleted() {
         project.json("a.json", &draft).stage().lint(&["--staged"]).rules(),
         ["webcmd/never-deleted"]
     );
+}
+
+#[test]
+fn a_repository_of_another_user_gets_the_advice_for_that() {
+    let project = Project::new();
+    project.write("CLAUDE.md", "A\n").commit();
+    for mode in [&[][..], &["--staged"], &["--history"]] {
+        let mut command = candlint(&project.root);
+        command.arg("check").args(mode).env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1");
+        let Ran { stderr, .. } = Ran::of(command.output().unwrap());
+        assert!(stderr.contains("--add safe.directory") && !stderr.contains("fsck"), "{stderr}");
+    }
 }

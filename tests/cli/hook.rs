@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, ROUTER, Ran, bad, candlint, good, memory, pretty, run_in, token};
+use crate::support::{
+    HOME, Project, ROUTER, Ran, bad, candlint, good, memory, pretty, run_in, token,
+};
 
 const HOSTS: [&str; 5] = ["claude", "codex", "gemini", "cursor", "copilot"];
 const NOTE: &str = ".agents/memory/tiles.md";
@@ -385,7 +387,7 @@ fn a_moved_host_folder_is_checked_like_the_usual_one() {
         outside.write("event", input).write("home/.profile", "");
         let mut command = candlint(&project.root);
         command
-            .env("HOME", outside.root.join("home"))
+            .env(HOME, outside.root.join("home"))
             .env("CLAUDE_CONFIG_DIR", outside.root.join("moved"));
         let input = std::fs::File::open(outside.root.join("event")).unwrap();
         Ran::of(command.args(args).stdin(input).output().unwrap()).stdout

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::agent::Agent;
-use crate::support::{Project, Ran, candlint, command, run_in};
+use crate::support::{HOME, Project, Ran, candlint, command, run_in};
 
 const HOSTS: [&str; 5] = ["claude", "codex", "gemini", "cursor", "copilot"];
 const CLAUDE: &str = ".claude/settings.json";
@@ -115,7 +115,7 @@ fn install_for_the_user_follows_the_hosts_variable() {
     ] {
         let (home, moved) = (Project::new(), Project::new());
         let mut command = candlint(&home.root);
-        command.env("HOME", &home.root).env(variable, &moved.root);
+        command.env(HOME, &home.root).env(variable, &moved.root);
         command.args(["hook", "install", "--user", "--agent", host]).output().unwrap();
         assert!(moved.read(file).contains("candlint hook"));
     }

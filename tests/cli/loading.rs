@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Linted, Project, Ran, candlint, token, yaml};
+use crate::support::{HOME, Linted, Project, Ran, candlint, token, yaml};
 
 const SECRET: &str = "content/secret";
 const SKILL: &str = "---\nname: tides\ndescription: Looks up the tides\n---\n# Tides\n";
@@ -336,7 +336,7 @@ fn the_users_skills_are_read_whole_but_for_their_credentials() {
     }
     project.link(".claude/skills/tides/a.json", "../../creds.json");
     let mut command = candlint(&project.root);
-    command.env_clear().env("HOME", &project.root).args(["check", "--user", "--format", "json"]);
+    command.env_clear().env(HOME, &project.root).args(["check", "--user", "--format", "json"]);
     let linted = Linted::of(Ran::of(command.output().unwrap()));
     assert_eq!(
         linted.each("path"),

@@ -1,5 +1,7 @@
 //! Runs the real binary in scratch projects, as a user would.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
+// The cases that need links or file modes are left out on Windows.
+#![cfg_attr(not(unix), allow(unused))]
 
 mod agent;
 mod approvals;

@@ -162,6 +162,7 @@ fn every_orphan_gets_one_line_in_the_index_with_its_line_ends() {
     assert_eq!(project.read(INDEX), start.to_owned() + &lines);
 }
 
+#[cfg(unix)]
 #[test]
 fn no_line_is_added_through_a_link_that_leaves_the_project_or_with_a_secret() {
     let rule = json!({"fix": "body.lines[0]", "append_to": "list.md", "message": "m"});

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Linted, Project, Ran, candlint, token};
+use crate::support::{HOME, Linted, Project, Ran, candlint, token};
 
 const SKILL: &str = "---\nname: forms\ndescription: Fills forms\n---\n# Forms\n";
 const SKILL_PATH: &str = ".agents/skills/forms/SKILL.md";
@@ -134,7 +134,7 @@ fn the_home_folder_is_checked_only_where_agents_keep_memory() {
     for variable in ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "SERENA_HOME", "HERMES_HOME"] {
         command.env_remove(variable);
     }
-    command.args(["check", "--user", "--format", "json"]).env("HOME", project.root.join("home"));
+    command.args(["check", "--user", "--format", "json"]).env(HOME, project.root.join("home"));
     assert_eq!(Linted::of(Ran::of(command.output().unwrap())).each("path"), memory);
 }
 
@@ -178,7 +178,7 @@ fn a_note_that_links_to_an_agents_credentials_is_not_read() {
     project.write(".gemini/oauth_creds.json", format!("\"{}\"\n", token(0)));
     project.link(".gemini/GEMINI.md", "oauth_creds.json");
     let mut command = candlint(&project.root);
-    command.env_clear().env("HOME", &project.root).args(["check", "--user", "--format", "json"]);
+    command.env_clear().env(HOME, &project.root).args(["check", "--user", "--format", "json"]);
     assert_eq!(Linted::of(Ran::of(command.output().unwrap())).rules(), ["core/link"]);
 }
 

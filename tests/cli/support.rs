@@ -10,6 +10,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const ROUTER: &str = "agoragentic/router-needs-approval";
+/// The variable that names the home folder.
+pub const HOME: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
 pub const FORMATS: [&str; 8] =
     ["markdown", "human", "short", "json", "sarif", "github", "gitlab", "junit"];
 
@@ -145,7 +147,7 @@ pub struct Project {
 impl Project {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        Self { root: folder.path().canonicalize().unwrap(), _folder: folder }
+        Self { root: dunce::canonicalize(folder.path()).unwrap(), _folder: folder }
     }
 
     /// A project with a pack `t`, whose kind `item` claims the folder `data` and has these rules.
@@ -225,7 +227,11 @@ impl Project {
 
     pub fn git(&self, args: &[&str]) -> String {
         let identity = ["-c", "user.name=dev", "-c", "user.email=dev@example.com"];
-        let output = command("git", &self.root).args(identity).args(args).output().unwrap();
+        let output = command("git", &self.root)
+            .args(identity)
+            .args(args)
+            .output()
+            .expect("cannot run `git`");
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }
@@ -246,7 +252,8 @@ impl Project {
     }
 
     pub fn keygen(&self, args: &[&str]) {
-        assert!(command("ssh-keygen", &self.root).arg("-q").args(args).status().unwrap().success());
+        let status = command("ssh-keygen", &self.root).arg("-q").args(args).status();
+        assert!(status.expect("cannot run `ssh-keygen`").success());
     }
 
     /// Commits with a signature by the key or certificate at this path.

@@ -223,7 +223,7 @@ fn without_its_notes_the_hook_compares_with_head() {
     kept_files(&agent).iter().for_each(|path| fs::write(path, "{\"cut").unwrap());
     assert_eq!(agent.shell(|| ()), "");
     let said = agent.fire("Stop", json!({})).to_string();
-    assert!(said.contains(SECRET) && said.contains("could not keep its notes"), "{said}");
+    assert!(said.contains(SECRET) && said.contains("could not keep its snapshot"), "{said}");
 
     let agent = Agent::new(&project);
     agent.home.write(".local", "a file");

@@ -14,7 +14,7 @@ kinds:
         text: {type: string}
         state: {enum: [draft, published]}
         reviewer: {type: string}
-    # A sound note. Each example below is laid over it.
+    # A valid note. Each example below changes some of its fields.
     sample: {text: Retry once after a timeout, state: draft}
 
 rules:

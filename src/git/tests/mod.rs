@@ -30,7 +30,7 @@ struct Scratch {
 impl Scratch {
     fn empty() -> Self {
         let folder = TempDir::new().unwrap();
-        Self { root: folder.path().canonicalize().unwrap(), _folder: folder }
+        Self { root: dunce::canonicalize(folder.path()).unwrap(), _folder: folder }
     }
 
     fn new() -> Self {
@@ -55,7 +55,7 @@ impl Scratch {
     }
 
     fn git(&self, line: &str) -> String {
-        let output = self.command(line).output().unwrap();
+        let output = self.command(line).output().expect("cannot run `git`");
         assert!(output.status.success(), "git {line}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8_lossy(&output.stdout).trim().into()
     }

@@ -18,7 +18,7 @@ fn sign(scratch: &Scratch, name: &str) -> (String, Oid) {
             .args(["-q", "-t", "ed25519", "-N", "", "-f"])
             .arg(&key)
             .status()
-            .unwrap()
+            .expect("cannot run `ssh-keygen`")
             .success()
     );
     scratch.git(&format!(

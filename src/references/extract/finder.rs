@@ -123,6 +123,8 @@ impl<'a> Finder<'a> {
                 self.add(Form::Wiki, tick + 1, code.len());
             } else if self.is_path(before_place) && !place.starts_with("://") {
                 self.add(Form::Path, tick + 1, before_place.len());
+            } else if self.is_windows_path(code) {
+                self.add(Form::Path, tick + 1, code.len());
             }
         }
     }
@@ -174,6 +176,17 @@ impl<'a> Finder<'a> {
             && !text.ends_with(')')
             && !text.bytes().any(|byte| b"*<{$=~\\".contains(&byte))
             && !text.trim_start_matches("../").contains("..")
+    }
+
+    /// Whether `text` is a relative path to a file, with backslashes. Any other sign may make it a
+    /// pattern or an escape.
+    fn is_windows_path(&self, text: &str) -> bool {
+        let is_name = |step: &str| {
+            !step.is_empty() && step.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
+        };
+        text.split('\\').all(is_name)
+            && self.has_extension(text)
+            && self.is_path(&text.replace('\\', "/"))
     }
 
     pub fn has_extension(&self, text: &str) -> bool {

@@ -47,7 +47,8 @@ impl<'a> Editor<'a> {
     }
 
     pub fn uri(&self, name: &str) -> String {
-        format!("file://{}/{name}", self.project.root.display())
+        let root = self.project.root.display().to_string().replace('\\', "/").replace(':', "%3A");
+        format!("file:///{}/{name}", root.trim_start_matches('/'))
     }
 
     pub fn tell(&mut self, method: &str, params: Value) {
