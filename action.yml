@@ -45,7 +45,8 @@ runs:
       working-directory: ${{ github.action_path }}
       run: |
         files=$(find "$PWD"/{Cargo.toml,Cargo.lock,build.rs,src,rules} -type f | LC_ALL=C sort)
-        digest=$({ echo "$files"; git hash-object --stdin-paths <<< "$files"; } | git hash-object --stdin)
+        # As arguments, since Git Bash translates only those to Windows paths.
+        digest=$({ echo "$files"; tr '\n' '\0' <<< "$files" | xargs -0 git hash-object; } | git hash-object --stdin)
         echo "digest=$digest" >> "$GITHUB_OUTPUT"
 
     - name: Restore the binary

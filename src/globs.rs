@@ -281,11 +281,11 @@ fn pairs(text: &str) -> u128 {
 }
 
 /// Gives `/` for each `\` of a pattern that is written as a Windows path: one with no `/`, in which a
-/// `\` stands before a letter, a digit or a `*`. In any other pattern `\` is an escape.
+/// `\` follows a name and stands before a letter, a digit or a `*`. In any other pattern `\` is an escape.
 fn with_slashes(pattern: &str) -> Cow<'_, str> {
-    let starts_name =
-        |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || "*_".contains(c));
+    let starts_name = |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || c == '*');
     let is_windows = pattern.split('\\').skip(1).any(starts_name)
+        && !pattern.starts_with('\\')
         && !pattern.contains('/')
         && !pattern.contains(r"\\");
     if is_windows { pattern.replace('\\', "/").into() } else { pattern.into() }
@@ -410,7 +410,8 @@ mod tests {
         assert!(!Globs::new(["archive/*.json"]).covers_all_below("archive"));
         assert!(Globs::new([r"archive\old"]).covers("archive/old/a.json"));
         assert!(Globs::new([r"\[id\]\.md", r"a/\*"]).covers("[id].md"));
-        assert!(!Globs::new([r"a/\*"]).covers("a/b"));
+        assert!(Globs::new([r"my\_notes"]).covers("my_notes"));
+        assert!(!Globs::new([r"a/\*", r"\*"]).covers("a/b"));
         assert!(Globs::new(["**/.."]).covers("../a.json"));
     }
 }

@@ -110,10 +110,8 @@ impl ReadsVisitor<'_> {
     }
 
     fn field(&mut self, operand: &Expr, name: &str) -> Provenance {
-        if self.follow(operand) == Provenance::Record {
-            if !self.reads.keeps(name) {
-                self.reads.fields.push(name.into());
-            }
+        if self.follow(operand) == Provenance::Record && !self.reads.keeps(name) {
+            self.reads.fields.push(name.into());
         }
         Provenance::Other
     }

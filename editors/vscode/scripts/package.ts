@@ -24,6 +24,10 @@ async function main(): Promise<void> {
     for (const file of files) {
       cpSync(file, join(stage, file));
     }
+    for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) {
+      cpSync(join("../..", licence), join(stage, licence));
+      files.push(licence);
+    }
     if (target !== undefined && binary !== undefined) {
       const file = target.startsWith("win32-") ? "bin/candlint.exe" : "bin/candlint";
       cpSync(fromCaller(binary), join(stage, file), { dereference: true });
