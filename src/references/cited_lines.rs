@@ -18,25 +18,26 @@ const LONGEST_FUNCTION: usize = 80;
 
 impl<'a> Citing<'a> {
     pub(super) fn resolve_lines(self, reference: &Reference) -> Resolution {
-        let of_lines = self.follow_lines(reference);
+        let written = reference.path();
+        let of_lines = self.follow_lines(reference, &written);
         // In backticks or in a link, the path is a reference of its own.
         if matches!(of_lines.status, Status::Moved | Status::Gone)
             || self.sharing_start(reference).any(|other| other.form != Form::Line)
-            || self.status_in_tree(reference.name()).is_some()
+            || self.status_in_tree(&written).is_some()
         {
             return of_lines;
         }
-        let of_path = self.past_of(reference, reference.name());
+        let of_path = self.past_of(reference, &written);
         let numbers = reference.text().get(reference.name_length..).unwrap_or_default();
         Resolution {
             is_certain: of_path.is_certain && matches!(of_lines.shift, Some((0, _))),
-            replacement: of_path.replacement.map(|path| path + numbers),
+            replacement: of_path.replacement.map(|path| reference.spell(path) + numbers),
             ..of_path
         }
     }
 
-    fn follow_lines(self, reference: &Reference) -> Resolution {
-        let (written, ranges) = (reference.name(), cited_lines(reference));
+    fn follow_lines(self, reference: &Reference, written: &str) -> Resolution {
+        let ranges = cited_lines(reference);
         // Line 1 alone stands for the whole file.
         if ranges.iter().all(|range| *range == (0..=0)) {
             let status = self.status_in_tree(written).unwrap_or_default();
@@ -139,7 +140,10 @@ impl<'a> Citing<'a> {
                 ..Resolution::of(Status::Gone)
             });
         };
-        let path = if is_renamed { of_path.replacement } else { Some(reference.name().to_owned()) };
+        let path = match is_renamed {
+            true => of_path.replacement.map(|path| reference.spell(path)),
+            false => Some(reference.name().to_owned()),
+        };
         let moved: Option<Vec<_>> = moved.into_iter().collect();
         let moved = moved.filter(|_| !has_short_range(reference));
         Ok(Resolution {

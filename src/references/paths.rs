@@ -10,15 +10,16 @@ use super::tree::{Lookup, joined};
 
 impl Citing<'_> {
     pub(super) fn resolve_path(self, reference: &Reference) -> Resolution {
-        let written = reference.text().replace('\\', "/");
+        let written = reference.path();
         if let Some(status) = self.status_in_tree(&written) {
             return Resolution::of(status);
         }
-        let mut past = self.past_of(reference, &written);
-        if written != reference.text() {
-            past.replacement = past.replacement.map(|path| path.replace('/', "\\"));
+        let past = self.past_of(reference, &written);
+        Resolution {
+            is_certain: past.is_certain && self.keeps_its_lines(reference),
+            replacement: past.replacement.map(|path| reference.spell(path)),
+            ..past
         }
-        Resolution { is_certain: past.is_certain && self.keeps_its_lines(reference), ..past }
     }
 
     /// Whether the lines that a path or a link names, if any, are where they were. If not, a new path

@@ -135,6 +135,16 @@ impl Reference {
         self.text().get(..self.name_length).unwrap_or_default()
     }
 
+    /// The path that a citation of a file or of lines names, with `/` between its steps.
+    pub fn path(&self) -> String {
+        (if self.form == Form::Line { self.name() } else { self.text() }).replace('\\', "/")
+    }
+
+    /// `path` with backslashes, if this reference has them.
+    pub fn spell(&self, path: String) -> String {
+        if self.text().contains('\\') { path.replace('/', "\\") } else { path }
+    }
+
     /// Where each number of a line's citation, or of a version, stands in its text.
     pub fn numbers(&self) -> Vec<Range<usize>> {
         let mut numbers: Vec<Range<usize>> = Vec::new();

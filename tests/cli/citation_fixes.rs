@@ -143,6 +143,29 @@ fn a_certain_fix_keeps_the_cited_text_and_a_second_one_changes_nothing() {
 }
 
 #[test]
+fn lines_of_a_path_with_backslashes_are_fixed_as_those_with_slashes() {
+    let note = "Tiles are cached in `src/a.py` lines 2-3.\n\nThe size is at `src/a.py:2`.\n\nSee src/a.py:3 for the age.\n";
+    let source =
+        "def tiles():\n    size = measure()\n    age = count_hours()\n    return size, age\n";
+    let fixed = |note: &str, added: &str| {
+        let project = Project::new();
+        project.write("CLAUDE.md", note).write("src/a.py", source).commit();
+        project.git(&["mv", "src", "lib"]);
+        project.git(&["mv", "lib/a.py", "lib/b.py"]);
+        project.write("lib/b.py", format!("{added}{source}")).commit();
+        project.run(&["check", "--fix"]);
+        project.read("CLAUDE.md")
+    };
+    let renamed = note.replace("src/a.py", "lib/b.py");
+    let shifted = renamed.replace("y:3", "y:4").replace("y:2", "y:3").replace("2-3", "3-4");
+    for (added, expected) in [("", renamed), ("import os\n", shifted)] {
+        for slash in ["/", "\\"] {
+            assert_eq!(fixed(&note.replace('/', slash), added), expected.replace('/', slash));
+        }
+    }
+}
+
+#[test]
 fn a_path_with_backslashes_keeps_them() {
     let project = Project::new();
     project

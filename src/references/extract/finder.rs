@@ -121,10 +121,10 @@ impl<'a> Finder<'a> {
             let (before_place, place) = code.split_at(code.find([':', '#']).unwrap_or(code.len()));
             if scheme.is_some_and(|prefix| code.len() > prefix.len() && code.starts_with(prefix)) {
                 self.add(Form::Wiki, tick + 1, code.len());
-            } else if self.is_path(before_place) && !place.starts_with("://") {
+            } else if (self.is_path(before_place) || self.is_windows_path(before_place))
+                && !place.starts_with("://")
+            {
                 self.add(Form::Path, tick + 1, before_place.len());
-            } else if self.is_windows_path(code) {
-                self.add(Form::Path, tick + 1, code.len());
             }
         }
     }
@@ -221,6 +221,7 @@ fn path_before(text: &str) -> &str {
         .is_some_and(|(before, _)| text[before.len()..].starts_with('`'));
     let (mut start, mut depth, mut next) = (text.len(), 0_usize, '/');
     for (at, c) in text.char_indices().rev() {
+        let c = if c == '\\' { '/' } else { c };
         match c {
             ']' | ')' if next == '/' || depth > 0 => depth += 1,
             '[' | '(' if depth > 0 => depth -= 1,
