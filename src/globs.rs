@@ -319,6 +319,10 @@ pub fn literal_prefix(pattern: &str) -> &str {
     }
 }
 
+pub fn has_wildcard(pattern: &str) -> bool {
+    pattern.contains(['*', '?', '{', '['])
+}
+
 /// Splits a pattern into the path that its first steps spell out, and the rest.
 pub fn split_at_wildcard(pattern: &str) -> (&str, &str) {
     let Some(wild) = pattern.find(['*', '?', '{', '[', '\\']) else { return (pattern, "") };

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::formats::{Document, Format, MAX_BYTES, is_binary, read_head};
+use crate::globs::has_wildcard;
 use crate::paths;
 use crate::policy::{Policy, Search, Setting, SourceSpec};
 use crate::value::{Node, Pointer};
@@ -44,7 +45,9 @@ impl<'a> HostFiles<'a> {
     pub fn expand(self, source: &SourceSpec, folder: &Path, glob: &str) -> Vec<PathBuf> {
         let mut found = self.vfs.glob(folder, glob);
         // A disk that ignores letter case also finds a well-named file under its wrong names.
-        let is_meant = |path: &Path| source.never.is_none() || self.vfs.is_spelt_so(path);
+        // A name that a wildcard found comes from a listing, and so is spelt right.
+        let is_doubtful = source.never.is_some() && !has_wildcard(paths::file_name(glob));
+        let is_meant = |path: &Path| !is_doubtful || self.vfs.is_spelt_so(path);
         found.retain(|path| self.has_neighbour(source, path) && is_meant(path));
         found
     }

@@ -9,7 +9,7 @@ use super::git_tree::FileType;
 use super::store::Store;
 use super::unread::is_submodule;
 use super::view::Vfs;
-use crate::globs::Globs;
+use crate::globs::{Globs, has_wildcard};
 use crate::paths;
 
 /// Folders that `**` does not enter.
@@ -90,7 +90,7 @@ impl Vfs {
                     }
                 }
             }
-            ([(step, globs), rest @ ..], _) if step.contains(['*', '?', '{', '[']) => {
+            ([(step, globs), rest @ ..], _) if has_wildcard(step) => {
                 let entries = self.real(&path).map(|real| self.entries(&real)).unwrap_or_default();
                 for (name, _) in entries.into_iter().filter(|(name, _)| globs.covers(name)) {
                     self.add_matches(path.join(name), rest, entered, found);
