@@ -66,7 +66,7 @@ enum PlacePart {
 impl Place {
     #[must_use]
     pub fn at(&self, step: impl ToString) -> Self {
-        self.file.place().below(&self.pointer.join(step))
+        Self { pointer: self.pointer.join(step), ..self.file.place() }
     }
 
     #[must_use]

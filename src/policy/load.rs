@@ -481,16 +481,18 @@ impl Loader {
             let bare = kind.id.find('/').map(|at| at + 1);
             [Some(0), if Some(kind.pack) == pack { bare } else { None }]
         };
-        let spellings = || {
-            self.policy.kinds().flat_map(|(id, kind)| {
+        let spellings = |ending| {
+            let kinds =
+                self.policy.kinds().filter(move |(_, kind)| kind.id.ends_with::<&str>(ending));
+            kinds.flat_map(|(id, kind)| {
                 names_of(kind).into_iter().flatten().map(move |from| (id, &kind.id[from..]))
             })
         };
-        let named = || spellings().filter(|&(_, spelling)| spelling == name);
+        let named = || spellings(name).filter(|&(_, spelling)| spelling == name);
         if let Some((id, _)) = if is_builtin { named().next() } else { named().last() } {
             return Some(id);
         }
-        let help = suggest::advice(name, spellings().map(|(_, spelling)| spelling));
+        let help = suggest::advice(name, spellings("").map(|(_, spelling)| spelling));
         self.unknown(place.error(format!("there is no kind named `{name}`")).help(help));
         None
     }
@@ -502,9 +504,10 @@ impl Loader {
 
 impl Pack {
     fn set(&mut self, name: &str, value: Node) {
-        let others = self.params.as_map().into_iter().flat_map(Map::members).cloned();
-        self.params =
-            Arc::new(Value::Map(others.chain([Member::new(name, value)]).collect()).into());
+        if let Value::Map(map) = &mut Arc::make_mut(&mut self.params).value {
+            let others = std::mem::take(map).into_members();
+            *map = others.into_iter().chain([Member::new(name, value)]).collect();
+        }
     }
 }
 
