@@ -116,6 +116,12 @@ impl Globs {
         })
     }
 
+    /// A quick test. False only if no pattern ends as `path` does.
+    pub fn may_claim(&self, path: &str) -> bool {
+        let tail = tail(path);
+        self.all.iter().any(|pattern| !pattern.excludes && pattern.fits(tail))
+    }
+
     /// Whether the path itself matches. With `needs_name`, a pattern that ends in `*` only excludes.
     pub fn claims(&self, path: GlobPath<'_>, needs_name: bool) -> bool {
         let tail = path.tail;

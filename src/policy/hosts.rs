@@ -65,11 +65,11 @@ impl Hosts {
         self.all.iter().flat_map(|host| &host.sources)
     }
 
-    /// Whether some host follows the imports of this file.
-    pub fn is_importer(&self, path: GlobPath<'_>) -> bool {
+    /// The files whose imports some host follows.
+    pub fn importers(&self) -> &Globs {
         let importing = || self.sources().filter(|source| source.spec.imports.is_some());
         let globs = || importing().flat_map(Source::patterns).collect();
-        self.importers.get_or_init(globs).claims(path, false)
+        self.importers.get_or_init(globs)
     }
 
     /// Whether some host looks for a folder at `path`.

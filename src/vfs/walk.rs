@@ -72,6 +72,8 @@ impl Walk<'_> {
                 }
             }
         }
+        // Each folder is sorted on its own thread, which leaves little for the sort of all files.
+        entries.sort_unstable_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
         if entries.is_empty()
             && self.filter.may_hold(&File::at(&self.vfs.root, folder))
             && is_submodule(folder)

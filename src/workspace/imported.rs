@@ -102,8 +102,10 @@ impl PathClaims<'_> {
 
     fn add_importers(&self, listed: &[ListedFile]) {
         let names = listed.iter().flat_map(|listed| listed.links.iter().chain([&listed.file]));
+        let globs = self.project.policy.hosts.importers();
         let is_importer = |file: &&Arc<File>| {
-            self.with_glob_path(file, |path| self.project.policy.hosts.is_importer(path))
+            globs.may_claim(&file.path)
+                && self.with_glob_path(file, |path| globs.claims(path, false))
         };
         let importers = names.clone().filter(is_importer).map(|file| file.absolute());
         self.imports.add(importers.collect(), Vec::new());

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use rayon::slice::ParallelSliceMut;
+
 use super::group_entry::{GroupEntry, RecordProjection};
 use super::message::{EnvSecrets, MessageRenderer};
 use crate::detect::Redactor;
@@ -23,7 +25,7 @@ pub fn check<'e>(
         (record.is_context, &record.file.path, record.region(record.fields.span), key.nth)
     }
     let mut entries: Vec<_> = entries.into_iter().collect();
-    entries.sort_by(|a, b| a.group().cmp(&b.group()).then_with(|| order(a).cmp(&order(b))));
+    entries.par_sort_by(|a, b| a.group().cmp(&b.group()).then_with(|| order(a).cmp(&order(b))));
     let groups: Vec<_> = entries.chunk_by(|a, b| a.group() == b.group()).collect();
     let check = |groups: &[&[&GroupEntry]]| -> Vec<_> {
         groups.iter().filter_map(|group| check_group(context, group)).collect()
