@@ -25,7 +25,9 @@ for crate in metadata["packages"]:
     name, version = crate["name"], crate["version"]
     if crate["source"] is None or (name, f"v{version}") not in used:
         continue
-    print(f"{name} {version}: {crate['license']}, https://crates.io/crates/{name}/{version}")
+    # A few crates ship no licence file, so this line is their only notice.
+    holders = ", ".join(crate["authors"]) or "its authors"
+    print(f"{name} {version}: {crate['license']}, by {holders}, https://crates.io/crates/{name}/{version}")
     for path in sorted(Path(crate["manifest_path"]).parent.rglob("*")):
         is_notice = path.name.upper().startswith(("LICENSE", "LICENCE", "COPYING", "COPYRIGHT", "NOTICE"))
         if is_notice and path.is_file():

@@ -1,6 +1,6 @@
 // Writes the .vsix: npm run package [-- --target linux-x64 --binary PATH] [--out FILE]
 
-import { chmodSync, cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -24,7 +24,7 @@ async function main(): Promise<void> {
     for (const file of files) {
       cpSync(file, join(stage, file));
     }
-    for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) {
+    for (const licence of readdirSync("../..").filter((name) => name.startsWith("LICENSE-"))) {
       cpSync(join("../..", licence), join(stage, licence));
       files.push(licence);
     }
