@@ -3,7 +3,7 @@
 # Without `verbose`, pre-commit hides the warnings of a run that passes.
 - id: candlint
   name: candlint
-  description: Checks the staged memory candidates. Builds candlint on first use.
+  description: Checks agents' memory as it is staged. Builds candlint on first use.
   entry: candlint check --staged
   # This builds through pyproject.toml, with Cargo.lock. `language: rust` ignores the lock file.
   language: python
@@ -15,7 +15,7 @@
 
 - id: candlint-system
   name: candlint
-  description: Checks the staged memory candidates with the candlint on your PATH.
+  description: Checks agents' memory as it is staged with the candlint on your PATH.
   entry: candlint check --staged
   language: system
   always_run: true

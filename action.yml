@@ -1,5 +1,5 @@
 name: candlint
-description: Checks the memory that AI agents propose against the policy of the base branch.
+description: Checks the memory that AI agents write against the policy of the base branch.
 branding:
   icon: shield
   color: yellow
