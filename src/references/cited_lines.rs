@@ -18,6 +18,13 @@ const LONGEST_FUNCTION: usize = 80;
 
 impl<'a> Citing<'a> {
     pub(super) fn resolve_lines(self, reference: &Reference) -> Resolution {
+        let found = self.resolve_path_and_lines(reference);
+        // After a backslash, the citation is only the end of a longer path that could not be read.
+        let is_whole = !self.text[..reference.target.span.start()].ends_with('\\');
+        Resolution { is_certain: found.is_certain && is_whole, ..found }
+    }
+
+    fn resolve_path_and_lines(self, reference: &Reference) -> Resolution {
         let written = reference.path();
         let of_lines = self.follow_lines(reference, &written);
         // In backticks or in a link, the path is a reference of its own.

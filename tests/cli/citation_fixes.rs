@@ -166,6 +166,22 @@ fn lines_of_a_path_with_backslashes_are_fixed_as_those_with_slashes() {
 }
 
 #[test]
+fn an_escaped_path_or_one_outside_the_project_has_no_certain_fix() {
+    let source = "def tiles():\n    size = measure()\n    age = count_hours()\n";
+    let cited = [r"%APPDATA%\src\a.py", r"D:\src\a.py", r"src\\a.py", "~/src/a.py", "C:/src/a.py"];
+    let note = cited.map(|path| format!("The size is at {path}:2 today.\n\n")).concat();
+    for added in ["", "import os\n"] {
+        let project = Project::new();
+        project.write("CLAUDE.md", &note).write("src/a.py", source).commit();
+        project.git(&["mv", "src", "lib"]);
+        project.git(&["mv", "lib/a.py", "lib/b.py"]);
+        project.write("lib/b.py", format!("{added}{source}")).commit();
+        project.run(&["check", "--fix"]);
+        assert_eq!(project.read("CLAUDE.md"), note);
+    }
+}
+
+#[test]
 fn a_path_with_backslashes_keeps_them() {
     let project = Project::new();
     project

@@ -140,11 +140,16 @@ impl<'a> Finder<'a> {
             let path_end = dot + 1 + extension.take_while(|it| it.is_ascii_alphanumeric()).count();
             let Some(length) = line_numbers(&bytes[path_end..]) else { continue };
             let earliest = self.text.ceil_char_boundary(done.max(dot.saturating_sub(LONGEST_PATH)));
-            let name = path_before(&self.text[earliest..dot]).len();
-            let start = dot - name;
+            let before = &self.text[earliest..dot];
+            let windows_start = dot - path_before(&before.replace('\\', "/")).len();
+            let start = match self.is_windows_path(&self.text[windows_start..path_end]) {
+                true => windows_start,
+                false => dot - path_before(before).len(),
+            };
             done = path_end + length;
-            let is_in_url = bytes[start..].starts_with(b"//") && bytes[..start].ends_with(b":");
-            if name > 0 && !is_in_url {
+            // A web address, a drive, the home folder or a Windows variable.
+            let is_outside = bytes[start] == b'/' && self.text[..start].ends_with([':', '~', '%']);
+            if start < dot && !is_outside {
                 let target = self.node(start, done - start);
                 self.found.push(Reference {
                     name_length: path_end - start,
@@ -221,7 +226,6 @@ fn path_before(text: &str) -> &str {
         .is_some_and(|(before, _)| text[before.len()..].starts_with('`'));
     let (mut start, mut depth, mut next) = (text.len(), 0_usize, '/');
     for (at, c) in text.char_indices().rev() {
-        let c = if c == '\\' { '/' } else { c };
         match c {
             ']' | ')' if next == '/' || depth > 0 => depth += 1,
             '[' | '(' if depth > 0 => depth -= 1,
