@@ -31,6 +31,8 @@ impl<'a> Agent<'a> {
         for moved in ["XDG_STATE_HOME", "XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"] {
             command.env_remove(moved);
         }
+        // Where Windows keeps a session's notes.
+        command.env("LOCALAPPDATA", self.home.root.join(".local/state"));
         let input = File::open(self.home.root.join("event")).unwrap();
         Ran::of(command.env(HOME, &self.home.root).args(args).stdin(input).output().unwrap())
     }
