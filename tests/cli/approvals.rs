@@ -7,7 +7,7 @@ use proptest::collection::vec;
 use proptest::sample::select;
 use serde_json::{Value, json};
 
-use crate::support::{Linted, Project, memory, pretty, seeded, yaml};
+use crate::support::{Linted, Project, memory, seeded, yaml};
 
 const KEY: &str = ".git/key";
 const STALE: &str = "agoragentic/approval-is-stale";
@@ -152,7 +152,7 @@ impl Store {
                 let name = [b"mem/:(top)caf\xe9 *\n", format!("{moves}.json").as_bytes()].concat();
                 let name: std::ffi::OsString = std::os::unix::ffi::OsStringExt::from_vec(name);
                 fs::create_dir_all(project.root.join("mem")).unwrap();
-                fs::write(project.root.join(name), pretty(&fields)).unwrap();
+                fs::write(project.root.join(name), crate::support::pretty(&fields)).unwrap();
             }
             _ => _ = project.json(&format!("mem/{moves}.json"), &fields),
         }
