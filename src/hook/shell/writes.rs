@@ -3,13 +3,10 @@
 
 use std::path::{Path, PathBuf};
 
-use brush_parser::{Token, TokenizerOptions, uncached_tokenize_str};
-
-use super::replay::{Action, Operation};
+use super::lexer::{Token, tokenize};
+use crate::hook::replay::{Action, Operation};
 use crate::paths;
 
-/// The tokenizer recurses into each substitution, so a command with more is left alone.
-const MOST_SUBSTITUTIONS: usize = 200;
 const LONGEST_LINE: usize = 1 << 20;
 const PLAIN_COMMANDS: [&str; 9] =
     ["", "cat", "cd", "echo", "ls", "mkdir", "printf", "tee", "touch"];
@@ -83,39 +80,33 @@ fn folders(commands: &[Command], start: &Path) -> impl Iterator<Item = Option<Pa
 }
 
 fn commands(line: &str) -> Vec<Command> {
-    let substitutions: usize = ["$(", "${", "$["].iter().map(|it| line.matches(it).count()).sum();
-    if substitutions > MOST_SUBSTITUTIONS || line.len() > LONGEST_LINE {
-        return Vec::new();
-    }
-    let tokens = uncached_tokenize_str(line, &TokenizerOptions::default()).unwrap_or_default();
-    let (mut all, mut command, mut tokens) = (Vec::new(), Command::default(), tokens.iter());
-    // The number that stands right before a redirection, as in `2>`.
-    let mut stream = None;
+    let tokens = Some(line).filter(|it| it.len() <= LONGEST_LINE).and_then(tokenize);
+    let mut tokens = tokens.into_iter().flatten();
+    let (mut all, mut command, mut stream) = (Vec::new(), Command::default(), None);
     while let Some(token) = tokens.next() {
-        let is_at =
-            |operator: &Token| operator.location().start.index == token.location().end.index;
-        let redirects =
-            |it: &Token| matches!(it, Token::Operator(it, _) if it.starts_with(['<', '>']));
-        let is_stream = token.to_str().parse::<u8>().is_ok()
-            && tokens.as_slice().first().is_some_and(|next| is_at(next) && redirects(next));
-        let mut next = || tokens.next().map_or("", Token::to_str);
-        match (token, token.to_str()) {
-            (Token::Word(..), number) if is_stream => stream = Some(number),
-            (Token::Word(..), word) if command.words.is_empty() && KEYWORDS.contains(&word) => {}
-            (Token::Word(..), word) => command.words.push(Text::of_word(word)),
-            (_, operator @ (">" | ">|" | ">>" | "&>" | "&>>")) => {
-                let output = (Text::of_word(next()), operator.ends_with(">>"));
-                command.outputs.extend(stream.take().is_none_or(|it| it == "1").then_some(output));
-            }
-            (_, "<<" | "<<-") => {
-                let [tag, body, _] = [next(), next(), next()];
+        let mut operand = || match tokens.next() {
+            Some(Token::Word(word) | Token::Stream(word)) => Text::of_word(word),
+            _ => Text::default(),
+        };
+        let redirected = stream.take();
+        match token {
+            Token::Stream(number) => stream = Some(number),
+            Token::Word(word) if command.words.is_empty() && KEYWORDS.contains(&word) => {}
+            Token::Word(word) => command.words.push(Text::of_word(word)),
+            Token::HereDocument { tag, body } => {
                 let is_inexact =
                     !tag.contains(['\'', '"', '\\']) && body.contains(['$', '`', '\\']);
-                command.input = Some(Text { value: body.to_owned(), is_inexact });
+                command.input = Some(Text { value: body, is_inexact });
             }
-            (_, "<<<") => command.input = Some(Text::joined(&[Text::of_word(next())], "\n")),
-            (_, "<" | "<>" | "<&" | ">&") => (_, stream) = (next(), None),
-            (_, end) => all.push(Command { end: end.to_owned(), ..std::mem::take(&mut command) }),
+            Token::Operator(operator @ (">" | ">|" | ">>" | "&>" | "&>>")) => {
+                let output = (operand(), operator.ends_with(">>"));
+                command.outputs.extend(redirected.is_none_or(|it| it == "1").then_some(output));
+            }
+            Token::Operator("<<<") => command.input = Some(Text::joined(&[operand()], "\n")),
+            Token::Operator("<" | "<>" | "<&" | ">&") => drop(operand()),
+            Token::Operator(end) => {
+                all.push(Command { end: end.to_owned(), ..std::mem::take(&mut command) });
+            }
         }
     }
     all.push(command);
@@ -251,6 +242,9 @@ mod tests {
                 &["d/x + a\n", "d/y + a\n", "../dev/null = a\n", "z = b\n"],
             ),
             ("tee x <<< a", &["x = a\n"]),
+            ("cat > x <<'' ", &["x = "]),
+            ("cat > x <<E\na", &["x = a\n"]),
+            ("cat 0<<E > x\na\nE", &["x = a\n"]),
         ] {
             assert_eq!(writes(line), expected, "{line}");
         }
