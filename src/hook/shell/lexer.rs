@@ -23,9 +23,13 @@ pub enum Token<'a> {
     },
 }
 
-/// `None` if a quote or substitution is left open, or they are nested too deeply.
-pub fn tokenize(line: &str) -> Option<Vec<Token<'_>>> {
-    Lexer { rest: line }.tokens(0)
+/// Stops before a line that cannot be read, as a shell does: one with an open quote, for example.
+pub fn tokenize(command: &str) -> Vec<Token<'_>> {
+    let mut tokens = Vec::new();
+    if (Lexer { rest: command }).read(&mut tokens, 0).is_none() {
+        tokens.truncate(tokens.iter().rposition(|it| *it == Token::Operator("\n")).unwrap_or(0));
+    }
+    tokens
 }
 
 struct Lexer<'a> {
@@ -33,13 +37,13 @@ struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    /// Reads to the end of the line or, inside `$(`, to its `)`.
-    fn tokens(&mut self, depth: usize) -> Option<Vec<Token<'a>>> {
-        let mut tokens = Vec::new();
+    /// Reads to the end of the command or, inside `$(`, to its `)`.
+    fn read(&mut self, tokens: &mut Vec<Token<'a>>, depth: usize) -> Option<()> {
         // The here-documents whose bodies start on the next line: each one's index and operator.
         let mut waiting = Vec::new();
         // For each open parenthesis, whether it is in `((`, where `<<` is a shift.
         let mut open = Vec::new();
+        // Whether the next token is the second parenthesis of `((`.
         let mut is_double = depth > 0 && self.rest.starts_with('(');
         while self.skip_to_token() {
             let Some(operator) = OPERATORS.into_iter().find(|it| self.eat(it)) else {
@@ -51,7 +55,8 @@ impl<'a> Lexer<'a> {
             let is_arithmetic = open.last() == Some(&true);
             match operator {
                 "(" => open.push(is_arithmetic || is_double),
-                ")" if open.pop().is_none() && depth > 0 => return Some(tokens),
+                ")" if open.is_empty() && depth > 0 => return Some(()),
+                ")" => drop(open.pop()),
                 "<<" | "<<-" if !is_arithmetic => {
                     self.skip_to_token();
                     waiting.push((tokens.len(), operator));
@@ -71,7 +76,7 @@ impl<'a> Lexer<'a> {
             is_double = operator == "(" && self.rest.starts_with('(');
             tokens.push(Token::Operator(operator));
         }
-        (depth == 0).then_some(tokens)
+        (depth == 0).then_some(())
     }
 
     /// Skips blanks and a comment. Returns whether anything is left.
@@ -103,23 +108,22 @@ impl<'a> Lexer<'a> {
         while !self.rest.is_empty() && !self.rest.starts_with(WORD_ENDS) {
             self.skip_part(false, depth)?;
         }
-        start.strip_suffix(self.rest)
+        start.get(..start.len() - self.rest.len())
     }
 
     /// Skips one character of a word, or the whole quote or substitution that it opens.
     fn skip_part(&mut self, in_quotes: bool, depth: usize) -> Option<()> {
         let inner = (depth < MAX_DEPTH).then_some(depth + 1)?;
         match self.next_char()? {
-            '\\' => self.next_char().map(drop),
+            '\\' if self.next_char().is_some() => Some(()),
             '`' => self.skip_escaped_to("`"),
-            '$' if self.eat("(") => self.tokens(inner).map(drop),
+            '$' if self.eat("(") => self.read(&mut Vec::new(), inner),
             '$' if self.eat("{") => self.skip_parts_to("}", inner),
             '$' if self.eat("[") => self.skip_parts_to("]", inner),
             _ if in_quotes => Some(()),
             '$' if self.eat("'") => self.skip_escaped_to("'"),
             '\'' => self.rest.split_once('\'').map(|(_, rest)| self.rest = rest),
             '"' => self.skip_parts_to("\"", inner),
-            '@' | '!' | '?' | '+' | '*' if self.eat("(") => self.skip_parts_to(")", inner),
             _ => Some(()),
         }
     }
@@ -169,19 +173,20 @@ mod tests {
             "${a:-\"}\" ; b}",
             "$[1 < 2]",
             "$((1 << (2 << 3)))",
-            "@(a|b)",
+            "$((2*((1+2)<<3)))",
+            "${a#*(}",
             "$(a # it's )\n(b))",
             "\"$(cat <<'E'\nit's \") > x\nE\n)\"",
         ] {
             let line = format!("{word};");
-            assert_eq!(tokenize(&line).unwrap(), [Word(word), Operator(";")]);
+            assert_eq!(tokenize(&line), [Word(word), Operator(";")]);
         }
     }
 
     #[test]
     fn operators_are_the_longest_that_fit() {
         assert_eq!(
-            tokenize("a 2>&1 \\\n 3 &>>b # c > d").unwrap(),
+            tokenize("a 2>&1 \\\n 3 &>>b # c > d"),
             [
                 Word("a"),
                 Stream("2"),
@@ -192,28 +197,28 @@ mod tests {
                 Word("b")
             ]
         );
-        assert!(tokenize("((a << 1))\nb").unwrap().contains(&Operator("<<")));
+        assert!(tokenize("((a << 1))\nb").contains(&Operator("<<")));
     }
 
     #[test]
     fn here_documents_take_the_next_lines_in_order() {
         assert_eq!(
-            tokenize("<<A <<- 'B' a\n\tA\nA\n\tb\n\tB\nc").unwrap(),
+            tokenize("<<A <<- 'B' a\n\tA\nA\n\tb\n\tB\nc"),
             [here("A", "\tA\n"), here("'B'", "b\n"), Word("a"), Operator("\n"), Word("c")]
         );
     }
 
     #[test]
     fn an_unfinished_here_document_ends_with_the_command() {
-        assert_eq!(tokenize("<<'' ").unwrap(), [here("''", "")]);
-        assert_eq!(tokenize("<<E\na").unwrap(), [here("E", "a\n"), Operator("\n")]);
+        assert_eq!(tokenize("<<'' "), [here("''", "")]);
+        assert_eq!(tokenize("<<E\na"), [here("E", "a\n"), Operator("\n")]);
     }
 
     #[test]
-    fn anything_else_that_is_left_open_gives_no_tokens() {
+    fn a_line_with_anything_else_left_open_gives_no_tokens() {
         let deep = "\"$(".repeat(100_000) + &")\"".repeat(100_000);
-        for line in ["'a", "\"a", "`a", "${a", "<<", "<<\na", "<<E$[\t\t", "$(<<''\n)\n\n", &deep] {
-            assert_eq!(tokenize(line), None, "{line:.20}");
+        for open in ["'a", "\"a", "`a", "${a", "<<", "<<\na", "<<E$[\t\t", "$(<<''\n)\n\n", &deep] {
+            assert_eq!(tokenize(&format!("a\nb; {open}")), [Word("a")], "{open:.20}");
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Finds the writes that a shell command spells out: an `echo`, a `printf` or a here-document that
 //! goes into a file. All others are seen on disk afterwards.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::lexer::{Token, tokenize};
@@ -33,6 +34,8 @@ struct Command {
 pub fn shell_writes(line: &str, start: &Path) -> Vec<Operation> {
     let commands = commands(line);
     let has_others = commands.iter().any(|it| !PLAIN_COMMANDS.contains(&it.name()));
+    let has_branches = commands.iter().any(Command::branches);
+    let obscured: HashSet<_> = commands.iter().flat_map(Command::obscured_files).collect();
     let (mut piped, mut operations) = (None, Vec::new());
     for (command, folder) in commands.iter().zip(folders(&commands, start)) {
         let output = command.output(command.input.clone().or(piped.take()));
@@ -40,7 +43,7 @@ pub fn shell_writes(line: &str, start: &Path) -> Vec<Operation> {
             let (Some(text), Some(path)) = (&output, locate(name, folder.as_deref())) else {
                 continue;
             };
-            let is_known = !text.is_inexact && commands.iter().all(|it| it.leaves_known(name));
+            let is_known = !text.is_inexact && !has_branches && !obscured.contains(&*name.value);
             let action = match (is_known, appends) {
                 (true, false) => Action::Write,
                 // Another command may have made the file that this one adds to.
@@ -49,7 +52,8 @@ pub fn shell_writes(line: &str, start: &Path) -> Vec<Operation> {
             };
             operations.push(Operation { path, action: action(text.value.clone()) });
         }
-        piped = output.filter(|_| command.end == "|" && command.outputs.is_empty());
+        let pipes = matches!(&*command.end, "|" | "|&") && command.outputs.is_empty();
+        piped = output.filter(|_| pipes);
     }
     operations
 }
@@ -72,7 +76,8 @@ fn folders(commands: &[Command], start: &Path) -> impl Iterator<Item = Option<Pa
         }
         match command.end.as_str() {
             "(" => outer.push(folder.clone()),
-            ")" => folder = outer.pop().flatten(),
+            // A pattern of `case` ends with one that was never opened.
+            ")" if !outer.is_empty() => folder = outer.pop().flatten(),
             _ => {}
         }
         own
@@ -80,8 +85,10 @@ fn folders(commands: &[Command], start: &Path) -> impl Iterator<Item = Option<Pa
 }
 
 fn commands(line: &str) -> Vec<Command> {
-    let tokens = Some(line).filter(|it| it.len() <= LONGEST_LINE).and_then(tokenize);
-    let mut tokens = tokens.into_iter().flatten();
+    if line.len() > LONGEST_LINE {
+        return Vec::new();
+    }
+    let mut tokens = tokenize(line).into_iter();
     let (mut all, mut command, mut stream) = (Vec::new(), Command::default(), None);
     while let Some(token) = tokens.next() {
         let mut operand = || match tokens.next() {
@@ -104,6 +111,8 @@ fn commands(line: &str) -> Vec<Command> {
             }
             Token::Operator("<<<") => command.input = Some(Text::joined(&[operand()], "\n")),
             Token::Operator("<" | "<>" | "<&" | ">&") => drop(operand()),
+            // A pipeline may go on in the next line.
+            Token::Operator("\n") if command.is_empty() => {}
             Token::Operator(end) => {
                 all.push(Command { end: end.to_owned(), ..std::mem::take(&mut command) });
             }
@@ -114,6 +123,10 @@ fn commands(line: &str) -> Vec<Command> {
 }
 
 impl Command {
+    fn is_empty(&self) -> bool {
+        self.words.is_empty() && self.outputs.is_empty() && self.input.is_none()
+    }
+
     fn name(&self) -> &str {
         self.words.first().map_or("", |word| paths::file_name(&word.value))
     }
@@ -152,17 +165,21 @@ impl Command {
         teed.map(|name| (name, self.has_option('a'))).chain(redirected)
     }
 
-    /// Whether the file's final text can still be worked out, as far as this command goes.
-    fn leaves_known(&self, name: &Text) -> bool {
-        let is_it = |word: &Text| word.value == name.value;
-        let is_written = self.files().any(|(file, _)| is_it(file));
-        match self.name() {
-            _ if self.end == "||" || matches!(self.name(), "fi" | "done" | "esac") => false,
-            "tee" => true,
-            _ if is_written => self.output(self.input.clone()).is_some_and(|it| !it.is_inexact),
-            "cat" | "git" => true,
-            _ => !self.words.iter().any(is_it),
-        }
+    /// Whether it shows that some commands may run never, or more than once.
+    fn branches(&self) -> bool {
+        self.end == "||" || matches!(self.name(), "fi" | "done" | "esac")
+    }
+
+    /// The files whose final text cannot be worked out after this command.
+    fn obscured_files(&self) -> HashSet<&str> {
+        let written: HashSet<_> = self.files().map(|(name, _)| &*name.value).collect();
+        let named: HashSet<_> = match self.name() {
+            "tee" => return HashSet::new(),
+            "cat" | "git" => HashSet::new(),
+            _ => self.words.iter().map(|word| &*word.value).collect(),
+        };
+        let is_exact = self.output(self.input.clone()).is_some_and(|it| !it.is_inexact);
+        if is_exact { &named - &written } else { &named | &written }
     }
 }
 
@@ -242,6 +259,9 @@ mod tests {
                 &["d/x + a\n", "d/y + a\n", "../dev/null = a\n", "z = b\n"],
             ),
             ("tee x <<< a", &["x = a\n"]),
+            ("echo a |\n  tee x; echo b |& tee y", &["x = a\n", "y = b\n"]),
+            ("v=$((2*((1+2)*3))); [[ a =~ ^a+(b(c))$ ]]; echo a > x; echo \\", &["x = a\n"]),
+            ("echo a > x\necho 'b > y", &["x = a\n"]),
             ("cat > x <<'' ", &["x = "]),
             ("cat > x <<E\na", &["x = a\n"]),
             ("cat 0<<E > x\na\nE", &["x = a\n"]),
@@ -259,6 +279,7 @@ mod tests {
             ("echo '[' > x; jq . y >> x", "[\n"),
             ("echo a > x; sed -i s/a/b/ x", "a\n"),
             ("cp y/x . && echo a >> x", "a\n"),
+            ("case b in b) echo a > x;; esac", "a\n"),
             ("test -f y || echo a > x", "a\n"),
         ] {
             assert_eq!(writes(line), [format!("x ~ {text}")], "{line}");
